@@ -1,0 +1,143 @@
+package value
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// untracked is how many references are followed before cycles are looked for,
+// so that small values need no map.
+const untracked = 64
+
+// A comparer compares two addressable values of one type.
+type comparer struct {
+	followed int
+	assumed  map[visit]bool // pairs under comparison, or found equal
+}
+
+type visit struct {
+	a, b unsafe.Pointer
+	len  int
+	typ  reflect.Type
+}
+
+func (c *comparer) equal(a, b reflect.Value) bool {
+	if a.Kind() == reflect.Pointer || a.Kind() == reflect.Interface {
+		if a.IsNil() || b.IsNil() {
+			return a.IsNil() == b.IsNil()
+		}
+	}
+	if f := factsOf(a.Type()); f.equal.IsValid() {
+		if f.byPointer {
+			a = a.Addr()
+		}
+		if f.pointerArg {
+			b = b.Addr()
+		}
+		return f.equal.Call([]reflect.Value{a, b})[0].Bool()
+	}
+	switch a.Kind() {
+	case reflect.Float32, reflect.Float64:
+		return sameFloat(a.Float(), b.Float())
+	case reflect.Complex64, reflect.Complex128:
+		x, y := a.Complex(), b.Complex()
+		return sameFloat(real(x), real(y)) && sameFloat(imag(x), imag(y))
+	case reflect.Func:
+		return a.Pointer() == b.Pointer()
+	case reflect.Pointer:
+		return a.Pointer() == b.Pointer() || c.revisits(a, b, 0) || c.equal(a.Elem(), b.Elem())
+	case reflect.Interface:
+		return wraps(a, b) || a.Elem().Type() == b.Elem().Type() && c.equal(addressable(a.Elem()), addressable(b.Elem()))
+	case reflect.Struct:
+		for i := range a.NumField() {
+			if !c.equal(field(a, i), field(b, i)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Slice:
+		return a.Len() == b.Len() && (c.revisits(a, b, a.Len()) || c.commonPrefix(a, b) == a.Len())
+	case reflect.Array:
+		return c.commonPrefix(a, b) == a.Len()
+	case reflect.Map:
+		return a.Len() == b.Len() && (c.revisits(a, b, 0) || c.equalEntries(a, b))
+	}
+	return a.Equal(b)
+}
+
+func (c *comparer) commonPrefix(a, b reflect.Value) int {
+	n := min(a.Len(), b.Len())
+	for i := range n {
+		if !c.equal(a.Index(i), b.Index(i)) {
+			return i
+		}
+	}
+	return n
+}
+
+// equalEntries compares two maps of one length. Keys that == does not find in
+// the other map (NaNs, pointers to equal values) are paired off by deep equality.
+func (c *comparer) equalEntries(a, b reflect.Value) bool {
+	var strays [][2]reflect.Value
+	for key, x := range a.Seq2() {
+		if y := b.MapIndex(key); !y.IsValid() {
+			if factsOf(key.Type()).bitwise || key.Kind() == reflect.String {
+				return false
+			}
+			strays = append(strays, [2]reflect.Value{addressable(key), addressable(x)})
+		} else if !c.equal(addressable(x), addressable(y)) {
+			return false
+		}
+	}
+	if len(strays) == 0 {
+		return true
+	}
+	for key, y := range b.Seq2() {
+		if a.MapIndex(key).IsValid() {
+			continue
+		}
+		i := slices.IndexFunc(strays, func(entry [2]reflect.Value) bool {
+			trial := c.trial()
+			return trial.equal(entry[0], addressable(key)) && trial.equal(entry[1], addressable(y))
+		})
+		if i < 0 {
+			return false
+		}
+		strays = slices.Delete(strays, i, i+1)
+	}
+	return true
+}
+
+// trial returns a comparer whose assumptions are forgotten if it fails.
+func (c *comparer) trial() *comparer {
+	return &comparer{followed: c.followed, assumed: maps.Clone(c.assumed)}
+}
+
+// revisits reports whether this pair of references has been entered before. If
+// the pair differs, that first visit will say so.
+func (c *comparer) revisits(a, b reflect.Value, length int) bool {
+	if c.followed++; c.followed <= untracked {
+		return false
+	}
+	v := visit{a.UnsafePointer(), b.UnsafePointer(), length, a.Type()}
+	if c.assumed[v] {
+		return true
+	}
+	if c.assumed == nil {
+		c.assumed = map[visit]bool{}
+	}
+	c.assumed[v] = true
+	return false
+}
+
+func wraps(a, b reflect.Value) bool {
+	x, isError := a.Interface().(error)
+	y, bothAre := b.Interface().(error)
+	return isError && bothAre && errors.Is(x, y)
+}
+
+func sameFloat(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }

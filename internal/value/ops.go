@@ -1,0 +1,146 @@
+package value
+
+import (
+	"bytes"
+	"reflect"
+	"unsafe"
+)
+
+// A layout selects a way to handle a type without reflection or allocation.
+type layout uint8
+
+const (
+	general   layout = iota
+	bitwise          // see facts.bitwise
+	text             // a string
+	real32           // a float32
+	real64           // a float64
+	flatSlice        // a slice of bitwise elements
+)
+
+// Ops holds the operations on values of one type.
+type Ops[V any] struct {
+	layout   layout
+	shallow  bool
+	elemSize int // of a flatSlice
+}
+
+// For returns the operations on V. Keep the result where speed matters.
+func For[V any]() Ops[V] {
+	t := reflect.TypeFor[V]()
+	f := factsOf(t)
+	o := Ops[V]{shallow: f.shallow}
+	switch {
+	case f.equal.IsValid():
+	case f.bitwise:
+		o.layout = bitwise
+	case t.Kind() == reflect.String:
+		o.layout = text
+	case t.Kind() == reflect.Float32:
+		o.layout = real32
+	case t.Kind() == reflect.Float64:
+		o.layout = real64
+	case t.Kind() == reflect.Slice && factsOf(t.Elem()).bitwise && t.Elem().Size() > 0:
+		o.layout, o.elemSize = flatSlice, int(t.Elem().Size())
+	}
+	return o
+}
+
+// Equal reports whether two values are deeply equal. Nil equals empty, NaN
+// equals NaN, an Equal method decides for its type, and an error equals one
+// that it wraps.
+func (o Ops[V]) Equal(a, b V) bool {
+	switch o.layout {
+	case bitwise, flatSlice:
+		return bytes.Equal(o.memory(&a), o.memory(&b))
+	case text:
+		return as[string](&a) == as[string](&b)
+	case real32:
+		return sameFloat(float64(as[float32](&a)), float64(as[float32](&b)))
+	case real64:
+		return sameFloat(as[float64](&a), as[float64](&b))
+	}
+	return new(comparer).equal(reflected(a), reflected(b))
+}
+
+// Copy returns a deep copy of v. A slice has room for one more element, since
+// oracles so often append to it.
+func (o Ops[V]) Copy(v V) V {
+	var c V
+	o.CopyTo(&c, v)
+	return c
+}
+
+// CopyTo makes *dst a deep copy of v. It may reuse the memory of an earlier
+// copy in *dst.
+func (o Ops[V]) CopyTo(dst *V, v V) {
+	switch {
+	case o.shallow:
+		*dst = v
+	case o.layout == flatSlice:
+		from, to := as[sliceHeader](&v), (*sliceHeader)(unsafe.Pointer(dst))
+		if from.data == nil {
+			*to = sliceHeader{}
+			return
+		}
+		if to.data == nil || to.cap < from.len {
+			// The elements hold no pointers, so any aligned memory will do.
+			to.cap = max(from.len+1, 2*to.cap)
+			to.data = unsafe.Pointer(unsafe.SliceData(make([]uint64, (to.cap*o.elemSize+7)/8)))
+		}
+		to.len = from.len
+		copy(o.memory(dst), o.memory(&v))
+	default:
+		c := reflected(v)
+		new(copier).detach(c)
+		*dst = *c.Addr().Interface().(*V)
+	}
+}
+
+// Hash returns a number that tells most unequal values apart, and is the same
+// in every process. It looks at a bounded part of a large value.
+func (o Ops[V]) Hash(v V) uint64 {
+	switch o.layout {
+	case bitwise, real32, real64, flatSlice:
+		return hashBytes(o.memory(&v))
+	case text:
+		return HashString(as[string](&v))
+	}
+	return hash(reflected(v), maxHashDepth)
+}
+
+// Size places a value on a line: a number's value, a collection's length, and
+// otherwise 0.
+func (o Ops[V]) Size(v V) float64 {
+	if o.layout == flatSlice {
+		return float64(as[sliceHeader](&v).len)
+	}
+	switch r := reflect.ValueOf(&v).Elem(); {
+	case r.CanInt():
+		return float64(r.Int())
+	case r.CanUint():
+		return float64(r.Uint())
+	case r.CanFloat():
+		return r.Float()
+	case r.Kind() == reflect.Slice, r.Kind() == reflect.Map, r.Kind() == reflect.String:
+		return float64(r.Len())
+	}
+	return 0
+}
+
+type sliceHeader struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+// memory returns the bytes of a pointer-free value, or of a flatSlice's elements.
+func (o Ops[V]) memory(v *V) []byte {
+	if o.layout == flatSlice {
+		s := as[sliceHeader](v)
+		return unsafe.Slice((*byte)(s.data), s.len*o.elemSize)
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v))
+}
+
+// as reads *v as a T, which the layout has shown to be laid out alike.
+func as[T, V any](v *V) T { return *(*T)(unsafe.Pointer(v)) }

@@ -1,0 +1,177 @@
+package value
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// width is about the longest rendering. What lies beyond is left out.
+const width = 120
+
+// Render writes a value on one line of bounded length, without addresses.
+func Render[V any](v V) string {
+	s, _ := render(reflected(v))
+	return s
+}
+
+// render also reports whether all of the value is shown.
+func render(v reflect.Value) (s string, whole bool) {
+	var r renderer
+	r.value(v)
+	return r.String(), !r.cut
+}
+
+type renderer struct {
+	strings.Builder
+	cut    bool
+	inside []unsafe.Pointer // the pointers being followed, to notice a cycle
+}
+
+func (r *renderer) value(v reflect.Value) {
+	if r.Len() > width {
+		r.leaveOut()
+		return
+	}
+	if k := v.Kind(); (k == reflect.Pointer || k == reflect.Interface || k == reflect.Func || k == reflect.Chan) && v.IsNil() {
+		r.WriteString("nil")
+		return
+	}
+	if s, ok := describesItself(v); ok {
+		r.text(s, false)
+		return
+	}
+	switch v.Kind() {
+	case reflect.String:
+		r.text(v.String(), true)
+	case reflect.Interface:
+		r.value(addressable(v.Elem()))
+	case reflect.Pointer:
+		r.pointer(v)
+	case reflect.Struct:
+		r.list("{", "}", v.NumField(), func(i int) {
+			r.WriteString(v.Type().Field(i).Name + ": ")
+			r.value(field(v, i))
+		})
+	case reflect.Slice, reflect.Array:
+		if isBytes(v) {
+			r.text(string(v.Bytes()), true)
+			return
+		}
+		r.list("[", "]", v.Len(), func(i int) { r.value(v.Index(i)) })
+	case reflect.Map:
+		entries := sortedEntries(v)
+		r.list("{", "}", len(entries), func(i int) {
+			r.value(entries[i].key)
+			r.WriteString(": ")
+			r.value(entries[i].elem)
+		})
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		r.WriteString(v.Type().String())
+	default:
+		fmt.Fprint(r, v)
+	}
+}
+
+func (r *renderer) pointer(v reflect.Value) {
+	if slices.Contains(r.inside, v.UnsafePointer()) {
+		r.leaveOut()
+		return
+	}
+	r.inside = append(r.inside, v.UnsafePointer())
+	r.WriteString("&")
+	r.value(v.Elem())
+	r.inside = r.inside[:len(r.inside)-1]
+}
+
+func (r *renderer) list(opening, closing string, n int, item func(int)) {
+	r.WriteString(opening)
+	for i := range n {
+		if i > 0 {
+			r.WriteString(", ")
+		}
+		if r.Len() > width {
+			r.leaveOut()
+			fmt.Fprintf(r, " %d more", n-i)
+			break
+		}
+		item(i)
+	}
+	r.WriteString(closing)
+}
+
+func (r *renderer) text(s string, quote bool) {
+	shown := s[:runeStart(s, width)]
+	if quote || strings.ContainsFunc(shown, func(c rune) bool { return !strconv.IsPrint(c) }) {
+		r.WriteString(strconv.Quote(shown))
+	} else {
+		r.WriteString(shown)
+	}
+	if len(shown) < len(s) {
+		r.leaveOut()
+		fmt.Fprintf(r, " (%d bytes)", len(s))
+	}
+}
+
+func (r *renderer) leaveOut() {
+	r.WriteString("…")
+	r.cut = true
+}
+
+// runeStart returns the last offset up to i at which s can be cut.
+func runeStart(s string, i int) int {
+	if i >= len(s) {
+		return len(s)
+	}
+	for back := 1; back < utf8.UTFMax && i > 0 && !utf8.RuneStart(s[i]); back++ {
+		i--
+	}
+	return i
+}
+
+// describesItself returns the text of an error or a Stringer. Package fmt
+// survives a panic in either.
+func describesItself(v reflect.Value) (string, bool) {
+	switch x := v.Interface().(type) {
+	case error, fmt.Stringer:
+		return fmt.Sprint(x), true
+	}
+	return "", false
+}
+
+func isBytes(v reflect.Value) bool {
+	return v.Kind() == reflect.Slice && v.Type().Elem() == reflect.TypeFor[byte]()
+}
+
+type entry struct {
+	key, elem reflect.Value
+	label     string // orders keys that are not integers
+}
+
+func sortedEntries(m reflect.Value) []entry {
+	entries := make([]entry, 0, m.Len())
+	for key, elem := range m.Seq2() {
+		entries = append(entries, entry{key: addressable(key), elem: addressable(elem)})
+		// A key may lead back to the map; its hash orders it without following far.
+		if e := &entries[len(entries)-1]; factsOf(key.Type()).shallow {
+			e.label, _ = render(e.key)
+		} else {
+			e.label = strconv.FormatUint(hash(key, maxHashDepth), 16)
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.key.CanInt() {
+			return cmp.Compare(a.key.Int(), b.key.Int())
+		}
+		if a.key.CanUint() {
+			return cmp.Compare(a.key.Uint(), b.key.Uint())
+		}
+		return cmp.Compare(a.label, b.label)
+	})
+	return entries
+}
