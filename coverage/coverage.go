@@ -1,0 +1,85 @@
+// Package coverage says how much of a model a run has exercised, and what that
+// reveals about the model itself.
+//
+// Beside states and transitions it counts both results of every guard. A guard
+// that only ever goes one way is a flaw: always false, it makes its transition
+// useless; always true, it is an invariant in disguise. See [Report.Warnings].
+package coverage
+
+import (
+	"github.com/gombat/gombat/internal/tally"
+)
+
+// A Report is the coverage of some tests. It does not change once it is made. A
+// nil or zero Report is that of no tests.
+type Report tally.Counts
+
+// Merge returns the coverage of all the reports' tests together. The order of the
+// reports makes no difference. Models are matched by name and shape.
+func Merge(reports ...*Report) *Report {
+	var sum tally.Counts
+	for _, r := range reports {
+		sum.Add(r.models()...)
+	}
+	return (*Report)(&sum)
+}
+
+func (r *Report) models() []*tally.Model {
+	if r == nil {
+		return nil
+	}
+	return (*tally.Counts)(r).Models()
+}
+
+// A Metric is a kind of thing to cover. What is disabled, or can be reached only
+// through something disabled, is left out of every metric.
+type Metric string
+
+// The metrics.
+const (
+	// States counts the instances that started or arrived in each state.
+	States Metric = "states"
+	// Transitions counts the steps of each transition, from each of its states.
+	Transitions Metric = "transitions"
+	// Outcomes counts, for a transition with NextIf or Catch, each way it can end.
+	Outcomes Metric = "outcomes"
+	// Pairs counts each outcome of a transition followed, in the same instance, by
+	// each transition that can follow. A model with over a million has none counted.
+	Pairs Metric = "pairs"
+	// Guards counts the true and the false results of each guard and Require.
+	Guards Metric = "guards"
+)
+
+var metrics = []Metric{States, Transitions, Outcomes, Pairs, Guards}
+
+// Items returns everything that a metric counts, covered or not.
+func (r *Report) Items(metric Metric) []Item {
+	var items []Item
+	for _, m := range r.models() {
+		items = append(items, newSurvey(m).items(metric)...)
+	}
+	return items
+}
+
+// Missing returns the items of a metric that were not covered.
+func (r *Report) Missing(metric Metric) []Item { return missing(r.Items(metric)) }
+
+// Percent returns how much of a metric is covered, from 0 to 100. If there is
+// nothing to cover, it is 100.
+func (r *Report) Percent(metric Metric) float64 {
+	items := r.Items(metric)
+	if len(items) == 0 {
+		return 100
+	}
+	return float64(100*(len(items)-len(missing(items)))) / float64(len(items))
+}
+
+func missing(items []Item) []Item {
+	var uncovered []Item
+	for _, item := range items {
+		if item.Count == 0 {
+			uncovered = append(uncovered, item)
+		}
+	}
+	return uncovered
+}

@@ -1,0 +1,145 @@
+package coverage
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gombat/gombat/internal/graph"
+)
+
+// An Item is one thing to cover. The fields that do not apply to its metric are
+// empty.
+type Item struct {
+	Model string
+	// State is the state itself, the one that a transition leaves, or the one
+	// between the two steps of a pair.
+	State      string
+	Transition string
+	// Outcome is "if NAME", "caught NAME" or "otherwise"; for Guards, "true" or "false".
+	// A pair may also say here which state its first step left.
+	Outcome string
+	Guard   string
+	Next    string // the second transition of a pair
+	Count   int64
+	// ByState splits the count of a guard's result or of an outcome by the state
+	// that the transition left.
+	ByState map[string]int64
+
+	oneState bool // the model's state goes without saying
+}
+
+// String names the item within its model.
+func (i Item) String() string {
+	s := strconv.Quote(i.Transition)
+	switch {
+	case i.Transition == "":
+		return fmt.Sprintf("state %q", i.State)
+	case i.Guard != "":
+		return fmt.Sprintf("guard %q of %s being %s", i.Guard, s, i.Outcome)
+	case i.Outcome != "":
+		s += " (" + i.Outcome + ")"
+	}
+	if i.Next != "" {
+		s += fmt.Sprintf(" then %q", i.Next)
+	}
+	if i.State != "" && !i.oneState {
+		s += fmt.Sprintf(" in state %q", i.State)
+	}
+	return s
+}
+
+func (s *survey) items(metric Metric) []Item {
+	var items []Item
+	add := func(item Item) {
+		item.Model, item.oneState = s.Graph.Name, len(s.Graph.States) == 1
+		items = append(items, item)
+	}
+	switch metric {
+	case States:
+		for _, state := range s.Graph.States {
+			if !s.excluded[state.ID] {
+				add(Item{State: state.Name, Count: s.visits[state.ID]})
+			}
+		}
+	case Transitions:
+		for _, e := range s.Graph.Edges {
+			if s.counts(e) {
+				add(Item{State: e.From.Name, Transition: e.Transition.Name, Count: s.Taken(e)})
+			}
+		}
+	case Outcomes:
+		s.outcomeItems(add)
+	case Pairs:
+		s.pairItems(add)
+	case Guards:
+		for _, c := range s.conditions() {
+			for _, result := range []bool{true, false} {
+				item := Item{Transition: c.transition.Name, Guard: c.name, Outcome: strconv.FormatBool(result), ByState: c.byState[result]}
+				item.Count = sum(item.ByState)
+				add(item)
+			}
+		}
+	}
+	return items
+}
+
+func (s *survey) outcomeItems(add func(Item)) {
+	for _, t := range s.Graph.Transitions {
+		if len(t.Outcomes) == 1 || len(s.edges[t.ID]) == 0 {
+			continue
+		}
+		for i := range t.Outcomes {
+			byState := map[string]int64{}
+			for _, e := range s.edges[t.ID] {
+				byState[e.From.Name] = s.Slots[e.Arrivals[i].Slot]
+			}
+			add(Item{Transition: t.Name, Outcome: outcomeName(t, i), Count: sum(byState), ByState: byState})
+		}
+	}
+}
+
+func (s *survey) pairItems(add func(Item)) {
+	for _, e := range s.Graph.Edges {
+		if !s.Graph.CountsPairs || !s.counts(e) {
+			continue
+		}
+		for i, a := range e.Arrivals {
+			for _, next := range a.To.Edges {
+				if s.counts(next) {
+					add(Item{
+						State: a.To.Name, Transition: e.Transition.Name, Outcome: pairOutcome(e, i),
+						Next: next.Transition.Name, Count: s.Slots[a.Row+next.Column],
+					})
+				}
+			}
+		}
+	}
+}
+
+// pairOutcome tells the first steps of pairs apart, where their name does not.
+func pairOutcome(e *graph.Edge, outcome int) string {
+	var parts []string
+	if len(e.Transition.From) > 1 && e.Arrivals[outcome].To != e.From {
+		parts = append(parts, fmt.Sprintf("from %q", e.From.Name))
+	}
+	if len(e.Arrivals) > 1 {
+		parts = append(parts, outcomeName(e.Transition, outcome))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func outcomeName(t *graph.Transition, outcome int) string {
+	if outcome == 0 {
+		return "otherwise"
+	}
+	return t.Label(outcome)
+}
+
+func sum(byState map[string]int64) int64 {
+	var total int64
+	for _, n := range byState {
+		total += n
+	}
+	return total
+}

@@ -1,0 +1,231 @@
+package coverage
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/tally"
+)
+
+// warnings returns the warnings of a model that was launched.
+//
+// A state is explained if it was visited, or lies behind something that has been
+// warned of. Each check warns only of what is not explained yet, and then explains
+// what lies behind that; this is what keeps one cause to one warning.
+func (s *survey) warnings() []Warning {
+	explained := slices.Clone(s.excluded)
+	for id, n := range s.visits {
+		explained[id] = explained[id] || n > 0
+	}
+	warnings, barred := s.guardWarnings(explained)
+	for _, d := range s.DeadEnds {
+		warnings = append(warnings, s.deadEnd(d))
+	}
+	for _, o := range s.Overlaps {
+		warnings = append(warnings, s.overlap(o))
+	}
+	warnings = append(warnings, s.idleWarnings(barred, explained)...)
+
+	// A state that nothing enters, or that was missed from a visited state, is the
+	// cause of those behind it. What is left after them is a cycle on its own.
+	for _, isCause := range []func(*graph.State) bool{
+		func(state *graph.State) bool { return len(s.entries[state.ID]) == 0 },
+		func(state *graph.State) bool { return s.missedEntry(state) != nil },
+		func(*graph.State) bool { return true },
+	} {
+		for _, state := range s.Graph.States {
+			if !explained[state.ID] && isCause(state) {
+				warnings = append(warnings, s.unreached(state, explained))
+			}
+		}
+	}
+	return warnings
+}
+
+// idle reports whether a transition made no step.
+func (s *survey) idle(t *graph.Transition) bool {
+	return !slices.ContainsFunc(s.edges[t.ID], func(e *graph.Edge) bool { return s.Taken(e) > 0 })
+}
+
+// idleWarnings warns of transitions that made no step although a test was in their
+// state and no guard barred them.
+func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []bool) []Warning {
+	var warnings []Warning
+	warned := map[*graph.State]bool{}
+	for _, t := range s.Graph.Transitions {
+		if barred[t] || !s.idle(t) {
+			continue
+		}
+		var at *graph.State
+		var tried int64
+		for _, e := range s.edges[t.ID] {
+			if n, _ := s.evaluations(e.From); n > 0 || at == nil && s.visits[e.From.ID] > 0 {
+				at, tried = e.From, tried+n
+			}
+		}
+		if at == nil {
+			continue
+		}
+		w := Warning{Kind: NeverTaken, Model: s.Graph.Name, State: at.Name, Transition: t.Name, Pos: string(t.Pos)}
+		behind := s.behind(t, explained)
+		if tried > 0 {
+			w.Message = fmt.Sprintf("transition %q was never taken, in %d chances%s\nRun more tests, or raise its weight. A monitor takes only its first enabled transition.", t.Name, tried, behind)
+		} else if !warned[at] {
+			warned[at] = true
+			w.Message = fmt.Sprintf("transition %q was never taken", t.Name)
+			s.blameGuard(&w, at)
+			w.Message += fmt.Sprintf(": every test that reached state %q (%d) ended there%s\nRaise Steps, or run more tests.", at.Name, s.visits[at.ID], behind)
+		} else {
+			continue
+		}
+		warnings = append(warnings, w)
+	}
+	return warnings
+}
+
+// blameGuard turns a warning about a state into one about its first guard that was
+// evaluated nowhere, if it has one.
+func (s *survey) blameGuard(w *Warning, state *graph.State) bool {
+	for _, e := range state.Edges {
+		t := e.Transition
+		evaluated := func(e *graph.Edge) bool { n, _ := s.evaluations(e.From); return n > 0 }
+		if len(t.Guards) > 0 && s.counts(e) && !slices.ContainsFunc(s.edges[t.ID], evaluated) {
+			w.Kind, w.Transition, w.Guard, w.Pos = NeverEvaluated, t.Name, t.Guards[0].Name, string(t.Guards[0].Pos)
+			w.Message = fmt.Sprintf("guard %q of %q was never evaluated", w.Guard, w.Transition)
+			return true
+		}
+	}
+	return false
+}
+
+// behind explains the states that lie behind an idle transition, and names them.
+func (s *survey) behind(t *graph.Transition, explained []bool) string {
+	var states []*graph.State
+	for _, e := range s.edges[t.ID] {
+		for _, a := range e.Arrivals {
+			if !explained[a.To.ID] && s.visits[e.From.ID] > 0 {
+				states = append(states, spread(a.To, explained, s.counts)...)
+			}
+		}
+	}
+	return neverReached(states)
+}
+
+func neverReached(states []*graph.State) string {
+	if len(states) == 0 {
+		return ""
+	}
+	names := make([]string, len(states))
+	for i, state := range states {
+		names[i] = state.Name
+	}
+	return "; never reached, behind it: " + quoted(names)
+}
+
+// missedEntry returns a way into a state from one that was visited, or nil.
+func (s *survey) missedEntry(state *graph.State) *entry {
+	for i, in := range s.entries[state.ID] {
+		if s.visits[in.edge.From.ID] > 0 {
+			return &s.entries[state.ID][i]
+		}
+	}
+	return nil
+}
+
+func (s *survey) unreached(state *graph.State, explained []bool) Warning {
+	w := Warning{Kind: Unreachable, Model: s.Graph.Name, State: state.Name, Pos: string(state.Pos), structural: !s.connected[state.ID]}
+	if s.blameGuard(&w, state) {
+		w.Message += ", because "
+	}
+	behind := neverReached(spread(state, explained, s.counts)[1:])
+	if in := s.missedEntry(state); in != nil {
+		t := in.edge.Transition
+		way := strconv.Quote(t.Name)
+		if len(t.Outcomes) > 1 {
+			way += " (" + outcomeName(t, in.outcome) + ")"
+		}
+		w.Message += fmt.Sprintf("state %q was never reached%s\nThe way in is %s from state %q, where the transition made %d steps and none ended so.\nRun more tests, or check the condition that leads there.",
+			state.Name, behind, way, in.edge.From.Name, s.Taken(in.edge))
+	} else {
+		w.Message += fmt.Sprintf("state %q is unreachable: no path leads to it from %q%s\nCheck the spelling of its name, or add a transition into it.", state.Name, s.Graph.States[0].Name, behind)
+	}
+	return w
+}
+
+func (s *survey) deadEnd(d tally.DeadEnd) Warning {
+	state := s.Graph.States[d.State]
+	w := Warning{Kind: DeadEnd, Model: s.Graph.Name, State: state.Name, Pos: string(state.Pos), structural: len(state.Edges) == 0}
+	lines := []string{fmt.Sprintf("state %q was a dead end %d times", state.Name, d.Count)}
+	if len(state.Edges) == 0 {
+		lines = append(lines, "No transition leaves it.")
+	}
+	for i, reason := range d.Reasons {
+		lines = append(lines, fmt.Sprintf("%q: %s", state.Edges[i].Transition.Name, reason))
+	}
+	way := strings.Join(d.Path, ", ")
+	if d.Length == 0 {
+		way = strings.TrimSpace(way + " (stuck before the first step)")
+	}
+	w.Message = strings.Join(append(lines, "The shortest way there: "+way, "Add a way out, or declare the state Final if stopping there is intended."), "\n")
+	return w
+}
+
+func (s *survey) overlap(o tally.Overlap) Warning {
+	state := s.Graph.States[o.State]
+	first, second := state.Edges[o.First].Transition, state.Edges[o.Second].Transition
+	all, overlapping := s.evaluations(state)
+	return Warning{
+		Kind: Overlap, Model: s.Graph.Name, State: state.Name, Transition: second.Name, Pos: string(second.Pos), structural: true,
+		Message: fmt.Sprintf("state %q is declared exclusive, but several transitions were enabled in %d of %d evaluations\nFor one, %q and %q were. Strengthen a guard, or remove the state from Exclusive.",
+			state.Name, overlapping, all, first.Name, second.Name),
+	}
+}
+
+func (s *survey) neverLaunched() Warning {
+	return Warning{
+		Kind: NeverLaunched, Model: s.Graph.Name, Pos: string(s.Graph.Pos),
+		Message: fmt.Sprintf("child %q was never launched, although every transition was taken\nCall its Launch or Monitor in Setup or an action, or remove it from Children.", s.Graph.Name),
+	}
+}
+
+// hides reports whether s, which was never launched, is why child was not.
+func (s *survey) hides(child *survey) bool {
+	return slices.Contains(s.Graph.ChildNames, child.Graph.Name) && !slices.Contains(child.Graph.ChildNames, s.Graph.Name)
+}
+
+func (s *survey) notes() []string {
+	var exclusive, notes []string
+	for _, state := range s.Graph.States {
+		open := 0
+		for _, e := range state.Edges {
+			if s.counts(e) {
+				open++
+			}
+		}
+		if all, overlapping := s.evaluations(state); open > 1 && all > 0 && overlapping == 0 {
+			exclusive = append(exclusive, state.Name)
+		}
+	}
+	if exclusive != nil {
+		notes = append(notes, fmt.Sprintf("model %q: the guards were mutually exclusive in: %s", s.Graph.Name, quoted(exclusive)))
+	}
+	if !s.Graph.CountsPairs {
+		notes = append(notes, fmt.Sprintf("model %q has more than %d pairs, so they are not counted", s.Graph.Name, graph.MaxPairs))
+	}
+	return notes
+}
+
+// maxListed is how many names or items a message lists.
+const maxListed = 8
+
+func quoted(names []string) string {
+	list := make([]string, len(names))
+	for i, name := range names {
+		list[i] = strconv.Quote(name)
+	}
+	return prose.List(list, maxListed)
+}

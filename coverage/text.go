@@ -1,0 +1,52 @@
+package coverage
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gombat/gombat/internal/prose"
+)
+
+// String summarises the coverage of each model, lists the beginning of what was
+// not covered, and ends with the notes and warnings.
+func (r *Report) String() string {
+	var out strings.Builder
+	for _, m := range r.models() {
+		s := newSurvey(m)
+		if !s.launched() {
+			fmt.Fprintf(&out, "%s: never launched\n", m.Graph.Name)
+			continue
+		}
+		var shares, gaps []string
+		for _, metric := range metrics {
+			items := s.items(metric)
+			uncovered := missing(items)
+			if len(items) > 0 {
+				shares = append(shares, fmt.Sprintf("%d/%d %s", len(items)-len(uncovered), len(items), metric.noun()))
+			}
+			if len(uncovered) > 0 {
+				most := maxListed
+				if metric == Pairs {
+					most = 2 // many pairs are impossible, so the list says little
+				}
+				gaps = append(gaps, fmt.Sprintf("  %s not covered: %s\n", metric.noun(), prose.List(uncovered, most)))
+			}
+		}
+		fmt.Fprintf(&out, "%s: %s\n%s", m.Graph.Name, strings.Join(shares, ", "), strings.Join(gaps, ""))
+	}
+	warnings, notes := r.diagnose()
+	for _, note := range notes {
+		fmt.Fprintf(&out, "note: %s\n", note)
+	}
+	for _, w := range warnings {
+		fmt.Fprintf(&out, "warning: %s\n", prose.Hang(w.String(), "    "))
+	}
+	return prose.Printable(strings.TrimSuffix(out.String(), "\n"))
+}
+
+func (m Metric) noun() string {
+	if m == Guards {
+		return "guard results"
+	}
+	return string(m)
+}

@@ -1,0 +1,133 @@
+package coverage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/tally"
+)
+
+// A Kind classifies warnings.
+type Kind string
+
+// The kinds of warning.
+const (
+	// AlwaysTrue is a guard or Require that was never false.
+	AlwaysTrue Kind = "always-true"
+	// AlwaysFalse is a guard or Require that was never true.
+	AlwaysFalse Kind = "always-false"
+	// NeverEvaluated is a guard in a state from which no test tried to move.
+	NeverEvaluated Kind = "never-evaluated"
+	// DeadEnd is a state, not declared final, in which a test got stuck.
+	DeadEnd Kind = "dead-end"
+	// Unreachable is a state that no test reached, and that has no guard to warn of.
+	Unreachable Kind = "unreachable"
+	// NeverTaken is a transition that made no step, although no guard barred it.
+	NeverTaken Kind = "never-taken"
+	// NeverLaunched is a declared child of which there was no instance.
+	NeverLaunched Kind = "never-launched"
+	// Overlap is an exclusive state in which several transitions were enabled.
+	Overlap Kind = "overlap"
+)
+
+// A Warning is a likely flaw in a model. The names that do not apply are empty.
+type Warning struct {
+	Kind                            Kind
+	Model, State, Transition, Guard string
+	Pos                             string // file:line
+	// Message gives the finding and its counts on the first line, and then the
+	// cause and what to do.
+	Message string
+
+	// structural marks a warning that the model's text bears out, whatever steps
+	// were made.
+	structural bool
+}
+
+// String returns the position, the kind and the message.
+func (w Warning) String() string {
+	return fmt.Sprintf("%s: %s: %s", source.Pos(w.Pos).Short(), w.Kind, w.Message)
+}
+
+// Warnings returns the likely flaws of the models, without those that a model
+// accepts. One cause gives one warning: what lies behind a guard that is always
+// false is mentioned there, and is not warned of again.
+//
+// While the Disable option is in force, a finding that it may have caused is a
+// note instead.
+func (r *Report) Warnings() []Warning {
+	warnings, _ := r.diagnose()
+	return warnings
+}
+
+// Notes returns findings that are no flaws: states whose guards were mutually
+// exclusive, accepted warnings, and acceptances that nothing needed.
+func (r *Report) Notes() []string {
+	_, notes := r.diagnose()
+	return notes
+}
+
+func (r *Report) diagnose() (warnings []Warning, notes []string) {
+	models := r.models()
+	var found []Warning
+	var unlaunched []*survey
+	// A transition that made no step may be the one that launches a missing child.
+	allTaken := true
+	for _, m := range models {
+		if s := newSurvey(m); s.launched() {
+			found, notes = append(found, s.warnings()...), append(notes, s.notes()...)
+			allTaken = allTaken && !slices.ContainsFunc(m.Graph.Transitions, s.idle)
+		} else if !m.Root {
+			unlaunched = append(unlaunched, s)
+		}
+	}
+	for _, s := range unlaunched {
+		if allTaken && !slices.ContainsFunc(unlaunched, func(parent *survey) bool { return parent.hides(s) }) {
+			found = append(found, s.neverLaunched())
+		}
+	}
+
+	disabling := slices.ContainsFunc(models, func(m *tally.Model) bool { return slices.Contains(m.Disabled, true) })
+	used := map[*graph.Acceptance]bool{}
+	for _, w := range found {
+		if a := acceptanceOf(w, models); a != nil {
+			used[a] = true
+			notes = append(notes, fmt.Sprintf("accepted, because %s: %s", a.Reason, w.headline()))
+		} else if disabling && !w.structural {
+			notes = append(notes, "perhaps because of Disable: "+w.headline())
+		} else {
+			warnings = append(warnings, w)
+		}
+	}
+	for _, m := range models {
+		for i := range m.Graph.Accepted {
+			if a := &m.Graph.Accepted[i]; !used[a] {
+				notes = append(notes, fmt.Sprintf("%s: Accept matches no warning of this run", a.Pos.Short()))
+			}
+		}
+	}
+	return warnings, notes
+}
+
+func (w Warning) headline() string {
+	line, _, _ := strings.Cut(w.Message, "\n")
+	return line
+}
+
+func acceptanceOf(w Warning, models []*tally.Model) *graph.Acceptance {
+	allows := func(pattern, name string) bool { return pattern == "" || pattern == name }
+	for _, m := range models {
+		for i := range m.Graph.Accepted {
+			a := &m.Graph.Accepted[i]
+			if Kind(a.Kind) == w.Kind && cmp.Or(a.Model, m.Graph.Name) == w.Model &&
+				allows(a.State, w.State) && allows(a.Transition, w.Transition) && allows(a.Guard, w.Guard) {
+				return a
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,178 @@
+// Package tally holds the raw counts behind a coverage report.
+package tally
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/source"
+)
+
+// Counts is the sum of some tests. Adding is commutative and associative. Its
+// fields are unexported because coverage.Report is the same struct.
+type Counts struct {
+	models []*Model // roots first, then by name
+}
+
+// A Model holds the counts of one model, over all its instances.
+type Model struct {
+	Graph    *graph.Model
+	Root     bool
+	Slots    []int64 // laid out by Graph
+	Disabled []bool  // by transition; nil if none is
+	Requires []Require
+	DeadEnds []DeadEnd
+	Overlaps []Overlap
+}
+
+// A Require counts the calls of Require under one name on one edge.
+type Require struct {
+	Edge        int
+	Name        string
+	Pos         source.Pos
+	True, False int64
+}
+
+// A DeadEnd counts the instances that were stuck in one state, and describes the
+// shortest test in which one was.
+type DeadEnd struct {
+	State   int
+	Count   int64
+	Length  int      // of the test
+	Path    []string // its last steps
+	Reasons []string // why each edge of the state was not enabled
+}
+
+// An Overlap names two edges that were enabled at once in an exclusive state.
+type Overlap struct {
+	State         int
+	First, Second int // columns
+}
+
+// Models returns the counts of each model.
+func (c *Counts) Models() []*Model { return c.models }
+
+// Add adds the counts of some models, which it neither changes nor keeps.
+func (c *Counts) Add(models ...*Model) {
+	for _, m := range models {
+		i, found := slices.BinarySearchFunc(c.models, m, compareModels)
+		if !found {
+			c.models = slices.Insert(c.models, i, &Model{
+				Graph: m.Graph, Root: m.Root, Slots: make([]int64, len(m.Slots)), Disabled: slices.Clone(m.Disabled),
+			})
+		}
+		c.models[i].add(m)
+	}
+}
+
+func compareModels(a, b *Model) int {
+	if a.Root != b.Root {
+		if a.Root {
+			return -1
+		}
+		return 1
+	}
+	return cmp.Or(cmp.Compare(a.Graph.Name, b.Graph.Name), cmp.Compare(a.Graph.Signature, b.Graph.Signature))
+}
+
+func (m *Model) add(o *Model) {
+	for i, n := range o.Slots {
+		m.Slots[i] += n
+	}
+	// A transition is disabled in the sum only if it was in every part.
+	for i := range m.Disabled {
+		m.Disabled[i] = m.Disabled[i] && o.Disabled != nil && o.Disabled[i]
+	}
+	for _, r := range o.Requires {
+		if r.True+r.False > 0 {
+			m.Requires = merge(m.Requires, r, func(a, b Require) int {
+				return cmp.Or(a.Edge-b.Edge, cmp.Compare(a.Name, b.Name))
+			}, func(sum *Require) {
+				sum.True, sum.False, sum.Pos = sum.True+r.True, sum.False+r.False, min(sum.Pos, r.Pos)
+			})
+		}
+	}
+	for _, d := range o.DeadEnds {
+		m.DeadEnds = merge(m.DeadEnds, d, func(a, b DeadEnd) int { return a.State - b.State }, func(sum *DeadEnd) {
+			count := sum.Count + d.Count
+			if cmp.Or(d.Length-sum.Length, slices.Compare(d.Path, sum.Path), slices.Compare(d.Reasons, sum.Reasons)) < 0 {
+				*sum = d
+			}
+			sum.Count = count
+		})
+	}
+	for _, v := range o.Overlaps {
+		m.Overlaps = merge(m.Overlaps, v, func(a, b Overlap) int { return a.State - b.State }, func(sum *Overlap) {
+			if cmp.Or(v.First-sum.First, v.Second-sum.Second) < 0 {
+				*sum = v
+			}
+		})
+	}
+}
+
+// merge inserts e into a sorted list, or combines it with its equal there.
+func merge[E any](list []E, e E, compare func(a, b E) int, combine func(*E)) []E {
+	i, found := slices.BinarySearchFunc(list, e, compare)
+	if !found {
+		return slices.Insert(list, i, e)
+	}
+	combine(&list[i])
+	return list
+}
+
+// Reset sets every count to zero.
+func (m *Model) Reset() {
+	clear(m.Slots)
+	for i := range m.Requires {
+		m.Requires[i].True, m.Requires[i].False = 0, 0
+	}
+	m.DeadEnds, m.Overlaps = m.DeadEnds[:0], m.Overlaps[:0]
+}
+
+// Taken returns the number of steps along an edge.
+func (m *Model) Taken(e *graph.Edge) int64 {
+	n := m.Slots[e.FailedSlot]
+	for _, a := range e.Arrivals {
+		n += m.Slots[a.Slot]
+	}
+	return n
+}
+
+// Guard returns how often the i-th guard of an edge was true and false.
+func (m *Model) Guard(e *graph.Edge, i int) (held, failed int64) {
+	return m.Slots[e.GuardSlot+2*i+1], m.Slots[e.GuardSlot+2*i]
+}
+
+// Visits returns, by state, how often an instance started or arrived there.
+func (m *Model) Visits() []int64 {
+	visits := make([]int64, len(m.Graph.States))
+	visits[0] = m.Slots[graph.LaunchSlot]
+	for _, e := range m.Graph.Edges {
+		for _, a := range e.Arrivals {
+			visits[a.To.ID] += m.Slots[a.Slot]
+		}
+	}
+	return visits
+}
+
+// IsDisabled reports whether the Disable option switched a transition off.
+func (m *Model) IsDisabled(t *graph.Transition) bool { return m.Disabled != nil && m.Disabled[t.ID] }
+
+// MarshalJSON writes the counts with the graphs that they belong to.
+func (c *Counts) MarshalJSON() ([]byte, error) { return json.Marshal(c.models) }
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (c *Counts) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, &c.models); err != nil {
+		return err
+	}
+	for _, m := range c.models {
+		if m.Graph.Link(); len(m.Slots) != m.Graph.Slots {
+			return fmt.Errorf("model %q has %d counts for %d counters", m.Graph.Name, len(m.Slots), m.Graph.Slots)
+		}
+	}
+	return nil
+}

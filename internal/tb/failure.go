@@ -1,0 +1,73 @@
+package tb
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/gombat/gombat/internal/source"
+)
+
+// A Kind classifies failures.
+type Kind string
+
+// The kinds of failure.
+const (
+	Assertion Kind = "assertion" // Errorf, Equal, a broken frame, or an error or panic that did not come
+	Error     Kind = "error"     // an action returned an error that is not declared
+	Panic     Kind = "panic"     // also runtime.Goexit
+	Timeout   Kind = "timeout"
+	Misuse    Kind = "misuse" // the model used the API wrongly
+	Misfit    Kind = "misfit" // a trace does not fit the model
+)
+
+// A Failure is the verdict on a failed test.
+type Failure struct {
+	Identity
+	Message string
+	Stack   string
+	// During says what was running, unless it was the last step's action:
+	// "Setup", `invariant "sorted"`, ...
+	During string
+	// Spinning marks a timeout whose goroutine still uses a processor.
+	Spinning bool
+}
+
+// An Identity is equal for failures that are the same.
+type Identity struct {
+	Kind Kind
+	Pos  source.Pos
+	// Transition tells failures apart where the line alone does not: it is the
+	// transition that broke an invariant, or the one that the engine faulted.
+	Transition string
+}
+
+// Headline returns the first line of the message.
+func (f *Failure) Headline() string {
+	line, _, _ := strings.Cut(f.Message, "\n")
+	return line
+}
+
+var testifyLine = regexp.MustCompile(`^\t(?:([A-Z][A-Za-z ]*):)? *\t(.*)$`)
+
+// tidy puts the message of a testify assertion first. Testify writes a table
+// whose first row is a stack and whose "Test" row says what the reader knows.
+func tidy(message string) string {
+	if !strings.HasPrefix(message, "\n\tError Trace:") {
+		return strings.TrimSpace(message)
+	}
+	rows := map[string]string{}
+	var label string
+	for line := range strings.SplitSeq(message, "\n") {
+		if m := testifyLine.FindStringSubmatch(line); m != nil {
+			if m[1] != "" {
+				label = m[1]
+			}
+			rows[label] += strings.TrimRight(m[2], " ") + "\n"
+		}
+	}
+	text := strings.TrimSpace(rows["Error"])
+	if own := strings.TrimSpace(rows["Messages"]); own != "" {
+		return own + ": " + text
+	}
+	return text
+}

@@ -1,0 +1,114 @@
+package tb
+
+import (
+	"context"
+	"os"
+	"runtime"
+)
+
+// Cleanup registers a function to run when the test ends. If it has ended, the
+// function runs at once, so that what it guards does not leak.
+func (t *T) Cleanup(f func()) {
+	t.mu.Lock()
+	ended := t.Flags.Load()&Ended != 0
+	if !ended {
+		t.cleanups = append(t.cleanups, f)
+	}
+	t.mu.Unlock()
+	if ended {
+		defer func() { _ = recover() }() // no test is left to fail
+		f()
+	}
+}
+
+// NextCleanup ends the test's context, and removes and returns the cleanup that
+// is due, or nil.
+func (t *T) NextCleanup() func() {
+	t.CancelContext()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.cleanups) == 0 {
+		return nil
+	}
+	f := t.cleanups[len(t.cleanups)-1]
+	t.cleanups = t.cleanups[:len(t.cleanups)-1]
+	return func() { f() } // a nil f panics where that is caught
+}
+
+// Context returns a context that ends before the cleanups run, or with the run.
+func (t *T) Context() context.Context {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.ctx == nil {
+		t.ctx, t.cancel = context.WithCancel(t.parent)
+		if t.closing {
+			t.cancel()
+		}
+	}
+	return t.ctx
+}
+
+// CancelContext ends the test's context.
+func (t *T) CancelContext() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.closing = true; t.cancel != nil {
+		t.cancel()
+	}
+}
+
+// TempDir returns a new directory, which is removed when the test ends.
+func (t *T) TempDir() string {
+	dir, err := os.MkdirTemp("", "mbt")
+	t.must("TempDir", err)
+	t.Cleanup(func() { t.must("TempDir", os.RemoveAll(dir)) })
+	return dir
+}
+
+// ArtifactDir returns that of the Go test, or else a TempDir.
+func (t *T) ArtifactDir() string {
+	if t.env.Host == nil || t.Flags.Load()&Ended != 0 {
+		return t.TempDir()
+	}
+	return t.env.Host.ArtifactDir()
+}
+
+// Setenv sets an environment variable until the test ends.
+func (t *T) Setenv(key, value string) {
+	t.mustBeAlone("Setenv")
+	old, was := os.LookupEnv(key)
+	t.must("Setenv", os.Setenv(key, value))
+	t.Cleanup(func() {
+		if was {
+			t.must("Setenv", os.Setenv(key, old))
+		} else {
+			t.must("Setenv", os.Unsetenv(key))
+		}
+	})
+}
+
+// Chdir changes the working directory until the test ends.
+func (t *T) Chdir(dir string) {
+	t.mustBeAlone("Chdir")
+	old, err := os.Getwd()
+	t.must("Chdir", err)
+	t.must("Chdir", os.Chdir(dir))
+	t.Cleanup(func() { t.must("Chdir", os.Chdir(old)) })
+}
+
+func (t *T) mustBeAlone(method string) {
+	if t.Flags.Load()&Ended != 0 {
+		runtime.Goexit()
+	}
+	if t.env.Alone != nil {
+		if err := t.env.Alone(); err != nil {
+			t.Abort(Misuse, "%s changes the whole process: %v", method, err)
+		}
+	}
+}
+
+func (t *T) must(method string, err error) {
+	if err != nil {
+		t.Fatalf("%s: %v", method, err)
+	}
+}

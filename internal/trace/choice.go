@@ -1,0 +1,285 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gombat/gombat/internal/value"
+)
+
+// A Kind says what a choice draws, and so what its fields mean.
+type Kind uint8
+
+// The kinds of choice.
+const (
+	Literal Kind = iota // read from a file: Text is spelled out, and its type is not known yet
+	Int                 // Num, Lo and Hi are two's complement
+	Uint
+	Float  // Num, Lo and Hi are IEEE bits
+	Bool   // Num is 0 or 1
+	Bytes  // Text is the value; Lo and Hi bound its length
+	String // as Bytes, with the length in runes of Alphabet
+	Pick   // Num is a position; Text shows the element
+	Pooled // as Pick, but Origin is what identifies the element
+)
+
+// A Choice is a request for a value together with its answer. For every integer
+// kind, Num-Lo is the offset into the range and Hi-Lo the greatest offset.
+type Choice struct {
+	Name string
+	Kind Kind
+	// FromTop asks a replay to keep the distance from Hi if that has changed.
+	FromTop     bool
+	Odds        float32 // of true, for a Bool
+	Num, Lo, Hi uint64
+	Text        string
+	Alphabet    string
+	Origin      Origin
+	// Among numbers the elements that a Pick chose from, by their first
+	// appearance in the test. Only replays record it.
+	Among []int32
+	// Picked is a snapshot of the element that Text shows.
+	Picked *any `json:"-"`
+	Line   int  // in a file
+}
+
+// An Origin names an element of a pool by the step that added it.
+type Origin struct {
+	Step int32 // 0 is Setup
+	Nth  int32 // among those that the step added to the pool, from 0
+}
+
+// ByPosition, as an origin, asks a replay to go by the choice's Num instead.
+var ByPosition = Origin{Nth: -1}
+
+func (o Origin) String() string {
+	s := "setup"
+	if o.Step > 0 {
+		s = fmt.Sprintf("step %d", o.Step)
+	}
+	if o.Nth > 0 {
+		s += fmt.Sprintf(".%d", o.Nth+1)
+	}
+	return s
+}
+
+var originSyntax = regexp.MustCompile(`^(?:setup|step +([1-9]\d{0,8}))(?:\.([1-9]\d{0,8}))?$`)
+
+// Float returns the value and the bounds of a Float.
+func (c *Choice) Float() (v, lo, hi float64) {
+	return math.Float64frombits(c.Num), math.Float64frombits(c.Lo), math.Float64frombits(c.Hi)
+}
+
+// IsText reports whether the value is in Text.
+func (c *Choice) IsText() bool { return c.Kind == Bytes || c.Kind == String }
+
+// Holds reports whether the integer n lies within the bounds.
+func (c *Choice) Holds(n uint64) bool { return n-c.Lo <= c.Hi-c.Lo }
+
+// Fits reports whether the value lies within the bounds.
+func (c *Choice) Fits() bool {
+	switch c.Kind {
+	case Float:
+		v, lo, hi := c.Float()
+		return lo <= v && v <= hi
+	case Bytes:
+		return c.Holds(uint64(len(c.Text)))
+	case String:
+		foreign := func(r rune) bool { return !strings.ContainsRune(c.Alphabet, r) }
+		return c.Holds(uint64(utf8.RuneCountInString(c.Text))) && !strings.ContainsFunc(c.Text, foreign)
+	}
+	return c.Holds(c.Num)
+}
+
+// Clamp moves the value to the nearest one within the bounds.
+func (c *Choice) Clamp() {
+	switch c.Kind {
+	case Int:
+		c.Num = uint64(min(max(int64(c.Num), int64(c.Lo)), int64(c.Hi)))
+	case Float:
+		v, lo, hi := c.Float()
+		c.Num = math.Float64bits(min(max(v, lo), hi))
+	case Bytes, String:
+		letters, plainest := c.Letters(), c.PlainestLetter()
+		letters = letters[:min(uint64(len(letters)), c.Hi)]
+		for i, letter := range letters {
+			if c.Kind == String && !strings.Contains(c.Alphabet, letter) {
+				letters[i] = plainest
+			}
+		}
+		c.Text = strings.Join(letters, "") + strings.Repeat(plainest, max(0, int(c.Lo)-len(letters)))
+	default:
+		c.Num = min(max(c.Num, c.Lo), c.Hi)
+	}
+}
+
+// Simplify sets the simplest value within the bounds: the one nearest to zero,
+// false, or the shortest text.
+func (c *Choice) Simplify() {
+	c.Num, c.Text = 0, ""
+	c.Clamp()
+}
+
+// Letters splits a text into its bytes or runes.
+func (c *Choice) Letters() []string {
+	if c.Kind == String {
+		return strings.Split(c.Text, "")
+	}
+	letters := make([]string, len(c.Text))
+	for i := range letters {
+		letters[i] = c.Text[i : i+1]
+	}
+	return letters
+}
+
+// PlainestLetter returns the zero byte, or the first rune of the alphabet.
+func (c *Choice) PlainestLetter() string {
+	if c.Kind == Bytes {
+		return "\x00"
+	}
+	_, size := utf8.DecodeRuneInString(c.Alphabet)
+	return c.Alphabet[:size]
+}
+
+// Value returns the value as a Go value. For a pick that is the element, if the
+// test recorded it.
+func (c *Choice) Value() any {
+	switch c.Kind {
+	case Int:
+		return int(c.Num)
+	case Uint:
+		return c.Num
+	case Float:
+		return math.Float64frombits(c.Num)
+	case Bool:
+		return c.Num != 0
+	case Bytes:
+		return []byte(c.Text)
+	case Pick, Pooled:
+		if c.Picked != nil {
+			return *c.Picked
+		}
+		return c.String()
+	}
+	return c.Text
+}
+
+// String shows the value to a reader.
+func (c *Choice) String() string {
+	switch {
+	case c.Kind == Pooled && c.Text != "":
+		return fmt.Sprintf("%s (from %v)", c.Text, c.Origin)
+	case c.Kind == Pick && c.Text == "":
+		return fmt.Sprintf("[%d]", c.Num)
+	case c.Kind == Pooled:
+		return fmt.Sprintf("(from %v)", c.Origin)
+	case c.Kind == Pick, c.Kind == Literal:
+		return c.Text
+	}
+	return value.Render(c.Value())
+}
+
+// Literal spells the value so that Parse reads it back.
+func (c *Choice) Literal() string {
+	switch c.Kind {
+	case Literal, Bytes, String:
+		return c.Text
+	case Pick:
+		return strconv.FormatUint(c.Num, 10)
+	case Pooled:
+		return c.Origin.String()
+	}
+	return fmt.Sprint(c.Value())
+}
+
+// Parse sets the value from its spelling. It does not look at the bounds.
+func (c *Choice) Parse(literal string) error {
+	var err error
+	switch c.Kind {
+	case Int, Uint, Pick:
+		c.Num, err = parseInteger(literal, c.Kind == Int)
+	case Float:
+		var f float64
+		if f, err = strconv.ParseFloat(literal, 64); err != nil {
+			err = errors.New("it is not a number")
+		}
+		c.Num = math.Float64bits(f)
+	case Bool:
+		var b bool
+		if b, err = parseBool(literal); b {
+			c.Num = 1
+		}
+	case Pooled:
+		m := originSyntax.FindStringSubmatch(literal)
+		if m == nil {
+			return errors.New(`it does not name the step that added an element, as "step 2" or "setup" does`)
+		}
+		step, _ := strconv.Atoi(m[1])
+		nth, _ := strconv.Atoi(m[2])
+		c.Origin = Origin{int32(step), int32(max(0, nth-1))}
+	default:
+		c.Text = literal
+	}
+	return err
+}
+
+// parseInteger reads Go's spellings of an integer, except the octal one that
+// begins with a bare zero: who writes 010 may mean eight or ten.
+func parseInteger(s string, signed bool) (n uint64, err error) {
+	if digits := strings.TrimLeft(s, "+-"); len(digits) > 1 && digits[0] == '0' && (digits[1] <= '9' || digits[1] == '_') && digits[1] != '.' {
+		return 0, errors.New("its leading zero could mean octal")
+	}
+	if signed {
+		var i int64
+		i, err = strconv.ParseInt(s, 0, 64)
+		n = uint64(i)
+	} else {
+		n, err = strconv.ParseUint(strings.TrimPrefix(s, "+"), 0, 64)
+	}
+	if errors.Is(err, strconv.ErrRange) || err != nil && !signed && strings.HasPrefix(s, "-") {
+		return 0, errors.New("it is out of range")
+	} else if err != nil {
+		return 0, errors.New("it is not an integer")
+	}
+	return n, nil
+}
+
+func parseBool(s string) (bool, error) {
+	switch strings.ToLower(s) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, errors.New("it is neither true nor false")
+}
+
+// Bounds says in words which values fit.
+func (c *Choice) Bounds() string {
+	switch c.Kind {
+	case Int:
+		return fmt.Sprintf("an integer from %d to %d", int64(c.Lo), int64(c.Hi))
+	case Float:
+		_, lo, hi := c.Float()
+		return fmt.Sprintf("a number from %v to %v", lo, hi)
+	case Bool:
+		if c.Lo == c.Hi {
+			return strconv.FormatBool(c.Lo != 0)
+		}
+		return "true or false"
+	case Bytes:
+		return fmt.Sprintf("%d to %d bytes", c.Lo, c.Hi)
+	case String:
+		return fmt.Sprintf("%d to %d characters of %s", c.Lo, c.Hi, value.Render(c.Alphabet))
+	case Pick:
+		return fmt.Sprintf("a position from 0 to %d", c.Hi)
+	case Pooled:
+		return "the step that added an element which is still in the pool"
+	}
+	return fmt.Sprintf("an integer from %d to %d", c.Lo, c.Hi)
+}

@@ -1,0 +1,111 @@
+package trace
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Version is the version of the file format.
+const Version = 1
+
+// Encode writes a trace as the text of a file.
+func (t *Trace) Encode() ([]byte, error) {
+	doc := &yaml.Node{Kind: yaml.MappingNode}
+	put(doc, "version", plain(strconv.Itoa(Version)))
+	put(doc, "model", text(t.Model))
+	if t.Failure != "" {
+		put(doc, "failure", text(t.Failure))
+	}
+	if len(t.Steps[0].Choices) > 0 {
+		put(doc, "setup", values(t.Steps[0]))
+	}
+	referred := map[int]bool{}
+	for _, s := range t.Steps {
+		for _, c := range s.Choices {
+			referred[int(c.Origin.Step)] = true
+		}
+	}
+	steps := &yaml.Node{Kind: yaml.SequenceNode}
+	for i, s := range t.Steps[1:] {
+		step, do := &yaml.Node{Kind: yaml.MappingNode}, text(s.Transition)
+		if put(step, "do", do); referred[i+1] {
+			do.LineComment = fmt.Sprintf("step %d", i+1)
+		}
+		if s.By.Number > 0 {
+			put(step, "by", text(s.By.String()))
+		}
+		if len(s.Choices) > 0 {
+			put(step, "with", values(s))
+		}
+		if s.Abandoned {
+			put(step, "abandoned", plain("true"))
+		}
+		steps.Content = append(steps.Content, step)
+	}
+	put(doc, "steps", steps)
+
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(doc), encoder.Close()); err != nil {
+		return nil, err
+	}
+	if out.Len() > MaxFileSize {
+		return nil, errTooLarge
+	}
+	return out.Bytes(), nil
+}
+
+// values maps each name to its value, or to a list if it was drawn several times.
+// A comment shows what positions stood for.
+func values(s *Step) *yaml.Node {
+	var names, picked []string
+	byName := map[string][]*yaml.Node{}
+	for i := range s.Choices {
+		c := &s.Choices[i]
+		if byName[c.Name] == nil {
+			names = append(names, c.Name)
+		}
+		node := plain(c.Literal())
+		if c.IsText() || c.Kind == Literal {
+			node = text(c.Text)
+		} else if c.Kind == Pick && c.Text != "" && len(picked) < 4 {
+			picked = append(picked, c.Text)
+		}
+		byName[c.Name] = append(byName[c.Name], node)
+	}
+	mapping := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, LineComment: strings.Join(picked, ", ")}
+	for _, name := range names {
+		if nodes := byName[name]; len(nodes) == 1 {
+			put(mapping, name, nodes[0])
+		} else {
+			put(mapping, name, &yaml.Node{Kind: yaml.SequenceNode, Content: nodes})
+		}
+	}
+	return mapping
+}
+
+func put(mapping *yaml.Node, key string, v *yaml.Node) {
+	mapping.Content = append(mapping.Content, text(key), v)
+}
+
+func plain(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: s} }
+
+func text(s string) *yaml.Node {
+	if !utf8.ValidString(s) {
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!binary", Value: base64.StdEncoding.EncodeToString([]byte(s))}
+	}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s}
+	if s == "<<" || strings.ContainsFunc(s, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
+}

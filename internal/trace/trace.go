@@ -1,0 +1,158 @@
+// Package trace holds a test as names and values, which outlive both the
+// process and edits to the model, and reads and writes it as YAML.
+package trace
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Trace is one test.
+type Trace struct {
+	Model string
+	// Steps[0] stands for Setup, so that a step's index is its number. Steps are
+	// shared between traces: change only a Clone.
+	Steps []*Step
+	// Failure is the headline of the failure that ended the test, if one did. The
+	// last step may then have been cut short.
+	Failure string
+	// File is where the trace was read from, and ModelLine the line of its model.
+	File      string
+	ModelLine int
+}
+
+// A Ref names an instance. Children are numbered from 1, per model, in the order
+// of their launch; the root is 0.
+type Ref struct {
+	Model  string
+	Number int
+}
+
+func (r Ref) String() string {
+	if r.Number == 0 {
+		return r.Model
+	}
+	return fmt.Sprintf("%s#%d", r.Model, r.Number)
+}
+
+// A Step is one execution of a transition.
+type Step struct {
+	By         Ref
+	Transition string
+	Choices    []Choice
+	// Abandoned marks a step that a false Require ended. It is kept because what
+	// it did before is not rolled back.
+	Abandoned bool
+	Line      int // in a file
+
+	// The rest is observed, and a replay ignores it.
+	From, To string
+	Outcome  string // the NextIf, Catch or expectation that applied
+	Results  []Result
+	Launched []Ref
+	Notes    []string // changed variables, moves of monitors, logs
+}
+
+// A Result is a value that a step recorded.
+type Result struct {
+	Name  string
+	Value any    // an int, uint64, float64, bool, []byte or string
+	Text  string // as it is shown
+}
+
+// Clone returns a copy whose choices can be changed.
+func (s *Step) Clone() *Step {
+	c := *s
+	c.Choices = slices.Clone(s.Choices)
+	return &c
+}
+
+// Call shows the transition with its choices, as in "push(v=7)".
+func (s *Step) Call() string {
+	name := s.Transition
+	if name == "" {
+		name = "setup"
+	}
+	if len(s.Choices) == 0 {
+		return name
+	}
+	args := make([]string, len(s.Choices))
+	for i := range s.Choices {
+		args[i] = s.Choices[i].Name + "=" + s.Choices[i].String()
+	}
+	return name + "(" + strings.Join(args, ", ") + ")"
+}
+
+// Len returns the number of steps, without Setup.
+func (t *Trace) Len() int { return len(t.Steps) - 1 }
+
+// Rearranged returns a trace of the steps at the given indices, which begin
+// with 0. It renumbers references to children and to pooled elements, and leaves
+// out each step that refers to one which no earlier step makes.
+func (t *Trace) Rearranged(indices []int) *Trace {
+	out := &Trace{Model: t.Model, Failure: t.Failure, Steps: make([]*Step, 0, len(indices))}
+	moved := make([]int32, len(t.Steps)) // new index + 1
+	renamed := map[Ref]Ref{}
+	launches := map[string]int{}
+next:
+	for _, i := range indices {
+		s := t.Steps[i]
+		own := func() {
+			if s == t.Steps[i] {
+				s = s.Clone()
+			}
+		}
+		if s.By.Number > 0 {
+			by, ok := renamed[s.By]
+			if !ok {
+				continue
+			}
+			if by != s.By {
+				own()
+				s.By = by
+			}
+		}
+		for k := range s.Choices {
+			if c := &s.Choices[k]; c.Kind == Pooled {
+				to := moved[c.Origin.Step] - 1
+				if int(c.Origin.Step) == i {
+					to = int32(len(out.Steps))
+				}
+				if to < 0 {
+					continue next
+				}
+				own()
+				s.Choices[k].Origin.Step = to
+			}
+		}
+		if len(s.Launched) > 0 {
+			own()
+			s.Launched = slices.Clone(s.Launched)
+			for k, child := range s.Launched {
+				launches[child.Model]++
+				s.Launched[k].Number = launches[child.Model]
+				renamed[child] = s.Launched[k]
+			}
+		}
+		out.Steps = append(out.Steps, s)
+		moved[i] = int32(len(out.Steps))
+	}
+	return out
+}
+
+// Where returns the indices of Setup and of the steps that keep accepts.
+func (t *Trace) Where(keep func(i int, s *Step) bool) []int {
+	indices := []int{0}
+	for i := 1; i < len(t.Steps); i++ {
+		if keep(i, t.Steps[i]) {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+// Completed returns the trace without its abandoned steps.
+func (t *Trace) Completed() *Trace {
+	return t.Rearranged(t.Where(func(_ int, s *Step) bool { return !s.Abandoned }))
+}

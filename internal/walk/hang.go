@@ -1,0 +1,119 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/trace"
+)
+
+// maxOtherStacks is how many goroutines are shown beside the hung one.
+const maxOtherStacks = 8
+
+// takeOver ends the test of a walker that is stuck, and replaces the walker. The
+// test fails as hung if a reason is given. It returns nil if the walker turns out
+// to have finished.
+func (s *Supervisor) takeOver(why string) *Ending {
+	w := s.walker
+	w.mu.Lock()
+	t := w.test
+	w.lost = t != nil
+	w.mu.Unlock()
+	if t == nil {
+		return nil
+	}
+	remains := w.remains()
+	if why != "" {
+		f := hangFailure(why, int(w.goroutine.Load()))
+		remains.locate(f, true)
+		t.Report(*f)
+	}
+	ending := t.end(&remains.Tape, remains.Taken)
+	ending.Lost = true
+	for _, family := range remains.families {
+		if family.Slots[graph.LaunchSlot] > 0 {
+			s.salvage.Add(&family.Model)
+		}
+	}
+	s.walker = &Walker{cfg: s.cfg}
+	if s.cfg.Bubble == nil { // what belongs to a bubble cannot be touched from here
+		cleaned := make(chan struct{})
+		go func() {
+			defer close(cleaned)
+			w.cleanUp(t)
+		}()
+		select {
+		case <-cleaned:
+		case <-time.After(grace):
+		}
+	}
+	return &ending
+}
+
+// hangFailure describes the stuck goroutine, and those that it started.
+func hangFailure(why string, stuck int) *tb.Failure {
+	f := &tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Message: "hung: " + why}
+	all := source.Goroutines()
+	slices.SortFunc(all, func(a, b source.Goroutine) int { return a.ID - b.ID })
+	var own, others []string
+	related := map[int]bool{stuck: true}
+	for _, g := range all {
+		related[g.ID] = related[g.ID] || related[g.Parent]
+		text := fmt.Sprintf("[%s]\n%v", g.Status, g.Stack)
+		if g.ID == stuck {
+			own = []string{"the hung goroutine " + text}
+			f.Pos, f.Spinning = g.Stack.Blame(nil), strings.HasPrefix(g.Status, "runn")
+		} else if text = "another goroutine " + text; related[g.ID] && len(g.Stack) > 0 && !slices.Contains(others, text) {
+			others = append(others, text)
+		}
+	}
+	if f.Spinning {
+		f.Pos = "" // an endless loop is caught at a different line each time
+	}
+	if len(others) > maxOtherStacks {
+		others = append(others[:maxOtherStacks], fmt.Sprintf("and %d more kinds of goroutine", len(others)-maxOtherStacks))
+	}
+	f.Stack = strings.Join(append(own, others...), "\n\n")
+	return f
+}
+
+// remains copies what a stuck walker has recorded. The walker's goroutine has
+// not moved for a long time, and if it wakes it finds its test ended and exits,
+// at most bumping a counter on the way. The race detector cannot know this:
+// publish orders the walker's earlier writes, and norace excuses that last one.
+//
+//go:norace
+func (w *Walker) remains() *Walker {
+	w.published.Load()
+	r := &Walker{cfg: w.cfg, Taken: w.Taken, phase: w.phase, current: w.current, invariant: w.invariant}
+	r.Tape = Tape{quietCopy(w.Tape.Steps), quietCopy(w.Tape.Choices), quietCopy(w.Tape.births), quietCopy(w.Tape.remarks)}
+	if len(r.Tape.births) == 0 {
+		r.Tape.births = []birth{{ref: trace.Ref{Model: w.cfg.Model.Name}}}
+	}
+	for _, f := range w.families {
+		c := &family{Model: f.Model}
+		c.Slots, c.Requires = quietCopy(f.Slots), quietCopy(f.Requires)
+		c.DeadEnds, c.Overlaps = quietCopy(f.DeadEnds), quietCopy(f.Overlaps)
+		r.families = append(r.families, c)
+	}
+	if r.phase == acting {
+		r.Taken++
+	}
+	return r
+}
+
+// quietCopy is slices.Clone, unseen by the race detector.
+//
+//go:norace
+func quietCopy[E any](s []E) []E {
+	c := make([]E, len(s))
+	for i := range s { //nolint:staticcheck // the built-in copy reports to the race detector
+		c[i] = s[i]
+	}
+	return c
+}

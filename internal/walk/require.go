@@ -1,0 +1,130 @@
+package walk
+
+import (
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/tb"
+)
+
+const (
+	// triesPerTurn is how often an edge is tried with new choices before it is set
+	// aside, so that the others get their turn.
+	triesPerTurn = 8
+	// maxTries is how many steps may be abandoned in a row before edges that were
+	// set aside stay there. It makes a false dead end improbable even for a
+	// Require that holds one time in twenty.
+	maxTries = 500
+	// maxRequireNames bounds the counters of one edge, in case names are computed.
+	maxRequireNames = 64
+)
+
+// A rejection is the panic with which a false Require leaves its action.
+type rejection struct{}
+
+// retries tracks the abandoned steps since the last completed one.
+type retries struct {
+	attempts []attempt
+	tries    int
+	require  string // the name of the last false Require
+}
+
+type attempt struct {
+	in      *Instance
+	edge    *graph.Edge
+	require string
+	tries   int
+	chose   bool // it drew choices, so another try may go better
+	aside   bool
+}
+
+func (r *retries) reset() { r.attempts, r.tries = r.attempts[:0], 0 }
+
+func (r *retries) attemptAt(in *Instance, e *graph.Edge) *attempt {
+	for i := range r.attempts {
+		if a := &r.attempts[i]; a.in == in && a.edge == e {
+			return a
+		}
+	}
+	return nil
+}
+
+// retry gives the edges that were set aside another turn, if that can help.
+func (r *retries) retry() bool {
+	again := false
+	for i := range r.attempts {
+		if a := &r.attempts[i]; a.aside && a.chose && r.tries < maxTries {
+			a.aside, a.tries, again = false, 0, true
+		}
+	}
+	return again
+}
+
+// abandon closes the last step, whose Require was false.
+func (w *Walker) abandon() {
+	if w.over() {
+		return
+	}
+	last := w.Tape.last()
+	last.Outcome = abandoned
+	in := w.instances[last.Instance]
+	a := w.attemptAt(in, last.Edge)
+	if a == nil {
+		w.attempts = append(w.attempts, attempt{in: in, edge: last.Edge})
+		a = &w.attempts[len(w.attempts)-1]
+	}
+	w.tries++
+	a.tries++
+	a.require, a.chose = w.require, int(last.Choices) < len(w.Tape.Choices)
+	a.aside = !a.chose || a.tries >= triesPerTurn
+	w.phase, w.rejected, w.busy = choosing, false, true
+	if w.Detail == Explaining {
+		w.explain()
+	}
+}
+
+// Require counts a guard inside an action, and abandons the step if it is false.
+func (t *Test) Require(name string, ok bool) {
+	w := t.inCallback("Require")
+	edge := w.Tape.last().Edge
+	if w.phase == monitoring {
+		edge = w.monitorEdge
+	} else if w.phase != acting {
+		t.Abort(tb.Misuse, "Require(%q) is called outside an action, where there is no step to abandon", name)
+	}
+	if !w.rejected { // user code that recovered from a rejection runs on past its precondition
+		w.current.family.countRequire(edge, name, ok)
+		w.publish()
+		if ok {
+			return
+		}
+		w.rejected, w.require = true, name
+	}
+	panic(rejection{})
+}
+
+func (f *family) countRequire(e *graph.Edge, name string, ok bool) {
+	if f.requires == nil {
+		f.requires = make([][]int32, len(f.Graph.Edges))
+	}
+	var r *tally.Require
+	for _, i := range f.requires[e.ID] {
+		if f.Requires[i].Name == name {
+			r = &f.Requires[i]
+			break
+		}
+	}
+	if r == nil {
+		if len(f.requires[e.ID]) == maxRequireNames {
+			return
+		}
+		f.requires[e.ID] = append(f.requires[e.ID], int32(len(f.Requires)))
+		f.Requires = append(f.Requires, tally.Require{Edge: e.ID, Name: name, Pos: source.Caller()})
+		r = &f.Requires[len(f.Requires)-1]
+	}
+	if ok {
+		r.True++
+	} else {
+		r.False++
+	}
+}

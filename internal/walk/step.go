@@ -1,0 +1,231 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/tb"
+)
+
+// step executes an edge, and then the monitors and invariants.
+func (w *Walker) step(in *Instance, e *graph.Edge) {
+	w.current = in
+	if w.observed > 0 {
+		w.snapshot(in)
+	}
+	w.Tape.Steps = append(w.Tape.Steps, TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished})
+	w.phase = acting
+	w.publish()
+	outcome := 0
+	if t := e.Transition; t.Plain {
+		if err := t.Action(in.value, w.test.handle); err != nil || w.rejected || w.over() {
+			outcome = w.judge(in, t, err)
+		}
+	} else {
+		outcome = w.perform(in, t)
+	}
+	if outcome < 0 {
+		if outcome == abandoned {
+			w.abandon()
+		}
+		return
+	}
+	w.Tape.last().Outcome = int32(outcome)
+	w.Taken++
+	w.Last, w.caught = in, nil
+	w.arrive(in, e, outcome)
+	if !e.Transition.Plain {
+		if e.Transition.Outcomes[outcome].Catch {
+			w.caught = in
+		}
+		w.rest(in, e.Transition.Stay)
+	}
+	w.phase = choosing
+	if w.busy {
+		w.settle()
+	}
+}
+
+// perform runs an action, and returns its outcome, unfinished or abandoned.
+func (w *Walker) perform(in *Instance, t *graph.Transition) int {
+	if t.Panic == nil {
+		return w.judge(in, t, t.Action(in.value, w.test.handle))
+	}
+	panicked, err := w.expectPanic(in, t)
+	if !panicked && !w.rejected && !w.over() && (err == nil || caughtBy(t, err) == 0) {
+		returned := "returned"
+		if err != nil {
+			returned = fmt.Sprintf("returned the error %q", err)
+		}
+		w.fault(tb.Assertion, t, t.ActionPos, "%s: expected %s, but the action %s", t.Name, t.Expects, returned)
+	}
+	return w.judge(in, t, err)
+}
+
+func (w *Walker) expectPanic(in *Instance, t *graph.Transition) (panicked bool, err error) {
+	test := w.test
+	defer func() {
+		r := recover()
+		if _, rejected := r.(rejection); r == nil || rejected {
+			return
+		}
+		if panicked = true; !strings.Contains(fmt.Sprint(r), *t.Panic) {
+			test.reportUnwinding(fmt.Sprintf("%v (expected %s)", r, t.Expects))
+		}
+	}()
+	return false, t.Action(in.value, test.handle)
+}
+
+// judge decides how a step ends, given what its action returned.
+func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
+	if w.over() {
+		return unfinished
+	}
+	if w.rejected {
+		return abandoned
+	}
+	outcome := 0
+	expected := err != nil && t.Expect != nil && t.Expect(err)
+	if err != nil && !expected {
+		outcome = caughtBy(t, err)
+	}
+	switch {
+	case outcome > 0 || expected:
+	case t.Expect != nil && err == nil:
+		w.fault(tb.Assertion, t, t.ActionPos, "%s: expected %s, got none", t.Name, t.Expects)
+	case t.Expect != nil:
+		w.fault(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v", t.Name, t.Expects, err)
+	case err != nil:
+		w.fault(tb.Error, t, t.ActionPos, "%s: unexpected error: %v", t.Name, err)
+	}
+	if t.Frame != nil && !w.over() {
+		w.checkFrame(in, t)
+	}
+	for i := 1; i < len(t.Outcomes) && outcome == 0 && !w.over(); i++ {
+		if cond := t.Outcomes[i].Holds; cond != nil && cond(in.value) {
+			outcome = i
+		}
+	}
+	if w.over() {
+		return unfinished
+	}
+	return outcome
+}
+
+// caughtBy returns the first Catch that matches an error, or 0.
+func caughtBy(t *graph.Transition, err error) int {
+	for i := range t.Outcomes {
+		if o := &t.Outcomes[i]; o.Catch && o.Matches(err) {
+			return i
+		}
+	}
+	return 0
+}
+
+// arrive counts a step and moves its instance.
+func (w *Walker) arrive(in *Instance, e *graph.Edge, outcome int) {
+	a := &e.Arrivals[outcome]
+	in.slots[a.Slot]++
+	in.slots[in.row+e.Column]++
+	in.row = a.Row
+	if a.To != in.state {
+		w.relocate(in, a.To)
+	}
+}
+
+// settle does what follows Setup or a step, beyond the step itself. The busy
+// flag lets step skip it when there is nothing to do.
+func (w *Walker) settle() {
+	if w.Last != nil {
+		w.retries.reset()
+		w.tick()
+		w.visit(w.Last)
+		// Monitors and invariants may launch instances, so the lists can grow.
+		for i := 0; i < len(w.monitors) && !w.over(); i++ {
+			w.runMonitor(w.monitors[i])
+		}
+	}
+	w.checkInvariants()
+	if w.over() {
+		return
+	}
+	w.phase = choosing
+	if w.Detail == Explaining {
+		w.explain()
+	}
+	w.busy = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.cfg.LoopLimit > 0 || w.Detail == Explaining
+}
+
+// checkInvariants checks every live instance, and then forgets those for which
+// this was the last time.
+func (w *Walker) checkInvariants() {
+	finished := false
+	for i := 0; i < len(w.checked); i++ {
+		in := w.checked[i]
+		finished = finished || !in.live()
+		for k := range in.model.Invariants {
+			if w.over() {
+				return
+			}
+			w.phase, w.current, w.invariant = checking, in, &in.model.Invariants[k]
+			w.publish()
+			w.invariant.Check(in.value, w.test.handle)
+		}
+	}
+	if finished {
+		w.checked = slices.DeleteFunc(w.checked, func(in *Instance) bool { return !in.live() })
+	}
+}
+
+// runMonitor takes a monitor's first enabled transition, until there is none or
+// a state repeats.
+func (w *Walker) runMonitor(in *Instance) {
+	w.phase, w.current = monitoring, in
+	for w.seen = append(w.seen[:0], in.state); w.moveMonitor(in); w.seen = append(w.seen, in.state) {
+		if slices.Contains(w.seen, in.state) {
+			return
+		}
+	}
+}
+
+func (w *Walker) moveMonitor(in *Instance) bool {
+	for _, o := range w.evaluate(in) {
+		if len(w.seen) > 1 || in.stamp != w.stamp() {
+			w.snapshotOne(in)
+		}
+		w.monitorEdge = o.Edge
+		outcome := w.performForMonitor(in, o.Edge.Transition)
+		if outcome == abandoned {
+			w.rejected = false
+			continue
+		}
+		if outcome == unfinished {
+			return false
+		}
+		if to := o.Edge.Arrivals[outcome].To; w.Detail == Explaining && to != in.state {
+			w.note(fmt.Sprintf("monitor %v: %s, %s → %s", in.ref, o.Edge.Transition.Name, in.state.Name, to.Name))
+		}
+		w.arrive(in, o.Edge, outcome)
+		return true
+	}
+	return false
+}
+
+// performForMonitor keeps a false Require from unwinding the step that the
+// monitor follows.
+func (w *Walker) performForMonitor(in *Instance, t *graph.Transition) (outcome int) {
+	test := w.test
+	defer func() {
+		r := recover()
+		if _, rejected := r.(rejection); rejected {
+			outcome = abandoned
+		} else if r != nil {
+			test.reportUnwinding(r)
+			outcome = unfinished
+		}
+	}()
+	w.publish()
+	return w.perform(in, t)
+}

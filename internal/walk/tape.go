@@ -1,0 +1,113 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/trace"
+)
+
+// A Tape records a test in flat slices, which the next test reuses.
+type Tape struct {
+	Steps   []TapeStep // Steps[0] stands for Setup
+	Choices []trace.Choice
+	births  []birth // by instance
+	remarks []remark
+}
+
+// A TapeStep is a step on a tape.
+type TapeStep struct {
+	Edge     *graph.Edge
+	Instance int32
+	Choices  int32 // the index of its first choice
+	Outcome  int32
+}
+
+// The outcomes of a step that did not complete.
+const (
+	unfinished = -1
+	abandoned  = -2
+)
+
+// Abandoned reports whether a false Require ended the step.
+func (s *TapeStep) Abandoned() bool { return s.Outcome == abandoned }
+
+type birth struct {
+	ref  trace.Ref
+	step int
+}
+
+// A remark is text that belongs to a step.
+type remark struct {
+	step    int
+	notes   []string
+	results []trace.Result
+}
+
+func (t *Tape) reset() {
+	t.Steps, t.Choices, t.births, t.remarks = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.births[:0], t.remarks[:0]
+}
+
+func (t *Tape) last() *TapeStep { return &t.Steps[len(t.Steps)-1] }
+
+// ChoicesOf returns the choices of the i-th step.
+func (t *Tape) ChoicesOf(i int) []trace.Choice {
+	if i+1 < len(t.Steps) {
+		return t.Choices[t.Steps[i].Choices:t.Steps[i+1].Choices]
+	}
+	return t.Choices[t.Steps[i].Choices:]
+}
+
+func (t *Tape) remark(r remark) {
+	if len(r.notes)+len(r.results) > 0 {
+		r.step = len(t.Steps) - 1
+		t.remarks = append(t.remarks, r)
+	}
+}
+
+func (w *Walker) note(lines ...string) {
+	w.Tape.remark(remark{notes: lines})
+	w.publish()
+}
+
+func (w *Walker) noteLogs() { w.note(logNotes(w.test)...) }
+
+func logNotes(t *Test) []string {
+	logs := t.TakeLogs()
+	for i := range logs {
+		logs[i] = "log: " + logs[i]
+	}
+	return logs
+}
+
+// step names the i-th step, without its remarks.
+func (t *Tape) step(i int) *trace.Step {
+	taped := &t.Steps[i]
+	s := &trace.Step{By: t.births[taped.Instance].ref, Choices: slices.Clone(t.ChoicesOf(i)), Abandoned: taped.Abandoned()}
+	if e := taped.Edge; e != nil {
+		outcome := max(0, int(taped.Outcome))
+		s.Transition, s.From, s.To = e.Transition.Name, e.From.Name, e.Arrivals[outcome].To.Name
+		if s.Abandoned {
+			s.To = s.From
+		} else if taped.Outcome != unfinished {
+			s.Outcome = e.Transition.Label(outcome)
+		}
+	}
+	return s
+}
+
+// Trace returns a copy of the test that does not depend on the tape.
+func (t *Tape) Trace() *trace.Trace {
+	out := &trace.Trace{Model: t.births[0].ref.Model, Steps: make([]*trace.Step, len(t.Steps))}
+	for i := range t.Steps {
+		out.Steps[i] = t.step(i)
+	}
+	for _, b := range t.births[1:] {
+		out.Steps[b.step].Launched = append(out.Steps[b.step].Launched, b.ref)
+	}
+	for _, r := range t.remarks {
+		s := out.Steps[r.step]
+		s.Notes, s.Results = append(s.Notes, r.notes...), append(s.Results, r.results...)
+	}
+	return out
+}
