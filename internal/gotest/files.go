@@ -1,0 +1,103 @@
+package gotest
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/trace"
+)
+
+// A folder is the trace files of one Go test. The test may run several models,
+// each of which replays its own files. Only when the test ends is it known that a
+// file was nobody's, and would otherwise have passed in silence.
+type folder struct {
+	mu     sync.Mutex
+	traces []*trace.Trace
+	broken bool // a file could not be read
+	models []string
+}
+
+// folders holds the folder of each Go test that is running. Package testing offers
+// no other way to attach something to a test.
+var folders sync.Map
+
+// folderOf reads a test's files, once, and reports those that cannot be read.
+func folderOf(t testing.TB, dir string) *folder {
+	f := &folder{}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if known, loaded := folders.LoadOrStore(t, f); loaded {
+		return known.(*folder)
+	}
+	t.Cleanup(func() {
+		folders.Delete(t)
+		f.checkClaimed(t)
+	})
+	paths, err := store.List(dir)
+	if f.broken = err != nil; f.broken {
+		fail(t, err.Error())
+	}
+	for _, path := range paths {
+		if tr, err := trace.Read(path); err != nil {
+			f.broken = true
+			fail(t, relative(err.Error()))
+		} else {
+			f.traces = append(f.traces, tr)
+		}
+	}
+	return f
+}
+
+// claim returns a model's traces.
+func (f *folder) claim(model string) []*trace.Trace {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.models = append(f.models, model)
+	var own []*trace.Trace
+	for _, tr := range f.traces {
+		if tr.Model == model {
+			own = append(own, tr)
+		}
+	}
+	return own
+}
+
+func (f *folder) checkClaimed(t testing.TB) {
+	for _, tr := range f.traces {
+		if !slices.Contains(f.models, tr.Model) && !t.Failed() && !t.Skipped() {
+			fail(t, fmt.Sprintf("%s:%d: the file is for model %q, but %s runs only %q; correct \"model\", or move the file",
+				relative(tr.File), tr.ModelLine, tr.Model, t.Name(), f.models))
+		}
+	}
+}
+
+// relative shortens a text that begins with a path.
+func relative(text string) string { return source.Pos(text).Short() }
+
+// keep saves a finding's trace, in place of the file that held it unshrunk.
+func (s *session) keep(f *runner.Finding, suffix string) {
+	path, err := store.Save(s.dir, f.Trace, suffix)
+	if err != nil {
+		f.FileErr = err.Error()
+		return
+	}
+	if strings.HasSuffix(f.File, store.Unshrunk) && f.File != path {
+		_ = os.Remove(f.File) // if it stays, it is one more test
+	}
+	f.File, f.FileErr = path, ""
+}
+
+// fail reports text that begins with its own position, which t.Error would
+// precede with another.
+func fail(t testing.TB, text string) {
+	_, _ = fmt.Fprintln(t.Output(), prose.Printable(text))
+	t.Fail()
+}

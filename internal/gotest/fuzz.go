@@ -1,0 +1,76 @@
+package gotest
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/search"
+	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/trace"
+)
+
+const (
+	// The seed corpus has seedInputs inputs, of up to seedInputs*seedGrowth bytes.
+	seedInputs, seedGrowth = 16, 16
+	// Go's fuzzer kills a worker that spends ten seconds on one input, so a hang
+	// must be noticed, and a failure shrunk, well before.
+	fuzzStepTimeout, fuzzShrinkTime = 2 * time.Second, 4 * time.Second
+)
+
+// Fuzz makes a model the target of a fuzz test.
+func Fuzz(f *testing.F, job Job) {
+	f.Helper()
+	if job.Settings.StepTimeout == nil {
+		job.Settings.StepTimeout = new(fuzzStepTimeout)
+	}
+	rng := rand.NewChaCha8([32]byte{})
+	f.Add([]byte{}) // stands for the trace files
+	for i := range seedInputs {
+		input := make([]byte, (i+1)*seedGrowth)
+		_, _ = rng.Read(input) // it never fails
+		f.Add(input)
+	}
+	name := f.Name()
+	traces := folderOf(f, store.Dir(name)).claim(job.Model.Name())
+	f.Fuzz(func(t *testing.T, input []byte) {
+		s := newSession(t, name, job)
+		if len(input) == 0 {
+			for _, tr := range traces {
+				s.Follow(t.Context(), tr)
+			}
+		} else {
+			s.Sum.Add(s.Try(t.Context(), (*search.Input)(&input)))
+		}
+		if s.Sum.Err != nil {
+			t.Fatal(prose.Printable(s.Sum.Err.Error()))
+		}
+		if s.Sum.Skip != nil {
+			t.Skip(s.Sum.Skip.Message)
+		}
+		for i, found := range s.Sum.Findings {
+			if found.File == "" {
+				s.Sum.Findings[i] = s.savedAlready(found)
+			}
+		}
+		s.reportFindings(t.Context(), time.Now().Add(fuzzShrinkTime))
+	})
+}
+
+// savedAlready returns the finding of a trace file that fails in the same way, or
+// else the one given. While the fuzzer minimizes an input, it fails many times over.
+func (s *session) savedAlready(found *runner.Finding) *runner.Finding {
+	paths, _ := store.List(s.dir) // what cannot be read was reported at the start
+	for _, path := range paths {
+		if tr, err := trace.Read(path); err == nil && tr.Model == found.Trace.Model {
+			earlier := s.Start()
+			earlier.Follow(s.t.Context(), tr)
+			if f := earlier.Sum.Finding(found.Identity); f != nil {
+				return f
+			}
+		}
+	}
+	return found
+}

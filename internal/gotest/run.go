@@ -1,0 +1,214 @@
+// Package gotest fits a run into go test: its flags, deadline, environment, trace
+// files and output.
+package gotest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/gombat/gombat/internal/console"
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/walk"
+)
+
+const (
+	// shortFactor is by how much -short divides the budget.
+	shortFactor = 10
+	// maxReserve is the most time before go test's deadline that is kept for
+	// shrinking and reporting.
+	maxReserve = time.Minute
+)
+
+// A Job is a call of mbt.Run or mbt.Fuzz.
+type Job struct {
+	Model    *graph.Builder
+	Settings runner.Settings
+	Handle   func(*walk.Test) any
+}
+
+// A session is a run within a Go test.
+type session struct {
+	*runner.Run
+	t         *testing.T
+	name      string
+	dir       string   // of the trace files
+	overrides []string // the MBT_ variables that are set
+	ownTests  int64    // how many tests are sure to run without them
+}
+
+// Run makes a run, and reports it to t.
+func Run(t *testing.T, job Job) *runner.Run {
+	t.Helper()
+	s := newSession(t, t.Name(), job)
+	if len(s.overrides) > 0 {
+		t.Logf("from the environment: %s", strings.Join(s.overrides, " "))
+	}
+	ctx, searchEnd, shrinkEnd := timetable(t)
+	traces := s.Replay
+	if traces == nil {
+		traces = folderOf(t, s.dir).claim(job.Model.Name())
+	}
+	for _, tr := range traces {
+		if disabled := s.Follow(ctx, tr); disabled != "" {
+			t.Logf("%s was replayed only up to %q, which is disabled", relative(cmp.Or(tr.File, "a trace")), disabled)
+		}
+		if s.Sum.Skip != nil || s.Sum.Err != nil {
+			break
+		}
+	}
+	if s.Replay == nil && !s.Over() {
+		s.Search(ctx, searchEnd)
+	}
+	if s.Sum.Err != nil {
+		t.Fatal(prose.Printable(s.Sum.Err.Error()))
+	}
+	if s.Sum.Skip != nil && len(s.Sum.Findings) == 0 {
+		t.Skip(s.Sum.Skip.Message)
+	}
+	s.reportFindings(ctx, shrinkEnd)
+	s.reportRun()
+	return s.Run
+}
+
+func newSession(t *testing.T, name string, job Job) *session {
+	t.Helper()
+	s := &session{t: t, name: name, ownTests: job.Settings.Tests}
+	if job.Settings.Duration > 0 {
+		s.ownTests = 0
+	} else if s.ownTests == 0 {
+		s.ownTests = runner.DefaultTests
+	}
+	if testing.Short() {
+		shorten(&job.Settings.Overrides)
+	}
+	outside, overrides, err := Environment()
+	if err != nil {
+		t.Fatal(err)
+	}
+	job.Settings.Apply(outside)
+	plan, err := runner.NewPlan(job.Model, job.Settings, Host(t, job))
+	if err == nil {
+		// A test may change the working directory, and hang before it changes back.
+		s.dir, err = filepath.Abs(store.Dir(name))
+	}
+	if err != nil {
+		t.Fatal(prose.Printable(err.Error()))
+	}
+	s.Run, s.overrides = plan.Start(), overrides
+	return s
+}
+
+// Host returns the surroundings that a Go test gives a run.
+func Host(t *testing.T, job Job) runner.Host {
+	return runner.Host{
+		Handle: job.Handle,
+		Bubble: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) },
+		Env:    &tb.Env{Name: t.Name(), Host: t, Alone: sync.OnceValue(func() error { return checkSerial(t) })},
+	}
+}
+
+// checkSerial asks package testing, which tells only by a panic, whether a test is
+// parallel. Setting a variable to its own value changes nothing.
+func checkSerial(t *testing.T) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("it cannot be used in a parallel test")
+		}
+	}()
+	t.Setenv("PATH", os.Getenv("PATH"))
+	return nil
+}
+
+func shorten(o *runner.Overrides) {
+	if o.Tests == 0 && o.Duration == 0 {
+		o.Tests, o.Duration = runner.DefaultTests, runner.DefaultDuration
+	}
+	o.Tests, o.Duration = (o.Tests+shortFactor-1)/shortFactor, (o.Duration+shortFactor-1)/shortFactor
+}
+
+// timetable divides the time that go test has left: the search ends, then the
+// shrinking, and then the context, which gives up a step that is still running.
+func timetable(t *testing.T) (ctx context.Context, searchEnd, shrinkEnd time.Time) {
+	deadline, ok := t.Deadline()
+	if !ok {
+		return t.Context(), time.Time{}, time.Time{}
+	}
+	left := time.Until(deadline)
+	reserve := min(max(left/4, min(left/2, 2*time.Second)), maxReserve)
+	ctx, cancel := context.WithDeadlineCause(t.Context(), deadline.Add(-reserve*6/10), walk.ErrOutOfTime)
+	t.Cleanup(cancel)
+	return ctx, deadline.Add(-reserve), deadline.Add(-reserve * 7 / 10)
+}
+
+func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
+	unshrunk := func(f *runner.Finding) bool {
+		return f.Kind != tb.Misfit && s.Replay == nil && (f.File == "" || strings.HasSuffix(f.File, store.Unshrunk))
+	}
+	for _, f := range s.Sum.Findings {
+		if unshrunk(f) && f.File == "" {
+			s.keep(f, store.Unshrunk)
+		}
+	}
+	for i, f := range s.Sum.Findings {
+		if unshrunk(f) {
+			if s.Minimize(ctx, shrinkEnd, f); f.Unfinished {
+				s.keep(f, store.Unshrunk)
+			} else {
+				s.keep(f, ".yaml")
+			}
+		}
+		text := console.Failure(f) + "\n"
+		if n := len(s.Sum.Findings); n > 1 {
+			text = fmt.Sprintf("failure %d of %d\n%s", i+1, n, text)
+		}
+		if f.FileErr != "" {
+			text += "not saved: " + f.FileErr + "\n"
+		} else if f.File != "" {
+			text += "trace: " + relative(f.File) + "\n"
+		}
+		fail(s.t, text+"rerun: "+s.rerun(f)+"\n")
+	}
+}
+
+func (s *session) reportRun() {
+	t := s.t
+	t.Helper()
+	summary := fmt.Sprintf("%s: %s, %s, seed %d", s.Walk.Model.Name, prose.Count(s.Sum.Tests, "test"), prose.Count(s.Sum.Steps, "step"), *s.Seed)
+	switch p := s.Progress; {
+	case s.Complete():
+		summary += "; the exhaustive search was complete"
+	case p != nil && p.Finished:
+		summary += "; the exhaustive search was not complete: " + p.Sampled
+	case p != nil:
+		summary += fmt.Sprintf("; the exhaustive search was not complete: it got through the tests of %s", prose.Count(p.Depth, "step"))
+	case s.TimedOut:
+		summary += "; the time was up"
+	}
+	if len(s.Sum.Findings) > 0 {
+		t.Log(prose.Printable(summary))
+		return // the run was cut short, so its warnings would mislead
+	}
+	if s.Replay == nil {
+		summary += "\n" + s.Report().String()
+	}
+	t.Log(prose.Printable(summary))
+	for _, unmet := range s.Unmet() {
+		t.Error(prose.Printable(unmet))
+	}
+	if s.Sum.Steps == 0 && s.Replay == nil {
+		t.Error("no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time")
+	}
+}

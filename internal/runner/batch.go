@@ -1,0 +1,175 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/search"
+	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/walk"
+)
+
+// maxHangs is how many tests may hang before the run ends. Each costs a whole
+// StepTimeout, and leaves a goroutine behind.
+const maxHangs = 3
+
+// A Finding is a group of tests that failed in the same way.
+type Finding struct {
+	tb.Failure
+	Trace *trace.Trace
+	Count int64
+	// Test is the number of the first such test, from 0. It is -1 for one that was
+	// not generated.
+	Test int64
+	// Found is the length of that test, and Replays what it took to shrink it.
+	Found, Replays int
+	// Flaky says, for a failure that does not always repeat, how it does not.
+	Flaky string
+	// Unfinished says that time ran out before shrinking did.
+	Unfinished bool
+	// File is the trace file that holds it, and FileErr why there is none.
+	File    string
+	FileErr string
+}
+
+// A Tally is the sum of some tests, without their coverage.
+type Tally struct {
+	Tests, Steps int64
+	Findings     []*Finding
+	Hangs        int
+	Skip         *tb.Failure
+	Err          error `json:"-"`
+}
+
+// Add adds later tests.
+func (t *Tally) Add(later *Tally) {
+	t.Tests, t.Steps, t.Hangs = t.Tests+later.Tests, t.Steps+later.Steps, t.Hangs+later.Hangs
+	t.Skip, t.Err = cmp.Or(t.Skip, later.Skip), cmp.Or(t.Err, later.Err)
+	for _, f := range later.Findings {
+		if known := t.Finding(f.Identity); known != nil {
+			known.Count += f.Count
+		} else {
+			t.Findings = append(t.Findings, f)
+		}
+	}
+}
+
+// Finding returns the group with an identity, or nil.
+func (t *Tally) Finding(id tb.Identity) *Finding {
+	if i := slices.IndexFunc(t.Findings, func(f *Finding) bool { return f.Identity == id }); i >= 0 {
+		return t.Findings[i]
+	}
+	return nil
+}
+
+// count adds one test.
+func (t *Tally) count(e *walk.Ending, number int64) {
+	t.Tests, t.Steps = t.Tests+1, t.Steps+int64(e.Steps)
+	t.Skip, t.Err = e.Skip, e.Err
+	if e.Lost {
+		t.Hangs++
+	}
+	if e.Failure == nil || e.Err != nil {
+		return
+	}
+	f := t.Finding(e.Failure.Identity)
+	if f == nil {
+		f = &Finding{Failure: *e.Failure, Trace: e.Tape.Trace(), Test: number, Found: e.Steps}
+		f.Trace.Failure = f.Headline()
+		t.Findings = append(t.Findings, f)
+	}
+	f.Count++
+}
+
+// over reports whether the run has to end.
+func (t *Tally) over(p *Plan) bool {
+	return len(t.Findings) >= p.MaxFailures || t.Hangs >= maxHangs || t.Skip != nil || t.Err != nil
+}
+
+// A Searcher runs batches, one at a time.
+type Searcher struct {
+	plan       *Plan
+	supervisor *walk.Supervisor
+	random     *search.Random
+	exhaustive *search.Exhaustive
+
+	batch     Tally
+	next, end int64 // test numbers
+	goalMet   bool
+}
+
+// NewSearcher returns a searcher for the plan.
+func (p *Plan) NewSearcher() *Searcher {
+	s := &Searcher{plan: p, supervisor: walk.NewSupervisor(&p.Walk)}
+	if p.Exhaustive {
+		s.exhaustive = &search.Exhaustive{}
+	}
+	s.renew()
+	return s
+}
+
+func (s *Searcher) renew() {
+	p := s.plan
+	s.random = search.NewRandom(search.Settings{Seed: *p.Seed, Model: p.Walk.Model.Name, Plain: p.Plain, Abort: p.Abort})
+}
+
+// Batches returns the number of batches in the plan.
+func (p *Plan) Batches() int64 { return (p.Tests-1)/search.BatchSize + 1 }
+
+// Batch runs the batch with a number, or a beginning of it if stop is closed. What
+// it returns is valid until the next call.
+func (s *Searcher) Batch(ctx context.Context, stop <-chan struct{}, number int64) (*Tally, []*tally.Model) {
+	s.batch, s.next = Tally{}, number*search.BatchSize
+	s.end = s.next + min(search.BatchSize, s.plan.Tests-s.next)
+	s.supervisor.Reset()
+	s.random.Forget()
+	s.supervisor.Run(ctx, stop, s)
+	return &s.batch, s.supervisor.Counts()
+}
+
+// Next implements walk.Series.
+func (s *Searcher) Next() walk.Driver {
+	switch {
+	case s.next == s.end || s.batch.over(s.plan) || s.finished():
+		return nil
+	case s.exhaustive != nil:
+		return s.exhaustive
+	}
+	return s.random.Test(s.next)
+}
+
+// finished reports that the search has reached its own end.
+func (s *Searcher) finished() bool { return s.goalMet || s.exhaustive != nil && s.exhaustive.Finished }
+
+// Done implements walk.Series.
+func (s *Searcher) Done(e *walk.Ending) {
+	s.batch.count(e, s.next)
+	s.next++
+	switch {
+	case e.Lost && s.exhaustive != nil:
+		s.exhaustive = &search.Exhaustive{Finished: true, Sampled: "a test hung"}
+	case e.Lost:
+		s.renew()
+	case s.exhaustive != nil:
+		s.exhaustive.Advance()
+	default:
+		s.random.Learn(e.Tape)
+	}
+	// Checking a goal costs as much as many tests, so it is done ever more rarely.
+	if s.plan.Until != nil && bits.OnesCount64(uint64(s.next)) == 1 && s.next < search.BatchSize {
+		counts := s.plan.NoCounts()
+		counts.Add(s.supervisor.Counts()...)
+		s.goalMet = s.plan.met(counts)
+	}
+}
+
+func (p *Plan) met(counts *tally.Counts) bool {
+	return p.Until != nil && !slices.ContainsFunc(p.Until, func(g Goal) bool {
+		return (*coverage.Report)(counts).Percent(g.Metric) < g.Percent
+	})
+}

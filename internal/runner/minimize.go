@@ -1,0 +1,216 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/shrink"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/walk"
+)
+
+const (
+	// replayBudget is what shrinking one failure may spend. A replay costs 1, and
+	// 1 more for each stepsPerReplay steps.
+	replayBudget   = 10_000
+	stepsPerReplay = 2_000
+	// A replay that hangs costs more, since it takes long and leaks a goroutine;
+	// much more if that goroutine keeps a processor busy.
+	hangCost, spinCost = replayBudget / 20, replayBudget / 4
+	// confirmations is how often a shrunk failure must repeat not to be flaky, and
+	// samples how many replays measure one that is.
+	confirmations, samples = 4, 20
+)
+
+// A Replayer runs a trace leniently, and returns its failure, if any, and the test
+// as it went. If hasty, it may take a step for hung well before the StepTimeout.
+type Replayer func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace)
+
+// Replayer returns a replayer that works in this process.
+func (p *Plan) Replayer(ctx context.Context) Replayer {
+	hurried := p.Walk
+	hurried.StepTimeout = HastyTimeout(hurried.StepTimeout)
+	supervisors := map[bool]*walk.Supervisor{false: walk.NewSupervisor(&p.Walk), true: walk.NewSupervisor(&hurried)}
+	return func(t *trace.Trace, detail walk.Detail, hasty bool) (failure *tb.Failure, actual *trace.Trace) {
+		supervisors[hasty].Run(ctx, nil, &single{&walk.Script{Trace: t, Detail: detail}, func(e *walk.Ending) {
+			if failure = e.Failure; failure != nil || detail == walk.Explaining {
+				actual = e.Tape.Trace()
+			}
+		}})
+		return failure, actual
+	}
+}
+
+// HastyTimeout returns the timeout under which a hang is shrunk.
+func HastyTimeout(full time.Duration) time.Duration {
+	return min(full, max(full/10, 100*time.Millisecond))
+}
+
+// Minimize shrinks a finding, and gives its trace results, variables and logs. It
+// stops shrinking at a deadline that is not zero, and at once when ctx ends.
+func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
+	Minimize(f, r.Replayer(ctx), Graphs(r.Counts), func() bool {
+		return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline)
+	})
+}
+
+// Minimize is Run.Minimize with any replayer. It shrinks until late holds.
+func Minimize(f *Finding, replay Replayer, models []*graph.Model, late func() bool) {
+	m := &minimizer{Finding: f, replay: replay, late: late, tries: 1}
+	best := m.repeat(f.Trace, 1)
+	if best == nil {
+		if best = m.measure(f.Trace); best == nil {
+			m.giveUp()
+			return
+		}
+	}
+	subject := shrink.Subject{
+		Replay: func(t *trace.Trace) *trace.Trace { return m.repeat(t, m.tries) },
+		Spent:  func() bool { return m.spent >= replayBudget || late() },
+		Models: models,
+	}
+	best = shrink.Shrink(best, subject)
+	// One that turns out flaky only now has misled the shrinker, which took a lucky
+	// pass for a real one.
+	if m.tries == 1 && f.Kind != tb.Timeout && m.hits(best, confirmations) < confirmations && !late() {
+		if m.measure(best) != nil {
+			best = shrink.Shrink(best, subject)
+		}
+	}
+	f.Unfinished = late()
+	m.explain(best)
+}
+
+type minimizer struct {
+	*Finding
+	replay Replayer
+	late   func() bool
+	spent  int
+	tries  int // how often a candidate must pass to count as passing
+}
+
+// once replays a trace, and returns the failure and the test if it is the same.
+func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trace.Trace) {
+	failure, actual := m.replay(t, detail, m.Kind == tb.Timeout && detail != walk.Explaining)
+	m.Replays++
+	m.spent += 1 + t.Len()/stepsPerReplay
+	if failure != nil && failure.Spinning {
+		m.spent += spinCost
+	} else if failure != nil && failure.Kind == tb.Timeout {
+		m.spent += hangCost
+	}
+	if failure == nil || failure.Identity != m.Identity {
+		return nil, actual
+	}
+	return failure, actual
+}
+
+// repeat replays a trace until it fails in the same way, or returns nil.
+func (m *minimizer) repeat(t *trace.Trace, times int) *trace.Trace {
+	for i := 0; i < times && !m.late(); i++ {
+		if failure, actual := m.once(t, walk.Shrinking); failure != nil {
+			return actual
+		}
+	}
+	return nil
+}
+
+func (m *minimizer) hits(t *trace.Trace, times int) int {
+	hits := 0
+	for range times {
+		if m.repeat(t, 1) != nil {
+			hits++
+		}
+	}
+	return hits
+}
+
+// measure finds how many tries a flaky trace needs, and returns one of its failing
+// runs, or nil.
+func (m *minimizer) measure(t *trace.Trace) (failing *trace.Trace) {
+	hits := 0
+	for i := 0; i < samples && m.spent < replayBudget/2 || i == 0; i++ {
+		if actual := m.repeat(t, 1); actual != nil {
+			hits, failing = hits+1, actual
+		}
+	}
+	// At a rate p, 3/p tries miss one failure in twenty.
+	m.tries = min(samples, 3*samples/max(hits, 1))
+	return failing
+}
+
+// explain makes a shrunk trace the finding's, after a replay that records all.
+func (m *minimizer) explain(best *trace.Trace) {
+	var failure *tb.Failure
+	var actual *trace.Trace
+	for i := 0; i < 2*m.tries && failure == nil && (i == 0 || !m.late()); i++ {
+		failure, actual = m.once(best, walk.Explaining)
+	}
+	switch {
+	case failure != nil:
+		m.Failure, best = *failure, actual
+	case !m.late():
+		m.giveUp()
+		return
+	}
+	best.Failure = m.Headline()
+	if m.Trace = best; m.tries > 1 {
+		m.Flaky = "it does not fail every time"
+		if m.Kind != tb.Timeout && !m.late() {
+			m.Flaky = fmt.Sprintf("this trace failed in %d of %d replays", m.hits(best, samples), samples)
+		}
+	}
+}
+
+// giveUp leaves a failure that does not repeat as it was found, and says where a
+// replay parts from it.
+func (m *minimizer) giveUp() {
+	if m.Unfinished = m.late(); m.Unfinished {
+		return
+	}
+	original := m.Trace
+	failure, replayed := m.replay(original, walk.Explaining, false)
+	if failure != nil && failure.Identity == m.Identity {
+		m.Flaky = fmt.Sprintf("it repeated rarely in %d replays", m.Replays)
+	} else if replayed != nil {
+		m.Flaky = fmt.Sprintf("it did not repeat in %d replays; %s", m.Replays, divergence(original, replayed, failure))
+	}
+	m.Trace = original.Completed()
+}
+
+// divergence names the first step at which a replay differed from the original.
+func divergence(original, replayed *trace.Trace, failure *tb.Failure) string {
+	a, b := original.Completed().Steps, replayed.Completed().Steps
+	i, how := 0, "it passed"
+	for ; i < len(a); i++ {
+		if i == len(b) && failure != nil {
+			i--
+			break
+		}
+		if i == len(b) || a[i].Transition != b[i].Transition || a[i].By != b[i].By {
+			how, failure = "it was not enabled", nil
+			break
+		}
+		if !slices.EqualFunc(a[i].Choices, b[i].Choices, sameRequest) && i < len(a)-1 {
+			how, failure = fmt.Sprintf("it made other choices, or had other ranges: %s", b[i].Call()), nil
+			break
+		}
+		if i == len(a)-1 {
+			break
+		}
+		if a[i].To != b[i].To || a[i].Outcome != b[i].Outcome {
+			how, failure = fmt.Sprintf("it had another outcome, and led to %q", b[i].To), nil
+			break
+		}
+	}
+	if failure != nil {
+		how = "it failed in another way: " + failure.Headline()
+	}
+	return fmt.Sprintf("the replay first differed at step %d, %s: %s", i, a[i].Call(), how)
+}
+
+func sameRequest(a, b trace.Choice) bool { return a.Name == b.Name && a.Lo == b.Lo && a.Hi == b.Hi }

@@ -1,0 +1,143 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/nearest"
+	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/walk"
+)
+
+// A Host is what a run takes from its surroundings.
+type Host struct {
+	Env *tb.Env
+	// Handle makes the value that the model's callbacks get for a test.
+	Handle func(*walk.Test) any
+	// Bubble calls a function in a synctest bubble. It is nil outside go test.
+	Bubble func(func())
+}
+
+// A Plan is a checked model with settings in which nothing is left open.
+type Plan struct {
+	Settings
+	Walk walk.Config
+	// Family is the model and its declared children.
+	Family []*graph.Model
+}
+
+// NewPlan checks a model and its settings.
+func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
+	m, err := b.Freeze()
+	if err != nil {
+		return nil, err
+	}
+	if m.Setup == nil {
+		return nil, fmt.Errorf("%s: model %q: it has no Setup; only a child can do without", m.Pos.Short(), m.Name)
+	}
+	p := &Plan{Settings: s}
+	if p.Family, err = m.Family(); err != nil {
+		return nil, err
+	}
+	if err := p.checkDisable(p.Family, false); err != nil {
+		return nil, err
+	}
+	p.fillDefaults()
+	p.Walk = walk.Config{
+		Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout,
+		Disabled: p.disabled, Env: host.Env, Handle: host.Handle,
+	}
+	if p.Synctest {
+		if p.Walk.Bubble = host.Bubble; host.Bubble == nil {
+			return nil, errors.New("the Synctest option needs a *testing.T: use Run or Fuzz")
+		}
+	}
+	if p.Workers > 1 {
+		host.Env.Alone = func() error { return fmt.Errorf("it cannot be used with Workers(%d)", p.Workers) }
+	}
+	return p, nil
+}
+
+func (p *Plan) fillDefaults() {
+	if p.Seed == nil {
+		p.Seed = new(rand.Uint64())
+	}
+	if p.Tests == 0 && p.Duration == 0 {
+		p.Tests, p.Duration = DefaultTests, DefaultDuration
+		if p.Exhaustive || p.Until != nil { // these end by themselves if they can
+			p.Tests = 0
+		}
+	}
+	p.Tests = cmp.Or(p.Tests, math.MaxInt64)
+	p.Steps, p.MaxFailures = cmp.Or(p.Steps, DefaultSteps), max(p.MaxFailures, 1)
+	p.StepTimeout = cmp.Or(p.StepTimeout, new(DefaultStepTimeout))
+	// A search that may end at any test cannot work ahead.
+	if p.Workers == 0 || p.Exhaustive || p.Until != nil {
+		p.Workers = 1
+	}
+}
+
+func (n Name) matches(m *graph.Model, t *graph.Transition) bool {
+	return n.Text == t.Name || n.Text == m.Name+"."+t.Name
+}
+
+func (p *Plan) disabled(m *graph.Model) []bool {
+	var off []bool
+	for _, t := range m.Transitions {
+		if slices.ContainsFunc(p.Disable, func(n Name) bool { return n.matches(m, t) }) {
+			if off == nil {
+				off = make([]bool, len(m.Transitions))
+			}
+			off[t.ID] = true
+		}
+	}
+	return off
+}
+
+// checkDisable refuses names that match nothing in the models. Unless those are
+// all there will be, it lets a name pass that may be of an undeclared child.
+func (p *Plan) checkDisable(models []*graph.Model, complete bool) error {
+	for _, n := range p.Disable {
+		var valid []string
+		ofKnownModel := !strings.Contains(n.Text, ".")
+		for _, m := range models {
+			ofKnownModel = ofKnownModel || strings.HasPrefix(n.Text, m.Name+".")
+			for _, t := range m.Transitions {
+				valid = append(valid, t.Name, m.Name+"."+t.Name)
+			}
+		}
+		if !slices.Contains(valid, n.Text) && (ofKnownModel || complete) {
+			hint := cmp.Or(nearest.Hint(n.Text, valid), `; for a child that Children does not declare, write "model.transition"`)
+			return fmt.Errorf("%s: Disable: there is no transition %q%s", n.Pos.Short(), n.Text, hint)
+		}
+	}
+	return nil
+}
+
+// CheckDisable refuses, after a whole run, the names that have matched nothing.
+func (p *Plan) CheckDisable(counts *tally.Counts) error { return p.checkDisable(Graphs(counts), true) }
+
+// NoCounts returns the counts of no test, in which declared children show.
+func (p *Plan) NoCounts() *tally.Counts {
+	var counts tally.Counts
+	for i, m := range p.Family {
+		counts.Add(&tally.Model{Graph: m, Root: i == 0, Slots: make([]int64, m.Slots), Disabled: p.disabled(m)})
+	}
+	return &counts
+}
+
+// Graphs returns the models that have counts.
+func Graphs(counts *tally.Counts) []*graph.Model {
+	var graphs []*graph.Model
+	for _, m := range counts.Models() {
+		graphs = append(graphs, m.Graph)
+	}
+	return graphs
+}

@@ -1,0 +1,115 @@
+// Package runner makes a run out of tests: settings, batches, workers, and the
+// shrinking of what fails.
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/trace"
+)
+
+// The defaults.
+const (
+	DefaultTests       = 1000
+	DefaultSteps       = 100
+	DefaultStepTimeout = 10 * time.Second
+	// DefaultDuration ends a run of a slow SUT that was given no budget.
+	DefaultDuration = 10 * time.Second
+)
+
+// Settings are the options of a run. A zero field stands for its default.
+type Settings struct {
+	Overrides
+	Disable    []Name
+	Abort      float64
+	LoopLimit  int
+	Plain      bool
+	Exhaustive bool
+	Synctest   bool
+	Until      []Goal
+	Minimum    []Goal
+	NoWarnings bool
+	// Replay, if not nil, replaces the search.
+	Replay []*trace.Trace
+}
+
+// Overrides are the settings that can also be given from outside the code.
+type Overrides struct {
+	Seed        *uint64        `json:"seed,omitempty,string"`
+	Tests       int64          `json:"tests,omitempty"`
+	Duration    time.Duration  `json:"duration,omitempty"`
+	Steps       int            `json:"steps,omitempty"`
+	Workers     int            `json:"workers,omitempty"`
+	StepTimeout *time.Duration `json:"stepTimeout,omitempty"`
+	MaxFailures int            `json:"maxFailures,omitempty"`
+}
+
+// Apply lays other settings over these. A budget is replaced as a whole, and a
+// number of steps is never raised.
+func (o *Overrides) Apply(over Overrides) {
+	if over.Tests > 0 || over.Duration > 0 {
+		o.Tests, o.Duration = over.Tests, over.Duration
+	}
+	if o.Steps == 0 || over.Steps > 0 && over.Steps < o.Steps {
+		o.Steps = over.Steps
+	}
+	o.Seed, o.StepTimeout = cmp.Or(over.Seed, o.Seed), cmp.Or(over.StepTimeout, o.StepTimeout)
+	o.Workers, o.MaxFailures = cmp.Or(over.Workers, o.Workers), cmp.Or(over.MaxFailures, o.MaxFailures)
+}
+
+// A Name is a transition's name as Disable was given it.
+type Name struct {
+	Text string
+	Pos  source.Pos
+}
+
+// A Goal is a share of a metric.
+type Goal struct {
+	Metric  coverage.Metric
+	Percent float64
+}
+
+// Check says what is wrong with a goal, if anything.
+func (g Goal) Check() error {
+	metrics := []coverage.Metric{coverage.States, coverage.Transitions, coverage.Outcomes, coverage.Pairs, coverage.Guards}
+	if !slices.Contains(metrics, g.Metric) {
+		return fmt.Errorf("%q is no metric; the metrics are %s", g.Metric, prose.List(metrics, len(metrics)))
+	}
+	if !(g.Percent > 0 && g.Percent <= 100) {
+		return fmt.Errorf("%v is no percentage above 0 and up to 100", g.Percent)
+	}
+	return nil
+}
+
+// Unmet describes the goals that a report falls short of.
+func Unmet(goals []Goal, report *coverage.Report) []string {
+	const mostMissing = 20
+	var unmet []string
+	for _, g := range goals {
+		if reached := report.Percent(g.Metric); reached < g.Percent {
+			var missing []string
+			for _, item := range report.Missing(g.Metric) {
+				missing = append(missing, fmt.Sprintf("%v of %s", item, item.Model))
+			}
+			unmet = append(unmet, fmt.Sprintf("coverage of %s is %.4g%%, below the goal of %v%%; missing: %s", g.Metric, reached, g.Percent, prose.List(missing, mostMissing)))
+		}
+	}
+	return unmet
+}
+
+// Gates describes how a report falls short of what the settings demand.
+func (s *Settings) Gates(report *coverage.Report) []string {
+	unmet := Unmet(slices.Concat(s.Until, s.Minimum), report)
+	if s.NoWarnings {
+		if n := len(report.Warnings()); n > 0 {
+			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", prose.Count(n, "warning")))
+		}
+	}
+	return unmet
+}

@@ -1,0 +1,207 @@
+// Package search decides what to try next. Each of its types is a walk.Driver.
+package search
+
+import (
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/value"
+	"github.com/gombat/gombat/internal/walk"
+)
+
+// BatchSize is the number of tests that learn from each other. It must be large
+// enough to work through a puzzle of ten steps, and small enough to be a unit of
+// work that can be lost.
+const BatchSize = 256
+
+// Settings configure a Random search.
+type Settings struct {
+	Seed  uint64
+	Model string
+	// Plain asks for weighted walks and uniform values, and nothing else.
+	Plain bool
+	// Abort is the probability that a test ends after any step.
+	Abort float64
+}
+
+// A style is a way to choose the steps of one test. No style finds every kind of
+// bug, so a batch mixes them.
+type style uint8
+
+const (
+	weighted style = iota // by the model's weights
+	swarm                 // with a random set of transitions muted, to get far in one direction
+	phased                // a swarm whose set changes now and then: fill, then drain
+	varied                // muting each transition once taken, for bugs that need many different ones
+	pulled                // toward what the batch has not covered
+)
+
+var styleMix = [...]style{weighted, weighted, weighted, weighted, weighted, swarm, swarm, swarm, swarm, phased, phased, phased, varied, varied, pulled, pulled}
+
+const (
+	// muted scales the weight of a muted transition. It is not zero, so that
+	// muting never makes a dead end.
+	muted = 1.0 / 1024
+	// pull scales the weight of an edge that would cover something new.
+	pull = 16
+	// maxPhase is the longest stretch of a phased test with one set muted.
+	maxPhase = 48
+	// maxPasses is how many instances are passed over because all they could do is muted.
+	maxPasses = 3
+	// settledSteps is the mean number of steps after all instances have settled.
+	settledSteps = 8
+)
+
+// Random is the default search. A test is a function of the settings, its
+// number, and the earlier tests of its batch.
+type Random struct {
+	settings Settings
+	stream   uint64
+	rng      rng
+	number   int64
+
+	style     style
+	mask      uint64 // a set bit mutes the transitions that have it
+	phaseLeft int
+	// loyalty is the chance, in 256, that the last instance moves again. Without
+	// it, a parent with many children would hardly ever launch another.
+	loyalty   uint8
+	preferred *walk.Instance
+	sums      []float64
+
+	values
+	guide
+	restart
+}
+
+// NewRandom returns a search that is ready for its first batch.
+func NewRandom(s Settings) *Random {
+	return &Random{settings: s, stream: value.Mix(s.Seed, value.HashString(s.Model))}
+}
+
+// Forget drops what earlier tests have taught.
+func (r *Random) Forget() { r.guide.reset() }
+
+// Test prepares the test with a number, counted over the run from 0.
+func (r *Random) Test(number int64) walk.Driver {
+	r.number = number
+	return r
+}
+
+// Begin implements walk.Driver.
+func (r *Random) Begin(*walk.Walker) {
+	r.rng.seed(r.stream, r.number)
+	r.style, r.mask, r.phaseLeft, r.loyalty, r.preferred = weighted, 0, 0, 0, nil
+	r.restart = restart{}
+	if r.settings.Plain {
+		return
+	}
+	r.values.reset()
+	r.guide.beginTest()
+	if r.style = styleMix[r.rng.intN(len(styleMix))]; r.style == swarm {
+		r.mask = r.newMask()
+	}
+	if r.style != weighted {
+		r.loyalty = [...]uint8{0, 0, 208, 250}[r.rng.intN(4)]
+	}
+	r.beginRestart()
+}
+
+// newMask mutes a half, a quarter or three quarters of the transitions.
+func (r *Random) newMask() uint64 {
+	a, b := r.rng.Uint64(), r.rng.Uint64()
+	return [...]uint64{a, a, a & b, a | b}[r.rng.intN(4)]
+}
+
+// Next implements walk.Driver.
+func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
+	if w.News != 0 {
+		if !r.settings.Plain {
+			r.guide.learn(w)
+		}
+		w.News = 0
+	}
+	if r.settings.Abort > 0 && w.Taken > 0 && r.rng.float() < r.settings.Abort {
+		return nil, nil
+	}
+	if r.stage != free {
+		if in, e, decided := r.nextOfRestart(w); decided {
+			return in, e
+		}
+	}
+	if w.Settled() && r.rng.intN(settledSteps) == 0 {
+		return nil, nil
+	}
+	if r.style == phased {
+		if r.phaseLeft--; r.phaseLeft < 0 {
+			r.mask, r.phaseLeft = r.newMask(), r.rng.intN(maxPhase)
+		}
+	}
+	if r.loyalty > 0 && w.Crowded() && uint8(r.rng.Uint64()) < r.loyalty {
+		r.preferred = w.Last
+	}
+	for passes := 0; ; passes++ {
+		in, options := w.Mover(r)
+		if in == nil {
+			return nil, nil
+		}
+		if r.style == pulled {
+			r.guide.pull(in, options)
+		}
+		e := r.choose(options)
+		if r.style == varied {
+			r.vary(e)
+		} else if w.Crowded() && r.mask>>e.Bit&1 != 0 && passes < maxPasses {
+			continue
+		}
+		return in, e
+	}
+}
+
+// Pick implements walk.Picker.
+func (r *Random) Pick(n int) int {
+	if in := r.preferred; in != nil {
+		r.preferred = nil
+		if place := in.Place(); place >= 0 && place < n {
+			return place
+		}
+	}
+	return r.rng.intN(n)
+}
+
+// choose draws an edge by weight. Its loops have no branch that depends on the
+// draw, since a wrong guess costs the processor more than the whole sum.
+func (r *Random) choose(options []walk.Option) *graph.Edge {
+	if len(r.sums) < len(options) {
+		r.sums = make([]float64, len(options))
+	}
+	scale := [2]float64{1, muted}
+	sums, total := r.sums[:len(options)], 0.0
+	for i := range options {
+		total += options[i].Weight * scale[r.mask>>(options[i].Edge.Bit&63)&1]
+		sums[i] = total
+	}
+	point, chosen := r.rng.float()*total, 0
+	for _, sum := range sums[:len(sums)-1] {
+		below := 0
+		if point >= sum {
+			below = 1
+		}
+		chosen += below
+	}
+	return options[chosen].Edge
+}
+
+// vary mutes the edge's transition. If it was muted already, all that is enabled
+// has had its turn, and a new round begins.
+func (r *Random) vary(e *graph.Edge) {
+	if bit := uint64(1) << e.Bit; r.mask&bit == 0 {
+		r.mask |= bit
+	} else {
+		r.mask = bit
+	}
+}
+
+// Learn takes in a finished test.
+func (r *Random) Learn(tape *walk.Tape) {
+	r.endRestart()
+	r.guide.endTest(tape)
+}

@@ -1,0 +1,60 @@
+package mbt
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/trace"
+)
+
+// A Pool holds things that steps make for later steps to use: open files, IDs,
+// connections. A pick is recorded by the step that added the element, so it keeps
+// its meaning when other steps are removed. The zero value is ready, and belongs in
+// the state that Setup makes.
+type Pool[E any] struct {
+	elements []E
+	origins  []trace.Origin
+	next     trace.Origin // of an element added in the same step as the last
+}
+
+// Add puts an element in the pool.
+func (p *Pool[E]) Add(t *T, e E) {
+	if step := t.test.StepNumber(); step != p.next.Step {
+		p.next = trace.Origin{Step: step}
+	}
+	p.elements, p.origins = append(p.elements, e), append(p.origins, p.next)
+	p.next.Nth++
+}
+
+// Pick draws an element. An empty pool fails the test.
+func (p *Pool[E]) Pick(t *T, name string) E { return p.elements[p.draw(t, name)] }
+
+// Take draws an element and removes it. An empty pool fails the test.
+func (p *Pool[E]) Take(t *T, name string) E {
+	i := p.draw(t, name)
+	e := p.elements[i]
+	p.elements, p.origins = slices.Delete(p.elements, i, i+1), slices.Delete(p.origins, i, i+1)
+	return e
+}
+
+func (p *Pool[E]) draw(t *T, name string) int {
+	if p.Len() == 0 {
+		t.test.Abort(tb.Misuse, "choice %q: the pool is empty; guard the transition with When", name)
+	}
+	c := t.test.Ask(name, trace.Pooled, 0, uint64(p.Len()-1))
+	t.test.AnswerFrom(c, p.origins)
+	show(t, c, p.elements[c.Num])
+	return int(c.Num)
+}
+
+// Len returns the number of elements.
+func (p *Pool[E]) Len() int { return len(p.elements) }
+
+// All yields the elements, the oldest first.
+func (p *Pool[E]) All() iter.Seq[E] {
+	return func(yield func(E) bool) {
+		for i := 0; i < len(p.elements) && yield(p.elements[i]); i++ {
+		}
+	}
+}

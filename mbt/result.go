@@ -1,0 +1,81 @@
+package mbt
+
+import (
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/console"
+	"github.com/gombat/gombat/internal/runner"
+)
+
+// A Result is what a run found.
+type Result struct {
+	Seed uint64
+	// Tests and Steps count what was executed while searching and replaying trace
+	// files. Shrinking is not counted.
+	Tests, Steps int64
+	// Failures are the distinct failures, in the order of their first tests.
+	Failures []Failure
+	Coverage *coverage.Report
+	// Unmet describes each goal of [Until], [MinCoverage] or [FailOnWarnings] that a
+	// run without failures did not meet.
+	Unmet []string
+	// Complete says that an [Exhaustive] search tried every test.
+	Complete bool
+	// Skipped says that Setup called Skip.
+	Skipped bool
+
+	_ struct{}
+}
+
+// A Failure stands for all the tests that failed in the same way.
+type Failure struct {
+	// Kind is "assertion", "error" (not declared), "panic", "timeout", "misuse" (of
+	// this package) or "misfit" (of a trace that was replayed).
+	Kind string
+	Pos  string // file:line in the user's code
+	// Message has the headline on its first line. A panic's or a hang's stack follows,
+	// and how a flaky failure behaved on replay.
+	Message string
+	Trace   Trace // shrunk
+	// Flaky says that the failure did not repeat every time. If it never did, Message
+	// and Trace are those of the test that found it.
+	Flaky bool
+	Count int64 // how many tests failed so
+
+	finding *runner.Finding
+}
+
+// String returns the failure as [Run] prints it.
+func (f Failure) String() string {
+	if f.finding == nil {
+		return f.Message
+	}
+	return console.Failure(f.finding)
+}
+
+func resultOf(run *runner.Run) *Result {
+	r := &Result{
+		Seed: *run.Seed, Tests: run.Sum.Tests, Steps: run.Sum.Steps, Coverage: run.Report(),
+		Unmet: run.Unmet(), Complete: run.Complete(), Skipped: run.Sum.Skip != nil,
+	}
+	for _, f := range run.Sum.Findings {
+		r.Failures = append(r.Failures, Failure{
+			Kind: string(f.Kind), Pos: string(f.Pos), Message: messageOf(f), Trace: traceOf(f.Trace),
+			Flaky: f.Flaky != "", Count: f.Count, finding: f,
+		})
+	}
+	return r
+}
+
+func messageOf(f *runner.Finding) string {
+	message := f.Message
+	if f.During != "" {
+		message += "\nin " + f.During
+	}
+	if f.Stack != "" {
+		message += "\n" + f.Stack
+	}
+	if f.Flaky != "" {
+		message += "\nflaky: " + f.Flaky
+	}
+	return message
+}

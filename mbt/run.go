@@ -1,0 +1,73 @@
+package mbt
+
+import (
+	"cmp"
+	"context"
+	"testing"
+	"time"
+
+	"github.com/gombat/gombat/internal/gotest"
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/tb"
+)
+
+// Run tests a model, and reports to t.
+//
+// It first replays the trace files in testdata/mbt/<test name>, and then generates
+// tests. A failure is shrunk, printed, and saved there. If there is none, Run logs
+// the coverage and the warnings, which go test shows under -v. A run that executes
+// no step fails. A malformed model or option ends t at once.
+//
+// Under -short the budget is a tenth. Run stops in time to report before go test's
+// -timeout. These environment variables override the options, and are logged:
+// MBT_SEED, MBT_TESTS, MBT_DURATION, MBT_STEPS, MBT_WORKERS, MBT_MAX_FAILURES and
+// MBT_STEP_TIMEOUT. MBT_STEPS can lower a [Steps] given in code, but not raise it.
+func Run(t *testing.T, m Runnable, opts ...Option) *Result {
+	t.Helper()
+	return resultOf(gotest.Run(t, jobOf(t, m, opts)))
+}
+
+// Fuzz lets go test -fuzz steer the walk by the code coverage of the SUT. A failure
+// is shrunk and saved as a trace file, as by [Run]. Without -fuzz, it replays the
+// trace files and a few fixed inputs.
+//
+// Options that set a budget, a search or a gate have no effect: the fuzzer decides.
+// The default [StepTimeout] is 2 seconds, to come before the fuzzer's own.
+func Fuzz(f *testing.F, m Runnable, opts ...Option) {
+	f.Helper()
+	gotest.Fuzz(f, jobOf(f, m, opts))
+}
+
+func jobOf(t testing.TB, m Runnable, opts []Option) gotest.Job {
+	t.Helper()
+	settings, err := settingsOf(m, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return gotest.Job{Model: m.builder(), Settings: settings, Handle: newT}
+}
+
+// Explore tests a model without a testing.T. It reads no environment variable and
+// touches no file. Failures are in the result; the error is for a malformed model or
+// option. When ctx ends, Explore returns promptly, with what it has and ctx.Err().
+func Explore(ctx context.Context, m Runnable, opts ...Option) (*Result, error) {
+	settings, err := settingsOf(m, opts)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := runner.NewPlan(m.builder(), settings, runner.Host{Env: &tb.Env{Name: m.builder().Name()}, Handle: newT})
+	if err != nil {
+		return nil, err
+	}
+	run := plan.Start()
+	for _, t := range plan.Replay {
+		run.Follow(ctx, t)
+	}
+	if plan.Replay == nil {
+		run.Search(ctx, time.Time{})
+		for _, f := range run.Sum.Findings {
+			run.Minimize(ctx, time.Time{}, f)
+		}
+	}
+	return resultOf(run), cmp.Or(run.Sum.Err, ctx.Err())
+}

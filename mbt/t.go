@@ -1,0 +1,109 @@
+package mbt
+
+import (
+	"errors"
+	"reflect"
+	"testing"
+
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/value"
+	"github.com/gombat/gombat/internal/walk"
+)
+
+// T is what a model's functions get for one test. It draws choices, and it is a
+// [testing.TB], so assertion libraries work with it. It differs from [testing.T]
+// in these ways:
+//
+//   - After Error or Errorf, the test ends when the step does.
+//   - Cleanup, Context, TempDir, Setenv and Chdir last for one test of the run.
+//   - Logs appear in the trace of a failure, under their step.
+//   - Skip in Setup skips the run. Anywhere else it fails; use a guard.
+//
+// The methods of testing.TB, [Equal] and [Record] may be called from any goroutine,
+// and do no harm once the test has ended. Everything else belongs to the goroutine
+// that the model's function was called on.
+type T struct {
+	reporter
+	test *walk.Test
+}
+
+// reporter is embedded for its methods, under a name that is not exported.
+type reporter = testing.TB
+
+func newT(test *walk.Test) any { return &T{&test.T, test} }
+
+// State returns the state of the instance whose function is running. In an action,
+// that is the state which the step leaves.
+func (t *T) State() string { return t.test.State() }
+
+// Require is a guard inside an action, for a condition that depends on choices. If
+// ok is false, the step is abandoned and does not count. Nothing is rolled back, so
+// call it before any effect. The transition is retried a bounded number of times,
+// and then others get their turn. It is counted like a guard, per name.
+func (t *T) Require(name string, ok bool) { t.test.Require(name, ok) }
+
+// Record shows a result in the trace, as it is at this moment.
+func Record[V any](t *T, name string, v V) {
+	if t.test.Detail() == walk.Explaining {
+		record(t, name, v)
+	}
+}
+
+func record[V any](t *T, name string, v V) {
+	r := trace.Result{Name: name, Text: value.Render(v)}
+	r.Value = snapshot(v, r.Text)
+	t.test.Record(r)
+}
+
+// snapshot returns a value of one of the types that a Choice can hold.
+func snapshot(v any, text string) any {
+	switch v := v.(type) {
+	case int, uint64, float64, bool, string:
+		return v
+	case []byte:
+		return append([]byte{}, v...)
+	}
+	return text
+}
+
+// Equal records got, and fails the test with a diff unless it equals want. Like
+// Fatal, it then ends the calling goroutine.
+//
+// Equality is deep, and covers unexported fields and cycles. Nil equals empty, NaN
+// equals NaN, a type's Equal method decides for it, and errors compare by [errors.Is].
+func Equal[V any](t *T, name string, got, want V) {
+	if t.test.Detail() == walk.Explaining {
+		record(t, name, got)
+	}
+	switch g := any(&got).(type) {
+	case *int:
+		if *g == *any(&want).(*int) {
+			return
+		}
+	case *bool:
+		if *g == *any(&want).(*bool) {
+			return
+		}
+	case *string:
+		if *g == *any(&want).(*string) {
+			return
+		}
+	default:
+		if equal(got, want) {
+			return
+		}
+	}
+	t.Fatal(value.Diff(got, want).Describe(name, "got", "want"))
+}
+
+func equal[V any](got, want V) bool {
+	if reflect.TypeFor[V]().Kind() == reflect.Interface {
+		if err, isError := any(got).(error); isError {
+			target, _ := any(want).(error)
+			return errors.Is(err, target)
+		} else if any(got) == nil {
+			return any(want) == nil
+		}
+	}
+	return value.For[V]().Equal(got, want)
+}

@@ -1,0 +1,67 @@
+package mbt
+
+import (
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/value"
+)
+
+// A Var is a model variable: an abstract view of the concrete state, such as the
+// contents of a tree as a slice. With it an oracle needs no second implementation:
+//
+//	seq.Want(t, append(seq.Old(t), v))
+//
+// Variables also appear in traces, and guide the search toward values that it has
+// not seen. A child may use the variables of the models that launched it.
+type Var[V any] struct {
+	declared *graph.Variable
+	of       func(s any) V
+	ops      value.Ops[V]
+}
+
+// AnyVar is any *[Var].
+type AnyVar interface{ variable() *graph.Variable }
+
+func (v *Var[V]) variable() *graph.Variable {
+	if v == nil {
+		return nil
+	}
+	return v.declared
+}
+
+// Observe declares a variable of m. The function f must be pure. It may return the
+// SUT's own slice or map.
+func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
+	v := &Var[V]{of: func(s any) V { return f(stateOf[S](s)) }, ops: value.For[V]()}
+	v.declared = m.builder().Observe(name, graph.Wrap(f, func() graph.Cell { return &cell[V]{of: v} }))
+	return v
+}
+
+// Old returns the value from before this step, as a deep copy that the caller may
+// change. In the invariants that follow an instance's Setup or launch, it is the
+// present value.
+func (v *Var[V]) Old(t *T) V { return v.ops.Copy(t.test.Old(v.declared).(*cell[V]).snapshot) }
+
+// Now returns the present value, as the variable's function gives it.
+func (v *Var[V]) Now(t *T) V { return v.of(t.test.Subject(v.declared, "Now")) }
+
+// Want fails the test, as [Equal] does, unless the present value equals want.
+func (v *Var[V]) Want(t *T, want V) {
+	if got := v.of(t.test.Subject(v.declared, "Want")); !v.ops.Equal(got, want) {
+		t.Fatal(value.Diff(got, want).Describe(v.declared.Name, "got", "want"))
+	}
+}
+
+// A cell implements graph.Cell without boxing the value.
+type cell[V any] struct {
+	of       *Var[V]
+	snapshot V
+}
+
+func (c *cell[V]) Snapshot(s any) { c.of.ops.CopyTo(&c.snapshot, c.of.of(s)) }
+func (c *cell[V]) Hash() uint64   { return c.of.ops.Hash(c.snapshot) }
+func (c *cell[V]) Size() float64  { return c.of.ops.Size(c.snapshot) }
+func (c *cell[V]) String() string { return value.Render(c.snapshot) }
+
+func (c *cell[V]) Changed(s any) bool { return !c.of.ops.Equal(c.of.of(s), c.snapshot) }
+
+func (c *cell[V]) Diff(s any) value.Difference { return value.Diff(c.of.of(s), c.snapshot) }
