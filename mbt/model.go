@@ -88,7 +88,7 @@ func (m *Model[S]) Accept(warning coverage.Warning, reason string) {
 		coverage.AlwaysTrue, coverage.AlwaysFalse, coverage.NeverEvaluated, coverage.DeadEnd,
 		coverage.Unreachable, coverage.NeverTaken, coverage.NeverLaunched, coverage.Overlap,
 	}; !slices.Contains(kinds, warning.Kind) {
-		err = fmt.Errorf("Accept needs a Kind among %q, not %q", kinds, warning.Kind) //nolint:staticcheck // it begins with a name
+		err = fmt.Errorf("Accept needs a Kind among %q, not %q", kinds, warning.Kind)
 	}
 	m.builder().Accept(graph.Acceptance{
 		Kind: string(warning.Kind), Model: warning.Model, State: warning.State,

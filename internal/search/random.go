@@ -95,7 +95,7 @@ func (r *Random) Begin(*walk.Walker) {
 		return
 	}
 	r.values.reset()
-	r.guide.beginTest()
+	r.beginTest()
 	if r.style = styleMix[r.rng.intN(len(styleMix))]; r.style == swarm {
 		r.mask = r.newMask()
 	}
@@ -115,7 +115,7 @@ func (r *Random) newMask() uint64 {
 func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	if w.News != 0 {
 		if !r.settings.Plain {
-			r.guide.learn(w)
+			r.learn(w)
 		}
 		w.News = 0
 	}
@@ -144,7 +144,7 @@ func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 			return nil, nil
 		}
 		if r.style == pulled {
-			r.guide.pull(in, options)
+			r.pull(in, options)
 		}
 		e := r.choose(options)
 		if r.style == varied {
@@ -203,5 +203,5 @@ func (r *Random) vary(e *graph.Edge) {
 // Learn takes in a finished test.
 func (r *Random) Learn(tape *walk.Tape) {
 	r.endRestart()
-	r.guide.endTest(tape)
+	r.endTest(tape)
 }

@@ -54,7 +54,7 @@ type Origin struct {
 	Nth  int32 // among those that the step added to the pool, from 0
 }
 
-// ByPosition, as an origin, asks a replay to go by the choice's Num instead.
+// ByPosition is the origin that asks a replay to go by the choice's Num instead.
 var ByPosition = Origin{Nth: -1}
 
 func (o Origin) String() string {

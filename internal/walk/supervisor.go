@@ -13,8 +13,8 @@ import (
 	"github.com/gombat/gombat/internal/tb"
 )
 
-// ErrOutOfTime, as the cause of a context's end, says that a step which is still
-// running has had all the time there is, and has hung.
+// ErrOutOfTime is the cause of a context's end which says that a step that is
+// still running has had all the time there is, and has hung.
 var ErrOutOfTime = errors.New("out of time")
 
 const (
