@@ -32,17 +32,10 @@ func builderOf(m Runnable) *graph.Builder {
 // New returns a model with no transitions. Its name appears in reports and trace files.
 func New[S any](name string) *Model[S] { return (*Model[S])(graph.New(name)) }
 
-// stateOf unboxes a state. The assertion fails only for a nil interface, which is
-// then the right answer.
-func stateOf[S any](s any) S {
-	state, _ := s.(S)
-	return state
-}
-
 // Setup sets the function that makes the state, once for each test. A model that
 // is only launched as a child needs none.
 func (m *Model[S]) Setup(f func(*T) S) {
-	m.builder().Setup(graph.Wrap(f, func(t any) any { return f(t.(*T)) }))
+	m.builder().Setup(graph.Wrap(f, func(t graph.Handle) graph.Subject { return box(f((*T)(t))) }))
 }
 
 // Initial names the state in which an instance starts. A model without it has one
@@ -61,7 +54,7 @@ func (m *Model[S]) Exclusive(states ...string) { m.builder().Exclusive(states) }
 // It runs up to and including the step that takes its own instance into a state
 // that no transition leaves.
 func (m *Model[S]) Invariant(name string, check func(S, *T)) {
-	m.builder().Invariant(name, graph.Wrap(check, func(s, t any) { check(stateOf[S](s), t.(*T)) }))
+	m.builder().Invariant(name, procedure(check))
 }
 
 // Transition adds a transition. Its name must be unique among those that leave one
@@ -99,12 +92,16 @@ func (m *Model[S]) Accept(warning coverage.Warning, reason string) {
 // Launch starts an instance of m with state s, as a child of the instance whose
 // Setup or action is running. Its steps are interleaved with those of all other
 // instances. The model's own Setup is not called.
-func (m *Model[S]) Launch(t *T, s S) *Instance { return (*Instance)(t.test.Launch(m.builder(), s, false)) }
+func (m *Model[S]) Launch(t *T, s S) *Instance {
+	return (*Instance)(t.test.Launch(m.builder(), box(s), false))
+}
 
 // Monitor starts a passive instance of m. After each step it takes its first
 // enabled transition, again and again, until none is enabled or a state repeats. It
 // is never picked for a step, and is never a dead end.
-func (m *Model[S]) Monitor(t *T, s S) *Instance { return (*Instance)(t.test.Launch(m.builder(), s, true)) }
+func (m *Model[S]) Monitor(t *T, s S) *Instance {
+	return (*Instance)(t.test.Launch(m.builder(), box(s), true))
+}
 
 // An Instance is a running child or monitor.
 type Instance walk.Instance

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/value"
 	"github.com/gombat/gombat/internal/walk"
@@ -30,7 +31,7 @@ type T struct {
 // reporter is embedded for its methods, under a name that is not exported.
 type reporter = testing.TB
 
-func newT(test *walk.Test) any { return &T{&test.T, test} }
+func newT(test *walk.Test) graph.Handle { return graph.Handle(&T{&test.T, test}) }
 
 // State returns the state of the instance whose function is running. In an action,
 // that is the state which the step leaves.
@@ -72,31 +73,25 @@ func snapshot(v any, text string) any {
 // Equality is deep, and covers unexported fields and cycles. Nil equals empty, NaN
 // equals NaN, a type's Equal method decides for it, and errors compare by [errors.Is].
 func Equal[V any](t *T, name string, got, want V) {
-	if t.test.Detail() == walk.Explaining {
-		record(t, name, got)
+	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.test.Detail() == walk.Explaining {
+		compare(t, name, got, want)
 	}
-	switch g := any(&got).(type) {
-	case *int:
-		if *g == *any(&want).(*int) {
-			return
-		}
-	case *bool:
-		if *g == *any(&want).(*bool) {
-			return
-		}
-	case *string:
-		if *g == *any(&want).(*string) {
-			return
-		}
-	default:
-		if equal(got, want) {
-			return
-		}
+}
+
+// compare is Equal without its shortcut for the commonest case.
+func compare[V any](t *T, name string, got, want V) {
+	if Record(t, name, got); !equal(got, want) {
+		t.Fatal(value.Diff(got, want).Describe(name, "got", "want"))
 	}
-	t.Fatal(value.Diff(got, want).Describe(name, "got", "want"))
 }
 
 func equal[V any](got, want V) bool {
+	switch g := any(&got).(type) {
+	case *bool:
+		return *g == *any(&want).(*bool)
+	case *string:
+		return *g == *any(&want).(*string)
+	}
 	if reflect.TypeFor[V]().Kind() == reflect.Interface {
 		if err, isError := any(got).(error); isError {
 			target, _ := any(want).(error)

@@ -27,7 +27,7 @@ func (tr *Transition[S]) To(state string) *Transition[S] {
 // When adds a guard, which must be pure. A later guard is evaluated only if the
 // earlier ones hold.
 func (tr *Transition[S]) When(name string, guard func(S) bool) *Transition[S] {
-	tr.b.When(name, graph.Wrap(guard, func(s any) bool { return guard(stateOf[S](s)) }))
+	tr.b.When(name, function(guard))
 	return tr
 }
 
@@ -41,23 +41,20 @@ func (tr *Transition[S]) Weight(w float64) *Transition[S] {
 
 // WeightFunc sets a weight that depends on the state. It is called when the guards hold.
 func (tr *Transition[S]) WeightFunc(w func(S) float64) *Transition[S] {
-	tr.b.WeightFunc(graph.Wrap(w, func(s any) float64 { return w(stateOf[S](s)) }))
+	tr.b.WeightFunc(function(w))
 	return tr
 }
 
 // Do sets the action. A transition with neither Do nor Try only changes the state.
 func (tr *Transition[S]) Do(action func(S, *T)) *Transition[S] {
-	tr.b.Action("Do", graph.Wrap(action, func(s, t any) error {
-		action(stateOf[S](s), t.(*T))
-		return nil
-	}))
+	tr.b.Do(procedure(action))
 	return tr
 }
 
 // Try sets an action that may return an error. One that neither Expect nor Catch
 // declares fails the test.
 func (tr *Transition[S]) Try(action func(S, *T) error) *Transition[S] {
-	tr.b.Action("Try", graph.Wrap(action, func(s, t any) error { return action(stateOf[S](s), t.(*T)) }))
+	tr.b.Try(attempt(action))
 	return tr
 }
 
@@ -98,7 +95,7 @@ func (tr *Transition[S]) ExpectPanic(substring string) *Transition[S] {
 // NextIf adds a condition that is evaluated after the action. The first that holds
 // overrides To with its own state, or with the same state if that is "".
 func (tr *Transition[S]) NextIf(name string, cond func(S) bool, to string) *Transition[S] {
-	tr.b.NextIf(name, graph.Wrap(cond, func(s any) bool { return cond(stateOf[S](s)) }), to)
+	tr.b.NextIf(name, function(cond), to)
 	return tr
 }
 

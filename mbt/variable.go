@@ -14,7 +14,7 @@ import (
 // not seen. A child may use the variables of the models that launched it.
 type Var[V any] struct {
 	declared *graph.Variable
-	of       func(s any) V
+	of       func(graph.Subject) V
 	ops      value.Ops[V]
 }
 
@@ -31,7 +31,7 @@ func (v *Var[V]) variable() *graph.Variable {
 // Observe declares a variable of m. The function f must be pure. It may return the
 // SUT's own slice or map.
 func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
-	v := &Var[V]{of: func(s any) V { return f(stateOf[S](s)) }, ops: value.For[V]()}
+	v := &Var[V]{of: function(f).Func, ops: value.For[V]()}
 	v.declared = m.builder().Observe(name, graph.Wrap(f, func() graph.Cell { return &cell[V]{of: v} }))
 	return v
 }
@@ -57,11 +57,11 @@ type cell[V any] struct {
 	snapshot V
 }
 
-func (c *cell[V]) Snapshot(s any) { c.of.ops.CopyTo(&c.snapshot, c.of.of(s)) }
-func (c *cell[V]) Hash() uint64   { return c.of.ops.Hash(c.snapshot) }
-func (c *cell[V]) Size() float64  { return c.of.ops.Size(c.snapshot) }
-func (c *cell[V]) String() string { return value.Render(c.snapshot) }
+func (c *cell[V]) Snapshot(s graph.Subject) { c.of.ops.CopyTo(&c.snapshot, c.of.of(s)) }
+func (c *cell[V]) Hash() uint64             { return c.of.ops.Hash(c.snapshot) }
+func (c *cell[V]) Size() float64            { return c.of.ops.Size(c.snapshot) }
+func (c *cell[V]) String() string           { return value.Render(c.snapshot) }
 
-func (c *cell[V]) Changed(s any) bool { return !c.of.ops.Equal(c.of.of(s), c.snapshot) }
+func (c *cell[V]) Changed(s graph.Subject) bool { return !c.of.ops.Equal(c.of.of(s), c.snapshot) }
 
-func (c *cell[V]) Diff(s any) value.Difference { return value.Diff(c.of.of(s), c.snapshot) }
+func (c *cell[V]) Diff(s graph.Subject) value.Difference { return value.Diff(c.of.of(s), c.snapshot) }

@@ -36,7 +36,7 @@ const (
 type Job struct {
 	Model    *graph.Builder
 	Settings runner.Settings
-	Handle   func(*walk.Test) any
+	Handle   func(*walk.Test) graph.Handle
 }
 
 // A session is a run within a Go test.

@@ -83,7 +83,7 @@ func (s *settings) set(setter string, pos source.Pos) error {
 }
 
 // Setup sets the function that makes the state of a test.
-func (b *Builder) Setup(f Callback[func(t any) any]) {
+func (b *Builder) Setup(f Callback[func(Handle) Subject]) {
 	pos := b.edit()
 	b.check(pos, b.given.set("Setup", pos), needFunc("Setup", f.id))
 	b.model.Setup = f.Func
@@ -105,7 +105,7 @@ func (b *Builder) Exclusive(states []string) {
 }
 
 // Invariant adds an invariant.
-func (b *Builder) Invariant(name string, check Callback[func(s, t any)]) {
+func (b *Builder) Invariant(name string, check Callback[func(Subject, Handle)]) {
 	pos := b.edit()
 	taken := slices.ContainsFunc(b.model.Invariants, func(i Invariant) bool { return i.Name == name })
 	b.check(pos, needName("Invariant", name), needFunc(fmt.Sprintf("Invariant %q", name), check.id), needNew("invariant", name, taken))

@@ -131,10 +131,10 @@ func (tb *TransitionBuilder) resolve(ids map[string]int, checks *checkNumbers) {
 	if t.Frame != nil {
 		t.Frame.Fixed = slices.DeleteFunc(slices.Clone(m.Variables), func(v *Variable) bool { return slices.Contains(tb.assigns, v) })
 	}
-	if t.Action == nil {
-		t.Action = func(_, _ any) error { return nil }
+	if t.Do == nil && t.Try == nil {
+		t.Do = func(Subject, Handle) {}
 	}
-	t.Plain = len(t.Outcomes) == 1 && t.Expects == "" && t.Frame == nil && t.Stay == 0
+	t.Plain = t.Try == nil && len(t.Outcomes) == 1 && t.Expects == "" && t.Frame == nil && t.Stay == 0
 }
 
 // checkNumbers gives out Guard.Check, from 1.

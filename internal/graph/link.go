@@ -44,15 +44,11 @@ func (m *Model) link(disabled []bool) {
 		if t.ID != id { // Without shares the transitions, and must not write to them
 			t.ID = id
 		}
-		guards := make([]func(any) bool, len(t.Guards))
-		for i, g := range t.Guards {
-			guards[i] = g.Holds
-		}
 		for _, from := range t.From {
 			s := m.States[from]
 			e := &Edge{
 				ID: len(m.Edges), Transition: t, From: s, Column: len(s.Edges),
-				Guards: guards, Weight: t.Weight, Bit: uint8((firstBit + uint64(id)) % 64),
+				Bit: uint8((firstBit + uint64(id)) % 64),
 			}
 			for _, o := range t.Outcomes {
 				to := s
@@ -65,11 +61,11 @@ func (m *Model) link(disabled []bool) {
 			m.Edges, s.Edges = append(m.Edges, e), append(s.Edges, e)
 			if !t.Off && (disabled == nil || !disabled[id]) {
 				s.Open = append(s.Open, e)
-				s.Weighed = s.Weighed || t.WeightFunc != nil
 			}
 		}
 	}
 	m.assignSlots()
+	m.listChecks()
 	m.sign()
 }
 
@@ -85,7 +81,7 @@ func (m *Model) assignSlots() {
 		s.OverlapSlot = take(2)
 		s.CoverSlot = m.Slots
 		for _, e := range s.Edges {
-			e.GuardSlot = take(2 * len(e.Guards))
+			e.GuardSlot = take(2 * len(e.Transition.Guards))
 			for i := range e.Arrivals {
 				e.Arrivals[i].Slot = take(1)
 				pairs += len(e.Arrivals[i].To.Edges)
@@ -100,6 +96,25 @@ func (m *Model) assignSlots() {
 			for i := range e.Arrivals {
 				e.Arrivals[i].Row = take(len(e.Arrivals[i].To.Edges))
 			}
+		}
+	}
+}
+
+// maxMenuChecks is the most guards in a state whose combinations get a menu each.
+const maxMenuChecks = 8
+
+func (m *Model) listChecks() {
+	m.Menus = 0
+	for _, s := range m.States {
+		fixed := !s.Exclusive
+		for _, e := range s.Open {
+			fixed = fixed && e.Transition.WeightFunc == nil
+			for i, g := range e.Transition.Guards {
+				s.Checks = append(s.Checks, Check{Holds: g.Holds, Later: i > 0})
+			}
+		}
+		if s.Menu = -1; fixed && len(s.Checks) <= maxMenuChecks {
+			s.Menu, m.Menus = m.Menus, m.Menus+1<<len(s.Checks)
 		}
 	}
 }

@@ -1,15 +1,24 @@
 // Package graph turns a model's declarations into checked, frozen tables.
 //
 // The fields that describe a model survive JSON; Link rebuilds the derived ones.
-// Callbacks take the instance's state and the test's handle as any, and are
-// wrapped once, at declaration.
 package graph
 
 import (
 	"time"
+	"unsafe"
 
 	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/value"
+)
+
+// Callbacks take the user's state and the test's *mbt.T as bare pointers, whose types
+// only package mbt knows. That lets it hand over most user functions as they are,
+// where a wrapper with a type assertion would cost more than the guard it calls.
+type (
+	// A Subject is an instance's state if that is a pointer, and otherwise points to it.
+	Subject = unsafe.Pointer
+	// A Handle is an *mbt.T.
+	Handle = unsafe.Pointer
 )
 
 // A Model is a frozen model. It is never written to after Freeze.
@@ -21,15 +30,16 @@ type Model struct {
 	Accepted    []Acceptance
 	ChildNames  []string
 
-	Setup      func(t any) any `json:"-"`
-	Invariants []Invariant     `json:"-"`
-	Variables  []*Variable     `json:"-"`
-	Children   []*Builder      `json:"-"`
+	Setup      func(Handle) Subject `json:"-"`
+	Invariants []Invariant          `json:"-"`
+	Variables  []*Variable          `json:"-"`
+	Children   []*Builder           `json:"-"`
 
 	Edges []*Edge `json:"-"`
 	// Slots is how many counters the model needs. States and edges hold offsets
 	// into them.
 	Slots int `json:"-"`
+	Menus int `json:"-"`
 	// CountsPairs is false for a model with more than MaxPairs pairs.
 	CountsPairs bool `json:"-"`
 	// Signature is equal for models that differ only in callbacks and positions.
@@ -50,8 +60,12 @@ type State struct {
 	Open  []*Edge `json:"-"`
 	// Settled marks a final state that only self-loops leave.
 	Settled bool `json:"-"`
-	// Weighed marks a state with a WeightFunc on one of its edges.
-	Weighed bool `json:"-"`
+	// Checks are the guards of the open edges, in order.
+	Checks []Check `json:"-"`
+	// Menu is where the state's results of guards start in a table of Model.Menus
+	// entries, one for each combination. It is -1 if there are too many, or if more
+	// than the guards decides what is enabled or counted.
+	Menu int `json:"-"`
 	// OverlapSlot counts the evaluations that found at most one edge enabled, and
 	// the slot after it those that found more.
 	OverlapSlot int `json:"-"`
@@ -71,15 +85,16 @@ type Transition struct {
 	Off       bool      // its weight is 0
 	ActionPos source.Pos
 
-	ID         int                  `json:"-"`
-	Weight     float64              `json:"-"`
-	WeightFunc func(s any) float64  `json:"-"`
-	Action     func(s, t any) error `json:"-"`
-	Expect     func(error) bool     `json:"-"`
-	Panic      *string              `json:"-"` // the substring of an expected panic
-	Stay       time.Duration        `json:"-"`
-	Frame      *Frame               `json:"-"`
-	// Plain marks a transition that needs nothing but its action called.
+	ID         int                         `json:"-"`
+	Weight     float64                     `json:"-"`
+	WeightFunc func(Subject) float64       `json:"-"`
+	Do         func(Subject, Handle)       `json:"-"` // set unless Try is
+	Try        func(Subject, Handle) error `json:"-"`
+	Expect     func(error) bool            `json:"-"`
+	Panic      *string                     `json:"-"` // the substring of an expected panic
+	Stay       time.Duration               `json:"-"`
+	Frame      *Frame                      `json:"-"`
+	// Plain marks a transition that needs nothing but its Do called.
 	Plain bool `json:"-"`
 }
 
@@ -91,7 +106,7 @@ type Guard struct {
 	// function.
 	Check int
 
-	Holds func(s any) bool `json:"-"`
+	Holds func(Subject) bool `json:"-"`
 }
 
 // An Outcome is a way in which a step can end.
@@ -112,11 +127,8 @@ type Frame struct {
 	Fixed []*Variable
 }
 
-// An Edge is a transition as it leaves one state. It repeats what the walk's
-// inner loop needs, to save it a pointer.
+// An Edge is a transition as it leaves one state.
 type Edge struct {
-	Guards []func(s any) bool
-	Weight float64
 	// Bit stands for the transition in a mask of 64. Larger models share bits.
 	Bit uint8
 	// GuardSlot counts how often the first guard was false; true follows, and
@@ -129,6 +141,13 @@ type Edge struct {
 	From       *State
 	FailedSlot int // counts the steps that failed before they had an outcome
 	ID         int
+}
+
+// A Check is a guard as a state evaluates it.
+type Check struct {
+	Holds func(Subject) bool
+	// Later marks a guard that is evaluated only if the check before it held.
+	Later bool
 }
 
 // An Arrival is one outcome of an edge.
@@ -144,7 +163,7 @@ type Arrival struct {
 type Invariant struct {
 	Name  string
 	Pos   source.Pos
-	Check func(s, t any)
+	Check func(Subject, Handle)
 }
 
 // A Variable is an abstraction function of a model.
@@ -158,11 +177,11 @@ type Variable struct {
 // A Cell holds one instance's snapshot of one variable.
 type Cell interface {
 	// Snapshot stores a deep copy of the variable's value in state s.
-	Snapshot(s any)
+	Snapshot(s Subject)
 	// Changed compares the value in state s with the snapshot. Diff shows how they
 	// differ, with the snapshot as side B.
-	Changed(s any) bool
-	Diff(s any) value.Difference
+	Changed(s Subject) bool
+	Diff(s Subject) value.Difference
 	// Hash and Size summarise the snapshot, and String shows it.
 	Hash() uint64
 	Size() float64

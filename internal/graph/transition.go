@@ -74,7 +74,7 @@ func (tb *TransitionBuilder) To(state string) {
 }
 
 // When adds a guard.
-func (tb *TransitionBuilder) When(name string, guard Callback[func(any) bool]) {
+func (tb *TransitionBuilder) When(name string, guard Callback[func(Subject) bool]) {
 	taken := slices.ContainsFunc(tb.t.Guards, func(g Guard) bool { return g.Name == name })
 	pos := tb.edit(needName("When", name), needFunc(fmt.Sprintf("When %q", name), guard.id), needNew("guard", name, taken))
 	tb.t.Guards = append(tb.t.Guards, Guard{Name: name, Pos: pos, Holds: guard.Func})
@@ -96,15 +96,19 @@ func (tb *TransitionBuilder) Weight(w float64) {
 }
 
 // WeightFunc sets a weight that depends on the state.
-func (tb *TransitionBuilder) WeightFunc(w Callback[func(any) float64]) {
+func (tb *TransitionBuilder) WeightFunc(w Callback[func(Subject) float64]) {
 	tb.set("WeightFunc", needFunc("WeightFunc", w.id))
 	tb.t.WeightFunc = w.Func
 }
 
-// Action sets the action. The setter is "Do" or "Try".
-func (tb *TransitionBuilder) Action(setter string, action Callback[func(s, t any) error]) {
-	pos := tb.set(setter, needFunc(setter, action.id))
-	tb.t.Action, tb.t.ActionPos = action.Func, pos
+// Do sets an action that returns nothing.
+func (tb *TransitionBuilder) Do(action Callback[func(Subject, Handle)]) {
+	tb.t.Do, tb.t.ActionPos = action.Func, tb.set("Do", needFunc("Do", action.id))
+}
+
+// Try sets an action that may return an error.
+func (tb *TransitionBuilder) Try(action Callback[func(Subject, Handle) error]) {
+	tb.t.Try, tb.t.ActionPos = action.Func, tb.set("Try", needFunc("Try", action.id))
 }
 
 // Expect demands an error that matches the target.
@@ -141,7 +145,7 @@ func (tb *TransitionBuilder) CatchFunc(name string, match func(error) bool, to s
 }
 
 // NextIf adds a target that a condition selects.
-func (tb *TransitionBuilder) NextIf(name string, cond Callback[func(any) bool], to string) {
+func (tb *TransitionBuilder) NextIf(name string, cond Callback[func(Subject) bool], to string) {
 	pos := tb.edit(needName("NextIf", name), needFunc(fmt.Sprintf("NextIf %q", name), cond.id), tb.needNewOutcome("NextIf", name, false))
 	tb.addOutcome(Outcome{Guard: Guard{Name: name, Pos: pos, Holds: cond.Func}}, to, cond.id)
 }
@@ -189,7 +193,7 @@ func (tb *TransitionBuilder) checkSetters() {
 			}
 		}
 	}
-	if pos, ok := tb.given["ExpectPanic"]; ok && tb.t.Action == nil {
+	if pos, ok := tb.given["ExpectPanic"]; ok && tb.t.Do == nil && tb.t.Try == nil {
 		tb.refuse(pos, "ExpectPanic needs an action: add Do or Try")
 	}
 	if _, tries := tb.given["Try"]; tries {

@@ -20,7 +20,7 @@ import (
 type Host struct {
 	Env *tb.Env
 	// Handle makes the value that the model's callbacks get for a test.
-	Handle func(*walk.Test) any
+	Handle func(*walk.Test) graph.Handle
 	// Bubble calls a function in a synctest bubble. It is nil outside go test.
 	Bubble func(func())
 }

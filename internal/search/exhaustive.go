@@ -57,11 +57,11 @@ func (x *Exhaustive) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		x.deeper = true
 		return nil, nil
 	}
-	in, options := w.Mover(x)
+	in, menu := w.Mover(x)
 	if in == nil {
 		return nil, nil
 	}
-	return in, options[x.Pick(len(options))].Edge
+	return in, menu.Options[x.Pick(len(menu.Options))].Edge
 }
 
 // Draw implements walk.Driver.

@@ -38,7 +38,7 @@ func (in *Input) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	if len(*in) == 0 {
 		return nil, nil
 	}
-	mover, options := w.Mover(in)
+	mover, menu := w.Mover(in)
 	if mover == nil {
 		return nil, nil
 	}
@@ -46,12 +46,12 @@ func (in *Input) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	// change. If that edge is not enabled, it names one of those that are.
 	edges := len(mover.State().Open)
 	n := int(in.upTo(uint64(max(edges-1, math.MaxUint8))))
-	for _, o := range options {
+	for _, o := range menu.Options {
 		if o.Edge == mover.State().Open[n%edges] {
 			return mover, o.Edge
 		}
 	}
-	return mover, options[n/edges%len(options)].Edge
+	return mover, menu.Options[n/edges%len(menu.Options)].Edge
 }
 
 // Draw implements walk.Driver.

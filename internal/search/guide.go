@@ -18,15 +18,17 @@ const (
 // A guide remembers, for one batch, the shortest known way to each thing that
 // was reached: a state, a value of a variable, a result of a guard.
 type guide struct {
-	leads   []lead
-	topics  []*topic // those met in this batch, in the order of meeting
-	models  []*modelTopics
-	guards  topic
-	kept    walk.Tape // the tests that leads point into, end to end
-	pending []int32   // the leads that point into the running test
-	tests   int
-	lastWin int  // the last test in which a restart found a new lead
-	growing bool // the running test is a restart
+	leads    []lead
+	topics   []*topic // those met in this batch, in the order of meeting
+	models   []*modelTopics
+	guards   topic
+	kept     walk.Tape // the tests that leads point into, end to end
+	pending  []int32   // the leads that point into the running test
+	tests    int
+	lastWin  int  // the last test in which a restart found a new lead
+	growing  bool // the running test is a restart
+	idlePull bool
+	menu     walk.Menu
 }
 
 // A lead is a prefix of a test, which reached something.
@@ -80,7 +82,7 @@ func (g *guide) reset() {
 	}
 	g.leads, g.topics, g.pending = g.leads[:0], g.topics[:0], g.pending[:0]
 	g.kept.Steps, g.kept.Choices = g.kept.Steps[:0], g.kept.Choices[:0]
-	g.tests, g.lastWin = 0, 0
+	g.tests, g.lastWin, g.idlePull = 0, 0, false
 }
 
 func (g *guide) beginTest() {
@@ -233,19 +235,28 @@ func (g *guide) endTest(tape *walk.Tape) {
 	g.kept.Choices = append(g.kept.Choices, tape.Choices[:choices]...)
 }
 
-// pull raises the weights of the edges that would make a new pair, or lead to a
-// state with an edge not taken or a guard that has gone only one way.
-func (g *guide) pull(in *walk.Instance, options []walk.Option) {
+// worthPulling reports whether the last pulled test found anything to pull toward.
+func (g *guide) worthPulling() bool {
+	worth := !g.idlePull
+	g.idlePull = true
+	return worth
+}
+
+// pull returns a menu with higher weights for the edges that would make a new pair,
+// or lead to a state with an edge not taken or a guard that has gone only one way.
+func (g *guide) pull(in *walk.Instance, menu *walk.Menu) *walk.Menu {
 	m, counts := g.topicsOf(in), in.Counts()
-	for i := range options {
-		o := &options[i]
+	g.menu.Options, g.menu.Odds.Ready = g.menu.Options[:0], false
+	for _, o := range menu.Options {
 		if !in.HasFollowed(o.Edge) {
-			o.Weight *= pull
+			o.Weight, g.idlePull = o.Weight*pull, false
 		}
 		if to := o.Edge.Arrivals[0].To; to != o.Edge.From && !m.covered[to.ID] {
 			if m.covered[to.ID] = !slices.Contains(counts[to.CoverSlot:to.EndSlot], 0); !m.covered[to.ID] {
-				o.Weight *= pull / 4
+				o.Weight, g.idlePull = o.Weight*pull/4, false
 			}
 		}
+		g.menu.Options = append(g.menu.Options, o)
 	}
+	return &g.menu
 }

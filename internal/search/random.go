@@ -37,9 +37,6 @@ const (
 var styleMix = [...]style{weighted, weighted, weighted, weighted, weighted, swarm, swarm, swarm, swarm, phased, phased, phased, varied, varied, pulled, pulled}
 
 const (
-	// muted scales the weight of a muted transition. It is not zero, so that
-	// muting never makes a dead end.
-	muted = 1.0 / 1024
 	// pull scales the weight of an edge that would cover something new.
 	pull = 16
 	// maxPhase is the longest stretch of a phased test with one set muted.
@@ -65,7 +62,8 @@ type Random struct {
 	// it, a parent with many children would hardly ever launch another.
 	loyalty   uint8
 	preferred *walk.Instance
-	sums      []float64
+	// routine says that a step needs nothing but a draw from the menu.
+	routine bool
 
 	values
 	guide
@@ -90,14 +88,17 @@ func (r *Random) Test(number int64) walk.Driver {
 func (r *Random) Begin(*walk.Walker) {
 	r.rng.seed(r.stream, r.number)
 	r.style, r.mask, r.phaseLeft, r.loyalty, r.preferred = weighted, 0, 0, 0, nil
-	r.restart = restart{}
+	r.restart, r.routine = restart{}, false
 	if r.settings.Plain {
 		return
 	}
 	r.values.reset()
 	r.beginTest()
-	if r.style = styleMix[r.rng.intN(len(styleMix))]; r.style == swarm {
+	switch r.style = styleMix[r.rng.intN(len(styleMix))]; {
+	case r.style == swarm:
 		r.mask = r.newMask()
+	case r.style == pulled && !r.worthPulling():
+		r.style = weighted
 	}
 	if r.style != weighted {
 		r.loyalty = [...]uint8{0, 0, 208, 250}[r.rng.intN(4)]
@@ -119,6 +120,18 @@ func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		}
 		w.News = 0
 	}
+	if !r.routine || w.Settled() || w.Crowded() {
+		return r.deliberate(w)
+	}
+	in, menu := w.Mover(r)
+	if in == nil {
+		return nil, nil
+	}
+	return in, r.choose(menu)
+}
+
+func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
+	r.routine = r.settings.Abort == 0 && r.stage == free && (r.style == weighted || r.style == swarm)
 	if r.settings.Abort > 0 && w.Taken > 0 && r.rng.float() < r.settings.Abort {
 		return nil, nil
 	}
@@ -139,14 +152,14 @@ func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		r.preferred = w.Last
 	}
 	for passes := 0; ; passes++ {
-		in, options := w.Mover(r)
+		in, menu := w.Mover(r)
 		if in == nil {
 			return nil, nil
 		}
 		if r.style == pulled {
-			r.pull(in, options)
+			menu = r.pull(in, menu)
 		}
-		e := r.choose(options)
+		e := r.choose(menu)
 		if r.style == varied {
 			r.vary(e)
 		} else if w.Crowded() && r.mask>>e.Bit&1 != 0 && passes < maxPasses {
@@ -165,29 +178,6 @@ func (r *Random) Pick(n int) int {
 		}
 	}
 	return r.rng.intN(n)
-}
-
-// choose draws an edge by weight. Its loops have no branch that depends on the
-// draw, since a wrong guess costs the processor more than the whole sum.
-func (r *Random) choose(options []walk.Option) *graph.Edge {
-	if len(r.sums) < len(options) {
-		r.sums = make([]float64, len(options))
-	}
-	scale := [2]float64{1, muted}
-	sums, total := r.sums[:len(options)], 0.0
-	for i := range options {
-		total += options[i].Weight * scale[r.mask>>(options[i].Edge.Bit&63)&1]
-		sums[i] = total
-	}
-	point, chosen := r.rng.float()*total, 0
-	for _, sum := range sums[:len(sums)-1] {
-		below := 0
-		if point >= sum {
-			below = 1
-		}
-		chosen += below
-	}
-	return options[chosen].Edge
 }
 
 // vary mutes the edge's transition. If it was muted already, all that is enabled

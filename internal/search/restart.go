@@ -94,16 +94,16 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 	if w.Crowded() {
 		r.preferred = w.Instance(wanted)
 	}
-	in, options := w.Mover(r)
+	in, menu := w.Mover(r)
 	if in == nil {
 		return nil, nil, true
 	}
 	if r.next == r.end {
-		r.stage, r.edges = probing, len(options)
-		return in, options[int(l.salt+l.edge)%len(options)].Edge, true
+		r.stage, r.edges = probing, len(menu.Options)
+		return in, menu.Options[int(l.salt+l.edge)%len(menu.Options)].Edge, true
 	}
 	if step := r.kept.Steps[r.next].Edge; in.ID() == wanted {
-		for _, o := range options {
+		for _, o := range menu.Options {
 			if o.Edge.ID == step.ID {
 				r.repeat = r.kept.ChoicesOf(int(r.next))
 				r.next++
@@ -112,7 +112,7 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 		}
 	}
 	r.stage = free // the test has left the prefix's way
-	return in, r.choose(options), true
+	return in, r.choose(menu), true
 }
 
 func (r *Random) drawOfRestart(c *trace.Choice) bool {

@@ -2,18 +2,23 @@ package search
 
 import (
 	"math/bits"
-	"math/rand/v2"
 
 	"github.com/gombat/gombat/internal/value"
 )
 
-// An rng is a PCG without the interface call that rand.Rand would add.
-type rng struct{ rand.PCG }
+// An rng is the wyrand generator: a counter, scrambled by one multiplication. It takes
+// a fifth of the instructions of math/rand's PCG, which shows in the cost of a step.
+type rng struct{ counter uint64 }
 
-// seed starts the stream of one test. Streams of different tests do not overlap
-// in any number of draws that a run makes.
+func (r *rng) Uint64() uint64 {
+	r.counter += 0xa0761d6478bd642f
+	hi, lo := bits.Mul64(r.counter, r.counter^0xe7037ed1a0b428db)
+	return hi ^ lo
+}
+
+// seed starts the stream of one test, at a place of its own in a cycle of 2^64.
 func (r *rng) seed(run uint64, test int64) {
-	r.Seed(value.Mix(run, uint64(test)), value.Mix(^uint64(test), run))
+	r.counter = value.Mix(value.Mix(run, uint64(test)), run)
 }
 
 // intN returns a number below n. Its bias, at most n in 2^64, is of no account.

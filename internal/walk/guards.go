@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"fmt"
 	"runtime"
 	"slices"
 
@@ -16,61 +15,165 @@ type Option struct {
 	Weight float64
 }
 
-// evaluate runs and counts the guards of an instance's state, and returns the
-// enabled edges.
-func (w *Walker) evaluate(in *Instance) []Option {
-	s, slots, value := in.state, in.slots, in.value
-	if len(w.options) < len(s.Open) {
-		w.options = make([]Option, len(s.Open))
-	}
-	options, n := w.options, 0
-	for _, e := range s.Open {
-		enabled := 1
-		for i, guard := range e.Guards {
-			if enabled = 0; guard(value) {
-				enabled = 1
-			}
-			count := &slots[e.GuardSlot+2*i+enabled]
-			if *count++; *count == 1 {
-				w.News |= NewGuard
-			}
-			if i+1 == len(e.Guards) || enabled == 0 { // in this order, a lone guard costs no unpredictable branch
-				break
-			}
-		}
-		options[n] = Option{e, e.Weight}
-		n += enabled
-	}
-	overlap := 0
-	if n > 1 {
-		overlap = 1
-	}
-	slots[s.OverlapSlot+overlap]++
-	if s.Exclusive && n > 1 && slots[s.OverlapSlot+1] == 1 {
-		in.family.Overlaps = append(in.family.Overlaps, tally.Overlap{State: s.ID, First: options[0].Edge.Column, Second: options[1].Edge.Column})
-	}
-	if s.Weighed {
-		return w.weigh(in, options[:n])
-	}
-	return options[:n]
+// A Menu is the edges that are enabled in a state. The walker keeps one for each
+// combination of the guards' results, so that a step neither lists nor weighs them.
+type Menu struct {
+	Options []Option
+	// Bits has the bit of each option's edge.
+	Bits uint64
+	// Odds is a driver's to fill. Its Ready is cleared when the options change.
+	Odds Odds
+
+	state *graph.State
+	// slots are the counters that one evaluation adds to. The first evaluation in a
+	// batch does so itself; the others are only counted in hits, until flush.
+	slots []int
+	hits  int64
 }
 
-func (w *Walker) weigh(in *Instance, options []Option) []Option {
-	for i := range options {
-		if t := options[i].Edge.Transition; t.WeightFunc != nil {
-			options[i].Weight = t.WeightFunc(in.value)
-			if err := graph.CheckWeight(options[i].Weight); err != nil {
+// Odds is a menu prepared for drawing from.
+type Odds struct {
+	Ready bool
+	Muted uint64 // the bits that it was prepared for
+	// Even lists the edges to draw from, if they are all equally likely. Otherwise it
+	// is empty, and Sums has the running total of the options' weights.
+	Even []*graph.Edge
+	Sums []float64
+}
+
+// evaluate runs and counts the guards of an instance's state. The menu is valid
+// until the next call.
+func (w *Walker) evaluate(in *Instance) *Menu {
+	s := in.state
+	if s.Menu < 0 {
+		return w.evaluateAfresh(in)
+	}
+	// The loop is kept to few variables, because each is reloaded after every call.
+	results := 0
+	for i := 0; i < len(s.Checks); i++ {
+		held := false
+		if c := &s.Checks[i]; !c.Later || results&1 != 0 {
+			held = c.Holds(in.value)
+		}
+		results += results + bit(held)
+	}
+	menu := in.family.menus[s.Menu+results]
+	if menu == nil || menu.state != s {
+		return w.openMenu(in, results)
+	}
+	menu.hits++
+	return menu
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// openMenu lists and counts the menu for some results, the last in the lowest bit.
+func (w *Walker) openMenu(in *Instance, results int) *Menu {
+	s, f := in.state, in.family
+	w.results = w.results[:0]
+	for i := len(s.Checks) - 1; i >= 0; i-- {
+		w.results = append(w.results, results>>i&1 != 0)
+	}
+	menu := f.menus[s.Menu+results]
+	if menu == nil {
+		menu = &Menu{}
+		f.menus[s.Menu+results] = menu
+	}
+	if menu.state == nil {
+		f.opened = append(f.opened, menu)
+	}
+	menu.flush(f.Slots) // it is still open if instances of the family have separate models
+	w.list(menu, in)
+	return menu
+}
+
+// list fills a menu from the walker's results, and counts them.
+func (w *Walker) list(m *Menu, in *Instance) {
+	s := in.state
+	m.state, m.slots, m.Options, m.Odds.Ready, m.Bits = s, m.slots[:0], m.Options[:0], false, 0
+	first := 0
+	for _, e := range s.Open {
+		t, enabled := e.Transition, true
+		for i := 0; i < len(t.Guards) && enabled; i++ {
+			enabled = w.results[first+i]
+			slot := e.GuardSlot + 2*i + bit(enabled)
+			if m.slots = append(m.slots, slot); in.slots[slot] == 0 {
+				w.News |= NewGuard
+			}
+		}
+		if first += len(t.Guards); enabled {
+			m.Options, m.Bits = append(m.Options, Option{e, t.Weight}), m.Bits|1<<e.Bit
+		}
+	}
+	m.slots = append(m.slots, s.OverlapSlot+bit(len(m.Options) > 1))
+	m.hits = 1
+	m.flush(in.slots)
+	w.publish()
+}
+
+func (m *Menu) flush(counts []int64) {
+	for _, slot := range m.slots {
+		counts[slot] += m.hits
+	}
+	m.hits = 0
+}
+
+// flush brings the family's counts up to date.
+func (f *family) flush() {
+	for _, m := range f.opened {
+		m.flush(f.Slots)
+	}
+}
+
+// reset sets the counts to zero, and closes the menus.
+func (f *family) reset() {
+	for _, m := range f.opened {
+		m.state, m.hits = nil, 0
+	}
+	f.opened = f.opened[:0]
+	f.Reset()
+}
+
+// evaluateAfresh is evaluate for a state that keeps no menus.
+func (w *Walker) evaluateAfresh(in *Instance) *Menu {
+	s, menu := in.state, &w.scratch
+	w.results = w.results[:0]
+	held := false
+	for _, c := range s.Checks {
+		held = (held || !c.Later) && c.Holds(in.value)
+		w.results = append(w.results, held)
+	}
+	w.list(menu, in)
+	if s.Exclusive && len(menu.Options) > 1 && in.slots[s.OverlapSlot+1] == 1 {
+		in.family.Overlaps = append(in.family.Overlaps, tally.Overlap{State: s.ID, First: menu.Options[0].Edge.Column, Second: menu.Options[1].Edge.Column})
+	}
+	weighed := menu.Options[:0]
+	for _, o := range menu.Options {
+		if t := o.Edge.Transition; t.WeightFunc != nil {
+			o.Weight = t.WeightFunc(in.value)
+			if err := graph.CheckWeight(o.Weight); err != nil {
 				w.fault(tb.Misuse, t, t.Pos, "%s: WeightFunc returned %v", t.Name, err)
 				runtime.Goexit()
 			}
 		}
+		if o.Weight > 0 {
+			weighed = append(weighed, o)
+		}
 	}
-	return slices.DeleteFunc(options, func(o Option) bool { return o.Weight == 0 })
+	menu.Options = weighed
+	return menu
 }
 
 // narrow drops the edges that have had their tries, or that the loop limit bars.
-func (w *Walker) narrow(in *Instance, options []Option) []Option {
-	return slices.DeleteFunc(options, func(o Option) bool {
+func (w *Walker) narrow(in *Instance, menu *Menu) *Menu {
+	narrowed := &w.scratch
+	narrowed.Options, narrowed.Odds.Ready, narrowed.Bits = append(narrowed.Options[:0], menu.Options...), false, menu.Bits
+	narrowed.Options = slices.DeleteFunc(narrowed.Options, func(o Option) bool {
 		if in.visits != nil && in.visits[o.Edge.Arrivals[0].To] > w.cfg.LoopLimit {
 			w.limited = true
 			return true
@@ -78,70 +181,5 @@ func (w *Walker) narrow(in *Instance, options []Option) []Option {
 		a := w.attemptAt(in, o.Edge)
 		return a != nil && a.aside
 	})
-}
-
-// maxPath is how many steps of the way to a dead end are shown.
-const maxPath = 12
-
-// noteDeadEnds counts each instance that is stuck outside a final state.
-func (w *Walker) noteDeadEnds() {
-	if w.limited || w.over() {
-		return
-	}
-	for _, in := range w.instances {
-		if in.monitor || in.state.Final {
-			continue
-		}
-		f := in.family
-		i := slices.IndexFunc(f.DeadEnds, func(d tally.DeadEnd) bool { return d.State == in.state.ID })
-		if i < 0 {
-			i, f.DeadEnds = len(f.DeadEnds), append(f.DeadEnds, tally.DeadEnd{State: in.state.ID})
-		}
-		d := &f.DeadEnds[i]
-		if d.Count++; d.Count == 1 || w.Taken < d.Length {
-			d.Length, d.Path, d.Reasons = w.Taken, w.path(), nil
-			for _, e := range in.state.Edges {
-				d.Reasons = append(d.Reasons, w.obstacle(in, e))
-			}
-		}
-	}
-	w.publish()
-}
-
-// path shows the last steps of the test.
-func (w *Walker) path() []string {
-	var path []string
-	i := len(w.Tape.Steps) - 1
-	for ; i >= 0 && len(path) < maxPath; i-- {
-		if s := w.Tape.step(i); !s.Abandoned && (i > 0 || len(s.Choices) > 0) {
-			if s.By.Number > 0 {
-				s.Transition = s.By.String() + " " + s.Transition
-			}
-			path = append(path, s.Call())
-		}
-	}
-	if i > 0 {
-		path = append(path, "…")
-	}
-	slices.Reverse(path)
-	return path
-}
-
-// obstacle says why an edge is not enabled. Guards are pure, so it may ask again.
-func (w *Walker) obstacle(in *Instance, e *graph.Edge) string {
-	t := e.Transition
-	if in.family.IsDisabled(t) {
-		return "it is disabled"
-	}
-	if !t.Off {
-		for _, g := range t.Guards {
-			if !g.Holds(in.value) {
-				return fmt.Sprintf("guard %q was false", g.Name)
-			}
-		}
-		if a := w.attemptAt(in, e); a != nil {
-			return fmt.Sprintf("Require %q was false", a.require)
-		}
-	}
-	return "its weight was 0"
+	return narrowed
 }

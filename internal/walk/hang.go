@@ -99,6 +99,11 @@ func (w *Walker) remains() *Walker {
 		c := &family{Model: f.Model}
 		c.Slots, c.Requires = quietCopy(f.Slots), quietCopy(f.Requires)
 		c.DeadEnds, c.Overlaps = quietCopy(f.DeadEnds), quietCopy(f.Overlaps)
+		for _, m := range f.opened {
+			for _, slot := range m.slots {
+				c.Slots[slot] += m.hits
+			}
+		}
 		r.families = append(r.families, c)
 	}
 	if r.phase == acting {

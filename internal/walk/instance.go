@@ -13,7 +13,7 @@ import (
 
 // An Instance is a model in a state, within one test.
 type Instance struct {
-	value any
+	value graph.Subject
 	state *graph.State
 	slots []int64 // its family's
 	row   int     // where the pair that its next step completes is counted
@@ -25,6 +25,7 @@ type Instance struct {
 	ref     trace.Ref
 	parent  *Instance
 	monitor bool
+	ready   bool // it has its value
 	resting bool
 	until   time.Duration        // the end of its rest
 	visits  map[*graph.State]int // kept under a loop limit
@@ -69,6 +70,8 @@ type family struct {
 	declared *graph.Model // the one last launched
 	walked   *graph.Model // the same, without its disabled transitions
 	launched int          // children, in this test
+	menus    []*Menu      // see graph.State.Menu
+	opened   []*Menu      // those in use since the counts were reset
 	requires [][]int32    // by edge: indices into Requires
 }
 
@@ -92,6 +95,9 @@ func (w *Walker) familyOf(m *graph.Model) *family {
 	if f.Disabled != nil {
 		f.walked = m.Without(f.Disabled)
 	}
+	if len(f.menus) < f.walked.Menus {
+		f.menus = make([]*Menu, f.walked.Menus)
+	}
 	return f
 }
 
@@ -103,13 +109,13 @@ func (w *Walker) refuse(err error) {
 }
 
 // Launch starts a child, or a monitor, of the instance whose callback is running.
-func (t *Test) Launch(b *graph.Builder, state any, monitor bool) *Instance {
+func (t *Test) Launch(b *graph.Builder, state graph.Subject, monitor bool) *Instance {
 	w := t.inCallback("Launch")
 	m, err := b.Freeze()
 	if err != nil {
 		w.refuse(err)
 	}
-	in := &Instance{value: state, monitor: monitor}
+	in := &Instance{value: state, ready: true, monitor: monitor}
 	w.admit(in, w.familyOf(m), w.current)
 	w.publish()
 	return in
@@ -140,12 +146,9 @@ func (w *Walker) admit(in *Instance, f *family, parent *Instance) {
 	w.observe(in)
 }
 
-// relocate puts an instance in another state.
+// relocate puts an instance that is no monitor in another state.
 func (w *Walker) relocate(in *Instance, to *graph.State) {
 	in.state = to
-	if in.monitor {
-		return
-	}
 	w.News |= Moved
 	if to.Settled {
 		w.unsettled--

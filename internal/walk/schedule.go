@@ -24,7 +24,7 @@ type crowd struct {
 	unsettled int
 	caught    *Instance // it goes next, if it can
 	now       time.Duration
-	busy      bool // settle has work to do
+	busy      bool // a step needs more than its action and its counts
 	limited   bool // the loop limit has held an edge back
 
 	seen        []*graph.State // by the running monitor, after this step
@@ -63,9 +63,20 @@ type Picker interface {
 //
 // It draws instances without replacement until one can move. That is uniform
 // over those that can, and evaluates no more guards than it must.
-func (w *Walker) Mover(p Picker) (*Instance, []Option) {
-	for {
-		n := len(w.awake)
+func (w *Walker) Mover(p Picker) (*Instance, *Menu) {
+	if len(w.awake) != 1 || w.busy {
+		return w.moverAmong(p, len(w.awake))
+	}
+	in := w.awake[0]
+	if menu := w.evaluate(in); len(menu.Options) > 0 {
+		return in, menu
+	}
+	return w.moverAmong(p, 0)
+}
+
+// moverAmong is Mover when all but the first n that are awake are known to be stuck.
+func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
+	for ; ; n = len(w.awake) {
 		for first := true; n > 0; n, first = n-1, false {
 			i := 0
 			if n > 1 {
@@ -76,12 +87,12 @@ func (w *Walker) Mover(p Picker) (*Instance, []Option) {
 				}
 			}
 			in := w.awake[i]
-			options := w.evaluate(in)
+			menu := w.evaluate(in)
 			if len(w.attempts) > 0 || in.visits != nil {
-				options = w.narrow(in, options)
+				menu = w.narrow(in, menu)
 			}
-			if len(options) > 0 {
-				return in, options
+			if len(menu.Options) > 0 {
+				return in, menu
 			}
 			w.swap(i, n-1)
 		}

@@ -111,7 +111,7 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 		s.Disabled = step.Transition
 		return nil, nil
 	}
-	if !w.giveTurn(in, s.Strict) || !slices.ContainsFunc(w.evaluate(in), func(o Option) bool { return o.Edge == e }) {
+	if !w.giveTurn(in, s.Strict) || !slices.ContainsFunc(w.evaluate(in).Options, func(o Option) bool { return o.Edge == e }) {
 		s.misfit(w, step.Line, func() string {
 			return fmt.Sprintf("%q is not enabled: %s; add the steps that enable it, or remove this one", step.Transition, w.obstacle(in, e))
 		})
@@ -123,7 +123,7 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 // giveTurn lets time pass until an instance is awake. Unless forced, it refuses a
 // turn that the walk would have given to another instance.
 func (w *Walker) giveTurn(in *Instance, force bool) bool {
-	canMove := func(other *Instance) bool { return len(w.narrow(other, w.evaluate(other))) > 0 }
+	canMove := func(other *Instance) bool { return len(w.narrow(other, w.evaluate(other)).Options) > 0 }
 	if c := w.caught; !force && c != nil && c != in && c.place >= 0 && canMove(c) {
 		return false
 	}

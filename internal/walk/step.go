@@ -15,43 +15,61 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 	if w.observed > 0 {
 		w.snapshot(in)
 	}
-	w.Tape.Steps = append(w.Tape.Steps, TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished})
+	taped := extend(&w.Tape.Steps)
+	*taped = TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished}
 	w.phase = acting
 	w.publish()
-	outcome := 0
-	if t := e.Transition; t.Plain {
-		if err := t.Action(in.value, w.test.handle); err != nil || w.rejected || w.over() {
-			outcome = w.judge(in, t, err)
-		}
-	} else {
-		outcome = w.perform(in, t)
+	t := e.Transition
+	if !t.Plain {
+		w.conclude(in, e, w.perform(in, t))
+		return
 	}
+	t.Do(in.value, w.test.handle)
+	if w.busy || w.rejected || w.test.Flags.Load() != 0 {
+		w.conclude(in, e, w.judge(in, t, nil))
+		return
+	}
+	// What conclude comes to for most steps.
+	taped.Outcome, w.Last, w.phase = 0, in, choosing
+	w.Taken++
+	if to := in.count(e, 0); to != in.state {
+		w.relocate(in, to)
+	}
+}
+
+// conclude ends a step whose action has run.
+func (w *Walker) conclude(in *Instance, e *graph.Edge, outcome int) {
 	if outcome < 0 {
 		if outcome == abandoned {
 			w.abandon()
 		}
 		return
 	}
-	w.Tape.last().Outcome = int32(outcome)
+	w.Tape.last().Outcome, w.Last, w.phase, w.caught = int32(outcome), in, choosing, nil
 	w.Taken++
-	w.Last, w.caught = in, nil
-	w.arrive(in, e, outcome)
-	if !e.Transition.Plain {
-		if e.Transition.Outcomes[outcome].Catch {
-			w.caught = in
-		}
-		w.rest(in, e.Transition.Stay)
+	if to := in.count(e, outcome); to != in.state {
+		w.relocate(in, to)
 	}
-	w.phase = choosing
-	if w.busy {
+	if e.Transition.Outcomes[outcome].Catch {
+		w.caught, w.busy = in, true
+	}
+	if w.rest(in, e.Transition.Stay); w.busy {
 		w.settle()
 	}
+}
+
+func act(in *Instance, t *graph.Transition, handle graph.Handle) error {
+	if t.Try != nil {
+		return t.Try(in.value, handle)
+	}
+	t.Do(in.value, handle)
+	return nil
 }
 
 // perform runs an action, and returns its outcome, unfinished or abandoned.
 func (w *Walker) perform(in *Instance, t *graph.Transition) int {
 	if t.Panic == nil {
-		return w.judge(in, t, t.Action(in.value, w.test.handle))
+		return w.judge(in, t, act(in, t, w.test.handle))
 	}
 	panicked, err := w.expectPanic(in, t)
 	if !panicked && !w.rejected && !w.over() && (err == nil || caughtBy(t, err) == 0) {
@@ -75,7 +93,7 @@ func (w *Walker) expectPanic(in *Instance, t *graph.Transition) (panicked bool, 
 			test.reportUnwinding(fmt.Sprintf("%v (expected %s)", r, t.Expects))
 		}
 	}()
-	return false, t.Action(in.value, test.handle)
+	return false, act(in, t, test.handle)
 }
 
 // judge decides how a step ends, given what its action returned.
@@ -124,15 +142,13 @@ func caughtBy(t *graph.Transition, err error) int {
 	return 0
 }
 
-// arrive counts a step and moves its instance.
-func (w *Walker) arrive(in *Instance, e *graph.Edge, outcome int) {
+// count counts a step, and returns the state that it leads to.
+func (in *Instance) count(e *graph.Edge, outcome int) *graph.State {
 	a := &e.Arrivals[outcome]
 	in.slots[a.Slot]++
 	in.slots[in.row+e.Column]++
 	in.row = a.Row
-	if a.To != in.state {
-		w.relocate(in, a.To)
-	}
+	return a.To
 }
 
 // settle does what follows Setup or a step, beyond the step itself. The busy
@@ -155,7 +171,7 @@ func (w *Walker) settle() {
 	if w.Detail == Explaining {
 		w.explain()
 	}
-	w.busy = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.cfg.LoopLimit > 0 || w.Detail == Explaining
+	w.busy = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.Detail == Explaining
 }
 
 // checkInvariants checks every live instance, and then forgets those for which
@@ -191,7 +207,7 @@ func (w *Walker) runMonitor(in *Instance) {
 }
 
 func (w *Walker) moveMonitor(in *Instance) bool {
-	for _, o := range w.evaluate(in) {
+	for _, o := range w.evaluate(in).Options {
 		if len(w.seen) > 1 || in.stamp != w.stamp() {
 			w.snapshotOne(in)
 		}
@@ -207,7 +223,7 @@ func (w *Walker) moveMonitor(in *Instance) bool {
 		if to := o.Edge.Arrivals[outcome].To; w.Detail == Explaining && to != in.state {
 			w.note(fmt.Sprintf("monitor %v: %s, %s → %s", in.ref, o.Edge.Transition.Name, in.state.Name, to.Name))
 		}
-		w.arrive(in, o.Edge, outcome)
+		in.state = in.count(o.Edge, outcome)
 		return true
 	}
 	return false

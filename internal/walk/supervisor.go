@@ -60,7 +60,7 @@ func NewSupervisor(cfg *Config) *Supervisor { return &Supervisor{cfg: cfg, walke
 func (s *Supervisor) Counts() []*tally.Model {
 	counts := slices.Clone(s.salvage.Models())
 	for _, f := range s.walker.families {
-		if f.Slots[graph.LaunchSlot] > 0 {
+		if f.flush(); f.Slots[graph.LaunchSlot] > 0 {
 			counts = append(counts, &f.Model)
 		}
 	}
@@ -71,7 +71,7 @@ func (s *Supervisor) Counts() []*tally.Model {
 func (s *Supervisor) Reset() {
 	s.salvage = tally.Counts{}
 	for _, f := range s.walker.families {
-		f.Reset()
+		f.reset()
 	}
 }
 

@@ -48,6 +48,17 @@ func (t *Tape) reset() {
 	t.Steps, t.Choices, t.births, t.remarks = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.births[:0], t.remarks[:0]
 }
 
+// extend lengthens a slice by one element, which it returns. It doubles the capacity,
+// where append would copy a long tape over and over.
+func extend[E any](s *[]E) *E {
+	n := len(*s)
+	if n == cap(*s) {
+		*s = append(make([]E, 0, 2*n+64), *s...)
+	}
+	*s = (*s)[:n+1]
+	return &(*s)[n]
+}
+
 func (t *Tape) last() *TapeStep { return &t.Steps[len(t.Steps)-1] }
 
 // ChoicesOf returns the choices of the i-th step.

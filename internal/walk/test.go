@@ -1,9 +1,9 @@
 package walk
 
 import (
-	"slices"
 	"sync"
 
+	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 )
@@ -12,9 +12,8 @@ import (
 type Test struct {
 	tb.T
 	w           *Walker
-	handle      any
+	handle      graph.Handle
 	detail      Detail
-	root        Instance
 	skipAllowed bool
 
 	mu      sync.Mutex // results may come from any goroutine
@@ -38,7 +37,7 @@ func (t *Test) Detail() Detail { return t.detail }
 func (t *Test) State() string {
 	t.enter()
 	if t.w.phase == cleaningUp {
-		return t.root.state.Name
+		return t.w.root.state.Name
 	}
 	return t.w.current.state.Name
 }
@@ -51,9 +50,7 @@ func (t *Test) Ask(name string, kind trace.Kind, lo, hi uint64) *trace.Choice {
 	if w.phase == cleaningUp {
 		t.inCallback("the choice " + name)
 	}
-	n := len(w.Tape.Choices)
-	w.Tape.Choices = slices.Grow(w.Tape.Choices, 1)[:n+1]
-	c := &w.Tape.Choices[n]
+	c := extend(&w.Tape.Choices)
 	*c = trace.Choice{}
 	c.Name, c.Kind, c.Lo, c.Hi = name, kind, lo, hi
 	return c

@@ -100,7 +100,7 @@ func survives(f func()) (ok bool) {
 }
 
 // Subject returns the state that a variable is a function of.
-func (t *Test) Subject(v *graph.Variable, call string) any { return t.owner(v, call).value }
+func (t *Test) Subject(v *graph.Variable, call string) graph.Subject { return t.owner(v, call).value }
 
 // Old returns the cell that holds a variable's value from before the step. For
 // an instance that was not there yet, that is its first value.
@@ -141,7 +141,7 @@ func (w *Walker) explain() {
 	w.Tape.remark(remark{results: w.test.takeResults()})
 	w.noteLogs()
 	for i := 0; i < len(w.instances) && w.observed > 0; i++ {
-		if in := w.instances[i]; in.cells != nil && in.value != nil && (in.live() || in == w.Last) {
+		if in := w.instances[i]; in.cells != nil && in.ready && (in.live() || in == w.Last) {
 			w.noteChanges(in)
 		}
 	}

@@ -26,7 +26,7 @@ type Config struct {
 	Disabled func(*graph.Model) []bool
 	Env      *tb.Env
 	// Handle makes what the model's callbacks are given for a test.
-	Handle func(*Test) any
+	Handle func(*Test) graph.Handle
 	// Bubble, if set, calls a function in a synctest bubble.
 	Bubble func(func())
 }
@@ -99,7 +99,9 @@ type Walker struct {
 	invariant *graph.Invariant
 	rejected  bool  // a Require of the running action was false
 	err       error // a malformed child
-	options   []Option
+	root      Instance
+	results   []bool // of the last evaluation, by check
+	scratch   Menu
 	families  []*family
 	crowd
 	retries
@@ -188,7 +190,8 @@ func (w *Walker) attend(t *Test) bool {
 }
 
 func (w *Walker) setUp() {
-	root := &w.test.root
+	root := &w.root
+	*root = Instance{}
 	w.admit(root, w.familyOf(w.cfg.Model), nil)
 	w.current = root
 	w.publish()
@@ -196,7 +199,7 @@ func (w *Walker) setUp() {
 	if w.over() {
 		return
 	}
-	root.value = state
+	root.value, root.ready = state, true
 	w.settle()
 }
 
