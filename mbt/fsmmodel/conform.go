@@ -1,0 +1,81 @@
+package fsmmodel
+
+import (
+	"slices"
+
+	"github.com/looplab/fsm"
+
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/mbt"
+)
+
+// Conform is [Import] for a SUT that has a live machine, which the given function
+// finds in the state that Setup made. Each step sends its event to that machine,
+// with no arguments unless [Event.Try] says otherwise. The test fails if
+//
+//   - the machine is not in the model's state, after Setup or after any step;
+//   - in any state that is reached, final ones included, the machine would accept
+//     an event that the table forbids or lacks, or refuse one that it allows;
+//   - an event is canceled, or ends with an error, and neither [Event.MayCancel]
+//     nor [Event.MayFail] declares that;
+//   - the machine is left in mid-transition.
+//
+// A self-loop's [fsm.NoTransitionError] is no error. An asynchronous transition is
+// completed within its step, by a call of [fsm.FSM.Transition].
+//
+// Forbidden events are not steps, and appear in neither traces nor coverage. The
+// machine is asked about them: one that it does not list as available is refused
+// before any callback runs, and so changes nothing.
+func Conform[S any](m *mbt.Model[S], initial string, events fsm.Events, machine func(S) *fsm.FSM) *Table[S] {
+	table := newTable(m, initial)
+	if table.machine = machine; machine == nil {
+		table.refuse(table.pos, "Conform is given a nil function")
+	}
+	table.declare(events)
+	// As transitions, the refusals would be a way out of every state, and so hide
+	// real dead ends. An invariant also sees states in which a test stops.
+	m.Invariant(invariantName, table.compare)
+	return table
+}
+
+const invariantName = "the machine follows the table"
+
+// compare checks the machine at rest against the model's state.
+func (table *Table[S]) compare(s S, t *mbt.T) {
+	machine, state := table.machineOf(s, t), t.State()
+	if got := machine.Current(); got != state {
+		t.Fatalf("the machine is in state %q, but the model is in %q", got, state)
+	}
+	if stuck(machine) {
+		t.Fatalf("the machine is in mid-transition in state %q, where it refuses every event\n%s", state, whyStuck)
+	}
+	available := machine.AvailableTransitions()
+	slices.Sort(available) // they come in map order, and a failure must repeat
+	for _, name := range available {
+		if !slices.Contains(table.allowed[state], name) {
+			table.failInState(t, name, "the machine accepts event %q in state %q, where the table forbids it")
+		}
+	}
+	for _, name := range table.allowed[state] {
+		if !slices.Contains(available, name) {
+			table.failInState(t, name, "the machine refuses event %q in state %q, where the table allows it")
+		}
+	}
+}
+
+func (table *Table[S]) machineOf(s S, t *mbt.T) *fsm.FSM {
+	machine := table.machine(s)
+	if machine == nil {
+		abort(t, tb.Identity{Kind: tb.Misuse, Pos: table.pos}, "", "the function given to Conform returned a nil machine")
+	}
+	return machine
+}
+
+const whyStuck = "Either an event's context ended before the state changed, or an asynchronous transition was canceled or never completed."
+
+// stuck reports whether a transition has begun and not ended. Package fsm shows
+// that only by refusing an event that it lists as available.
+func stuck(machine *fsm.FSM) bool {
+	available := machine.AvailableTransitions()
+	return len(available) > 0 && !machine.Can(available[0])
+}

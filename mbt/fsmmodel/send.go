@@ -1,0 +1,93 @@
+package fsmmodel
+
+import (
+	"errors"
+
+	"github.com/looplab/fsm"
+
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/mbt"
+)
+
+// send gives the event to the live machine, and works out how it ended.
+//
+// The error alone does not tell: a callback that sends a further event may pass
+// that one's error on, of whatever type. So the machine's state has a say.
+func (e *Event[S]) send(s S, t *mbt.T, dst string) (ending, error) {
+	var err error
+	if e.try != nil {
+		err = e.try(s, t)
+	} else {
+		err = e.table.machineOf(s, t).Event(t.Context(), e.name)
+	}
+	if t.Failed() {
+		return unknown, err
+	}
+	machine := e.table.machineOf(s, t)
+	moved := machine.Current() != t.State()
+
+	switch own := outermost(err).(type) { //nolint:errorlint // it is unwrapped already
+	case fsm.AsyncError:
+		// Transition fails only if a goroutine of the SUT came first, and then it has
+		// waited for that one to finish.
+		_ = machine.Transition()
+		err, moved = own.Err, true
+	case fsm.NoTransitionError:
+		if !moved || dst == t.State() {
+			err, moved = own.Err, true
+		}
+	case fsm.InvalidEventError, fsm.UnknownEventError, fsm.InTransitionError:
+		if !moved {
+			e.fail(t, tb.Assertion, "refused in "+t.State(), "is in the table, but the machine refused: %v", err)
+		}
+	}
+	if stuck(machine) {
+		e.fail(t, tb.Assertion, "stuck", "left the machine in mid-transition, where it refuses every event\n%s", whyStuck)
+	}
+	switch {
+	case err == nil:
+		return succeeded, nil
+	case moved:
+		return failed, err
+	}
+	return canceled, err
+}
+
+// checkArrival fails the test unless the event took the machine to the given state.
+func (e *Event[S]) checkArrival(s S, t *mbt.T, want string) {
+	got := e.table.machineOf(s, t).Current()
+	if got == want {
+		return
+	}
+	hint := "Either the machine's table differs, or a callback moves it on; NextIf declares that."
+	if got == t.State() && e.try != nil {
+		hint = "Either the machine's table differs, or Try does not send the event and return its error."
+	}
+	e.fail(t, tb.Assertion, "astray from "+t.State(), "left the machine in state %q, want %q\n%s", got, want, hint)
+}
+
+// outermost returns the first error of package fsm in a chain, or nil. Unlike
+// errors.As, it does not look inside that one, at what a callback reported. Nor does
+// it look into joined errors, where a self-loop's could hide a real one.
+func outermost(err error) error {
+	switch err := err.(type) { //nolint:errorlint // this is the unwrapping
+	case fsm.AsyncError, fsm.CanceledError, fsm.NoTransitionError,
+		fsm.InvalidEventError, fsm.UnknownEventError, fsm.InTransitionError:
+		return err
+	case interface{ Unwrap() error }:
+		return outermost(err.Unwrap())
+	}
+	return nil
+}
+
+// reason returns an error without the words that package fsm puts before a cancel.
+func reason(err error) error {
+	cancel, direct := err.(fsm.CanceledError) //nolint:errorlint // a wrapper's words are kept
+	switch {
+	case !direct:
+		return err
+	case cancel.Err == nil:
+		return errors.New("no reason given")
+	}
+	return cancel.Err
+}
