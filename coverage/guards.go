@@ -36,8 +36,8 @@ func (s *survey) about(kind Kind, c *condition, count int64, result string) Warn
 		what = "Require"
 	}
 	w := Warning{Kind: kind, Model: s.Graph.Name, Transition: c.transition.Name, Guard: c.name, Pos: string(c.pos)}
-	if from := c.transition.From; len(from) == 1 {
-		w.State = s.Graph.States[from[0]].Name
+	if edges := s.edges[c.transition.ID]; len(edges) == 1 {
+		w.State = edges[0].From.Name
 	}
 	w.Message = fmt.Sprintf("%s %q of %q was always %s (true %d, false %d)", what, c.name, c.transition.Name, result, c.held, c.failed)
 	if count < fewSamples {

@@ -48,7 +48,7 @@ func (s *survey) warnings() []Warning {
 
 // idle reports whether a transition made no step.
 func (s *survey) idle(t *graph.Transition) bool {
-	return !slices.ContainsFunc(s.edges[t.ID], func(e *graph.Edge) bool { return s.Taken(e) > 0 })
+	return !slices.ContainsFunc(s.edges[s.first[t.ID].ID], func(e *graph.Edge) bool { return s.Taken(e) > 0 })
 }
 
 // idleWarnings warns of transitions that made no step although a test was in their
@@ -91,7 +91,7 @@ func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []boo
 // evaluated nowhere, if it has one.
 func (s *survey) blameGuard(w *Warning, state *graph.State) bool {
 	for _, e := range state.Edges {
-		t := e.Transition
+		t := s.first[e.Transition.ID]
 		evaluated := func(e *graph.Edge) bool { n, _ := s.evaluations(e.From); return n > 0 }
 		if len(t.Guards) > 0 && s.counts(e) && !slices.ContainsFunc(s.edges[t.ID], evaluated) {
 			w.Kind, w.Transition, w.Guard, w.Pos = NeverEvaluated, t.Name, t.Guards[0].Name, string(t.Guards[0].Pos)

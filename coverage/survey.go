@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -13,10 +14,13 @@ import (
 type survey struct {
 	*tally.Model
 	visits    []int64
-	connected []bool          // by state: some path leads there, if disabled edges count
-	excluded  []bool          // by state: only disabled edges lead there
-	edges     [][]*graph.Edge // by transition: those that count
-	entries   [][]entry       // by state: the ways in from other states
+	connected []bool // by state: some path leads there, if disabled edges count
+	excluded  []bool // by state: only disabled edges lead there
+	// Transitions that one line declares under one name, as a loop over states does,
+	// are judged as one: the first stands for them, and edges has all their edges.
+	first   []*graph.Transition // by transition
+	edges   [][]*graph.Edge     // by transition: those that count
+	entries [][]entry           // by state: the ways in from other states
 }
 
 // An entry is an outcome of an edge.
@@ -35,11 +39,18 @@ func newSurvey(m *tally.Model) *survey {
 	for id, open := range s.reach(g.States[0], func(e *graph.Edge) bool { return !s.off(e) }) {
 		s.excluded[id] = s.connected[id] && !open
 	}
+	firsts := map[string]*graph.Transition{}
+	for _, t := range g.Transitions {
+		key := declaration(t)
+		firsts[key] = cmp.Or(firsts[key], t)
+		s.first = append(s.first, firsts[key])
+	}
 	for _, e := range g.Edges {
 		if !s.counts(e) {
 			continue
 		}
-		s.edges[e.Transition.ID] = append(s.edges[e.Transition.ID], e)
+		id := s.first[e.Transition.ID].ID
+		s.edges[id] = append(s.edges[id], e)
 		for i, a := range e.Arrivals {
 			if a.To != e.From {
 				s.entries[a.To.ID] = append(s.entries[a.To.ID], entry{e, i})
@@ -47,6 +58,18 @@ func newSurvey(m *tally.Model) *survey {
 		}
 	}
 	return s
+}
+
+// declaration is equal for transitions that differ only in their states.
+func declaration(t *graph.Transition) string {
+	parts := []string{t.Name, string(t.Pos)}
+	for _, g := range t.Guards {
+		parts = append(parts, g.Name, string(g.Pos))
+	}
+	for i := range t.Outcomes {
+		parts = append(parts, t.Label(i))
+	}
+	return fmt.Sprintf("%q", parts)
 }
 
 func (s *survey) off(e *graph.Edge) bool { return e.Transition.Off || s.IsDisabled(e.Transition) }
@@ -129,9 +152,9 @@ func (s *survey) conditions() []*condition {
 	requires := map[key]*condition{}
 	for _, r := range s.Requires {
 		e := s.Graph.Edges[r.Edge]
-		k := key{e.Transition, r.Name}
+		k := key{s.first[e.Transition.ID], r.Name}
 		if requires[k] == nil {
-			requires[k] = &condition{transition: e.Transition, name: r.Name, pos: r.Pos, index: len(e.Transition.Guards)}
+			requires[k] = &condition{transition: k.transition, name: r.Name, pos: r.Pos, index: len(e.Transition.Guards)}
 			all = append(all, requires[k])
 		}
 		requires[k].count(e, r.True, r.False)

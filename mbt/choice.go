@@ -20,20 +20,20 @@ const maxLength = 1 << 26
 // earlier ones. It shrinks toward zero.
 func (t *T) Int(name string, lo, hi int) int {
 	if lo > hi {
-		t.test.Abort(tb.Misuse, "Int(%q, %d, %d): the range is empty; guard the transition with When", name, lo, hi)
+		t.engine().Abort(tb.Misuse, "Int(%q, %d, %d): the range is empty; guard the transition with When", name, lo, hi)
 	}
-	c := t.test.Ask(name, trace.Int, uint64(lo), uint64(hi))
-	t.test.Answer(c)
+	c := t.engine().Ask(name, trace.Int, uint64(lo), uint64(hi))
+	t.engine().Answer(c)
 	return int(c.Num)
 }
 
 // Uint64 is [T.Int] for unsigned integers.
 func (t *T) Uint64(name string, lo, hi uint64) uint64 {
 	if lo > hi {
-		t.test.Abort(tb.Misuse, "Uint64(%q, %d, %d): the range is empty; guard the transition with When", name, lo, hi)
+		t.engine().Abort(tb.Misuse, "Uint64(%q, %d, %d): the range is empty; guard the transition with When", name, lo, hi)
 	}
-	c := t.test.Ask(name, trace.Uint, lo, hi)
-	t.test.Answer(c)
+	c := t.engine().Ask(name, trace.Uint, lo, hi)
+	t.engine().Answer(c)
 	return c.Num
 }
 
@@ -41,10 +41,10 @@ func (t *T) Uint64(name string, lo, hi uint64) uint64 {
 // toward whole numbers and zero.
 func (t *T) Float64(name string, lo, hi float64) float64 {
 	if !(-math.MaxFloat64 <= lo && lo <= hi && hi <= math.MaxFloat64) {
-		t.test.Abort(tb.Misuse, "Float64(%q, %v, %v): the bounds must be finite, and in order", name, lo, hi)
+		t.engine().Abort(tb.Misuse, "Float64(%q, %v, %v): the bounds must be finite, and in order", name, lo, hi)
 	}
-	c := t.test.Ask(name, trace.Float, math.Float64bits(lo), math.Float64bits(hi))
-	t.test.Answer(c)
+	c := t.engine().Ask(name, trace.Float, math.Float64bits(lo), math.Float64bits(hi))
+	t.engine().Answer(c)
 	return math.Float64frombits(c.Num)
 }
 
@@ -54,11 +54,11 @@ func (t *T) Bool(name string) bool { return t.Maybe(name, 0.5) }
 // Maybe draws true with probability p. It shrinks toward false.
 func (t *T) Maybe(name string, p float64) bool {
 	if !(0 <= p && p <= 1) {
-		t.test.Abort(tb.Misuse, "Maybe(%q, %v): a probability lies between 0 and 1", name, p)
+		t.engine().Abort(tb.Misuse, "Maybe(%q, %v): a probability lies between 0 and 1", name, p)
 	}
-	c := t.test.Ask(name, trace.Bool, uint64(math.Floor(p)), uint64(math.Ceil(p)))
+	c := t.engine().Ask(name, trace.Bool, uint64(math.Floor(p)), uint64(math.Ceil(p)))
 	c.Odds = float32(p)
-	t.test.Answer(c)
+	t.engine().Answer(c)
 	return c.Num != 0
 }
 
@@ -72,18 +72,18 @@ func (t *T) Bytes(name string, minLen, maxLen int) []byte {
 // runes, and toward the start of the alphabet.
 func (t *T) String(name, alphabet string, minLen, maxLen int) string {
 	if alphabet == "" && maxLen > 0 || !utf8.ValidString(alphabet) {
-		t.test.Abort(tb.Misuse, "String(%q): the alphabet must be UTF-8, and not empty", name)
+		t.engine().Abort(tb.Misuse, "String(%q): the alphabet must be UTF-8, and not empty", name)
 	}
 	return t.text(name, trace.String, alphabet, minLen, maxLen)
 }
 
 func (t *T) text(name string, kind trace.Kind, alphabet string, minLen, maxLen int) string {
 	if minLen < 0 || minLen > maxLen || maxLen > maxLength {
-		t.test.Abort(tb.Misuse, "choice %q: the lengths %d to %d must be in order, and between 0 and %d", name, minLen, maxLen, maxLength)
+		t.engine().Abort(tb.Misuse, "choice %q: the lengths %d to %d must be in order, and between 0 and %d", name, minLen, maxLen, maxLength)
 	}
-	c := t.test.Ask(name, kind, uint64(minLen), uint64(maxLen))
+	c := t.engine().Ask(name, kind, uint64(minLen), uint64(maxLen))
 	c.Alphabet = alphabet
-	t.test.Answer(c)
+	t.engine().Answer(c)
 	return c.Text
 }
 
@@ -95,23 +95,23 @@ const maxLabelled = 256
 // use up, a [Pool] gives trace files that are easier to read and edit.
 func Pick[E any](t *T, name string, from []E) E {
 	if len(from) == 0 {
-		t.test.Abort(tb.Misuse, "Pick(%q): there is nothing to pick from; guard the transition with When", name)
+		t.engine().Abort(tb.Misuse, "Pick(%q): there is nothing to pick from; guard the transition with When", name)
 	}
-	c := t.test.Ask(name, trace.Pick, 0, uint64(len(from)-1))
-	if t.test.Detail() != walk.Searching && len(from) <= maxLabelled {
+	c := t.engine().Ask(name, trace.Pick, 0, uint64(len(from)-1))
+	if t.engine().Detail() != walk.Searching && len(from) <= maxLabelled {
 		c.Among = make([]int32, len(from))
 		for i, e := range from {
-			c.Among[i] = t.test.Label(identity(e))
+			c.Among[i] = t.engine().Label(identity(e))
 		}
 	}
-	t.test.Answer(c)
+	t.engine().Answer(c)
 	return show(t, c, from[c.Num])
 }
 
 func show[E any](t *T, c *trace.Choice, e E) E {
-	if t.test.Detail() == walk.Explaining {
+	if t.engine().Detail() == walk.Explaining {
 		text := value.Render(e)
-		t.test.Show(c, text, snapshot(e, text))
+		t.engine().Show(c, text, snapshot(e, text))
 	}
 	return e
 }

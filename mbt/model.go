@@ -93,14 +93,14 @@ func (m *Model[S]) Accept(warning coverage.Warning, reason string) {
 // Setup or action is running. Its steps are interleaved with those of all other
 // instances. The model's own Setup is not called.
 func (m *Model[S]) Launch(t *T, s S) *Instance {
-	return (*Instance)(t.test.Launch(m.builder(), box(s), false))
+	return (*Instance)(t.engine().Launch(m.builder(), box(s), false))
 }
 
 // Monitor starts a passive instance of m. After each step it takes its first
 // enabled transition, again and again, until none is enabled or a state repeats. It
 // is never picked for a step, and is never a dead end.
 func (m *Model[S]) Monitor(t *T, s S) *Instance {
-	return (*Instance)(t.test.Launch(m.builder(), box(s), true))
+	return (*Instance)(t.engine().Launch(m.builder(), box(s), true))
 }
 
 // An Instance is a running child or monitor.

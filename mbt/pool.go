@@ -20,7 +20,7 @@ type Pool[E any] struct {
 
 // Add puts an element in the pool.
 func (p *Pool[E]) Add(t *T, e E) {
-	if step := t.test.StepNumber(); step != p.next.Step {
+	if step := t.engine().StepNumber(); step != p.next.Step {
 		p.next = trace.Origin{Step: step}
 	}
 	p.elements, p.origins = append(p.elements, e), append(p.origins, p.next)
@@ -40,10 +40,10 @@ func (p *Pool[E]) Take(t *T, name string) E {
 
 func (p *Pool[E]) draw(t *T, name string) int {
 	if p.Len() == 0 {
-		t.test.Abort(tb.Misuse, "choice %q: the pool is empty; guard the transition with When", name)
+		t.engine().Abort(tb.Misuse, "choice %q: the pool is empty; guard the transition with When", name)
 	}
-	c := t.test.Ask(name, trace.Pooled, 0, uint64(p.Len()-1))
-	t.test.AnswerFrom(c, p.origins)
+	c := t.engine().Ask(name, trace.Pooled, 0, uint64(p.Len()-1))
+	t.engine().AnswerFrom(c, p.origins)
 	show(t, c, p.elements[c.Num])
 	return int(c.Num)
 }

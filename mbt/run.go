@@ -44,7 +44,7 @@ func jobOf(t testing.TB, m Runnable, opts []Option) gotest.Job {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return gotest.Job{Model: m.builder(), Settings: settings, Handle: newT}
+	return gotest.Job{Model: m.builder(), Settings: settings}
 }
 
 // Explore tests a model without a testing.T. It reads no environment variable and
@@ -55,7 +55,7 @@ func Explore(ctx context.Context, m Runnable, opts ...Option) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := runner.NewPlan(m.builder(), settings, runner.Host{Env: &tb.Env{Name: m.builder().Name()}, Handle: newT})
+	plan, err := runner.NewPlan(m.builder(), settings, runner.Host{Env: &tb.Env{Name: m.builder().Name()}})
 	if err != nil {
 		return nil, err
 	}

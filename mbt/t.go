@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/value"
 	"github.com/gombat/gombat/internal/walk"
@@ -23,29 +22,25 @@ import (
 // The methods of testing.TB, [Equal] and [Record] may be called from any goroutine,
 // and do no harm once the test has ended. Everything else belongs to the goroutine
 // that the model's function was called on.
-type T struct {
-	reporter
-	test *walk.Test
-}
+type T walk.Handle
 
-// reporter is embedded for its methods, under a name that is not exported.
-type reporter = testing.TB
+var _ testing.TB = (*T)(nil)
 
-func newT(test *walk.Test) graph.Handle { return graph.Handle(&T{&test.T, test}) }
+func (t *T) engine() *walk.Test { return (*walk.Handle)(t).Test() }
 
 // State returns the state of the instance whose function is running. In an action,
 // that is the state which the step leaves.
-func (t *T) State() string { return t.test.State() }
+func (t *T) State() string { return t.engine().State() }
 
 // Require is a guard inside an action, for a condition that depends on choices. If
 // ok is false, the step is abandoned and does not count. Nothing is rolled back, so
 // call it before any effect. The transition is retried a bounded number of times,
 // and then others get their turn. It is counted like a guard, per name.
-func (t *T) Require(name string, ok bool) { t.test.Require(name, ok) }
+func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
 
 // Record shows a result in the trace, as it is at this moment.
 func Record[V any](t *T, name string, v V) {
-	if t.test.Detail() == walk.Explaining {
+	if t.engine().Detail() == walk.Explaining {
 		record(t, name, v)
 	}
 }
@@ -53,7 +48,7 @@ func Record[V any](t *T, name string, v V) {
 func record[V any](t *T, name string, v V) {
 	r := trace.Result{Name: name, Text: value.Render(v)}
 	r.Value = snapshot(v, r.Text)
-	t.test.Record(r)
+	t.engine().Record(r)
 }
 
 // snapshot returns a value of one of the types that a Choice can hold.
@@ -73,7 +68,7 @@ func snapshot(v any, text string) any {
 // Equality is deep, and covers unexported fields and cycles. Nil equals empty, NaN
 // equals NaN, a type's Equal method decides for it, and errors compare by [errors.Is].
 func Equal[V any](t *T, name string, got, want V) {
-	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.test.Detail() == walk.Explaining {
+	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.engine().Detail() == walk.Explaining {
 		compare(t, name, got, want)
 	}
 }

@@ -39,14 +39,14 @@ func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
 // Old returns the value from before this step, as a deep copy that the caller may
 // change. In the invariants that follow an instance's Setup or launch, it is the
 // present value.
-func (v *Var[V]) Old(t *T) V { return v.ops.Copy(t.test.Old(v.declared).(*cell[V]).snapshot) }
+func (v *Var[V]) Old(t *T) V { return v.ops.Copy(t.engine().Old(v.declared).(*cell[V]).snapshot) }
 
 // Now returns the present value, as the variable's function gives it.
-func (v *Var[V]) Now(t *T) V { return v.of(t.test.Subject(v.declared, "Now")) }
+func (v *Var[V]) Now(t *T) V { return v.of(t.engine().Subject(v.declared, "Now")) }
 
 // Want fails the test, as [Equal] does, unless the present value equals want.
 func (v *Var[V]) Want(t *T, want V) {
-	if got := v.of(t.test.Subject(v.declared, "Want")); !v.ops.Equal(got, want) {
+	if got := v.of(t.engine().Subject(v.declared, "Want")); !v.ops.Equal(got, want) {
 		t.Fatal(value.Diff(got, want).Describe(v.declared.Name, "got", "want"))
 	}
 }

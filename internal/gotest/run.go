@@ -36,7 +36,6 @@ const (
 type Job struct {
 	Model    *graph.Builder
 	Settings runner.Settings
-	Handle   func(*walk.Test) graph.Handle
 }
 
 // A session is a run within a Go test.
@@ -99,7 +98,7 @@ func newSession(t *testing.T, name string, job Job) *session {
 		t.Fatal(err)
 	}
 	job.Settings.Apply(outside)
-	plan, err := runner.NewPlan(job.Model, job.Settings, Host(t, job))
+	plan, err := runner.NewPlan(job.Model, job.Settings, host(t))
 	if err == nil {
 		// A test may change the working directory, and hang before it changes back.
 		s.dir, err = filepath.Abs(store.Dir(name))
@@ -111,10 +110,9 @@ func newSession(t *testing.T, name string, job Job) *session {
 	return s
 }
 
-// Host returns the surroundings that a Go test gives a run.
-func Host(t *testing.T, job Job) runner.Host {
+// host returns the surroundings that a Go test gives a run.
+func host(t *testing.T) runner.Host {
 	return runner.Host{
-		Handle: job.Handle,
 		Bubble: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) },
 		Env:    &tb.Env{Name: t.Name(), Host: t, Alone: sync.OnceValue(func() error { return checkSerial(t) })},
 	}

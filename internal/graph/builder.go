@@ -19,7 +19,7 @@ type Builder struct {
 	exclusives  []mention
 	transitions []*TransitionBuilder
 	given       settings
-	problems    []error
+	problems    []string
 
 	freeze sync.Once
 	frozen atomic.Bool
@@ -56,14 +56,20 @@ func New(name string) *Builder {
 // Name returns the model's name.
 func (b *Builder) Name() string { return b.model.Name }
 
+const maxProblems = 20
+
 // Refuse records a mistake, which Freeze will return.
 func (b *Builder) Refuse(pos source.Pos, format string, args ...any) {
-	b.problems = append(b.problems, fmt.Errorf("%s: model %q: %s", pos.Short(), b.model.Name, fmt.Sprintf(format, args...)))
+	// Declarations in a loop repeat their mistakes.
+	problem := fmt.Sprintf("%s: model %q: %s", pos.Short(), b.model.Name, fmt.Sprintf(format, args...))
+	if len(b.problems) < maxProblems && !slices.Contains(b.problems, problem) {
+		b.problems = append(b.problems, problem)
+	}
 }
 
-// edit returns the position of a call that changes the model. Changing a frozen
+// Edit returns the position of a call that changes the model. Changing a frozen
 // model panics: the runs that share it could not be told.
-func (b *Builder) edit() source.Pos {
+func (b *Builder) Edit() source.Pos {
 	pos := source.Caller()
 	if b.frozen.Load() {
 		panic(fmt.Sprintf("mbt: %s: model %q is frozen, because it has been used; declare everything before the first run or launch", pos.Short(), b.model.Name))
@@ -84,29 +90,29 @@ func (s *settings) set(setter string, pos source.Pos) error {
 
 // Setup sets the function that makes the state of a test.
 func (b *Builder) Setup(f Callback[func(Handle) Subject]) {
-	pos := b.edit()
+	pos := b.Edit()
 	b.check(pos, b.given.set("Setup", pos), needFunc("Setup", f.id))
 	b.model.Setup = f.Func
 }
 
 // Initial names the first state.
 func (b *Builder) Initial(state string) {
-	pos := b.edit()
+	pos := b.Edit()
 	b.check(pos, b.given.set("Initial", pos), needName("Initial", state))
 	b.initial = &mention{state, pos}
 }
 
 // Final marks states in which stopping is intended.
-func (b *Builder) Final(states []string) { b.finals = append(b.finals, mentions(states, b.edit())...) }
+func (b *Builder) Final(states []string) { b.finals = append(b.finals, mentions(states, b.Edit())...) }
 
 // Exclusive marks states in which at most one transition should be enabled.
 func (b *Builder) Exclusive(states []string) {
-	b.exclusives = append(b.exclusives, mentions(states, b.edit())...)
+	b.exclusives = append(b.exclusives, mentions(states, b.Edit())...)
 }
 
 // Invariant adds an invariant.
 func (b *Builder) Invariant(name string, check Callback[func(Subject, Handle)]) {
-	pos := b.edit()
+	pos := b.Edit()
 	taken := slices.ContainsFunc(b.model.Invariants, func(i Invariant) bool { return i.Name == name })
 	b.check(pos, needName("Invariant", name), needFunc(fmt.Sprintf("Invariant %q", name), check.id), needNew("invariant", name, taken))
 	b.model.Invariants = append(b.model.Invariants, Invariant{name, pos, check.Func})
@@ -114,7 +120,7 @@ func (b *Builder) Invariant(name string, check Callback[func(Subject, Handle)]) 
 
 // Observe adds a variable.
 func (b *Builder) Observe(name string, newCell Callback[func() Cell]) *Variable {
-	pos := b.edit()
+	pos := b.Edit()
 	taken := slices.ContainsFunc(b.model.Variables, func(v *Variable) bool { return v.Name == name })
 	b.check(pos, needName("Observe", name), needFunc(fmt.Sprintf("Observe %q", name), newCell.id), needNew("variable", name, taken))
 	v := &Variable{Name: name, Pos: pos, Index: len(b.model.Variables), NewCell: newCell.Func}
@@ -124,7 +130,7 @@ func (b *Builder) Observe(name string, newCell Callback[func() Cell]) *Variable 
 
 // Child declares a model that this one launches.
 func (b *Builder) Child(child *Builder) {
-	if pos := b.edit(); child == nil {
+	if pos := b.Edit(); child == nil {
 		b.Refuse(pos, "Children is given a nil model")
 		return
 	}
@@ -133,7 +139,7 @@ func (b *Builder) Child(child *Builder) {
 
 // Accept silences a warning. kindErr says what is wrong with its kind, if anything.
 func (b *Builder) Accept(a Acceptance, kindErr error) {
-	a.Pos = b.edit()
+	a.Pos = b.Edit()
 	if b.check(a.Pos, kindErr); a.Reason == "" {
 		b.Refuse(a.Pos, "Accept needs a reason")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -16,9 +17,11 @@ func (b *Builder) Freeze() (*Model, error) {
 	b.freeze.Do(func() {
 		b.frozen.Store(true)
 		b.build()
-		if b.err = errors.Join(b.problems...); b.err == nil {
-			b.model.Link()
+		if b.problems != nil {
+			b.err = errors.New(strings.Join(b.problems, "\n"))
+			return
 		}
+		b.model.Link()
 	})
 	if b.err != nil {
 		return nil, b.err

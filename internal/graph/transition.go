@@ -25,7 +25,7 @@ type TransitionBuilder struct {
 
 // Transition adds a transition.
 func (b *Builder) Transition(name string) *TransitionBuilder {
-	pos := b.edit()
+	pos := b.Edit()
 	b.check(pos, needName("Transition", name))
 	tb := &TransitionBuilder{
 		b: b, targets: make([]mention, 1), outcomeFuncs: make([]unsafe.Pointer, 1),
@@ -37,7 +37,7 @@ func (b *Builder) Transition(name string) *TransitionBuilder {
 
 // edit records the mistakes of one call, and returns its position.
 func (tb *TransitionBuilder) edit(errs ...error) source.Pos {
-	pos := tb.b.edit()
+	pos := tb.b.Edit()
 	for _, err := range errs {
 		if err != nil {
 			tb.refuse(pos, "%v", err)

@@ -19,8 +19,6 @@ import (
 // A Host is what a run takes from its surroundings.
 type Host struct {
 	Env *tb.Env
-	// Handle makes the value that the model's callbacks get for a test.
-	Handle func(*walk.Test) graph.Handle
 	// Bubble calls a function in a synctest bubble. It is nil outside go test.
 	Bubble func(func())
 }
@@ -52,7 +50,7 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	p.fillDefaults()
 	p.Walk = walk.Config{
 		Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout,
-		Disabled: p.disabled, Env: host.Env, Handle: host.Handle,
+		Disabled: p.disabled, Env: host.Env,
 	}
 	if p.Synctest {
 		if p.Walk.Bubble = host.Bubble; host.Bubble == nil {

@@ -53,7 +53,7 @@ type Stack []Frame
 
 // Caller returns the line of user code that called into Gombat.
 func Caller() Pos {
-	var pcs [8]uintptr
+	var pcs [16]uintptr
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
 	for {
 		f, more := frames.Next()
@@ -83,15 +83,15 @@ func Here() Stack {
 }
 
 // Blame returns the innermost position that is neither in the standard library
-// nor in a function for which skip, if given, holds. Failing that, it returns
+// nor in a frame for which skip, if given, holds. Failing that, it returns
 // the outermost one.
-func (s Stack) Blame(skip func(function string) bool) Pos {
+func (s Stack) Blame(skip func(Frame) bool) Pos {
 	var last Pos
 	for _, f := range s {
 		if f.standard() {
 			continue
 		}
-		if last = f.Pos; skip == nil || !skip(f.Function) {
+		if last = f.Pos; skip == nil || !skip(f) {
 			break
 		}
 	}
@@ -106,6 +106,10 @@ func (s Stack) String() string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Imported reports whether the frame is in a dependency, whose folder is named for
+// its version.
+func (f Frame) Imported() bool { return strings.Contains(string(f.Pos), "@v") }
 
 func (f Frame) standard() bool {
 	return standardRoot != "" && strings.HasPrefix(string(f.Pos), standardRoot) || strings.HasPrefix(f.Function, "testing.")

@@ -133,8 +133,8 @@ func (t *T) TakeLogs() []string {
 }
 
 func (t *T) blame() source.Pos {
-	return source.Here().Blame(func(function string) bool {
-		_, helper := t.env.helpers.Load(function)
+	return source.Here().Blame(func(f source.Frame) bool {
+		_, helper := t.env.helpers.Load(f.Function)
 		return helper
 	})
 }

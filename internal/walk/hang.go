@@ -67,7 +67,8 @@ func hangFailure(why string, stuck int) *tb.Failure {
 		text := fmt.Sprintf("[%s]\n%v", g.Status, g.Stack)
 		if g.ID == stuck {
 			own = []string{"the hung goroutine " + text}
-			f.Pos, f.Spinning = g.Stack.Blame(nil), strings.HasPrefix(g.Status, "runn")
+			// The line that waits for a library's lock says more than the lock's own.
+			f.Pos, f.Spinning = g.Stack.Blame(source.Frame.Imported), strings.HasPrefix(g.Status, "runn")
 		} else if text = "another goroutine " + text; related[g.ID] && len(g.Stack) > 0 && !slices.Contains(others, text) {
 			others = append(others, text)
 		}

@@ -24,7 +24,7 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 		w.conclude(in, e, w.perform(in, t))
 		return
 	}
-	t.Do(in.value, w.test.handle)
+	t.Do(in.value, w.test.bare())
 	if w.busy || w.rejected || w.test.Flags.Load() != 0 {
 		w.conclude(in, e, w.judge(in, t, nil))
 		return
@@ -69,7 +69,7 @@ func act(in *Instance, t *graph.Transition, handle graph.Handle) error {
 // perform runs an action, and returns its outcome, unfinished or abandoned.
 func (w *Walker) perform(in *Instance, t *graph.Transition) int {
 	if t.Panic == nil {
-		return w.judge(in, t, act(in, t, w.test.handle))
+		return w.judge(in, t, act(in, t, w.test.bare()))
 	}
 	panicked, err := w.expectPanic(in, t)
 	if !panicked && !w.rejected && !w.over() && (err == nil || caughtBy(t, err) == 0) {
@@ -93,7 +93,7 @@ func (w *Walker) expectPanic(in *Instance, t *graph.Transition) (panicked bool, 
 			test.reportUnwinding(fmt.Sprintf("%v (expected %s)", r, t.Expects))
 		}
 	}()
-	return false, act(in, t, test.handle)
+	return false, act(in, t, test.bare())
 }
 
 // judge decides how a step ends, given what its action returned.
@@ -187,7 +187,7 @@ func (w *Walker) checkInvariants() {
 			}
 			w.phase, w.current, w.invariant = checking, in, &in.model.Invariants[k]
 			w.publish()
-			w.invariant.Check(in.value, w.test.handle)
+			w.invariant.Check(in.value, w.test.bare())
 		}
 	}
 	if finished {

@@ -2,17 +2,30 @@ package walk
 
 import (
 	"sync"
+	"testing"
 
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 )
 
+// A Handle is what callbacks are given for a test; mbt.T is defined as one. Its fields
+// lend that type the methods of testing.TB and nothing else.
+type Handle struct {
+	reporter
+	test *Test
+}
+
+type reporter = testing.TB
+
+// Test returns the test behind a handle.
+func (h *Handle) Test() *Test { return h.test }
+
 // A Test is the engine's side of an mbt.T. There is a new one for every test.
 type Test struct {
 	tb.T
 	w           *Walker
-	handle      graph.Handle
+	handle      Handle
 	detail      Detail
 	skipAllowed bool
 
@@ -29,6 +42,8 @@ func (t *Test) inCallback(call string) *Walker {
 	}
 	return t.w
 }
+
+func (t *Test) bare() graph.Handle { return graph.Handle(&t.handle) }
 
 // Detail says how much the test records.
 func (t *Test) Detail() Detail { return t.detail }

@@ -25,8 +25,6 @@ type Config struct {
 	// Disabled returns the transitions of a model that are switched off, or nil.
 	Disabled func(*graph.Model) []bool
 	Env      *tb.Env
-	// Handle makes what the model's callbacks are given for a test.
-	Handle func(*Test) graph.Handle
 	// Bubble, if set, calls a function in a synctest bubble.
 	Bubble func(func())
 }
@@ -128,7 +126,7 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	}
 	t := &Test{w: w}
 	t.Init(ctx, w.cfg.Env)
-	t.handle = w.cfg.Handle(t)
+	t.handle = Handle{&t.T, t}
 	w.test, w.driver = t, driver
 	w.Limit, w.Detail, w.News, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
 	w.phase, w.rejected, w.err, w.labels = settingUp, false, nil, nil
@@ -195,7 +193,7 @@ func (w *Walker) setUp() {
 	w.admit(root, w.familyOf(w.cfg.Model), nil)
 	w.current = root
 	w.publish()
-	state := root.model.Setup(w.test.handle)
+	state := root.model.Setup(w.test.bare())
 	if w.over() {
 		return
 	}
@@ -242,7 +240,7 @@ func (w *Walker) locate(f *tb.Failure, own bool) {
 		if w.current.ref.Number > 0 {
 			f.During += " of " + w.current.ref.String()
 		}
-		if last != nil {
+		if last != nil && f.Transition == "" {
 			f.Transition = last.Transition.Name
 		}
 	case cleaningUp:

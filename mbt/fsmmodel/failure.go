@@ -2,7 +2,6 @@ package fsmmodel
 
 import (
 	"fmt"
-	"reflect"
 	"runtime"
 
 	"github.com/gombat/gombat/internal/tb"
@@ -14,7 +13,7 @@ import (
 // only if their symptoms are, so a symptom must hold no drawn value.
 func (e *Event[S]) fail(t *mbt.T, kind tb.Kind, symptom, format string, args ...any) {
 	id := tb.Identity{Kind: kind, Pos: e.pos, Transition: e.name + ": " + symptom}
-	abort(t, id, "", fmt.Sprintf("event %q in state %q %s", e.name, t.State(), fmt.Sprintf(format, args...)))
+	abort(t, id, fmt.Sprintf("event %q in state %q %s", e.name, t.State(), fmt.Sprintf(format, args...)))
 }
 
 // failInState ends the test because the machine and the table disagree on an event
@@ -22,26 +21,13 @@ func (e *Event[S]) fail(t *mbt.T, kind tb.Kind, symptom, format string, args ...
 // takes the event and the state.
 func (table *Table[S]) failInState(t *mbt.T, event, format string) {
 	id := tb.Identity{Kind: tb.Assertion, Pos: table.pos, Transition: event + ": disputed in " + t.State()}
-	abort(t, id, fmt.Sprintf("invariant %q", invariantName), fmt.Sprintf(format, event, t.State()))
+	abort(t, id, fmt.Sprintf(format, event, t.State()))
 }
 
 // abort is t.Fatal with an identity of the caller's choosing. Fatal finds its
 // position on the stack, which here holds no user code, so it would make one
 // failure of everything that a table can get wrong.
-func abort(t *mbt.T, id tb.Identity, during, message string) {
-	test := testOf(t)
-	test.Report(tb.Failure{Identity: id, Message: message})
-	test.Place(func(f *tb.Failure) { f.During = during }) // or the walker would complete, and so change, the identity
+func abort(t *mbt.T, id tb.Identity, message string) {
+	(*walk.Handle)(t).Test().Report(tb.Failure{Identity: id, Message: message})
 	runtime.Goexit()
-}
-
-// testOf returns the engine's side of a T, which package mbt does not export.
-func testOf(t *mbt.T) *walk.Test {
-	fields := reflect.ValueOf(t).Elem()
-	for i := range fields.NumField() {
-		if field := fields.Field(i); field.Type() == reflect.TypeFor[*walk.Test]() {
-			return (*walk.Test)(field.UnsafePointer())
-		}
-	}
-	panic("fsmmodel: mbt.T holds no *walk.Test")
 }

@@ -136,10 +136,7 @@ func merge(events fsm.Events) fsm.Events {
 
 // edit returns the line of user code that changes the table. Like every
 // declaration, it panics if the model is frozen.
-func (table *Table[S]) edit() source.Pos {
-	table.model.Final() // declares nothing, but makes the model's own check
-	return source.Caller()
-}
+func (table *Table[S]) edit() source.Pos { return (*graph.Builder)(table.model).Edit() }
 
 func (table *Table[S]) refuse(pos source.Pos, format string, args ...any) {
 	(*graph.Builder)(table.model).Refuse(pos, format, args...)
