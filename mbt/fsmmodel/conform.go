@@ -66,7 +66,7 @@ func (table *Table[S]) compare(s S, t *mbt.T) {
 func (table *Table[S]) machineOf(s S, t *mbt.T) *fsm.FSM {
 	machine := table.machine(s)
 	if machine == nil {
-		abort(t, tb.Identity{Kind: tb.Misuse, Pos: table.pos}, "", "the function given to Conform returned a nil machine")
+		abort(t, tb.Identity{Kind: tb.Misuse, Pos: table.pos}, "the function given to Conform returned a nil machine")
 	}
 	return machine
 }
