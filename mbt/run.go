@@ -22,9 +22,12 @@ import (
 // -timeout. These environment variables override the options, and are logged:
 // MBT_SEED, MBT_TESTS, MBT_DURATION, MBT_STEPS, MBT_WORKERS, MBT_MAX_FAILURES and
 // MBT_STEP_TIMEOUT. MBT_STEPS can lower a [Steps] given in code, but not raise it.
+//
+// Under mbtrun, the campaign makes the run and reports it. Run then returns an empty
+// Result, or does not return.
 func Run(t *testing.T, m Runnable, opts ...Option) *Result {
 	t.Helper()
-	return resultOf(gotest.Run(t, jobOf(t, m, opts)))
+	return resultOf(gotest.Run(t, jobOf(m, opts)))
 }
 
 // Fuzz lets go test -fuzz steer the walk by the code coverage of the SUT. A failure
@@ -35,16 +38,16 @@ func Run(t *testing.T, m Runnable, opts ...Option) *Result {
 // The default [StepTimeout] is 2 seconds, to come before the fuzzer's own.
 func Fuzz(f *testing.F, m Runnable, opts ...Option) {
 	f.Helper()
-	gotest.Fuzz(f, jobOf(f, m, opts))
+	job := jobOf(m, opts)
+	if job.Problem != nil {
+		f.Fatal(job.Problem)
+	}
+	gotest.Fuzz(f, job)
 }
 
-func jobOf(t testing.TB, m Runnable, opts []Option) gotest.Job {
-	t.Helper()
+func jobOf(m Runnable, opts []Option) gotest.Job {
 	settings, err := settingsOf(m, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return gotest.Job{Model: m.builder(), Settings: settings}
+	return gotest.Job{Model: builderOf(m), Settings: settings, Problem: err}
 }
 
 // Explore tests a model without a testing.T. It reads no environment variable and

@@ -22,6 +22,7 @@ import (
 	"github.com/gombat/gombat/internal/store"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/walk"
+	"github.com/gombat/gombat/internal/worker"
 )
 
 const (
@@ -36,6 +37,7 @@ const (
 type Job struct {
 	Model    *graph.Builder
 	Settings runner.Settings
+	Problem  error // with the options
 }
 
 // A session is a run within a Go test.
@@ -51,6 +53,12 @@ type session struct {
 // Run makes a run, and reports it to t.
 func Run(t *testing.T, job Job) *runner.Run {
 	t.Helper()
+	if orders := worker.Orders(); orders != nil {
+		outside, _, err := Environment()
+		job.Settings.Apply(outside)
+		worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
+		return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
+	}
 	s := newSession(t, t.Name(), job)
 	if len(s.overrides) > 0 {
 		t.Logf("from the environment: %s", strings.Join(s.overrides, " "))
@@ -94,7 +102,7 @@ func newSession(t *testing.T, name string, job Job) *session {
 		shorten(&job.Settings.Overrides)
 	}
 	outside, overrides, err := Environment()
-	if err != nil {
+	if err = cmp.Or(job.Problem, err); err != nil {
 		t.Fatal(err)
 	}
 	job.Settings.Apply(outside)

@@ -41,22 +41,29 @@ type Finding struct {
 type Tally struct {
 	Tests, Steps int64
 	Findings     []*Finding
-	Hangs        int
+	Lost         int64 // tests that hung, or killed their process
 	Skip         *tb.Failure
 	Err          error `json:"-"`
 }
 
-// Add adds later tests.
-func (t *Tally) Add(later *Tally) {
-	t.Tests, t.Steps, t.Hangs = t.Tests+later.Tests, t.Steps+later.Steps, t.Hangs+later.Hangs
-	t.Skip, t.Err = cmp.Or(t.Skip, later.Skip), cmp.Or(t.Err, later.Err)
-	for _, f := range later.Findings {
-		if known := t.Finding(f.Identity); known != nil {
-			known.Count += f.Count
-		} else {
-			t.Findings = append(t.Findings, f)
+// Add adds other tests, in any order. Of each group it keeps the first test, and it
+// keeps the groups in the order of those.
+func (t *Tally) Add(other *Tally) {
+	t.Tests, t.Steps, t.Lost = t.Tests+other.Tests, t.Steps+other.Steps, t.Lost+other.Lost
+	t.Skip, t.Err = cmp.Or(t.Skip, other.Skip), cmp.Or(t.Err, other.Err)
+	for _, f := range other.Findings {
+		known := t.Finding(f.Identity)
+		if known == nil {
+			t.Findings = append(t.Findings, new(*f))
+			continue
 		}
+		count := known.Count + f.Count
+		if f.Test < known.Test {
+			*known = *f
+		}
+		known.Count = count
 	}
+	slices.SortStableFunc(t.Findings, func(a, b *Finding) int { return cmp.Compare(a.Test, b.Test) })
 }
 
 // Finding returns the group with an identity, or nil.
@@ -72,7 +79,7 @@ func (t *Tally) count(e *walk.Ending, number int64) {
 	t.Tests, t.Steps = t.Tests+1, t.Steps+int64(e.Steps)
 	t.Skip, t.Err = e.Skip, e.Err
 	if e.Lost {
-		t.Hangs++
+		t.Lost++
 	}
 	if e.Failure == nil || e.Err != nil {
 		return
@@ -88,7 +95,7 @@ func (t *Tally) count(e *walk.Ending, number int64) {
 
 // over reports whether the run has to end.
 func (t *Tally) over(p *Plan) bool {
-	return len(t.Findings) >= p.MaxFailures || t.Hangs >= maxHangs || t.Skip != nil || t.Err != nil
+	return len(t.Findings) >= p.MaxFailures || t.Lost >= maxHangs || t.Skip != nil || t.Err != nil
 }
 
 // A Searcher runs batches, one at a time.
@@ -124,13 +131,21 @@ func (p *Plan) Batches() int64 { return (p.Tests-1)/search.BatchSize + 1 }
 // Batch runs the batch with a number, or a beginning of it if stop is closed. What
 // it returns is valid until the next call.
 func (s *Searcher) Batch(ctx context.Context, stop <-chan struct{}, number int64) (*Tally, []*tally.Model) {
+	s.Begin(number)
+	s.supervisor.Run(ctx, stop, s)
+	return s.Results()
+}
+
+// Begin prepares the batch with a number.
+func (s *Searcher) Begin(number int64) {
 	s.batch, s.next = Tally{}, number*search.BatchSize
 	s.end = s.next + min(search.BatchSize, s.plan.Tests-s.next)
 	s.supervisor.Reset()
 	s.random.Forget()
-	s.supervisor.Run(ctx, stop, s)
-	return &s.batch, s.supervisor.Counts()
 }
+
+// Results returns those of the batch so far.
+func (s *Searcher) Results() (*Tally, []*tally.Model) { return &s.batch, s.supervisor.Counts() }
 
 // Next implements walk.Series.
 func (s *Searcher) Next() walk.Driver {

@@ -30,30 +30,17 @@ const (
 // as it went. If hasty, it may take a step for hung well before the StepTimeout.
 type Replayer func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace)
 
-// Replayer returns a replayer that works in this process.
-func (p *Plan) Replayer(ctx context.Context) Replayer {
-	hurried := p.Walk
-	hurried.StepTimeout = HastyTimeout(hurried.StepTimeout)
-	supervisors := map[bool]*walk.Supervisor{false: walk.NewSupervisor(&p.Walk), true: walk.NewSupervisor(&hurried)}
-	return func(t *trace.Trace, detail walk.Detail, hasty bool) (failure *tb.Failure, actual *trace.Trace) {
-		supervisors[hasty].Run(ctx, nil, &single{&walk.Script{Trace: t, Detail: detail}, func(e *walk.Ending) {
-			if failure = e.Failure; failure != nil || detail == walk.Explaining {
-				actual = e.Tape.Trace()
-			}
-		}})
-		return failure, actual
-	}
-}
-
-// HastyTimeout returns the timeout under which a hang is shrunk.
-func HastyTimeout(full time.Duration) time.Duration {
-	return min(full, max(full/10, 100*time.Millisecond))
-}
-
 // Minimize shrinks a finding, and gives its trace results, variables and logs. It
 // stops shrinking at a deadline that is not zero, and at once when ctx ends.
 func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
-	Minimize(f, r.Replayer(ctx), Graphs(r.Counts), func() bool {
+	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
+		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, hasty, detail == walk.Explaining)
+		if len(one.Findings) == 0 {
+			return nil, actual
+		}
+		return &one.Findings[0].Failure, actual
+	}
+	Minimize(f, replay, Graphs(r.Counts), func() bool {
 		return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline)
 	})
 }

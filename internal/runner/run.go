@@ -109,7 +109,7 @@ func (r *Run) Follow(ctx context.Context, t *trace.Trace) (disabled string) {
 		f.File = t.File
 	}
 	r.Sum.Add(one)
-	if one.Hangs > 0 {
+	if one.Lost > 0 {
 		return ""
 	}
 	return script.Disabled
@@ -117,11 +117,27 @@ func (r *Run) Follow(ctx context.Context, t *trace.Trace) (disabled string) {
 
 // Try runs one test and adds its coverage to the run. The caller may add the rest.
 func (r *Run) Try(ctx context.Context, driver walk.Driver) *Tally {
-	s := walk.NewSupervisor(&r.Walk)
-	var one Tally
-	s.Run(ctx, nil, &single{driver, func(e *walk.Ending) { one.count(e, -1) }})
-	r.Counts.Add(s.Counts()...)
-	return &one
+	one, counts, _ := r.RunOne(ctx, driver, false, false)
+	r.Counts.Add(counts...)
+	return one
+}
+
+// RunOne runs one test. It also returns the test's trace, if that failed or is wanted.
+// If hasty, it takes a step for hung well before the StepTimeout.
+func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, hasty, wantTrace bool) (one *Tally, counts []*tally.Model, actual *trace.Trace) {
+	cfg := p.Walk
+	if hasty {
+		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, 100*time.Millisecond))
+	}
+	s, one := walk.NewSupervisor(&cfg), &Tally{}
+	s.Run(ctx, nil, &single{driver, func(e *walk.Ending) {
+		if one.count(e, -1); len(one.Findings) > 0 {
+			actual = one.Findings[0].Trace
+		} else if wantTrace {
+			actual = e.Tape.Trace()
+		}
+	}})
+	return one, s.Counts(), actual
 }
 
 // single is a series of one test.

@@ -36,7 +36,7 @@ type Settings struct {
 	Minimum    []Goal
 	NoWarnings bool
 	// Replay, if not nil, replaces the search.
-	Replay []*trace.Trace
+	Replay []*trace.Trace `json:"-"`
 }
 
 // Overrides are the settings that can also be given from outside the code.

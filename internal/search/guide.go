@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -18,107 +19,53 @@ const (
 // A guide remembers, for one batch, the shortest known way to each thing that
 // was reached: a state, a value of a variable, a result of a guard.
 type guide struct {
-	leads    []lead
-	topics   []*topic // those met in this batch, in the order of meeting
-	models   []*modelTopics
-	guards   topic
-	kept     walk.Tape // the tests that leads point into, end to end
-	pending  []int32   // the leads that point into the running test
-	tests    int
-	lastWin  int  // the last test in which a restart found a new lead
-	growing  bool // the running test is a restart
-	idlePull bool
+	memory
+	byFamily []*modelTopics
+	pending  []int32 // the leads that point into the running test
+	growing  bool    // the running test is a restart
 	menu     walk.Menu
 }
 
-// A lead is a prefix of a test, which reached something.
-type lead struct {
-	topic *topic
-	// start is where the test's Setup is in guide.kept; cut is the prefix's
-	// length, with Setup.
-	start, cut int32
-	// since is the length at which the topic last had its first value. The steps
-	// before are probably idle, so a restart tries without them.
-	since    int32
-	instance int32
-	pending  bool
-	// edge and value enumerate the steps that can follow the prefix.
-	edge, value, salt uint32
-}
-
-// A topic is one thing that can take new values. Each has its own stack of leads,
-// so that a topic with many values does not drown one with few.
-type topic struct {
-	listed   bool
-	open     []int32 // leads that are not used up, the newest last
-	distinct int
-	byValue  map[uint64]int32
-
-	// Once there are too many values:
-	endless  bool
-	extremes [2]float64
-
-	// In the running test:
-	test        int
-	first, last uint64
-	since       int32
-}
-
-type modelTopics struct {
-	states    topic
-	byState   []int32 // lead + 1
-	variables []*topic
-	covered   []bool // by state: nothing there is left to pull toward
-}
-
-func (g *guide) reset() {
-	for _, t := range g.topics {
-		clear(t.byValue)
-		*t = topic{open: t.open[:0], byValue: t.byValue}
-	}
-	for _, m := range g.models {
-		clear(m.byState)
-		clear(m.covered)
-	}
-	g.leads, g.topics, g.pending = g.leads[:0], g.topics[:0], g.pending[:0]
-	g.kept.Steps, g.kept.Choices = g.kept.Steps[:0], g.kept.Choices[:0]
-	g.tests, g.lastWin, g.idlePull = 0, 0, false
-}
-
 func (g *guide) beginTest() {
-	g.tests++
+	g.Tests++
 	g.growing = false
 }
 
 func (g *guide) topicsOf(in *walk.Instance) *modelTopics {
-	for len(g.models) <= in.Family() {
-		g.models = append(g.models, &modelTopics{})
+	if family := in.Family(); family < len(g.byFamily) && g.byFamily[family] != nil {
+		return g.byFamily[family]
 	}
-	m := g.models[in.Family()]
-	if m.byState == nil {
-		m.byState, m.covered = make([]int32, in.States()), make([]bool, in.States())
+	name := in.Ref().Model
+	i := slices.IndexFunc(g.Models, func(m *modelTopics) bool { return m.Name == name })
+	if i < 0 {
+		i = len(g.Models)
+		g.Models = append(g.Models, &modelTopics{Name: name, States: g.newTopic(), ByState: make([]int32, in.States()), Covered: make([]bool, in.States())})
 	}
-	return m
+	for len(g.byFamily) <= in.Family() {
+		g.byFamily = append(g.byFamily, nil)
+	}
+	g.byFamily[in.Family()] = g.Models[i]
+	return g.Models[i]
 }
 
 // learn takes in the walker's news.
 func (g *guide) learn(w *walk.Walker) {
 	length := int32(len(w.Tape.Steps))
-	if length < 2 || len(g.kept.Steps)+len(g.kept.Choices)+int(length)+len(w.Tape.Choices) > maxKept {
+	if length < 2 || len(g.Steps)+len(g.Choices)+int(length)+len(w.Tape.Choices) > maxKept {
 		return
 	}
 	mover := w.Instance(w.Tape.Steps[length-1].Instance)
 	if w.News&walk.NewGuard != 0 && length > 2 {
-		g.add(&g.guards, length-1, mover)
+		g.add(g.Topics[guardTopic], length-1, mover)
 	}
 	if w.News&walk.Observed != 0 {
 		for in := mover; in != nil; in = in.Observer() {
 			m := g.topicsOf(in)
 			for i, cell := range w.Snapshots(in) {
-				if i == len(m.variables) {
-					m.variables = append(m.variables, &topic{byValue: map[uint64]int32{}})
+				if i == len(m.Variables) {
+					m.Variables = append(m.Variables, g.newTopic())
 				}
-				g.learnValue(m.variables[i], cell, length-1, mover)
+				g.learnValue(g.Topics[m.Variables[i]], cell, length-1, mover)
 			}
 		}
 	}
@@ -129,26 +76,26 @@ func (g *guide) learn(w *walk.Walker) {
 
 func (g *guide) learnState(in *walk.Instance, cut int32) {
 	m, s := g.topicsOf(in), in.State()
-	t := &m.states
-	if t.test != g.tests {
+	t := g.Topics[m.States]
+	if t.test != g.Tests {
 		g.list(t)
-		t.test, t.since = g.tests, 1
+		t.test, t.since = g.Tests, 1
 	}
 	if s.ID == 0 {
 		t.since = cut
-	} else if known := m.byState[s.ID]; known > 0 {
+	} else if known := m.ByState[s.ID]; known > 0 {
 		g.improve(known-1, cut, in)
 	} else if len(s.Open) > 0 {
-		m.byState[s.ID] = g.add(t, cut, in) + 1
+		m.ByState[s.ID] = g.add(t, cut, in) + 1
 	}
 }
 
 func (g *guide) learnValue(t *topic, cell graph.Cell, cut int32, in *walk.Instance) {
-	if t.endless {
-		if size := cell.Size(); size < t.extremes[0] || size > t.extremes[1] {
-			t.extremes = [2]float64{min(size, t.extremes[0]), max(size, t.extremes[1])}
-			if n := len(t.open); n > 0 && g.leads[t.open[n-1]].pending {
-				g.point(t.open[n-1], cut, in) // one lead a test is enough
+	if t.Endless {
+		if size := sizeOf(cell); size < t.Extremes[0] || size > t.Extremes[1] {
+			t.Extremes = [2]float64{min(size, t.Extremes[0]), max(size, t.Extremes[1])}
+			if n := len(t.Open); n > 0 && g.Leads[t.Open[n-1]].pending {
+				g.point(t.Open[n-1], cut, in) // one lead a test is enough
 			} else {
 				g.add(t, cut, in)
 			}
@@ -156,57 +103,65 @@ func (g *guide) learnValue(t *topic, cell graph.Cell, cut int32, in *walk.Instan
 		return
 	}
 	h := cell.Hash()
-	if t.test != g.tests {
+	if t.test != g.Tests {
 		g.list(t)
-		t.test, t.first, t.last = g.tests, h, h
+		t.test, t.first, t.last = g.Tests, h, h
 	}
 	changed := h != t.last
 	if t.last = h; h == t.first {
 		t.since = cut
 	} else if changed {
-		if known, ok := t.byValue[h]; ok {
+		if known, ok := t.ByValue[h]; ok {
 			g.improve(known, cut, in)
 			return
 		}
-		t.byValue[h] = g.add(t, cut, in)
-		size := cell.Size()
-		t.extremes = [2]float64{min(size, t.extremes[0]), max(size, t.extremes[1])}
-		if t.distinct == maxValues {
-			t.endless, t.open, t.since = true, t.open[:0], 0
+		t.ByValue[h] = g.add(t, cut, in)
+		size := sizeOf(cell)
+		t.Extremes = [2]float64{min(size, t.Extremes[0]), max(size, t.Extremes[1])}
+		if t.Distinct == maxValues {
+			t.Endless, t.Open, t.since = true, t.Open[:0], 0
 		}
 	}
 }
 
+// sizeOf returns a size that is finite.
+func sizeOf(cell graph.Cell) float64 {
+	if size := cell.Size(); math.Abs(size) <= math.MaxFloat64 {
+		return size
+	}
+	return 0
+}
+
 func (g *guide) list(t *topic) {
-	if !t.listed {
-		t.listed = true
-		g.topics = append(g.topics, t)
+	if !t.Listed {
+		t.Listed = true
+		g.Listed = append(g.Listed, t.ID)
 	}
 }
 
 func (g *guide) add(t *topic, cut int32, in *walk.Instance) int32 {
 	g.list(t)
-	id := int32(len(g.leads))
-	g.leads = append(g.leads, lead{topic: t})
-	t.open = append(t.open, id)
-	t.distinct++
-	if g.growing && !t.endless {
-		g.lastWin = g.tests
+	id := int32(len(g.Leads))
+	g.Leads = append(g.Leads, lead{Topic: t.ID})
+	t.Open = append(t.Open, id)
+	t.Distinct++
+	if g.growing && !t.Endless {
+		g.LastWin = g.Tests
 	}
 	g.point(id, cut, in)
 	return id
 }
 
 func (g *guide) improve(id, cut int32, in *walk.Instance) {
-	if cut < g.leads[id].cut {
+	if cut < g.Leads[id].Cut {
 		g.point(id, cut, in)
 	}
 }
 
 // point makes a lead the prefix of the running test.
 func (g *guide) point(id, cut int32, in *walk.Instance) {
-	l := &g.leads[id]
-	l.cut, l.since, l.instance = cut, l.topic.since, in.ID()
+	l := &g.Leads[id]
+	l.Cut, l.Since, l.Instance = cut, g.Topics[l.Topic].since, in.ID()
 	if !l.pending {
 		l.pending = true
 		g.pending = append(g.pending, id)
@@ -220,8 +175,8 @@ func (g *guide) endTest(tape *walk.Tape) {
 	}
 	var longest int32
 	for _, id := range g.pending {
-		l := &g.leads[id]
-		l.start, l.pending, longest = int32(len(g.kept.Steps)), false, max(longest, l.cut)
+		l := &g.Leads[id]
+		l.Start, l.pending, longest = int32(len(g.Steps)), false, max(longest, l.Cut)
 	}
 	g.pending = g.pending[:0]
 	choices := len(tape.Choices)
@@ -229,16 +184,22 @@ func (g *guide) endTest(tape *walk.Tape) {
 		choices = int(tape.Steps[longest].Choices)
 	}
 	for _, s := range tape.Steps[:longest] {
-		s.Choices += int32(len(g.kept.Choices))
-		g.kept.Steps = append(g.kept.Steps, s)
+		kept := keptStep{Instance: s.Instance, Choices: s.Choices + int32(len(g.Choices))}
+		if s.Edge != nil {
+			kept.Edge = int32(s.Edge.ID)
+		}
+		g.Steps = append(g.Steps, kept)
 	}
-	g.kept.Choices = append(g.kept.Choices, tape.Choices[:choices]...)
+	for i := range tape.Choices[:choices] {
+		c := &tape.Choices[i]
+		g.Choices = append(g.Choices, keptChoice{c.Kind, c.Num, bytesText(c.Text)})
+	}
 }
 
 // worthPulling reports whether the last pulled test found anything to pull toward.
 func (g *guide) worthPulling() bool {
-	worth := !g.idlePull
-	g.idlePull = true
+	worth := !g.IdlePull
+	g.IdlePull = true
 	return worth
 }
 
@@ -249,11 +210,11 @@ func (g *guide) pull(in *walk.Instance, menu *walk.Menu) *walk.Menu {
 	g.menu.Options, g.menu.Odds.Ready = g.menu.Options[:0], false
 	for _, o := range menu.Options {
 		if !in.HasFollowed(o.Edge) {
-			o.Weight, g.idlePull = o.Weight*pull, false
+			o.Weight, g.IdlePull = o.Weight*pull, false
 		}
-		if to := o.Edge.Arrivals[0].To; to != o.Edge.From && !m.covered[to.ID] {
-			if m.covered[to.ID] = !slices.Contains(counts[to.CoverSlot:to.EndSlot], 0); !m.covered[to.ID] {
-				o.Weight, g.idlePull = o.Weight*pull/4, false
+		if to := o.Edge.Arrivals[0].To; to != o.Edge.From && !m.Covered[to.ID] {
+			if m.Covered[to.ID] = !slices.Contains(counts[to.CoverSlot:to.EndSlot], 0); !m.Covered[to.ID] {
+				o.Weight, g.IdlePull = o.Weight*pull/4, false
 			}
 		}
 		g.menu.Options = append(g.menu.Options, o)

@@ -72,11 +72,13 @@ type Random struct {
 
 // NewRandom returns a search that is ready for its first batch.
 func NewRandom(s Settings) *Random {
-	return &Random{settings: s, stream: value.Mix(s.Seed, value.HashString(s.Model))}
+	r := &Random{settings: s, stream: value.Mix(s.Seed, value.HashString(s.Model))}
+	r.Forget()
+	return r
 }
 
 // Forget drops what earlier tests have taught.
-func (r *Random) Forget() { r.guide.reset() }
+func (r *Random) Forget() { r.memory.reset() }
 
 // Test prepares the test with a number, counted over the run from 0.
 func (r *Random) Test(number int64) walk.Driver {

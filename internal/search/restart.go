@@ -32,8 +32,8 @@ const (
 type restart struct {
 	stage     stage
 	lead      int32
-	next, end int32          // the steps of guide.kept that are still to repeat
-	repeat    []trace.Choice // the choices of the step being repeated
+	next, end int32        // the steps of memory.Steps that are still to repeat
+	repeat    []keptChoice // the choices of the step being repeated
 	active    bool
 	shortcut  bool // the prefix's idle beginning is left out
 	edges     int  // how many were enabled after the prefix
@@ -43,22 +43,22 @@ type restart struct {
 func (r *Random) beginRestart() {
 	t := r.promisingTopic()
 	share := coldShare
-	if r.lastWin > 0 && r.tests-r.lastWin < hotTests {
+	if r.LastWin > 0 && r.Tests-r.LastWin < hotTests {
 		share = hotShare
 	}
 	if t == nil || r.rng.float() >= share {
 		return
 	}
-	id := t.open[len(t.open)-1]
-	l := &r.leads[id]
-	r.restart = restart{stage: following, active: true, lead: id, next: l.start + 1, end: l.start + l.cut}
-	r.repeat, r.growing = r.kept.ChoicesOf(int(l.start)), true
-	if l.since > 1 && l.since < l.cut {
-		r.next, r.shortcut = l.start+l.since, true
+	id := t.Open[len(t.Open)-1]
+	l := &r.Leads[id]
+	r.restart = restart{stage: following, active: true, lead: id, next: l.Start + 1, end: l.Start + l.Cut}
+	r.repeat, r.growing = r.choicesOf(l.Start), true
+	if l.Since > 1 && l.Since < l.Cut {
+		r.next, r.shortcut = l.Start+l.Since, true
 	}
-	l.since = 0
-	if l.salt == 0 {
-		l.salt = uint32(r.rng.Uint64())>>8 | 1<<24
+	l.Since = 0
+	if l.Salt == 0 {
+		l.Salt = uint32(r.rng.Uint64())>>8 | 1<<24
 	}
 }
 
@@ -67,10 +67,10 @@ func (r *Random) beginRestart() {
 func (r *Random) promisingTopic() *topic {
 	var chosen *topic
 	total := 0.0
-	for _, t := range r.topics {
-		if len(t.open) > 0 {
-			weight := 1 / float64(8+t.distinct)
-			if t == &r.guards {
+	for _, id := range r.Listed {
+		if t := r.Topics[id]; len(t.Open) > 0 {
+			weight := 1 / float64(8+t.Distinct)
+			if id == guardTopic {
 				weight /= 4
 			}
 			if total += weight; r.rng.float()*total < weight {
@@ -86,10 +86,10 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 		r.stage = free
 		return nil, nil, false
 	}
-	l := &r.leads[r.lead]
-	wanted := l.instance
+	l := &r.Leads[r.lead]
+	wanted := l.Instance
 	if r.next < r.end {
-		wanted = r.kept.Steps[r.next].Instance
+		wanted = r.Steps[r.next].Instance
 	}
 	if w.Crowded() {
 		r.preferred = w.Instance(wanted)
@@ -100,12 +100,12 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 	}
 	if r.next == r.end {
 		r.stage, r.edges = probing, len(menu.Options)
-		return in, menu.Options[int(l.salt+l.edge)%len(menu.Options)].Edge, true
+		return in, menu.Options[int(l.Salt+l.Edge)%len(menu.Options)].Edge, true
 	}
-	if step := r.kept.Steps[r.next].Edge; in.ID() == wanted {
+	if in.ID() == wanted {
 		for _, o := range menu.Options {
-			if o.Edge.ID == step.ID {
-				r.repeat = r.kept.ChoicesOf(int(r.next))
+			if o.Edge.ID == int(r.Steps[r.next].Edge) {
+				r.repeat = r.choicesOf(r.next)
 				r.next++
 				return in, o.Edge, true
 			}
@@ -125,7 +125,7 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 		if before.Kind != c.Kind {
 			return false
 		}
-		c.Num, c.Text = before.Num, before.Text
+		c.Num, c.Text = before.Num, string(before.Text)
 		if c.Fits() {
 			return true
 		}
@@ -141,25 +141,25 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 		r.tries = wideTries
 		return false
 	}
-	l := &r.leads[r.lead]
+	l := &r.Leads[r.lead]
 	r.tries = int(c.Hi-c.Lo) + 1
-	c.Num = c.Lo + uint64(l.salt>>8+l.value)%uint64(r.tries)
+	c.Num = c.Lo + uint64(l.Salt>>8+l.Value)%uint64(r.tries)
 	return true
 }
 
 // endRestart moves the lead on to its next untried step, or closes it.
 func (r *Random) endRestart() {
 	l := r.lead
-	if !r.active || r.shortcut && !r.leads[l].pending {
+	if !r.active || r.shortcut && !r.Leads[l].pending {
 		return // a shortcut that led elsewhere was no try
 	}
-	lead := &r.leads[l]
-	if lead.value++; int(lead.value) >= r.tries {
-		lead.edge, lead.value = lead.edge+1, 0
+	lead := &r.Leads[l]
+	if lead.Value++; int(lead.Value) >= r.tries {
+		lead.Edge, lead.Value = lead.Edge+1, 0
 	}
-	if t := lead.topic; int(lead.edge) >= r.edges {
-		if i := slices.Index(t.open, l); i >= 0 {
-			t.open = slices.Delete(t.open, i, i+1)
+	if t := r.Topics[lead.Topic]; int(lead.Edge) >= r.edges {
+		if i := slices.Index(t.Open, l); i >= 0 {
+			t.Open = slices.Delete(t.Open, i, i+1)
 		}
 	}
 }
