@@ -73,10 +73,14 @@ func (f *folder) claim(model string) []*trace.Trace {
 func (f *folder) checkClaimed(t testing.TB) {
 	for _, tr := range f.traces {
 		if !slices.Contains(f.models, tr.Model) && !t.Failed() && !t.Skipped() {
-			fail(t, fmt.Sprintf("%s:%d: the file is for model %q, but %s runs only %q; correct \"model\", or move the file",
-				relative(tr.File), tr.ModelLine, tr.Model, t.Name(), f.models))
+			fail(t, Unclaimed(tr, t.Name()).Error())
 		}
 	}
+}
+
+// Unclaimed is the error for a trace file whose model its test does not run.
+func Unclaimed(t *trace.Trace, test string) error {
+	return fmt.Errorf("%s:%d: the file is for model %q, which %s does not run; correct \"model\", or move the file", relative(t.File), t.ModelLine, t.Model, test)
 }
 
 // relative shortens a text that begins with a path.

@@ -215,6 +215,6 @@ func (s *session) reportRun() {
 		t.Error(prose.Printable(unmet))
 	}
 	if s.Sum.Steps == 0 && s.Replay == nil {
-		t.Error("no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time")
+		t.Error(runner.NoStep)
 	}
 }

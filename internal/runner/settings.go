@@ -71,14 +71,21 @@ type Name struct {
 
 // A Goal is a share of a metric.
 type Goal struct {
-	Metric  coverage.Metric
-	Percent float64
+	Metric  coverage.Metric `json:"metric"`
+	Percent float64         `json:"percent"`
 }
+
+// Metrics lists the metrics.
+func Metrics() []coverage.Metric {
+	return []coverage.Metric{coverage.States, coverage.Transitions, coverage.Outcomes, coverage.Pairs, coverage.Guards}
+}
+
+// NoStep is the complaint about a run that made no step.
+const NoStep = "no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time"
 
 // Check says what is wrong with a goal, if anything.
 func (g Goal) Check() error {
-	metrics := []coverage.Metric{coverage.States, coverage.Transitions, coverage.Outcomes, coverage.Pairs, coverage.Guards}
-	if !slices.Contains(metrics, g.Metric) {
+	if metrics := Metrics(); !slices.Contains(metrics, g.Metric) {
 		return fmt.Errorf("%q is no metric; the metrics are %s", g.Metric, prose.List(metrics, len(metrics)))
 	}
 	if !(g.Percent > 0 && g.Percent <= 100) {

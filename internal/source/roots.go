@@ -1,5 +1,12 @@
 package source
 
+import "strings"
+
 // Roots returns the folders of this module and of the standard library, as this
 // program's stacks spell them, for a reader of those stacks in another process.
 func Roots() (module, standard string) { return moduleRoot, standardRoot }
+
+// InEngine reports whether a file, given from the module's root, is part of the engine.
+func InEngine(file string) bool {
+	return !strings.Contains(file, "_test.go") && (strings.HasPrefix(file, "mbt/") || strings.HasPrefix(file, "internal/"))
+}

@@ -24,9 +24,12 @@ const Unshrunk = "-unshrunk.yaml"
 // maxName is the length in bytes up to which a user's text goes into a file name.
 const maxName = 100
 
+// Root is the folder of all trace files, below a package's folder.
+const Root = "testdata" + string(filepath.Separator) + "mbt"
+
 // Dir returns the folder of a Go test's trace files, below its package's folder.
 func Dir(test string) string {
-	dir := filepath.Join("testdata", "mbt")
+	dir := Root
 	for level := range strings.SplitSeq(test, "/") {
 		dir = filepath.Join(dir, Name(level))
 	}

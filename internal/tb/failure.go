@@ -18,6 +18,11 @@ const (
 	Timeout   Kind = "timeout"
 	Misuse    Kind = "misuse" // the model used the API wrongly
 	Misfit    Kind = "misfit" // a trace does not fit the model
+
+	// These end a process, so only a campaign reports them.
+	Crash  Kind = "crash"
+	Race   Kind = "race"
+	Memory Kind = "memory"
 )
 
 // A Failure is the verdict on a failed test.

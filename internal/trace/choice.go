@@ -211,7 +211,7 @@ func (c *Choice) Parse(literal string) error {
 		c.Num = math.Float64bits(f)
 	case Bool:
 		var b bool
-		if b, err = parseBool(literal); b {
+		if b, err = ParseBool(literal); b {
 			c.Num = 1
 		}
 	case Pooled:
@@ -249,7 +249,8 @@ func parseInteger(s string, signed bool) (n uint64, err error) {
 	return n, nil
 }
 
-func parseBool(s string) (bool, error) {
+// ParseBool reads the ways in which YAML files spell true and false.
+func ParseBool(s string) (bool, error) {
 	switch strings.ToLower(s) {
 	case "true", "yes", "on":
 		return true, nil

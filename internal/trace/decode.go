@@ -89,7 +89,7 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string) *Step {
 			s.Choices = decodeChoices(f, e.Value, "with")
 		case "abandoned":
 			var err error
-			if s.Abandoned, err = parseBool(f.Text(e.Value, "abandoned")); err != nil {
+			if s.Abandoned, err = ParseBool(f.Text(e.Value, "abandoned")); err != nil {
 				f.Fail(e.Value, "abandoned: %v", err)
 			}
 		}

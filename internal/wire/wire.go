@@ -24,9 +24,9 @@ const Env = "MBT_WORKER"
 const (
 	// Heartbeat is how often a worker shows that its process still runs.
 	Heartbeat = time.Second
-	// OutputMark is what a worker prints before a replay that records all, to set the
-	// SUT's output apart from that of the test's start.
-	OutputMark = "\x00mbt: replay\n"
+	// A worker prints these around a replay that records all, to set the SUT's output
+	// apart from that of the Go test.
+	OutputBegins, OutputEnds = "\x00mbt: replay\n", "\x00mbt: replayed\n"
 	// OverLimit begins what a worker prints when it passes its memory limit.
 	OverLimit = "fatal error: memory limit exceeded"
 )
@@ -61,7 +61,6 @@ type Listing struct {
 	Call    Call
 	// Settings are those of the code and the MBT_ variables, without defaults.
 	Settings runner.Settings
-	Counts   *tally.Counts // of no test
 	Err      string
 }
 

@@ -31,7 +31,7 @@ func (s *server) search(ctx context.Context, request *wire.Search, careful bool)
 		sl.recorder = &recorder{server: s}
 	}
 	defer time.AfterFunc(request.Patience, func() { sl.overdue.Store(true) }).Stop()
-	done := &wire.Searched{Counts: &tally.Counts{}}
+	done := &wire.Searched{Counts: s.plan.NoCounts()}
 	for start, open := time.Now(), request.Open; ; open = nil {
 		var sum runner.Tally
 		s.searcher.Begin(request.First + done.Batches*request.Stride)
@@ -96,7 +96,8 @@ func (s *slice) Done(e *walk.Ending) {
 
 func (s *server) replay(ctx context.Context, request *wire.Replay, careful bool) (wire.Reply, error) {
 	if request.Detail == walk.Explaining {
-		fmt.Fprint(os.Stderr, wire.OutputMark)
+		fmt.Fprint(os.Stderr, wire.OutputBegins)
+		defer fmt.Fprint(os.Stderr, wire.OutputEnds)
 	}
 	script := &walk.Script{Trace: request.Trace, Detail: request.Detail, Strict: request.Strict}
 	var driver walk.Driver = script

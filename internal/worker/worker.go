@@ -61,10 +61,7 @@ func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runn
 func list(path string, call wire.Call, model *graph.Builder, settings runner.Settings, host runner.Host, problem error) error {
 	listing := wire.Listing{Version: wire.Version, Call: call, Settings: settings}
 	if problem == nil {
-		var plan *runner.Plan
-		if plan, problem = runner.NewPlan(model, settings, host); problem == nil {
-			listing.Counts = plan.NoCounts()
-		}
+		_, problem = runner.NewPlan(model, settings, host)
 	}
 	if problem != nil {
 		listing.Err = problem.Error()

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/gombat/gombat/internal/campaign"
+)
+
+// settings turns flags into a campaign's options. A flag takes effect only after the
+// campaign file has been read, so that it overrides it.
+type settings struct {
+	flags   *pflag.FlagSet
+	config  string
+	changes []func(*campaign.Options)
+}
+
+// define adds a flag. A word of its usage in backquotes names its value.
+func define[V any](s *settings, name, usage string, parse func(string) (V, error), set func(*campaign.Options, V)) {
+	s.flags.Func(name, usage, func(text string) error {
+		v, err := parse(text)
+		s.changes = append(s.changes, func(o *campaign.Options) { set(o, v) })
+		return err
+	})
+}
+
+func (s *settings) defineSwitch(name, usage string, set func(*campaign.Options, bool)) {
+	s.flags.BoolFunc(name, usage, func(text string) error {
+		on, err := strconv.ParseBool(text)
+		s.changes = append(s.changes, func(o *campaign.Options) { set(o, on) })
+		return err
+	})
+}
+
+func asText(text string) (string, error) { return text, nil }
+
+// asNumber reads decimal digits only, where pflag would take 010 for eight.
+func asNumber(least, most uint64) func(string) (uint64, error) {
+	return func(text string) (uint64, error) {
+		n, err := strconv.ParseUint(text, 10, 64)
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("want a whole number from %d to %d", least, most)
+		}
+		return n, nil
+	}
+}
+
+func asDuration(least time.Duration) func(string) (time.Duration, error) {
+	return func(text string) (time.Duration, error) {
+		d, err := time.ParseDuration(text)
+		if err != nil || d < least {
+			return 0, errors.New("want a length of time such as 90s, 45m or 72h")
+		}
+		return d, nil
+	}
+}
+
+func (s *settings) defineConfig() {
+	s.flags.StringVar(&s.config, "config", "", "read settings from a campaign `FILE`; flags override it")
+}
+
+func (s *settings) defineBuild() {
+	s.defineSwitch("race", "build with the race detector", func(o *campaign.Options, on bool) { o.Build.Race = on })
+	define(s, "tags", "build with a comma-separated `LIST` of tags", asText, func(o *campaign.Options, tags string) {
+		o.Build.Tags = strings.FieldsFunc(tags, func(r rune) bool { return r == ',' || r == ' ' })
+	})
+}
+
+// defineTests adds the flags that say which tests run, and within which limits.
+func (s *settings) defineTests() {
+	define(s, "run", "take only the tests that match `REGEXP`, as go test does", asText,
+		func(o *campaign.Options, pattern string) { o.Run, o.Narrowed = pattern, true })
+	define(s, "built", "take the tests from a `DIR` made by mbtrun build, in place of PACKAGES", asText,
+		func(o *campaign.Options, dir string) { o.Built = dir })
+	define(s, "step-timeout", "fail a step as hung after `D`; 0 for never (default: the model's, or 10s)", asDuration(0),
+		func(o *campaign.Options, d time.Duration) { o.Flags.StepTimeout = &d })
+	define(s, "memory-limit", "fail a test whose worker needs more than `SIZE`; 0 for no limit (default 4GiB)", campaign.ParseSize,
+		func(o *campaign.Options, size uint64) { o.MemoryLimit = size })
+}
+
+// options returns the defaults, under the campaign file, under the flags and packages.
+func (s *settings) options(packages []string) (*campaign.Options, error) {
+	o := &campaign.Options{Workers: runtime.GOMAXPROCS(0), MemoryLimit: campaign.DefaultMemoryLimit}
+	if s.config != "" {
+		if err := o.ReadConfig(s.config); err != nil {
+			return nil, err
+		}
+	}
+	for _, change := range s.changes {
+		change(o)
+	}
+	if o.Built != "" && (len(packages) > 0 || s.flags.Changed("race") || s.flags.Changed("tags")) {
+		return nil, errors.New("--built takes the place of PACKAGES, --race and --tags; give those to mbtrun build")
+	}
+	if len(packages) > 0 {
+		o.Narrowed = o.Narrowed || o.Build.Patterns != nil
+		o.Build.Patterns, o.Build.Dir = packages, ""
+	}
+	return o, nil
+}
+
+var errNoPackages = errors.New(`no packages are named; add them, as in "./..."`)

@@ -1,0 +1,63 @@
+// Command mbtrun runs the models in Go tests as a campaign: for as long as asked, on all
+// cores or many machines, past failures and crashes. See "mbtrun help".
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gombat/gombat/internal/prose"
+)
+
+// The exit statuses.
+const (
+	passed      = 0
+	failed      = 1
+	unusable    = 2
+	interrupted = 130
+)
+
+// errFailed ends a command that has printed its failures.
+var errFailed = errors.New("failed")
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	root := &cobra.Command{
+		Use:   "mbtrun",
+		Short: "Run the models in Go tests as long, seeded campaigns",
+		Long: `mbtrun finds the tests that call mbt.Run, and runs their models in worker processes.
+
+Exit status: 0 passed; 1 a failure or an unmet gate; 2 wrong usage, bad configuration,
+a build error, no model found, or an incomplete merge; 130 interrupted.`,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return fmt.Errorf("a command is needed\n\n%s", cmd.UsageString())
+		},
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
+	})
+	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), buildCommand())
+	err := root.ExecuteContext(ctx)
+	switch {
+	case ctx.Err() != nil && (err == nil || errors.Is(err, errFailed) || errors.Is(err, ctx.Err())):
+		return interrupted
+	case err == nil:
+		return passed
+	case errors.Is(err, errFailed):
+		return failed
+	}
+	fmt.Fprintln(os.Stderr, "mbtrun:", prose.Printable(err.Error()))
+	return unusable
+}

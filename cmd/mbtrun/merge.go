@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gombat/gombat/internal/campaign"
+	"github.com/gombat/gombat/internal/prose"
+)
+
+// maxNamed is how many shards or folders a message names; summary.json has all.
+const maxNamed = 50
+
+func mergeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "merge --out DIR DIR...",
+		Short: "Add up the shards of a campaign",
+		Long: `Add up the folders of a campaign's shards, and check its gates. Their order does not matter,
+and of a shard that is there twice the more advanced copy counts. If a shard is missing or
+unfinished, the reports are written all the same, and the exit status is 2.`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	out := cmd.Flags().String("out", "", "write the sum to `DIR`")
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		if *out == "" {
+			return errors.New("merge needs --out")
+		}
+		state, empty, err := campaign.Merge(*out, dirs)
+		if err != nil {
+			return err
+		}
+		if fmt.Fprint(cmd.OutOrStdout(), state.Text(*out)); empty != nil {
+			fmt.Fprintln(cmd.ErrOrStderr(), "mbtrun: there is no campaign in", prose.Line(prose.List(empty, maxNamed)))
+		}
+		if !state.Complete {
+			missing := make([]campaign.Shard, len(state.Missing))
+			for i, index := range state.Missing {
+				missing[i] = campaign.Shard{Index: index, Count: state.Shard.Count}
+			}
+			return fmt.Errorf("the merge is incomplete; missing or unfinished shards: %s", prose.List(missing, maxNamed))
+		}
+		if !state.Passed() {
+			return errFailed
+		}
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,167 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/gotest"
+	"github.com/gombat/gombat/internal/nearest"
+	"github.com/gombat/gombat/internal/remote"
+	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/suite"
+	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/wire"
+)
+
+// An Observer follows a campaign as it runs.
+type Observer struct {
+	Log zerolog.Logger
+	// Progress is called a few times a second.
+	Progress func(Progress)
+}
+
+// Execute runs a campaign, or what is left of it, and writes its reports. When ctx ends it
+// does that with what it has, and returns an incomplete state. If the campaign had not
+// begun by then, the state is nil.
+func Execute(ctx context.Context, o *Options, observer Observer) (state *State, err error) {
+	if o.Shard != nil && o.Seed == nil {
+		return nil, errors.New("--shard needs --seed, so that all shards belong to one campaign")
+	}
+	f, err := openFolder(o.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, f.close()) }()
+	stored, err := Load(f.dir)
+	switch {
+	case err != nil:
+		return nil, err
+	case stored != nil && stored.Merged:
+		return nil, fmt.Errorf("%s holds a merge, which cannot be resumed; choose another --out", o.Out)
+	case stored != nil && !o.Resume:
+		return nil, fmt.Errorf("%s already holds a campaign; go on with it by --resume, or choose another --out", o.Out)
+	}
+	seed := rand.Uint64()
+	if stored != nil {
+		seed = stored.Seed
+	}
+	observer.Log.Info().Msg("building")
+	if state, err = prepare(ctx, o, f.scratch(), *cmp.Or(o.Seed, &seed), observer.Log); err != nil {
+		return nil, err
+	}
+	if stored != nil {
+		if err := stored.resumeAs(state); err != nil {
+			return nil, fmt.Errorf("%s cannot be resumed: %w\nRepeat the command that began it, or choose another --out", o.Out, err)
+		}
+		state = stored
+	}
+	c := &coordinator{state: state, folder: f, Observer: observer}
+	if err := c.coordinate(ctx, o.Workers); err != nil {
+		// A campaign that could not run a single test is not worth keeping a folder for.
+		if stored == nil && c.progress().Tests == 0 {
+			_ = os.Remove(filepath.Join(f.dir, checkpointName))
+		}
+		return nil, err
+	}
+	return state, f.writeReports(state)
+}
+
+// resumeAs makes a stored state ready to go on, if it is the same campaign as a fresh one.
+func (s *State) resumeAs(fresh *State) error {
+	if d := s.difference(fresh); d != "" {
+		return errors.New("it was made from " + d)
+	}
+	if s.Shard != fresh.Shard {
+		return fmt.Errorf("it holds shard %v, not %v", s.Shard, fresh.Shard)
+	}
+	for i, r := range s.Runs {
+		r.schedule = fresh.Runs[i].schedule
+	}
+	return nil
+}
+
+// prepare builds the tests and lists their runs, and returns a campaign that has not begun.
+func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
+	built, err := o.suite(ctx, scratch)
+	if err != nil {
+		return nil, err
+	}
+	s := &State{
+		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Seed: seed,
+		Duration: o.Duration, MemoryLimit: o.MemoryLimit, Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
+	}
+	var models []string
+	for _, pkg := range built.Packages {
+		listings, failed, err := remote.List(ctx, pkg, o.Run, filepath.Join(scratch, "listing"))
+		if err != nil {
+			return nil, err
+		} else if failed != "" && listings == nil {
+			return nil, fmt.Errorf("no model found: the tests of %s failed before they called mbt.Run:\n%s", pkg.ImportPath, failed)
+		} else if failed != "" {
+			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed while its calls of mbt.Run were listed; any later call in it is missed")
+		}
+		for _, l := range listings {
+			r := &Run{Package: pkg.ImportPath, Call: l.Call, Counts: &tally.Counts{}}
+			orders := wire.Orders{Call: l.Call, MemoryLimit: o.MemoryLimit}
+			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
+			orders.Overrides = r.Settings.overrides()
+			r.target = &remote.Target{Package: pkg, Orders: orders}
+			s.Runs, models = append(s.Runs, r), append(models, r.Model)
+			if l.Settings.Exhaustive {
+				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")
+			}
+		}
+	}
+	if s.Runs == nil {
+		return nil, fmt.Errorf("no model found: no test that matches --run %q calls mbt.Run", o.Run)
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Models)) {
+		if !slices.Contains(models, name) && !o.Narrowed {
+			return nil, fmt.Errorf("%s: no test runs a model %q%s", o.Models[name].Pos, name, nearest.Hint(name, models))
+		}
+	}
+	return s, nil
+}
+
+func (o *Options) suite(ctx context.Context, scratch string) (*suite.Suite, error) {
+	if o.Built == "" {
+		return suite.Build(ctx, o.Build, scratch)
+	}
+	if err := os.MkdirAll(scratch, 0o777); err != nil {
+		return nil, err
+	}
+	return suite.Open(o.Built)
+}
+
+// readTraceFiles gives each run the files in its test's folder that have not been replayed.
+func (s *State) readTraceFiles() error {
+	for _, r := range s.Runs {
+		paths, err := store.List(filepath.Join(r.target.Package.Dir, store.Dir(r.Test)))
+		if err != nil {
+			return err
+		}
+		for _, path := range paths {
+			t, err := trace.Read(path)
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(s.Runs, func(o *Run) bool { return o.Package == r.Package && o.Test == r.Test && o.Model == t.Model }) {
+				return gotest.Unclaimed(t, r.Test)
+			}
+			if t.Model == r.Model && !slices.Contains(r.Replayed, filepath.Base(path)) {
+				r.files = append(r.files, t)
+			}
+		}
+	}
+	return nil
+}

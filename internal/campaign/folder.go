@@ -1,0 +1,156 @@
+package campaign
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/value"
+)
+
+// The names in a campaign's folder.
+const (
+	checkpointName = "campaign.json"
+	summaryName    = "summary.json"
+	failuresName   = "failures"
+	lockName       = ".lock"
+	scratchName    = ".work" // binaries and journals, while it runs
+)
+
+// A folder is a campaign's folder, locked against other processes.
+type folder struct {
+	dir     string
+	lock    *flock.Flock
+	written map[string]*trace.Trace // the trace files as they stand
+}
+
+func openFolder(dir string) (*folder, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o777)
+	}
+	if err != nil {
+		return nil, err
+	}
+	f := &folder{dir: dir, lock: flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666)), written: map[string]*trace.Trace{}}
+	if locked, err := f.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", dir, err)
+	} else if !locked {
+		return nil, fmt.Errorf("%s is in use by another mbtrun; wait for that one, or choose another --out", dir)
+	}
+	return f, nil
+}
+
+func (f *folder) scratch() string { return filepath.Join(f.dir, scratchName) }
+
+func (f *folder) close() error { return errors.Join(os.RemoveAll(f.scratch()), f.lock.Close()) }
+
+// Load reads the checkpoint in a folder. If there is none, it returns nil.
+func Load(dir string) (*State, error) {
+	var s State
+	path := filepath.Join(dir, checkpointName)
+	if err := store.ReadJSON(path, stateVersion, &s); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if s.Shard.Index < 0 || s.Shard.Index >= s.Shard.Count || s.Shard.Count > maxShards ||
+		slices.ContainsFunc(s.Runs, func(r *Run) bool { return r == nil || r.Counts == nil }) {
+		return nil, fmt.Errorf("%s is damaged: parts of it are missing", path)
+	}
+	return &s, nil
+}
+
+// traceFile returns the path of a failure's trace within the folder. It depends on the
+// group alone, so a better trace replaces a worse one.
+func (r *Run) traceFile(f *Failure) string {
+	id := value.HashString(fmt.Sprint(f.Identity))
+	for _, part := range []string{r.Package, r.Test, r.Model, fmt.Sprint(r.Nth)} {
+		id = value.Mix(id, value.HashString(part))
+	}
+	return path.Join(failuresName, fmt.Sprintf("%s-%s-%08x.yaml", store.Name(strings.ReplaceAll(r.Test, "/", "-")), f.Kind, uint32(id)))
+}
+
+// A snapshot is what is to be written of a state. Making it is quick, and needs the state
+// to hold still; writing it is neither.
+type snapshot struct {
+	checkpoint []byte
+	traces     map[string]*trace.Trace
+}
+
+func snapshotOf(s *State) (*snapshot, error) {
+	snap := &snapshot{traces: map[string]*trace.Trace{}}
+	for _, r := range s.Runs {
+		for _, f := range r.Failures() {
+			if f.File != "" {
+				snap.traces[f.File] = f.Trace
+			}
+		}
+	}
+	var err error
+	snap.checkpoint, err = json.Marshal(s)
+	return snap, err
+}
+
+func (f *folder) write(snap *snapshot) error {
+	if err := f.writeFile(checkpointName, snap.checkpoint); err != nil {
+		return err
+	}
+	for name, t := range snap.traces {
+		if f.written[name] == t {
+			continue
+		}
+		// One that is too long for a file gets its file once it has been shrunk.
+		if data, err := t.Encode(); err == nil {
+			if err := f.writeFile(name, data); err != nil {
+				return err
+			}
+		}
+		f.written[name] = t
+	}
+	return nil
+}
+
+// writeReports writes all that the folder is to hold of a campaign that is not running.
+func (f *folder) writeReports(s *State) error {
+	snap, err := snapshotOf(s)
+	if err == nil {
+		err = f.write(snap)
+	}
+	if err != nil {
+		return err
+	}
+	summary, err := json.MarshalIndent(summaryOf(s), "", "  ")
+	if err != nil {
+		return err
+	}
+	return f.writeFile(summaryName, append(summary, '\n'))
+}
+
+// writeFile replaces a file whole. It is written in the scratch folder first, so that a
+// kill leaves nothing behind that would not be cleared.
+func (f *folder) writeFile(name string, data []byte) error {
+	draft, final := filepath.Join(f.scratch(), "draft"), filepath.Join(f.dir, name)
+	err := store.WriteFile(draft, data)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(final), 0o777)
+	}
+	if err == nil {
+		err = os.Rename(draft, final)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w\nThe last checkpoint, if there is one, is whole: mend the cause, and go on with --resume", final, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}

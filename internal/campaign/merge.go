@@ -1,0 +1,113 @@
+package campaign
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/tally"
+)
+
+// Merge adds up the shards in some folders, and writes the sum to another. It is the same
+// for any order of the folders. A folder with no campaign in it is returned in empty; the
+// shard that belongs there is then missing.
+func Merge(out string, dirs []string) (merged *State, empty []string, err error) {
+	f, err := openFolder(out)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { err = errors.Join(err, f.close()) }()
+	if old, err := Load(f.dir); err != nil {
+		return nil, nil, err
+	} else if old != nil && !old.Merged {
+		return nil, nil, fmt.Errorf("%s holds a campaign, which would be overwritten; choose another --out", out)
+	}
+	shards, empty, err := loadShards(dirs, f.dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, index := range slices.Sorted(maps.Keys(shards)) {
+		merged = merged.plus(shards[index])
+	}
+	for index := range merged.Shard.Count {
+		if s := shards[index]; s == nil || !s.Complete {
+			merged.Missing = append(merged.Missing, index)
+		}
+	}
+	merged.Complete = merged.Missing == nil
+	return merged, empty, f.writeReports(merged)
+}
+
+// loadShards returns the most advanced copy of each shard.
+func loadShards(dirs []string, out string) (shards map[int]*State, empty []string, err error) {
+	shards = map[int]*State{}
+	var first *State
+	var firstDir string
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
+		if abs, _ := filepath.Abs(dir); abs == out {
+			continue // a pattern such as out/* takes in an earlier merge
+		}
+		s, err := Load(dir)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case s == nil:
+			empty = append(empty, dir)
+			continue
+		case s.Merged:
+			return nil, nil, fmt.Errorf("%s is itself a merge; give the folders of its shards", dir)
+		case first == nil:
+			first, firstDir = s, dir
+		case s.difference(first) != "":
+			return nil, nil, fmt.Errorf("%s and %s are shards of different campaigns; the first has %s", dir, firstDir, s.difference(first))
+		}
+		if known := shards[s.Shard.Index]; known == nil || s.compareProgress(known) > 0 {
+			shards[s.Shard.Index] = s
+		}
+	}
+	if first == nil {
+		return nil, nil, fmt.Errorf("there is no campaign in %s", prose.List(dirs, 8))
+	}
+	return shards, empty, nil
+}
+
+func (s *State) compareProgress(o *State) int {
+	progress := func(s *State) (complete, tests int64) {
+		for _, r := range s.Runs {
+			tests += r.Total().Tests
+		}
+		if s.Complete {
+			complete = 1
+		}
+		return complete, tests
+	}
+	a, x := progress(s)
+	b, y := progress(o)
+	return cmp.Or(cmp.Compare(a, b), cmp.Compare(x, y))
+}
+
+// plus adds a shard to a sum, which may be nil.
+func (s *State) plus(shard *State) *State {
+	if s == nil {
+		s = new(*shard)
+		s.Merged, s.Shard.Index, s.Elapsed, s.Runs = true, 0, 0, nil
+		for _, r := range shard.Runs {
+			s.Runs = append(s.Runs, &Run{Package: r.Package, Call: r.Call, Settings: r.Settings, Counts: &tally.Counts{}})
+		}
+	}
+	s.Elapsed = max(s.Elapsed, shard.Elapsed)
+	for i, r := range shard.Runs {
+		sum := s.Runs[i]
+		sum.Spent, sum.GaveUp = sum.Spent+r.Spent, cmp.Or(sum.GaveUp, r.GaveUp)
+		sum.Sum.Add(r.Total())
+		sum.Counts.Add(r.allCounts().Models()...)
+		for _, f := range r.Shrunk {
+			sum.keep(f)
+		}
+	}
+	return s
+}

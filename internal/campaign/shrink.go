@@ -1,0 +1,96 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/remote"
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/walk"
+	"github.com/gombat/gombat/internal/wire"
+)
+
+// shrink gives a finding its final form. The replays run in the worker's process; for a
+// failure that ends a process, each in a fresh one.
+func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, found *runner.Finding) error {
+	f := &Failure{Finding: *found}
+	fatal := f.Kind == tb.Crash || f.Kind == tb.Race || f.Kind == tb.Memory
+	var problem error
+	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
+		if problem != nil {
+			return nil, nil
+		}
+		if fatal {
+			w.Close(ctx)
+		}
+		var done *wire.Replayed
+		var output string
+		if done, output, problem = replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, fatal); problem != nil {
+			return nil, nil
+		}
+		if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining {
+			f.Output = output
+		}
+		return done.Failure, done.Trace
+	}
+	var models []*graph.Model
+	c.locked(func() { models = runner.Graphs(r.allCounts()) })
+	runner.Minimize(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
+	if err := cmp.Or(problem, ctx.Err()); err != nil {
+		return err
+	}
+	c.locked(func() {
+		r.keep(f)
+		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
+	})
+	c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Int("steps", f.Trace.Len()).
+		Str("file", filepath.Join(c.folder.dir, r.traceFile(f))).Msg(prose.Line(f.Headline()))
+	return nil
+}
+
+// replayIn runs a replay, and turns a death into its failure. For one that records all, it
+// also returns what the SUT printed.
+func replayIn(ctx context.Context, w *remote.Worker, replay *wire.Replay, careful bool) (done *wire.Replayed, output string, err error) {
+	reply, death, err := w.Call(ctx, wire.Request{Replay: replay, Careful: careful})
+	if err != nil {
+		return nil, "", err
+	}
+	if death != nil {
+		f := death.Finding()
+		f.Test = -1
+		sum := runner.Tally{Tests: 1, Steps: int64(f.Found), Findings: []*runner.Finding{f}}
+		return &wire.Replayed{Failure: &f.Failure, Trace: f.Trace, Sum: sum, Counts: &tally.Counts{}}, death.Output, nil
+	}
+	if done = reply.Replayed; done.Failure != nil {
+		done.Failure.Spinning = false // its process has ended, so it costs nothing more
+	}
+	if replay.Detail == walk.Explaining && (done.Failure != nil || replay.Trace.File == "") {
+		output = w.Output(ctx)
+	}
+	return done, output, nil
+}
+
+// replayFile runs one of the test's own trace files, whose failure is reported as it stands.
+func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, t *trace.Trace) error {
+	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t, Detail: walk.Explaining, Strict: true}, true)
+	if err != nil {
+		return err
+	}
+	c.locked(func() {
+		r.Replayed = append(r.Replayed, filepath.Base(t.File))
+		r.Sum.Add(&done.Sum)
+		r.Counts.Add(done.Counts.Models()...)
+		for _, f := range done.Sum.Findings {
+			r.keep(&Failure{*f, output})
+			c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Str("file", t.File).Msg(prose.Line(f.Headline()))
+		}
+	})
+	return nil
+}

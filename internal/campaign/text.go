@@ -1,0 +1,74 @@
+package campaign
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gombat/gombat/internal/console"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/source"
+)
+
+// Text writes a campaign, kept in dir, for a terminal: each run's coverage, then the
+// failures, and last the verdict.
+func (s *State) Text(dir string) string {
+	var out, failures strings.Builder
+	var tests, steps int64
+	var failed, warned, unmet int
+	for _, r := range s.Runs {
+		total, report, gates, found := r.Total(), r.Coverage(), s.Unmet(r), r.Failures()
+		tests, steps = tests+total.Tests, steps+total.Steps
+		failed, warned, unmet = failed+len(found), warned+len(report.Warnings()), unmet+len(gates)
+		verdict, details := "ok", []string{report.String()}
+		if len(found)+len(gates) > 0 {
+			verdict = "FAIL"
+		} else if total.Skip != nil {
+			verdict, details = "skip", []string{total.Skip.Message}
+		}
+		if r.GaveUp != "" {
+			details = append(details, "ended early: "+r.GaveUp)
+		}
+		fmt.Fprintf(&out, "%-4s  %s: %s, %s, seed %d\n      %s\n", verdict, prose.Line(r.Name()), prose.Count(total.Tests, "test"), prose.Count(total.Steps, "step"),
+			r.Settings.Seed, prose.Hang(strings.Join(append(details, gates...), "\n"), "      "))
+		for _, f := range found {
+			fmt.Fprintf(&failures, "\n--- %s in %s\n%s", f.Kind, prose.Line(r.Name()), f.Text())
+			if f.File != "" {
+				fmt.Fprintf(&failures, "\nreplay: mbtrun replay %s\n", prose.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short()))
+			}
+		}
+	}
+	verdict := "PASS"
+	if failed+unmet > 0 {
+		verdict = "FAIL"
+	} else if !s.Complete {
+		verdict = "INCOMPLETE"
+	}
+	if s.Shard.Count > 1 && !s.Merged {
+		verdict += " (shard " + s.Shard.String() + "; gates are checked by merge)"
+	}
+	fmt.Fprintf(&out, "%s\n%s: %s, %s, %s, %s, %s", failures.String(), verdict, prose.Count(len(s.Runs), "run"),
+		prose.Count(tests, "test"), prose.Count(steps, "step"), prose.Count(failed, "failure"), prose.Count(warned, "warning"))
+	if unmet > 0 {
+		out.WriteString(", " + prose.Count(unmet, "unmet gate"))
+	}
+	return prose.Printable(out.String()) + "\n"
+}
+
+// shownLines is how many of the last lines of a SUT's output a terminal gets.
+const shownLines = 20
+
+// Text writes a failure for a terminal.
+func (f *Failure) Text() string {
+	text := console.Failure(&f.Finding)
+	if f.Trace.Len() == 0 && f.Flaky != "" {
+		text = fmt.Sprintf("%s: %s\n\n  %s\n\nflaky: %s\n", f.Pos, f.Message, prose.Hang(f.Stack, "  "), f.Flaky)
+	}
+	if lines := strings.Split(f.Output, "\n"); f.Output != "" {
+		if len(lines) > shownLines {
+			lines = append([]string{"…"}, lines[len(lines)-shownLines:]...)
+		}
+		text += "\noutput:\n  " + strings.Join(lines, "\n  ") + "\n"
+	}
+	return prose.Printable(text)
+}

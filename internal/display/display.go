@@ -1,0 +1,113 @@
+// Package display shows a running campaign: as a bar on a terminal, and otherwise as
+// occasional lines of log.
+package display
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/rs/zerolog"
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/gombat/gombat/internal/campaign"
+	"github.com/gombat/gombat/internal/prose"
+)
+
+const (
+	// Lines come ever more rarely, from the first interval to the longest, so that a
+	// campaign of days does not fill a disk with them.
+	firstInterval, longestInterval = 5 * time.Second, 10 * time.Minute
+	// rateWindow is about the time over which steps a second are measured.
+	rateWindow = 4 * time.Second
+	barSteps   = 1000
+)
+
+// A Screen is where a campaign's log and progress go.
+type Screen struct {
+	Log zerolog.Logger
+
+	mu       sync.Mutex
+	out      io.Writer
+	terminal bool
+	bar      *progressbar.ProgressBar // nil until there is progress to show
+
+	interval time.Duration
+	due      time.Time
+	recent   []campaign.Progress // those within the rate's window
+}
+
+// New returns a screen on a file.
+func New(out *os.File, json bool) *Screen {
+	s := &Screen{out: out, terminal: !json && term.IsTerminal(int(out.Fd())), interval: firstInterval, due: time.Now().Add(firstInterval)}
+	var w io.Writer = s
+	if !json {
+		w = zerolog.ConsoleWriter{Out: s, NoColor: !s.terminal, TimeFormat: time.TimeOnly}
+	}
+	s.Log = zerolog.New(w).With().Timestamp().Logger()
+	return s
+}
+
+// Write writes a line of log, in place of the bar, which the next progress draws again.
+func (s *Screen) Write(line []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.clear()
+	return s.out.Write(line)
+}
+
+func (s *Screen) clear() {
+	if s.bar != nil {
+		_ = s.bar.Clear() // a display that cannot be written to must not end a campaign
+	}
+}
+
+// Close removes the bar.
+func (s *Screen) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.clear()
+	s.bar = nil
+}
+
+// Progress shows how far the campaign has come. Calls must not overlap.
+func (s *Screen) Progress(p campaign.Progress) {
+	for s.recent = append(s.recent, p); p.Elapsed-s.recent[0].Elapsed > rateWindow; {
+		s.recent = s.recent[1:]
+	}
+	rate := float64(p.Steps-s.recent[0].Steps) / max((p.Elapsed-s.recent[0].Elapsed).Seconds(), 1e-3)
+	left := "?"
+	if p.Done > 0 {
+		left = (time.Duration(min(p.Elapsed.Seconds()*(1-p.Done)/p.Done, 1e9)) * time.Second).String()
+	}
+	if s.terminal {
+		s.draw(p.Done, fmt.Sprintf("%s tests, %s steps/s, %.0f%% covered, %s, %s left",
+			brief(float64(p.Tests)), brief(rate), math.Floor(p.Coverage), prose.Count(p.Failures, "failure"), left))
+	} else if now := time.Now(); now.After(s.due) {
+		s.interval = min(s.interval*3/2, longestInterval)
+		s.due = now.Add(s.interval)
+		s.Log.Info().Int64("tests", p.Tests).Int64("steps", p.Steps).Int64("stepsPerSecond", int64(rate)).
+			Int("coverage", int(p.Coverage)).Int("failures", p.Failures).Str("left", left).Msg("progress")
+	}
+}
+
+func brief(n float64) string {
+	scaled, prefix := humanize.ComputeSI(math.Round(n))
+	return humanize.FtoaWithDigits(scaled, 1) + prefix
+}
+
+func (s *Screen) draw(done float64, description string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.bar == nil {
+		s.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(s.out), progressbar.OptionFullWidth(),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionUseANSICodes(true))
+	}
+	s.bar.Describe(description)
+	_ = s.bar.Set(min(int(done*barSteps), barSteps-1)) // a full bar would stop drawing
+}

@@ -1,0 +1,95 @@
+package remote
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gombat/gombat/internal/suite"
+	"github.com/gombat/gombat/internal/wire"
+)
+
+// List runs once the tests of a package that match a -run pattern, and returns their calls
+// of mbt.Run, in a fixed order. The scratch file is its own. If a test fails on its way
+// to them, it also returns what that printed.
+func List(ctx context.Context, pkg *suite.Package, pattern, scratch string) (listings []wire.Listing, failed string, err error) {
+	tests, below, err := selectTests(pkg.Tests, pattern)
+	if err != nil || len(tests) == 0 {
+		return nil, "", err
+	}
+	listings, failed, crashed, err := listTests(ctx, pkg, "^("+strings.Join(tests, "|")+")$"+below, scratch)
+	// A test that ends the process hides those after it, so each then gets its own.
+	if crashed && len(tests) > 1 {
+		listings, failed = nil, ""
+		for i := 0; i < len(tests) && err == nil; i++ {
+			var own []wire.Listing
+			var output string
+			own, output, _, err = listTests(ctx, pkg, "^"+tests[i]+"$"+below, scratch)
+			listings, failed = append(listings, own...), strings.TrimSpace(failed+"\n"+output)
+		}
+	}
+	slices.SortFunc(listings, func(a, b wire.Listing) int {
+		return cmp.Or(cmp.Compare(a.Call.Test, b.Call.Test), cmp.Compare(a.Call.Model, b.Call.Model), a.Call.Nth-b.Call.Nth)
+	})
+	return listings, failed, err
+}
+
+// selectTests applies the first level of a pattern, and returns the rest, with its slash.
+func selectTests(tests []string, pattern string) (selected []string, below string, err error) {
+	if _, err := regexp.Compile(pattern); err != nil {
+		return nil, "", fmt.Errorf("--run: %w", err)
+	}
+	// As in go test, a slash within brackets or parentheses does not end a level. Such a
+	// one leaves a beginning that does not compile.
+	for i := range len(pattern) + 1 {
+		if i < len(pattern) && pattern[i] != '/' {
+			continue
+		}
+		if top, err := regexp.Compile(pattern[:i]); err == nil {
+			return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return !top.MatchString(test) }), pattern[i:], nil
+		}
+	}
+	return nil, "", nil
+}
+
+func listTests(ctx context.Context, pkg *suite.Package, pattern, scratch string) (listings []wire.Listing, failed string, crashed bool, err error) {
+	cmd, output := command(ctx, pkg, pattern)
+	if err := errors.Join(os.RemoveAll(scratch), giveOrders(cmd, wire.Orders{List: scratch})); err != nil {
+		return nil, "", false, err
+	}
+	if err := cmd.Run(); ctx.Err() != nil {
+		return nil, "", false, ctx.Err()
+	} else if cmd.ProcessState == nil {
+		return nil, "", false, err
+	}
+	if !cmd.ProcessState.Success() {
+		failed = cmp.Or(output.last(maxOutput), cmd.ProcessState.String())
+	}
+	crashed = !verdictLine.MatchString(output.String())
+	data, err := os.ReadFile(scratch)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, failed, crashed, nil
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
+		var l wire.Listing
+		switch err = decoder.Decode(&l); {
+		case l.Version != wire.Version:
+			err = fmt.Errorf("%s uses another version of Gombat than this mbtrun; install the mbtrun of the version in its go.mod", pkg.ImportPath)
+		case l.Err != "":
+			err = fmt.Errorf("%s: %s", l.Call.Test, l.Err)
+		}
+		listings = append(listings, l)
+	}
+	return listings, failed, crashed, err
+}
+
+// verdictLine is what package testing prints when it gets through all its tests.
+var verdictLine = regexp.MustCompile(`(?m)(PASS|FAIL)$`)

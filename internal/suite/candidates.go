@@ -1,0 +1,116 @@
+package suite
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// candidates returns the top-level tests of a package that may call mbt.Run, so that
+// the others need never run. It goes by names alone, and errs toward yes: a declaration
+// may call Run if it mentions Run, a package among users, or a declaration that may.
+func candidates(p *listed, users map[string]bool) ([]string, error) {
+	mentionedBy := map[string][]string{}
+	var tests, suspects []string
+	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.TestGoFiles, p.XTestGoFiles) {
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.Dir, name), nil, parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		leadsOut := exits(file, users)
+		for _, decl := range file.Decls {
+			declared := declaredBy(decl)
+			ast.Inspect(decl, func(n ast.Node) bool {
+				if id, ok := n.(*ast.Ident); ok {
+					mentionedBy[id.Name] = append(mentionedBy[id.Name], declared...)
+				}
+				if leadsOut(n) {
+					suspects = append(suspects, declared...)
+				}
+				return true
+			})
+			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && strings.HasSuffix(name, "_test.go") && strings.HasPrefix(f.Name.Name, "Test") && f.Name.Name != "TestMain" {
+				tests = append(tests, f.Name.Name)
+			}
+		}
+	}
+	may := map[string]bool{}
+	for ; len(suspects) > 0; suspects = suspects[1:] {
+		if name := suspects[0]; !may[name] {
+			may[name], suspects = true, append(suspects, mentionedBy[name]...)
+		}
+	}
+	// What runs before the tests may leave them a function to call under any name.
+	if !may["init"] && !may["TestMain"] && !may["_"] {
+		tests = slices.DeleteFunc(tests, func(test string) bool { return !may[test] })
+	}
+	if len(tests) == 0 {
+		return nil, nil
+	}
+	return tests, nil
+}
+
+// exits returns a test for the expressions of a file that may reach Run in another package.
+func exits(file *ast.File, users map[string]bool) func(ast.Node) bool {
+	var mbtName string
+	var anyUser, dot bool
+	others := map[string]bool{}
+	for _, spec := range file.Imports {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		name := filepath.Base(path)
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		if path == mbtPath {
+			mbtName = name
+		}
+		others[name] = !users[path]
+		anyUser = anyUser || users[path]
+		dot = dot || name == "." && (path == mbtPath || users[path])
+	}
+	return func(n ast.Node) bool {
+		selector, ok := n.(*ast.SelectorExpr)
+		if !ok {
+			return dot
+		}
+		pkg, ok := selector.X.(*ast.Ident)
+		if ok && pkg.Name == mbtName {
+			return selector.Sel.Name == "Run"
+		}
+		// A package's name need not be the end of its path, so anything unknown may be one.
+		return ok && anyUser && !others[pkg.Name]
+	}
+}
+
+// declaredBy returns the names that a declaration gives. A method also stands for its
+// type, whose methods a test suite finds by reflection.
+func declaredBy(decl ast.Decl) []string {
+	var names []string
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		if names = append(names, decl.Name.Name); decl.Recv != nil {
+			ast.Inspect(decl.Recv.List[0].Type, func(n ast.Node) bool {
+				if id, ok := n.(*ast.Ident); ok {
+					names = append(names, id.Name)
+				}
+				return true
+			})
+		}
+	case *ast.GenDecl:
+		for _, spec := range decl.Specs {
+			switch spec := spec.(type) {
+			case *ast.TypeSpec:
+				names = append(names, spec.Name.Name)
+			case *ast.ValueSpec:
+				for _, id := range spec.Names {
+					names = append(names, id.Name)
+				}
+			}
+		}
+	}
+	return names
+}
