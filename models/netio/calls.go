@@ -1,0 +1,57 @@
+package netio
+
+import (
+	"errors"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/gombat/gombat/mbt"
+)
+
+// Methods that sockets have beyond net.Conn and net.Listener.
+type (
+	halfCloser     interface{ CloseWrite() error }
+	deadlineSetter interface{ SetDeadline(time.Time) error }
+	lingerSetter   interface{ SetLinger(seconds int) error }
+)
+
+// optional returns sut as an I, or fails and says how to do without the method.
+func optional[I any](t *mbt.T, sut any, method, transition string) I {
+	t.Helper()
+	i, ok := sut.(I)
+	if !ok {
+		t.Fatalf("%T has no method %s; if that is intended, pass mbt.Disable(%q)", sut, method, transition)
+	}
+	return i
+}
+
+// interrupt makes a call that blocks, while another goroutine wakes it. The call
+// usually starts first, and has to return the same error if it does not.
+func interrupt(t *mbt.T, call func(*mbt.T) error, wake func() error) error {
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	wg.Go(func() {
+		if err := wake(); err != nil {
+			t.Errorf("interrupting a blocked call: %v", err)
+		}
+	})
+	return call(t)
+}
+
+// mayBlamePeer allows whatever a system says of a closed peer, including nothing.
+// It fails on the two errors that speak of this end.
+func mayBlamePeer(t *mbt.T, call string, err error) {
+	if errors.Is(err, net.ErrClosed) || errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Helper()
+		t.Fatalf("%s: %v; but only the peer is closed, and no deadline has passed", call, err)
+	}
+}
+
+func must(t *mbt.T, call string, err error) {
+	if err != nil {
+		t.Helper()
+		t.Fatalf("%s: %v", call, err)
+	}
+}

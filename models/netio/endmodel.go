@@ -1,0 +1,91 @@
+package netio
+
+import (
+	"io"
+	"net"
+	"os"
+
+	"github.com/gombat/gombat/mbt"
+)
+
+// endModel is the child that drives one net.Conn. Its guards keep it from any call
+// that would wait for the peer.
+func endModel() *mbt.Model[*end] {
+	m := mbt.New[*end]("conn")
+	m.Initial("open")
+	m.Final("closed", "discarded")
+
+	m.Transition("read").Weight(6).
+		When("intact", (*end).intact).
+		When("in time", (*end).readInTime).
+		When("data waiting", (*end).dataWaiting).
+		Try((*end).read)
+	m.Transition("read EOF").
+		When("intact", (*end).intact).
+		When("in time", (*end).readInTime).
+		When("stream ended", (*end).streamEnded).
+		Try((*end).readNothing).ExpectFunc("io.EOF, not wrapped", isEOF)
+	m.Transition("read after reset").
+		When("reset", not((*end).intact)).
+		When("in time", (*end).readInTime).
+		Do((*end).readAfterReset)
+
+	m.Transition("write").From("open").Weight(4).
+		When("peer open", (*end).peerOpen).
+		When("in time", (*end).writeInTime).
+		When("peer has room", (*end).peerHasRoom).
+		Try((*end).write)
+	m.Transition("write to closed peer").From("open").Weight(0.5).
+		When("peer closed", not((*end).peerOpen)).
+		When("in time", (*end).writeInTime).
+		Do((*end).writeToClosedPeer)
+
+	m.Transition("set deadline").Weight(0.5).Try((*end).setDeadline)
+	m.Transition("set read deadline").Weight(0.5).Try((*end).setReadDeadline)
+	m.Transition("set write deadline").Weight(0.5).Try((*end).setWriteDeadline)
+	m.Transition("deadline during read").Weight(0.3).
+		When("in time", (*end).readInTime).
+		When("peer silent", (*end).peerSilent).
+		Try((*end).deadlineDuringRead).Expect(os.ErrDeadlineExceeded)
+	m.Transition("read times out").
+		When("too late", not((*end).readInTime)).
+		When("peer silent", (*end).peerSilent).
+		Try((*end).readNothing).Expect(os.ErrDeadlineExceeded)
+	m.Transition("read late").
+		When("intact", (*end).intact).
+		When("too late", not((*end).readInTime)).
+		When("data waiting", (*end).dataWaiting).
+		Try((*end).readLate)
+	m.Transition("write times out").From("open").
+		When("peer open", (*end).peerOpen).
+		When("too late", not((*end).writeInTime)).
+		Try((*end).writeNothing).Expect(os.ErrDeadlineExceeded)
+
+	m.Transition("close write").From("open").To("half-closed").Weight(0.4).
+		Try((*end).closeWrite)
+	m.Transition("write after close write").From("half-closed").Weight(0.5).
+		Try((*end).writeNothing).ExpectFunc("any error", func(error) bool { return true })
+
+	m.Transition("close").To("closed").Weight(0.4).
+		Try((*end).close)
+	m.Transition("close during read").To("closed").Weight(0.1).
+		When("in time", (*end).readInTime).
+		When("peer silent", (*end).peerSilent).
+		Try((*end).closeDuringRead).Expect(net.ErrClosed)
+
+	// One use each: with self-loops, closed ends would take most of a test's steps.
+	m.Transition("read after close").From("closed").To("discarded").
+		Try((*end).readNothing).Expect(net.ErrClosed)
+	m.Transition("write after close").From("closed").To("discarded").
+		Try((*end).writeNothing).Expect(net.ErrClosed)
+	m.Transition("close again").From("closed").To("discarded").
+		Try((*end).close).Expect(net.ErrClosed)
+	return m
+}
+
+func not(guard func(*end) bool) func(*end) bool {
+	return func(e *end) bool { return !guard(e) }
+}
+
+// isEOF compares as io.Copy and io.ReadAll do.
+func isEOF(err error) bool { return err == io.EOF } //nolint:errorlint // a wrapped EOF is the fault to catch
