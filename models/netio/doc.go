@@ -4,7 +4,10 @@
 //	func TestListener(t *testing.T) {
 //		listen := func(t *mbt.T) (net.Listener, error) {
 //			inner, err := netio.ListenTCP(t)
-//			return metered.Wrap(inner), err
+//			if err != nil {
+//				return nil, err
+//			}
+//			return metered.Wrap(inner), nil
 //		}
 //		mbt.Run(t, netio.ListenerModel(listen, net.Dial))
 //	}
@@ -25,8 +28,9 @@
 //     connection waits so. If Dial needs Accept, for a handshake say, make the pair
 //     yourself and use ConnModel.
 //
-// Errors must match [net.ErrClosed] after one's own Close, and
-// [os.ErrDeadlineExceeded] after a deadline. A stream ends with [io.EOF] itself.
+// Close must bear being called twice, since cleanups close everything. Errors must
+// match [net.ErrClosed] after one's own Close, and [os.ErrDeadlineExceeded] after a
+// deadline, which can then be lifted. A stream ends with [io.EOF] itself.
 //
 // # What it may lack
 //

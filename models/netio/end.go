@@ -158,6 +158,8 @@ func (e *end) setWriteDeadline(t *mbt.T) error {
 }
 
 func (e *end) deadlineDuringRead(t *mbt.T) error {
+	// An end that refuses deadlines should fail here, and not hang in the Read.
+	must(t, "SetReadDeadline", e.sut.SetReadDeadline(e.readDeadline.time()))
 	e.readDeadline = past
 	return interrupt(t, e.readNothing, func() error { return e.sut.SetReadDeadline(past.time()) })
 }

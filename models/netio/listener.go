@@ -41,7 +41,7 @@ func ListenerModel(listen func(*mbt.T) (net.Listener, error), dial func(network,
 	m.Transition("lift accept deadline").From("expired").To("listening").Weight(2).
 		Try((*listener).liftDeadline)
 
-	m.Transition("close").To("closed").Weight(0.2).
+	m.Transition("close").From("listening", "dialed", "expired").To("closed").Weight(0.2).
 		Try((*listener).close)
 	m.Transition("close during accept").From("listening").To("closed").Weight(0.1).
 		Try((*listener).closeDuringAccept).Expect(net.ErrClosed)
@@ -98,6 +98,8 @@ func (l *listener) acceptNothing(*mbt.T) error {
 
 func (l *listener) deadlineDuringAccept(t *mbt.T) error {
 	sut := optional[deadlineSetter](t, l.sut, "SetDeadline", "set accept deadline")
+	// A listener that refuses deadlines should fail here, and not hang in the Accept.
+	must(t, "SetDeadline", sut.SetDeadline(future.time()))
 	return interrupt(t, l.acceptNothing, func() error { return sut.SetDeadline(past.time()) })
 }
 
