@@ -1,0 +1,166 @@
+package netio_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gombat/gombat/mbt"
+)
+
+func TestCatchesFaults(t *testing.T) {
+	faults := []struct {
+		name    string
+		model   mbt.Runnable
+		step    string // the last of the shrunk trace begins so
+		message string
+	}{
+		{"lost byte", withConn(func(c socket) net.Conn { return losesByte{c} }), "read", ""}, // a hang, or an early EOF
+		{"reordered bytes", withConn(func(c socket) net.Conn { return reverses{c} }), "read", "data"},
+		{"repeated bytes", withConn(func(c socket) net.Conn { return repeats{c} }), "read", "data"},
+		{"ignored read deadline", withConn(func(c socket) net.Conn { return noReadDeadline{c} }), "deadline during read", "hung"},
+		{"ignored write deadline", withConn(func(c socket) net.Conn { return noWriteDeadline{c} }), "write times out", "timeout"},
+		{"deadline never lifted", withConn(func(c socket) net.Conn { return keepsDeadline{c} }), "read", "timeout"},
+		{"no ErrClosed", withConn(func(c socket) net.Conn { return hidesErrClosed{c} }), "write after close", "closed network connection"},
+		{"wrapped EOF", withConn(func(c socket) net.Conn { return wrapsEOF{c} }), "read EOF", "not wrapped"},
+		{"no EOF after half-close", withConn(func(c socket) net.Conn { return &sendsNoEOF{socket: c} }), "read EOF", "hung"},
+		{"half-close closes", withConn(func(c socket) net.Conn { return closesBoth{c} }), "", "closed"},
+		{"ignored accept deadline", withListener(func(l acceptor) net.Listener { return noAcceptDeadline{l} }), "set accept deadline", "hung"},
+		{"listener closes its connections", withListener(func(l acceptor) net.Listener { return &closesAccepted{acceptor: l} }), "close", "closed a connection"},
+	}
+	// All at once, which t.Parallel would not allow: a hang takes time but no processor.
+	var wg sync.WaitGroup
+	for _, fault := range faults {
+		wg.Go(func() {
+			t.Run(fault.name, func(t *testing.T) {
+				result := explore(t, fault.model, mbt.Tests(200), mbt.StepTimeout(500*time.Millisecond))
+				if len(result.Failures) == 0 {
+					t.Fatalf("not caught in %d tests", result.Tests)
+				}
+				f := result.Failures[0]
+				t.Log(f)
+				steps := f.Trace.Steps
+				if len(steps) == 0 || !strings.HasPrefix(steps[len(steps)-1].Transition, fault.step) || !strings.Contains(f.Message, fault.message) {
+					t.Errorf("want a failure with %q at a step %q", fault.message, fault.step)
+				}
+			})
+		})
+	}
+	wg.Wait()
+}
+
+type losesByte struct{ socket }
+
+func (c losesByte) Write(p []byte) (int, error) {
+	if len(p) < 2 {
+		return c.socket.Write(p)
+	}
+	n, err := c.socket.Write(p[:len(p)-1])
+	return n + 1, err
+}
+
+type reverses struct{ socket }
+
+func (c reverses) Read(p []byte) (int, error) {
+	n, err := c.socket.Read(p)
+	slices.Reverse(p[:n])
+	return n, err
+}
+
+type repeats struct{ socket }
+
+func (c repeats) Write(p []byte) (int, error) {
+	n, err := c.socket.Write(bytes.Repeat(p, 2))
+	return n / 2, err
+}
+
+type noReadDeadline struct{ socket }
+
+func (noReadDeadline) SetReadDeadline(time.Time) error { return nil }
+
+type noWriteDeadline struct{ socket }
+
+func (c noWriteDeadline) SetDeadline(d time.Time) error  { return c.SetReadDeadline(d) }
+func (noWriteDeadline) SetWriteDeadline(time.Time) error { return nil }
+
+type keepsDeadline struct{ socket }
+
+func (c keepsDeadline) SetReadDeadline(d time.Time) error {
+	if d.IsZero() {
+		return nil
+	}
+	return c.socket.SetReadDeadline(d)
+}
+
+type hidesErrClosed struct{ socket }
+
+func (c hidesErrClosed) Write(p []byte) (int, error) {
+	n, err := c.socket.Write(p)
+	if errors.Is(err, net.ErrClosed) {
+		err = io.ErrClosedPipe
+	}
+	return n, err
+}
+
+type wrapsEOF struct{ socket }
+
+func (c wrapsEOF) Read(p []byte) (int, error) {
+	n, err := c.socket.Read(p)
+	if err != nil {
+		err = fmt.Errorf("wrapper: %w", err)
+	}
+	return n, err
+}
+
+// sendsNoEOF stops its own writes, and does not tell the peer.
+type sendsNoEOF struct {
+	socket
+	shut bool
+}
+
+func (c *sendsNoEOF) CloseWrite() error {
+	c.shut = true
+	return nil
+}
+
+func (c *sendsNoEOF) Write(p []byte) (int, error) {
+	if c.shut {
+		return 0, net.ErrClosed
+	}
+	return c.socket.Write(p)
+}
+
+type closesBoth struct{ socket }
+
+func (c closesBoth) CloseWrite() error { return c.Close() }
+
+type noAcceptDeadline struct{ acceptor }
+
+func (noAcceptDeadline) SetDeadline(time.Time) error { return nil }
+
+type closesAccepted struct {
+	acceptor
+	accepted []net.Conn
+}
+
+func (l *closesAccepted) Accept() (net.Conn, error) {
+	c, err := l.acceptor.Accept()
+	if err == nil {
+		l.accepted = append(l.accepted, c)
+	}
+	return c, err
+}
+
+func (l *closesAccepted) Close() error {
+	for _, c := range l.accepted {
+		_ = c.Close()
+	}
+	return l.acceptor.Close()
+}
