@@ -1,0 +1,71 @@
+package trial
+
+import (
+	"context"
+
+	"github.com/gombat/gombat/mbt"
+)
+
+// Explore runs a bug's model under Gombat's default search, within the meter's budget.
+func (b Bug) Explore(seed uint64, m *Meter) (*mbt.Result, error) {
+	opts := []mbt.Option{mbt.Seed(seed), mbt.Tests(m.budget.Tests), mbt.Steps(TestSteps)}
+	if m.budget.Time > 0 {
+		opts = append(opts, mbt.Duration(m.budget.Time))
+	}
+	if len(b.Disabled) > 0 {
+		opts = append(opts, mbt.Disable(b.Disabled...))
+	}
+	return mbt.Explore(context.Background(), b.Model(m), opts...)
+}
+
+func searchWithGombat(b Bug, seed uint64, m *Meter) error {
+	result, err := b.Explore(seed, m)
+	if err != nil {
+		return err
+	}
+	failed := len(result.Failures) > 0
+	m.outcome.Capped = !failed && result.Tests < int64(m.budget.Tests)
+	return m.confirm(failed, result.Failures)
+}
+
+// Model returns the subject as a Gombat model, with a transition for each edge.
+func (spec *Spec[S]) Model(meter *Meter) mbt.Runnable {
+	m := mbt.New[S](spec.Name)
+	m.Setup(func(*mbt.T) S {
+		meter.Setup()
+		return spec.Setup()
+	})
+	if spec.Initial != "" {
+		m.Initial(spec.Initial)
+	}
+	for _, v := range spec.Variables {
+		mbt.Observe(m, v.Name, v.Value)
+	}
+	for _, a := range spec.Actions {
+		if len(a.Edges) == 0 {
+			a.declare(m, meter)
+		}
+		for _, e := range a.Edges {
+			a.declare(m, meter).From(e.From).To(e.To)
+		}
+	}
+	return m
+}
+
+func (a *Action[S]) declare(m *mbt.Model[S], meter *Meter) *mbt.Transition[S] {
+	tr := m.Transition(a.Name)
+	if a.When != nil {
+		tr.When("can "+a.Name, a.When)
+	}
+	return tr.Try(func(s S, t *mbt.T) error {
+		var v Values
+		for i := range a.Args {
+			if arg := &a.Args[i]; arg.Among != nil {
+				v[i] = mbt.Pick(t, arg.Name, arg.Among(s))
+			} else {
+				v[i] = t.Int(arg.Name, arg.Lo, arg.Hi)
+			}
+		}
+		return meter.Step(a.Do(s, v))
+	})
+}

@@ -1,0 +1,63 @@
+// Package trial runs one bug under Gombat, rapid or gopter, with the same budget
+// and the same instruments.
+//
+// A subject is described once, as a [Spec], and adapted to each tool. The subject
+// counts its own steps and replays on a [Meter], so no tool's account of itself is
+// relied on.
+package trial
+
+import (
+	"time"
+
+	"github.com/gombat/gombat/mbt"
+)
+
+// TestSteps is the length of a test: the most for Gombat, the mean for rapid, and
+// the exact length for gopter.
+const TestSteps = 100
+
+// A Bug is a subject with a known defect.
+type Bug struct {
+	Name string
+	// Shortest is the fewest steps that show the defect.
+	Shortest int
+	// Model makes the model that Gombat runs, and Disabled names the transitions
+	// that lead to the subject's other bugs.
+	Model    func(*Meter) mbt.Runnable
+	Disabled []string
+	// Machine is the subject as rapid and gopter run it; nil if they do not.
+	Machine Machine
+}
+
+// A Budget limits the search for a failure. Shrinking comes on top, within each
+// tool's default limit.
+type Budget struct {
+	Tests int           // of TestSteps steps each
+	Time  time.Duration // 0 means no limit
+}
+
+// A Tool searches for a bug, and shrinks the failure if it finds one.
+type Tool struct {
+	Name string
+	// Runs reports whether the bug has a form for this tool.
+	Runs   func(Bug) bool
+	search func(b Bug, seed uint64, m *Meter) error
+}
+
+// Tools are the tools that are compared, Gombat first.
+var Tools = []Tool{
+	{"gombat", func(Bug) bool { return true }, searchWithGombat},
+	{"rapid", hasMachine, searchWithRapid},
+	{"gopter", hasMachine, searchWithGopter},
+}
+
+func hasMachine(b Bug) bool { return b.Machine != nil }
+
+// Run makes one run. An error means that the run says nothing about the bug: the
+// tool refused the subject, or its verdict differs from the meter's. Runs must not
+// overlap, because rapid's settings are global.
+func (tool Tool) Run(b Bug, seed uint64, budget Budget) (Outcome, error) {
+	m := NewMeter(budget)
+	err := tool.search(b, seed, m)
+	return m.Outcome(), err
+}
