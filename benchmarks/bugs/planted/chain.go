@@ -14,11 +14,11 @@ type chain struct {
 	want     int // the stage by the model's reckoning
 }
 
-func newChain(buggy bool, last int) func() *chain {
+func newChain(buggy bool, last int) func(trial.Values) *chain {
 	if !buggy {
 		last = 0
 	}
-	return func() *chain { return &chain{brokenAt: last} }
+	return func(trial.Values) *chain { return &chain{brokenAt: last} }
 }
 
 func (c *chain) advance(trial.Values) error {
@@ -40,7 +40,7 @@ func (c *chain) reset(trial.Values) error {
 	return nil
 }
 
-func (c *chain) check(trial.Values) error { return expect("stage", c.stage, c.want) }
+func (c *chain) check(trial.Values) error { return trial.Expect("stage", c.stage, c.want) }
 
 func stage(n int) string { return fmt.Sprint("stage ", n) }
 

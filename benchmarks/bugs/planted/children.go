@@ -38,7 +38,7 @@ var moves = []move{
 		}
 		return nil
 	}},
-	{"fetch", "in", "in", func(c *client) error { return expect("messages", c.stored, c.sent) }},
+	{"fetch", "in", "in", func(c *client) error { return trial.Expect("messages", c.stored, c.sent) }},
 	{"log out", "in", "out", func(c *client) error {
 		c.sent, c.stored = 0, 0
 		return nil
@@ -91,7 +91,7 @@ func clientActions() []trial.Action[*server] {
 //
 // Shortest, 3: that client logs in, sends and fetches.
 func oneChildBug(buggy bool) trial.Bug {
-	spec := &trial.Spec[*server]{Name: "one-child", Actions: clientActions(), Setup: func() *server {
+	spec := &trial.Spec[*server]{Name: "one-child", Actions: clientActions(), Setup: func(trial.Values) *server {
 		s := &server{}
 		for shard := range shards {
 			s.clients = append(s.clients, newClient(buggy, shard))
@@ -103,7 +103,7 @@ func oneChildBug(buggy bool) trial.Bug {
 		m.Children(child)
 		m.Setup(func(t *mbt.T) *server {
 			meter.Setup()
-			s := spec.Setup()
+			s := spec.Setup(trial.Values{})
 			for _, c := range s.clients {
 				child.Launch(t, c)
 			}
@@ -130,7 +130,7 @@ func launchedChildBug(buggy bool) trial.Bug {
 	}
 	spec := &trial.Spec[*server]{
 		Name:    "launched-child",
-		Setup:   func() *server { return &server{} },
+		Setup:   func(trial.Values) *server { return &server{} },
 		Actions: append(clientActions(), connect),
 	}
 	return trial.Bug{Name: spec.Name, Shortest: 4, Machine: spec, Model: func(meter *trial.Meter) mbt.Runnable {
@@ -138,7 +138,7 @@ func launchedChildBug(buggy bool) trial.Bug {
 		m.Children(child)
 		m.Setup(func(*mbt.T) *server {
 			meter.Setup()
-			return spec.Setup()
+			return spec.Setup(trial.Values{})
 		})
 		m.Transition("connect").Try(func(_ *server, t *mbt.T) error {
 			child.Launch(t, newClient(buggy, t.Int("shard", 0, shards-1)))

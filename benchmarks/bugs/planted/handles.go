@@ -27,7 +27,9 @@ func (h *handleTest) open() int {
 
 func (h *handleTest) write(handle, v int) { h.sut[handle], h.ref[handle] = v, v }
 
-func (h *handleTest) read(handle int) error { return expect("read", h.sut[handle], h.ref[handle]) }
+func (h *handleTest) read(handle int) error {
+	return trial.Expect("read", h.sut[handle], h.ref[handle])
+}
 
 func (h *handleTest) close(handle int) {
 	if newest := h.handles[len(h.handles)-1]; h.buggy && len(h.handles) >= 3 && handle != newest {
@@ -47,7 +49,7 @@ func handlesBug(buggy bool) trial.Bug {
 	handleAndValue := []trial.Arg[*handleTest]{handle[0], {Name: "v", Lo: 1, Hi: maxHandleValue}}
 	spec := &trial.Spec[*handleTest]{
 		Name:  "handles",
-		Setup: func() *handleTest { return &handleTest{buggy: buggy} },
+		Setup: func(trial.Values) *handleTest { return &handleTest{buggy: buggy} },
 		Actions: []trial.Action[*handleTest]{
 			{Name: "open", Do: func(h *handleTest, _ trial.Values) error {
 				h.open()

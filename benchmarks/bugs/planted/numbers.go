@@ -5,9 +5,9 @@ import "github.com/gombat/gombat/benchmarks/bugs/trial"
 // A register holds a number, beside the one that it should hold.
 type register struct{ sut, ref int }
 
-func newRegister() *register { return &register{} }
+func newRegister(trial.Values) *register { return &register{} }
 
-func (r *register) read(trial.Values) error { return expect("value", r.sut, r.ref) }
+func (r *register) read(trial.Values) error { return trial.Expect("value", r.sut, r.ref) }
 
 // powerOfTwoBug: of five million values, only 2^21 is stored wrongly, as by an
 // encoder that is off by one where it needs another byte.

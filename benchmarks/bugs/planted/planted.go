@@ -4,8 +4,6 @@
 package planted
 
 import (
-	"fmt"
-
 	"github.com/gombat/gombat/benchmarks/bugs/trial"
 )
 
@@ -31,11 +29,4 @@ func subjects(buggy bool) []trial.Bug {
 		oneChildBug(buggy),
 		launchedChildBug(buggy),
 	}
-}
-
-func expect[V comparable](what string, got, want V) error {
-	if got != want {
-		return fmt.Errorf("%s is %v, want %v", what, got, want)
-	}
-	return nil
 }

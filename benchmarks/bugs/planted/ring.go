@@ -49,7 +49,7 @@ func ringBug(buggy bool) trial.Bug {
 	value := []trial.Arg[*ringTest]{{Name: "v", Hi: 1000}}
 	spec := &trial.Spec[*ringTest]{
 		Name:  "ring",
-		Setup: func() *ringTest { return &ringTest{sut: ring{buggy: buggy}} },
+		Setup: func(trial.Values) *ringTest { return &ringTest{sut: ring{buggy: buggy}} },
 		Actions: []trial.Action[*ringTest]{
 			{Name: "push", When: hasRoom, Args: value, Do: func(q *ringTest, v trial.Values) error {
 				q.sut.push(v[0])
@@ -59,13 +59,13 @@ func ringBug(buggy bool) trial.Bug {
 			{Name: "pop", When: notEmpty, Do: func(q *ringTest, _ trial.Values) error {
 				want := q.ref[0]
 				q.ref = q.ref[1:]
-				return expect("pop", q.sut.pop(), want)
+				return trial.Expect("pop", q.sut.pop(), want)
 			}},
 			{Name: "peek", When: notEmpty, Do: func(q *ringTest, _ trial.Values) error {
-				return expect("peek", q.sut.peek(), q.ref[0])
+				return trial.Expect("peek", q.sut.peek(), q.ref[0])
 			}},
 			{Name: "len", Do: func(q *ringTest, _ trial.Values) error {
-				return expect("len", q.sut.len(), len(q.ref))
+				return trial.Expect("len", q.sut.len(), len(q.ref))
 			}},
 		},
 	}

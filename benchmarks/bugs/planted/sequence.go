@@ -20,7 +20,7 @@ func (w *tripwire) feed(input int) error {
 	default:
 		w.progress = 0
 	}
-	return expect("tripped", w.buggy && w.progress == len(w.sequence), false)
+	return trial.Expect("tripped", w.buggy && w.progress == len(w.sequence), false)
 }
 
 // lockBug: a lock opens to a 10-digit combination that should have been revoked. How
@@ -31,7 +31,7 @@ func lockBug(buggy bool) trial.Bug {
 	combination := []int{7, 2, 9, 4, 4, 0, 6, 1, 8, 3}
 	spec := &trial.Spec[*tripwire]{
 		Name:      "lock",
-		Setup:     func() *tripwire { return &tripwire{buggy: buggy, sequence: combination} },
+		Setup:     func(trial.Values) *tripwire { return &tripwire{buggy: buggy, sequence: combination} },
 		Variables: []trial.Variable[*tripwire]{{Name: "progress", Value: func(w *tripwire) int { return w.progress }}},
 		Actions: []trial.Action[*tripwire]{{
 			Name: "press",
@@ -51,7 +51,7 @@ func sixInOrderBug(buggy bool) trial.Bug {
 	order := []int{3, 0, 5, 1, 4, 2}
 	spec := &trial.Spec[*tripwire]{
 		Name:  "six-in-order",
-		Setup: func() *tripwire { return &tripwire{buggy: buggy, sequence: order} },
+		Setup: func(trial.Values) *tripwire { return &tripwire{buggy: buggy, sequence: order} },
 	}
 	for i, name := range []string{"append", "compact", "flush", "load", "rotate", "snapshot"} {
 		spec.Actions = append(spec.Actions, trial.Action[*tripwire]{

@@ -41,7 +41,7 @@ func tombstoneBug(buggy bool) trial.Bug {
 	keyAndValue := []trial.Arg[*tableTest]{key[0], {Name: "value", Lo: 1, Hi: 1000}}
 	spec := &trial.Spec[*tableTest]{
 		Name:  "tombstone",
-		Setup: func() *tableTest { return &tableTest{sut: table{buggy: buggy}} },
+		Setup: func(trial.Values) *tableTest { return &tableTest{sut: table{buggy: buggy}} },
 		Actions: []trial.Action[*tableTest]{
 			{Name: "put", Args: keyAndValue, Do: func(t *tableTest, v trial.Values) error {
 				t.sut.put(v[0], v[1])
@@ -54,7 +54,7 @@ func tombstoneBug(buggy bool) trial.Bug {
 				return nil
 			}},
 			{Name: "get", Args: key, Do: func(t *tableTest, v trial.Values) error {
-				return expect("get", t.sut.get(v[0]), t.ref[v[0]])
+				return trial.Expect("get", t.sut.get(v[0]), t.ref[v[0]])
 			}},
 		},
 	}

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"context"
+	"errors"
 
 	"github.com/gombat/gombat/mbt"
 )
@@ -31,9 +32,16 @@ func searchWithGombat(b Bug, seed uint64, m *Meter) error {
 // Model returns the subject as a Gombat model, with a transition for each edge.
 func (spec *Spec[S]) Model(meter *Meter) mbt.Runnable {
 	m := mbt.New[S](spec.Name)
-	m.Setup(func(*mbt.T) S {
-		meter.Setup()
-		return spec.Setup()
+	m.Setup(func(t *mbt.T) S {
+		var v Values
+		for i, arg := range spec.SetupArgs {
+			v[i] = t.Int(arg.Name, arg.Lo, arg.Hi)
+		}
+		s := spec.begin(meter, v).subject
+		if spec.Close != nil {
+			t.Cleanup(func() { spec.Close(s) })
+		}
+		return s
 	})
 	if spec.Initial != "" {
 		m.Initial(spec.Initial)
@@ -43,16 +51,16 @@ func (spec *Spec[S]) Model(meter *Meter) mbt.Runnable {
 	}
 	for _, a := range spec.Actions {
 		if len(a.Edges) == 0 {
-			a.declare(m, meter)
+			spec.declare(m, meter, &a)
 		}
 		for _, e := range a.Edges {
-			a.declare(m, meter).From(e.From).To(e.To)
+			spec.declare(m, meter, &a).From(e.From).To(e.To)
 		}
 	}
 	return m
 }
 
-func (a *Action[S]) declare(m *mbt.Model[S], meter *Meter) *mbt.Transition[S] {
+func (spec *Spec[S]) declare(m *mbt.Model[S], meter *Meter, a *Action[S]) *mbt.Transition[S] {
 	tr := m.Transition(a.Name)
 	if a.When != nil {
 		tr.When("can "+a.Name, a.When)
@@ -63,9 +71,32 @@ func (a *Action[S]) declare(m *mbt.Model[S], meter *Meter) *mbt.Transition[S] {
 			if arg := &a.Args[i]; arg.Among != nil {
 				v[i] = mbt.Pick(t, arg.Name, arg.Among(s))
 			} else {
-				v[i] = t.Int(arg.Name, arg.Lo, arg.Hi)
+				v[i] = t.Int(arg.Name, arg.Lo, arg.hi(s))
 			}
 		}
-		return meter.Step(a.Do(s, v))
+		return spec.step(meter, s, a, v)
 	})
+}
+
+var errFailed = errors.New("the test failed")
+
+// Metered attaches a meter to a model that knows nothing of it, and returns the model.
+// Each Setup must return a new pointer, and each failure must come from a step.
+func Metered[S any](m *mbt.Model[*S], meter *Meter) mbt.Runnable {
+	var current *S
+	// As the last invariant, this runs after Setup and after each step that passed.
+	m.Invariant("meter", func(s *S, t *mbt.T) {
+		if s == current {
+			_ = meter.Step(nil)
+			return
+		}
+		current = s
+		meter.Setup()
+		t.Cleanup(func() {
+			if t.Failed() {
+				_ = meter.Step(errFailed)
+			}
+		})
+	})
+	return m
 }

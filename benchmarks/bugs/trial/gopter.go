@@ -10,7 +10,7 @@ func searchWithGopter(b Bug, seed uint64, m *Meter) error {
 	params := gopter.DefaultTestParametersWithSeed(int64(seed))
 	params.MinSuccessfulTests = m.budget.Tests
 	params.MinSize, params.MaxSize = TestSteps, TestSteps
-	property := commands.Prop(b.Machine.gopterCommands(m))
+	property := commands.Prop(b.Machine.gopterCommands(m, b.Disabled))
 	result := gopter.Prop(func(p *gopter.GenParameters) *gopter.PropResult {
 		if m.spent() {
 			return &gopter.PropResult{Status: gopter.PropProof} // ends the run as passed
@@ -23,42 +23,58 @@ func searchWithGopter(b Bug, seed uint64, m *Meter) error {
 	return m.confirm(!result.Passed(), result.Status)
 }
 
-// gopter makes a whole test before it runs any of it, so it needs a state on which to
-// evaluate guards. That is a second copy of the subject, which no meter sees.
-func (spec *Spec[S]) gopterCommands(m *Meter) commands.Commands {
+// A shadow is a second copy of the subject, which no meter sees. gopter makes a whole
+// test before it runs any of it, so it needs one on which to evaluate guards.
+type shadow[S any] struct {
+	walk[S]
+	setup Values
+}
+
+func (spec *Spec[S]) gopterCommands(m *Meter, disabled []string) commands.Commands {
+	actions, setup := spec.actionsExcept(disabled), spec.Setup
+	if spec.Shadow != nil {
+		setup = spec.Shadow
+	}
 	return &commands.ProtoCommands{
-		InitialStateGen: func(*gopter.GenParameters) *gopter.GenResult {
-			return gopter.NewGenResult(spec.newWalk(), gopter.NoShrinker)
+		InitialStateGen: func(p *gopter.GenParameters) *gopter.GenResult {
+			var none S
+			v := drawUniformly(p, spec.SetupArgs, none)
+			return gopter.NewGenResult(&shadow[S]{walk[S]{setup(v), spec.Initial}, v}, gopter.NoShrinker)
 		},
-		GenCommandFunc: func(state commands.State) gopter.Gen { return spec.genCommand(state.(*walk[S])) },
-		NewSystemUnderTestFunc: func(commands.State) commands.SystemUnderTest {
-			m.Setup()
-			return &execution[S]{walk: spec.newWalk(), meter: m}
+		GenCommandFunc: func(state commands.State) gopter.Gen { return genCommand(actions, state.(*shadow[S])) },
+		NewSystemUnderTestFunc: func(state commands.State) commands.SystemUnderTest {
+			return &execution[S]{spec: spec, subject: spec.begin(m, state.(*shadow[S]).setup).subject, meter: m}
 		},
+		DestroySystemUnderTestFunc: func(sut commands.SystemUnderTest) { spec.end(sut.(*execution[S]).subject) },
 	}
 }
 
 // genCommand draws uniformly, as gen.OneGenOf and gen.IntRange do, without the cost of
 // their reflection.
-func (spec *Spec[S]) genCommand(w *walk[S]) gopter.Gen {
+func genCommand[S any](actions []Action[S], s *shadow[S]) gopter.Gen {
 	return func(p *gopter.GenParameters) *gopter.GenResult {
 		var enabled []*Action[S]
-		for i := range spec.Actions {
-			if w.enabled(&spec.Actions[i]) {
-				enabled = append(enabled, &spec.Actions[i])
+		for i := range actions {
+			if s.enabled(&actions[i]) {
+				enabled = append(enabled, &actions[i])
 			}
 		}
-		c := command[S]{action: enabled[p.Rng.Intn(len(enabled))]}
-		for i, arg := range c.action.Args {
-			if arg.Among != nil {
-				among := arg.Among(w.subject)
-				c.values[i] = among[p.Rng.Intn(len(among))]
-			} else {
-				c.values[i] = arg.Lo + p.Rng.Intn(arg.Hi-arg.Lo+1)
-			}
-		}
-		return gopter.NewGenResult(c, shrinkCommand[S])
+		a := enabled[p.Rng.Intn(len(enabled))]
+		return gopter.NewGenResult(command[S]{a, drawUniformly(p, a.Args, s.subject)}, shrinkCommand[S])
 	}
+}
+
+func drawUniformly[S any](p *gopter.GenParameters, args []Arg[S], s S) Values {
+	var v Values
+	for i, arg := range args {
+		if arg.Among != nil {
+			among := arg.Among(s)
+			v[i] = among[p.Rng.Intn(len(among))]
+		} else {
+			v[i] = arg.Lo + p.Rng.Intn(arg.hi(s)-arg.Lo+1)
+		}
+	}
+	return v
 }
 
 // shrinkCommand shrinks each argument in turn. PreCondition rejects those out of range.
@@ -78,9 +94,10 @@ func shrinkCommand[S any](value any) gopter.Shrink {
 // An execution is the copy of the subject that is tested. gopter goes on after a
 // failure; the execution does not, so that steps count as under the other tools.
 type execution[S any] struct {
-	*walk[S]
-	meter *Meter
-	err   error
+	spec    *Spec[S]
+	subject S
+	meter   *Meter
+	err     error
 }
 
 type command[S any] struct {
@@ -91,7 +108,7 @@ type command[S any] struct {
 func (c command[S]) String() string { return c.action.Name }
 
 func (c command[S]) PreCondition(state commands.State) bool {
-	w := state.(*walk[S])
+	w := state.(*shadow[S])
 	if !w.enabled(c.action) {
 		return false
 	}
@@ -104,14 +121,16 @@ func (c command[S]) PreCondition(state commands.State) bool {
 }
 
 func (c command[S]) NextState(state commands.State) commands.State {
-	_ = state.(*walk[S]).take(c.action, c.values) // only the execution's verdict counts
+	s := state.(*shadow[S])
+	s.follow(c.action)
+	_ = c.action.Do(s.subject, c.values) // only the execution's verdict counts
 	return state
 }
 
 func (c command[S]) Run(sut commands.SystemUnderTest) commands.Result {
 	e := sut.(*execution[S])
 	if e.err == nil {
-		e.err = e.meter.Step(e.take(c.action, c.values))
+		e.err = e.spec.step(e.meter, e.subject, c.action, c.values)
 	}
 	return e.err
 }

@@ -33,19 +33,21 @@ func searchWithRapid(b Bug, seed uint64, m *Meter) error {
 		}
 	}
 	verdict := &rapidVerdict{}
-	rapid.Check(verdict, b.Machine.rapidProperty(m))
+	rapid.Check(verdict, b.Machine.rapidProperty(m, b.Disabled))
 	return m.confirm(verdict.failed, verdict.message)
 }
 
-func (spec *Spec[S]) rapidProperty(m *Meter) func(*rapid.T) {
+func (spec *Spec[S]) rapidProperty(m *Meter, disabled []string) func(*rapid.T) {
 	// Actions and generators are built once, outside the property, which is the
 	// fastest way to use rapid.
 	var w *walk[S]
 	actions := map[string]func(*rapid.T){}
-	for _, a := range spec.Actions {
+	for _, a := range spec.actionsExcept(disabled) {
 		ranges := make([]*rapid.Generator[int], len(a.Args))
 		for i, arg := range a.Args {
-			ranges[i] = rapid.IntRange(arg.Lo, arg.Hi)
+			if arg.Among == nil && arg.Max == nil {
+				ranges[i] = rapid.IntRange(arg.Lo, arg.Hi)
+			}
 		}
 		actions[a.Name] = func(t *rapid.T) {
 			if !w.enabled(&a) {
@@ -56,10 +58,13 @@ func (spec *Spec[S]) rapidProperty(m *Meter) func(*rapid.T) {
 				generator := ranges[i]
 				if arg.Among != nil {
 					generator = rapid.SampledFrom(arg.Among(w.subject))
+				} else if arg.Max != nil {
+					generator = rapid.IntRange(arg.Lo, arg.Max(w.subject))
 				}
 				v[i] = generator.Draw(t, arg.Name)
 			}
-			if err := m.Step(w.take(&a, v)); err != nil {
+			w.follow(&a)
+			if err := spec.step(m, w.subject, &a, v); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -68,8 +73,12 @@ func (spec *Spec[S]) rapidProperty(m *Meter) func(*rapid.T) {
 		if m.spent() {
 			return
 		}
-		m.Setup()
-		w = spec.newWalk()
+		var v Values
+		for i, arg := range spec.SetupArgs {
+			v[i] = rapid.IntRange(arg.Lo, arg.Hi).Draw(t, arg.Name)
+		}
+		w = spec.begin(m, v)
+		defer spec.end(w.subject)
 		t.Repeat(actions)
 	}
 }

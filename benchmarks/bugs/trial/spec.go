@@ -5,22 +5,35 @@ import (
 
 	"github.com/leanovate/gopter/commands"
 	"pgregory.net/rapid"
+
+	"github.com/gombat/gombat/mbt"
 )
 
 // A Machine is any *[Spec].
 type Machine interface {
-	rapidProperty(*Meter) func(*rapid.T)
-	gopterCommands(*Meter) commands.Commands
+	// Model returns the subject as a Gombat model.
+	Model(*Meter) mbt.Runnable
+	rapidProperty(m *Meter, disabled []string) func(*rapid.T)
+	gopterCommands(m *Meter, disabled []string) commands.Commands
 }
 
 // A Spec describes a subject in terms that all three tools have. S holds the system
 // under test and what is expected of it.
 type Spec[S any] struct {
-	Name  string
-	Setup func() S
+	Name string
+	// Setup makes the subject for one test, from the values of SetupArgs, which are
+	// fixed ranges. Close, if set, releases it.
+	Setup     func(Values) S
+	SetupArgs []Arg[S]
+	Close     func(S)
+	// Shadow, if set, is a Setup that needs no Close, for the copy of the subject on
+	// which gopter evaluates guards.
+	Shadow func(Values) S
 	// Initial is the first state; "" for a subject without states.
 	Initial string
 	Actions []Action[S]
+	// Invariant, if set, is checked after each action.
+	Invariant func(S) error
 	// Variables are shown to Gombat. The other tools have no use for them.
 	Variables []Variable[S]
 }
@@ -39,10 +52,11 @@ type Action[S any] struct {
 type Edge struct{ From, To string }
 
 // An Arg is an integer that the tool chooses: one of Among if that is set, and
-// otherwise from Lo to Hi, inclusive.
+// otherwise from Lo to Hi, inclusive. Max, if set, takes the place of Hi.
 type Arg[S any] struct {
 	Name   string
 	Lo, Hi int
+	Max    func(S) int
 	Among  func(S) []int
 }
 
@@ -66,7 +80,30 @@ type walk[S any] struct {
 	state   string
 }
 
-func (spec *Spec[S]) newWalk() *walk[S] { return &walk[S]{spec.Setup(), spec.Initial} }
+// begin starts a test that the meter counts. The caller must call end.
+func (spec *Spec[S]) begin(m *Meter, v Values) *walk[S] {
+	m.Setup()
+	return &walk[S]{spec.Setup(v), spec.Initial}
+}
+
+func (spec *Spec[S]) end(s S) {
+	if spec.Close != nil {
+		spec.Close(s)
+	}
+}
+
+// step runs an action and the invariant, and counts them as one step.
+func (spec *Spec[S]) step(m *Meter, s S, a *Action[S], v Values) error {
+	err := a.Do(s, v)
+	if err == nil && spec.Invariant != nil {
+		err = spec.Invariant(s)
+	}
+	return m.Step(err)
+}
+
+func (spec *Spec[S]) actionsExcept(disabled []string) []Action[S] {
+	return slices.DeleteFunc(slices.Clone(spec.Actions), func(a Action[S]) bool { return slices.Contains(disabled, a.Name) })
+}
 
 // destination returns the state that an action leads to, if it may be taken here.
 func (w *walk[S]) destination(a *Action[S]) (string, bool) {
@@ -83,14 +120,27 @@ func (w *walk[S]) enabled(a *Action[S]) bool {
 	return ok && (a.When == nil || a.When(w.subject))
 }
 
-func (w *walk[S]) take(a *Action[S], v Values) error {
-	w.state, _ = w.destination(a)
-	return a.Do(w.subject, v)
+func (w *walk[S]) follow(a *Action[S]) { w.state, _ = w.destination(a) }
+
+func (arg *Arg[S]) hi(s S) int {
+	if arg.Max != nil {
+		return arg.Max(s)
+	}
+	return arg.Hi
 }
 
 func (arg *Arg[S]) allows(s S, v int) bool {
 	if arg.Among != nil {
 		return slices.Contains(arg.Among(s), v)
 	}
-	return arg.Lo <= v && v <= arg.Hi
+	return arg.Lo <= v && v <= arg.hi(s)
+}
+
+// Positions returns the indices of a slice, for an [Arg] that picks from it.
+func Positions[E any](s []E) []int {
+	positions := make([]int, len(s))
+	for i := range positions {
+		positions[i] = i
+	}
+	return positions
 }

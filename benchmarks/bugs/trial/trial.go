@@ -21,12 +21,12 @@ type Bug struct {
 	Name string
 	// Shortest is the fewest steps that show the defect.
 	Shortest int
-	// Model makes the model that Gombat runs, and Disabled names the transitions
-	// that lead to the subject's other bugs.
-	Model    func(*Meter) mbt.Runnable
-	Disabled []string
+	// Model makes the model that Gombat runs.
+	Model func(*Meter) mbt.Runnable
 	// Machine is the subject as rapid and gopter run it; nil if they do not.
 	Machine Machine
+	// Disabled names the actions that lead to the subject's other bugs.
+	Disabled []string
 }
 
 // A Budget limits the search for a failure. Shrinking comes on top, within each
