@@ -3,6 +3,9 @@
 //
 //	go run ./bugs
 //	go run ./bugs -seeds 5 -tools gombat,rapid -bugs 'ring|lock'
+//
+// The models of afero and bbolt make a directory for each test, so they run faster
+// with TMPDIR on a file system in memory.
 package main
 
 import (
@@ -14,7 +17,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/gombat/gombat/benchmarks/bugs/libraries"
 	"github.com/gombat/gombat/benchmarks/bugs/planted"
 	"github.com/gombat/gombat/benchmarks/bugs/trial"
 )
@@ -25,7 +30,7 @@ func main() {
 	c := comparison{log: io.Discard}
 	flags.IntVar(&c.seeds, "seeds", 30, "runs for each bug and tool, with the seeds 1 to `n`")
 	flags.IntVar(&c.budget.Tests, "tests", 10_000, "the budget of a run, in tests of 100 steps")
-	flags.DurationVar(&c.budget.Time, "cap", 0, "the longest that a run may search; 0 means no limit")
+	flags.DurationVar(&c.budget.Time, "cap", 10*time.Second, "the longest that a run may search a real library; 0 means no limit")
 	tools := flags.String("tools", "gombat,rapid,gopter", "the tools to run, separated by commas")
 	filter := flags.String("bugs", "", "run only the bugs whose names match this `regexp`")
 	verbose := flags.Bool("v", false, "print each run to standard error")
@@ -45,11 +50,11 @@ func main() {
 
 // A comparison is every chosen bug under every chosen tool.
 type comparison struct {
-	bugs   []trial.Bug
-	tools  []trial.Tool
-	seeds  int
-	budget trial.Budget
-	log    io.Writer
+	planted, libraries []trial.Bug
+	tools              []trial.Tool
+	seeds              int
+	budget             trial.Budget
+	log                io.Writer
 }
 
 func (c *comparison) choose(tools, filter string) error {
@@ -67,17 +72,25 @@ func (c *comparison) choose(tools, filter string) error {
 	if err != nil {
 		return fmt.Errorf("-bugs: %w", err)
 	}
-	c.bugs = slices.DeleteFunc(planted.Bugs(), func(b trial.Bug) bool { return !pattern.MatchString(b.Name) })
-	if len(c.bugs) == 0 {
+	unwanted := func(b trial.Bug) bool { return !pattern.MatchString(b.Name) }
+	c.planted, c.libraries = slices.DeleteFunc(planted.Bugs(), unwanted), slices.DeleteFunc(libraries.Bugs(), unwanted)
+	if len(c.planted)+len(c.libraries) == 0 {
 		return fmt.Errorf("-bugs: no name matches %q", filter)
 	}
 	return nil
 }
 
-// run prints each row as soon as it is known.
 func (c *comparison) run(out io.Writer) error {
 	printHeader(out, c.seeds, c.budget)
-	for _, bug := range c.bugs {
+	if err := c.runBugs(out, c.planted, trial.Budget{Tests: c.budget.Tests}); err != nil {
+		return err
+	}
+	return c.runBugs(out, c.libraries, c.budget)
+}
+
+// runBugs prints each row as soon as it is known.
+func (c *comparison) runBugs(out io.Writer, bugs []trial.Bug, budget trial.Budget) error {
+	for _, bug := range bugs {
 		for _, tool := range c.tools {
 			if !tool.Runs(bug) {
 				continue
@@ -85,7 +98,7 @@ func (c *comparison) run(out io.Writer) error {
 			var outcomes []trial.Outcome
 			for seed := 1; seed <= c.seeds; seed++ {
 				runtime.GC() // no run pays for another's garbage
-				outcome, err := tool.Run(bug, uint64(seed), c.budget)
+				outcome, err := tool.Run(bug, uint64(seed), budget)
 				if err != nil {
 					return fmt.Errorf("%s under %s, seed %d: %w", bug.Name, tool.Name, seed, err)
 				}

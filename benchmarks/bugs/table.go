@@ -12,7 +12,7 @@ import (
 func printHeader(out io.Writer, seeds int, budget trial.Budget) {
 	fmt.Fprintf(out, "%d seeds. A run searches for at most %d tests of %d steps", seeds, budget.Tests, trial.TestSteps)
 	if budget.Time > 0 {
-		fmt.Fprintf(out, `, and at most %v ("capped" counts the runs that this ended)`, budget.Time)
+		fmt.Fprintf(out, `, and in a real library for at most %v ("capped" counts the runs that this ended)`, budget.Time)
 	}
 	fmt.Fprint(out, ".\nSteps and time run to the first failure. They and the replays are medians over the runs that found the bug.\n\n")
 	fmt.Fprintln(out, "| bug (shortest trace) | tool | found | steps | time | shrunk to the shortest | replays |")
