@@ -14,7 +14,8 @@ func printHeader(out io.Writer, seeds int, budget trial.Budget) {
 	if budget.Time > 0 {
 		fmt.Fprintf(out, `, and in a real library for at most %v ("capped" counts the runs that this ended)`, budget.Time)
 	}
-	fmt.Fprint(out, ".\nSteps and time run to the first failure. They and the replays are medians over the runs that found the bug.\n\n")
+	fmt.Fprint(out, ".\nSteps and time run to the first failure. They and the replays are medians over the runs that found the bug.\n")
+	fmt.Fprint(out, "Each tool shrinks within its default limit, which for rapid is 30 seconds.\n\n")
 	fmt.Fprintln(out, "| bug (shortest trace) | tool | found | steps | time | shrunk to the shortest | replays |")
 	fmt.Fprintln(out, "|---|---|--:|--:|--:|--:|--:|")
 }

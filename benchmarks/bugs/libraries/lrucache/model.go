@@ -42,15 +42,15 @@ func Model() *mbt.Model[*Cache] {
 	m.Transition("add if absent").Do(func(c *Cache, t *mbt.T) {
 		k, v := key(t), c.fresh()
 		mbt.Record(t, "value", v)
-		mbt.Equal(t, "found, evicted", both(c.sut.ContainsOrAdd(k, v)), both(c.ref.containsOrAdd(k, v)))
+		mbt.Equal(t, "result", both(c.sut.ContainsOrAdd(k, v)), both(c.ref.containsOrAdd(k, v)))
 	})
 	m.Transition("get").Do(func(c *Cache, t *mbt.T) {
 		k := key(t)
-		mbt.Equal(t, "value, found", both(c.sut.Get(k)), both(c.ref.get(k)))
+		mbt.Equal(t, "result", both(c.sut.Get(k)), both(c.ref.get(k)))
 	})
 	m.Transition("peek").Do(func(c *Cache, t *mbt.T) {
 		k := key(t)
-		mbt.Equal(t, "value, found", both(c.sut.Peek(k)), both(c.ref.peek(k)))
+		mbt.Equal(t, "result", both(c.sut.Peek(k)), both(c.ref.peek(k)))
 	})
 	m.Transition("remove").Do(func(c *Cache, t *mbt.T) {
 		k := key(t)
