@@ -3,19 +3,19 @@ module github.com/gombat/gombat/benchmarks
 go 1.26
 
 require (
+	github.com/emirpasic/gods v1.18.1
+	github.com/hashicorp/golang-lru/v2 v2.0.5
 	github.com/leanovate/gopter v0.2.11
 	github.com/gombat/gombat v0.0.0
+	github.com/spf13/afero v1.15.0
+	go.etcd.io/bbolt v1.5.0
 	pgregory.net/rapid v1.3.0
 )
 
 require (
 	github.com/agext/levenshtein v1.2.3 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
-	github.com/emirpasic/gods v1.18.1 // indirect
-	github.com/hashicorp/golang-lru/v2 v2.0.5 // indirect
-	github.com/spf13/afero v1.15.0 // indirect
-	go.etcd.io/bbolt v1.5.0 // indirect
-	golang.org/x/sys v0.45.0 // indirect
+	golang.org/x/sys v0.46.0 // indirect
 	golang.org/x/text v0.28.0 // indirect
 	gopkg.in/yaml.v3 v3.0.1 // indirect
 )
