@@ -44,7 +44,7 @@ type Screen struct {
 
 // New returns a screen on a file.
 func New(out *os.File, json bool) *Screen {
-	s := &Screen{out: out, terminal: !json && term.IsTerminal(int(out.Fd())), interval: firstInterval, due: time.Now().Add(firstInterval)}
+	s := &Screen{out: out, terminal: !json && term.IsTerminal(int(out.Fd())), interval: firstInterval}
 	var w io.Writer = s
 	if !json {
 		w = zerolog.ConsoleWriter{Out: s, NoColor: !s.terminal, TimeFormat: time.TimeOnly}
@@ -88,7 +88,9 @@ func (s *Screen) Progress(p campaign.Progress) {
 	if s.terminal {
 		s.draw(p.Done, fmt.Sprintf("%s tests, %s steps/s, %.0f%% covered, %s, %s left",
 			brief(float64(p.Tests)), brief(rate), math.Floor(p.Coverage), prose.Count(p.Failures, "failure"), left))
-	} else if now := time.Now(); now.After(s.due) {
+	} else if now := time.Now(); s.due.IsZero() {
+		s.due = now.Add(s.interval)
+	} else if now.After(s.due) {
 		s.interval = min(s.interval*3/2, longestInterval)
 		s.due = now.Add(s.interval)
 		s.Log.Info().Int64("tests", p.Tests).Int64("steps", p.Steps).Int64("stepsPerSecond", int64(rate)).

@@ -85,9 +85,6 @@ type autopsy struct {
 	target *Target
 }
 
-// maxFrames is how much of a crash's stack is shown.
-const maxFrames = 20
-
 func (a autopsy) read(report string) tb.Failure {
 	headline, _, _ := strings.Cut(report, "\n")
 	if strings.HasPrefix(headline, "WARNING") {
@@ -134,12 +131,8 @@ func (a autopsy) users(stack source.Stack) (shown source.Stack, own []source.Pos
 }
 
 func (a autopsy) show(stack source.Stack) string {
-	stack = slices.Compact(slices.Clone(stack))
 	for i := range stack {
 		stack[i].Pos = a.target.portable(stack[i].Pos)
-	}
-	if len(stack) > maxFrames {
-		return stack[:maxFrames].String() + "\n…"
 	}
 	return stack.String()
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -98,11 +99,19 @@ func (s Stack) Blame(skip func(Frame) bool) Pos {
 	return last
 }
 
-// String lays the stack out as the runtime does.
+// maxShown is how many frames String shows.
+const maxShown = 24
+
+// String lays the stack out as the runtime does. A function that calls itself from one
+// line is shown once.
 func (s Stack) String() string {
-	lines := make([]string, len(s))
-	for i, f := range s {
-		lines[i] = fmt.Sprintf("%s\n    %s", f.Function[strings.LastIndex(f.Function, "/")+1:], f.Pos.Short())
+	var lines []string
+	for _, f := range slices.Compact(slices.Clone(s)) {
+		if len(lines) == maxShown {
+			lines = append(lines, "…")
+			break
+		}
+		lines = append(lines, fmt.Sprintf("%s\n    %s", f.Function[strings.LastIndex(f.Function, "/")+1:], f.Pos.Short()))
 	}
 	return strings.Join(lines, "\n")
 }

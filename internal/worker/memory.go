@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"runtime"
@@ -23,7 +24,12 @@ type memoryLimit struct {
 	samples []metrics.Sample
 }
 
+// maxStack ends an endless recursion quickly. Go's own limit of 1 GB takes seconds to
+// reach, by when the step would have been taken for hung, or for out of memory.
+const maxStack = 128 << 20
+
 func newMemoryLimit(bytes uint64) *memoryLimit {
+	debug.SetMaxStack(int(min(maxStack, cmp.Or(bytes/4, maxStack))))
 	return &memoryLimit{bytes: bytes, samples: []metrics.Sample{
 		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"},
 	}}
