@@ -16,7 +16,7 @@ import (
 const maxLength = 1 << 26
 
 // Int draws an integer from lo to hi, inclusive. The default search favours the
-// bounds, small values, those near a power of two, and those equal or close to
+// bounds, small values, those near a power of two or ten, and those equal or close to
 // earlier ones. It shrinks toward zero.
 func (t *T) Int(name string, lo, hi int) int {
 	if lo > hi {

@@ -101,7 +101,8 @@ func MaxFailures(n int) Option {
 	return newOption(positive("MaxFailures", n), func(o *runner.Settings) { o.MaxFailures = n })
 }
 
-// Disable switches transitions off, to look behind a known bug. A name is
+// Disable switches transitions off, to look behind a known bug or to do without a
+// feature that the SUT lacks. A name is
 // "transition" or "model.transition"; a child that [Model.Children] does not declare
 // needs the second form. It raises no warning, and a trace file is replayed only up
 // to a disabled step.

@@ -58,7 +58,8 @@ func (tr *Transition[S]) Try(action func(S, *T) error) *Transition[S] {
 	return tr
 }
 
-// Expect demands that the action return an error that [errors.Is] the target.
+// Expect demands that the action return an error that [errors.Is] the target, and so
+// accepts one that wraps it.
 func (tr *Transition[S]) Expect(target error) *Transition[S] {
 	tr.b.Expect(target)
 	return tr
@@ -108,7 +109,8 @@ func (tr *Transition[S]) Stay(d time.Duration) *Transition[S] {
 }
 
 // Assigns lists the variables that the action may change. Every other variable of
-// the instance must stay as it was; with no arguments, all must.
+// the instance must stay as it was; with no arguments, all must. The variables of a
+// parent are not part of the frame: check those with [Var.Want].
 func (tr *Transition[S]) Assigns(vars ...AnyVar) *Transition[S] {
 	declared := make([]*graph.Variable, len(vars))
 	for i, v := range vars {

@@ -49,7 +49,7 @@ func (w *Worker) mourn(ctx context.Context, p *process, careful, frozen bool) (*
 	}
 	output := p.output.String()
 	if frozen {
-		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozenBeats*wire.Heartbeat)}
+		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozenBeats*wire.Heartbeat)}
 	} else if report := lastReport(output); report >= 0 {
 		d.Failure, output = autopsy{p.hello, w.Target}.read(output[report:]), output[:report]
 	} else {

@@ -87,7 +87,7 @@ func (t *Tally) count(e *walk.Ending, number int64) {
 	f := t.Finding(e.Failure.Identity)
 	if f == nil {
 		f = &Finding{Failure: *e.Failure, Trace: e.Tape.Trace(), Test: number, Found: e.Steps}
-		f.Trace.Failure = f.Headline()
+		f.Trace.Failure, f.Stuck = f.Headline(), e.Lost
 		t.Findings = append(t.Findings, f)
 	}
 	f.Count++

@@ -63,7 +63,7 @@ func Minimize(f *Finding, replay Replayer, models []*graph.Model, late func() bo
 	best = shrink.Shrink(best, subject)
 	// One that turns out flaky only now has misled the shrinker, which took a lucky
 	// pass for a real one.
-	if m.tries == 1 && f.Kind != tb.Timeout && m.hits(best, confirmations) < confirmations && !late() {
+	if m.tries == 1 && !f.Stuck && m.hits(best, confirmations) < confirmations && !late() {
 		if m.measure(best) != nil {
 			best = shrink.Shrink(best, subject)
 		}
@@ -82,12 +82,12 @@ type minimizer struct {
 
 // once replays a trace, and returns the failure and the test if it is the same.
 func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trace.Trace) {
-	failure, actual := m.replay(t, detail, m.Kind == tb.Timeout && detail != walk.Explaining)
+	failure, actual := m.replay(t, detail, m.Stuck && detail != walk.Explaining)
 	m.Replays++
 	m.spent += 1 + t.Len()/stepsPerReplay
 	if failure != nil && failure.Spinning {
 		m.spent += spinCost
-	} else if failure != nil && failure.Kind == tb.Timeout {
+	} else if failure != nil && failure.Stuck {
 		m.spent += hangCost
 	}
 	if failure == nil || failure.Identity != m.Identity {
@@ -147,7 +147,7 @@ func (m *minimizer) explain(best *trace.Trace) {
 	best.Failure = m.Headline()
 	if m.Trace = best; m.tries > 1 {
 		m.Flaky = "it does not fail every time"
-		if m.Kind != tb.Timeout && !m.late() {
+		if !m.Stuck && !m.late() {
 			m.Flaky = fmt.Sprintf("this trace failed in %d of %d replays", m.hits(best, samples), samples)
 		}
 	}

@@ -58,13 +58,10 @@ type Random struct {
 	style     style
 	mask      uint64 // a set bit mutes the transitions that have it
 	phaseLeft int
-	// loyalty is the chance, in 256, that the last instance moves again. Without
-	// it, a parent with many children would hardly ever launch another.
-	loyalty   uint8
-	preferred *walk.Instance
 	// routine says that a step needs nothing but a draw from the menu.
 	routine bool
 
+	turns
 	values
 	guide
 	restart
@@ -89,7 +86,7 @@ func (r *Random) Test(number int64) walk.Driver {
 // Begin implements walk.Driver.
 func (r *Random) Begin(*walk.Walker) {
 	r.rng.seed(r.stream, r.number)
-	r.style, r.mask, r.phaseLeft, r.loyalty, r.preferred = weighted, 0, 0, 0, nil
+	r.style, r.mask, r.phaseLeft, r.turns = weighted, 0, 0, turns{}
 	r.restart, r.routine = restart{}, false
 	if r.settings.Plain {
 		return
@@ -102,9 +99,7 @@ func (r *Random) Begin(*walk.Walker) {
 	case r.style == pulled && !r.worthPulling():
 		r.style = weighted
 	}
-	if r.style != weighted {
-		r.loyalty = [...]uint8{0, 0, 208, 250}[r.rng.intN(4)]
-	}
+	r.turns = turnMix[r.rng.intN(len(turnMix))]
 	r.beginRestart()
 }
 
@@ -150,8 +145,8 @@ func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 			r.mask, r.phaseLeft = r.newMask(), r.rng.intN(maxPhase)
 		}
 	}
-	if r.loyalty > 0 && w.Crowded() && uint8(r.rng.Uint64()) < r.loyalty {
-		r.preferred = w.Last
+	if w.Crowded() {
+		r.prefer(w)
 	}
 	for passes := 0; ; passes++ {
 		in, menu := w.Mover(r)
@@ -169,17 +164,6 @@ func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		}
 		return in, e
 	}
-}
-
-// Pick implements walk.Picker.
-func (r *Random) Pick(n int) int {
-	if in := r.preferred; in != nil {
-		r.preferred = nil
-		if place := in.Place(); place >= 0 && place < n {
-			return place
-		}
-	}
-	return r.rng.intN(n)
 }
 
 // vary mutes the edge's transition. If it was muted already, all that is enabled

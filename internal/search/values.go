@@ -70,12 +70,9 @@ func (r *Random) telling(w *walk.Walker, c *trace.Choice, x uint64) uint64 {
 	nudge := [4]uint64{0, 0, 1, math.MaxUint64}[x&3]
 	x >>= 2
 	switch {
-	case sort < 6: // as before, or one off
+	case sort < 6: // as before, one off, or a few
 		if earlier := r.earlier(w, c); earlier != nil {
-			if sort < 4 {
-				nudge = 0
-			}
-			return earlier.Num + nudge
+			return earlier.Num + [...]uint64{0, 0, 0, 0, x&2 - 1, nudge * (1 + x&7)}[sort%6]
 		}
 		return c.Num
 	case sort < 8:
@@ -95,6 +92,8 @@ func (r *Random) telling(w *walk.Walker, c *trace.Choice, x uint64) uint64 {
 		n = x >> 1 & 7 >> (x >> 4 & 1)
 	case sort < 15: // about a power of two
 		n = 1<<r.rng.intN(width) + nudge
+	case x&2 == 0: // about a power of ten
+		n = uint64(math.Pow10(r.rng.intN(width*3/10+1))) + nudge
 	default: // of any number of digits
 		n = r.rng.Uint64() >> (63 - r.rng.intN(width))
 	}

@@ -33,8 +33,9 @@ type Failure struct {
 	// During says what was running, unless it was the last step's action:
 	// "Setup", `invariant "sorted"`, ...
 	During string
-	// Spinning marks a timeout whose goroutine still uses a processor.
-	Spinning bool
+	// Stuck marks a test that hung, whether or not it had failed before; Spinning, one
+	// whose goroutine still uses a processor.
+	Stuck, Spinning bool
 }
 
 // An Identity is equal for failures that are the same.
