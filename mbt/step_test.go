@@ -78,6 +78,16 @@ func TestRandomWalkFollowsTheWeightsOfEnabledTransitions(t *testing.T) {
 	}
 }
 
+func TestGreatestWeightsDoNotOverflow(t *testing.T) {
+	m := gaugeModel("extreme")
+	m.Transition("a").Weight(math.MaxFloat64)
+	m.Transition("b").WeightFunc(func(*gauge) float64 { return math.MaxFloat64 })
+	m.Transition("light")
+	m.Transition("c").Weight(math.MaxFloat64)
+	res := passingRun(t, m, mbt.RandomWalk(), mbt.Tests(200))
+	nearShare(t, "one of three heavy transitions", timesTaken(res, "a"), res.Steps, 1.0/3)
+}
+
 func TestWeightZeroDisables(t *testing.T) {
 	never := func(_ *gauge, t *mbt.T) { t.Fatal("taken") }
 	m := gaugeModel("zero")

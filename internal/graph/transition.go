@@ -81,6 +81,9 @@ func (tb *TransitionBuilder) When(name string, guard Callback[func(Subject) bool
 	tb.guardFuncs = append(tb.guardFuncs, guard.id)
 }
 
+// MaxWeight is what greater weights count as, so that sums of weights stay finite.
+const MaxWeight = 1e300
+
 // CheckWeight says what is wrong with a weight, if anything.
 func CheckWeight(w float64) error {
 	if w >= 0 && !math.IsInf(w, 0) {
@@ -92,7 +95,7 @@ func CheckWeight(w float64) error {
 // Weight sets a constant weight.
 func (tb *TransitionBuilder) Weight(w float64) {
 	tb.set("Weight", CheckWeight(w))
-	tb.t.Weight, tb.t.Off = w, w == 0
+	tb.t.Weight, tb.t.Off = min(w, MaxWeight), w == 0
 }
 
 // WeightFunc sets a weight that depends on the state.

@@ -160,6 +160,7 @@ func (w *Walker) evaluateAfresh(in *Instance) *Menu {
 				w.fault(tb.Misuse, t, t.Pos, "%s: WeightFunc returned %v", t.Name, err)
 				runtime.Goexit()
 			}
+			o.Weight = min(o.Weight, graph.MaxWeight)
 		}
 		if o.Weight > 0 {
 			weighed = append(weighed, o)
