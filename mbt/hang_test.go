@@ -33,6 +33,29 @@ func TestHangAnywhereFailsWithItsStack(t *testing.T) {
 	group.Wait()
 }
 
+// The end of the test's context wakes the hung step, whose goroutine must then leave
+// the cleanups to the one that has taken them over.
+func TestCleanupsOfAHungTestRunInOrderEvenIfItWakes(t *testing.T) {
+	t.Parallel()
+	var mu sync.Mutex
+	var order []int
+	m := actionModel(func(_ *gauge, t *mbt.T) {
+		for i := range 3 {
+			t.Cleanup(func() {
+				time.Sleep(time.Duration(i*i) * 5 * time.Millisecond)
+				mu.Lock()
+				defer mu.Unlock()
+				order = append(order, i)
+			})
+		}
+		<-t.Context().Done()
+	})
+	soleFailure(t, m, shortTimeout, mbt.Replay(mbt.Trace{Steps: []mbt.Step{{Transition: "act"}}}))
+	mu.Lock()
+	defer mu.Unlock()
+	mustBe(t, "order", order, []int{2, 1, 0})
+}
+
 func TestStepTimeoutIsForOneStepAndNotForTheTest(t *testing.T) {
 	t.Parallel()
 	m := actionModel(func(_ *gauge, t *mbt.T) {

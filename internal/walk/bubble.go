@@ -40,7 +40,8 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 			w.remains().locate(deadlock, true)
 			t.Report(*deadlock)
 			t.End() // what the cleanups unblock must not walk on
-			go w.cleanUp(t)
+			t.rescued.Store(true)
+			go w.cleanUp(t, true)
 		}
 	})
 	return deadlocked

@@ -42,10 +42,11 @@ func (s *Supervisor) takeOver(why string) *Ending {
 	}
 	s.walker = &Walker{cfg: s.cfg}
 	if s.cfg.Bubble == nil { // what belongs to a bubble cannot be touched from here
+		t.rescued.Store(true)
 		cleaned := make(chan struct{})
 		go func() {
 			defer close(cleaned)
-			w.cleanUp(t)
+			w.cleanUp(t, true)
 		}()
 		select {
 		case <-cleaned:

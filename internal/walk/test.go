@@ -2,6 +2,7 @@ package walk
 
 import (
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -28,6 +29,7 @@ type Test struct {
 	handle      Handle
 	detail      Detail
 	skipAllowed bool
+	rescued     atomic.Bool // it hung, and another goroutine runs its cleanups
 
 	mu      sync.Mutex // results may come from any goroutine
 	results []trace.Result

@@ -255,7 +255,7 @@ const inCleanup = "a cleanup"
 
 // wrapUp accounts for a step that was cut short, and runs the cleanups.
 func (w *Walker) wrapUp(t *Test) {
-	defer w.cleanUp(t)
+	defer w.cleanUp(t, false)
 	if !t.alive() {
 		return
 	}
@@ -274,13 +274,17 @@ func (w *Walker) wrapUp(t *Test) {
 }
 
 // cleanUp runs the cleanups. Each next one is deferred, so that it runs even if
-// this one ends the goroutine. It may be called for a lost walker.
-func (w *Walker) cleanUp(t *Test) {
+// this one ends the goroutine. Once a rescuer has taken over those of a hung test,
+// the test's own goroutine leaves them alone, in case it wakes.
+func (w *Walker) cleanUp(t *Test, rescuer bool) {
+	if !rescuer && t.rescued.Load() {
+		return
+	}
 	f := t.NextCleanup()
 	if f == nil {
 		return
 	}
-	defer w.cleanUp(t)
+	defer w.cleanUp(t, rescuer)
 	w.attention.And(^uint32(poked))
 	returned := false
 	defer func() {
