@@ -6,11 +6,11 @@ import (
 	"runtime"
 )
 
-// Cleanup registers a function to run when the test ends. If it has ended, the
-// function runs at once, so that what it guards does not leak.
+// Cleanup registers a function to run when the test ends. If that is too late,
+// the function runs at once, so that what it guards does not leak.
 func (t *T) Cleanup(f func()) {
 	t.mu.Lock()
-	ended := t.Flags.Load()&Ended != 0
+	ended := t.cleaned || t.Flags.Load()&Ended != 0
 	if !ended {
 		t.cleanups = append(t.cleanups, f)
 	}
@@ -27,7 +27,7 @@ func (t *T) NextCleanup() func() {
 	t.CancelContext()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.cleanups) == 0 {
+	if t.cleaned = len(t.cleanups) == 0; t.cleaned {
 		return nil
 	}
 	f := t.cleanups[len(t.cleanups)-1]

@@ -62,6 +62,7 @@ type T struct {
 	skip     *Failure
 	logs     []string
 	cleanups []func()
+	cleaned  bool // the last cleanup has run
 	ctx      context.Context
 	cancel   context.CancelFunc
 	closing  bool // the context is cancelled, or will be at birth

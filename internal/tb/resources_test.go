@@ -1,0 +1,16 @@
+package tb
+
+import "testing"
+
+// A goroutine may register a cleanup after the last has run, and before the test ends.
+func TestCleanupThatComesTooLateRunsAtOnce(t *testing.T) {
+	var test T
+	test.Init(t.Context(), &Env{})
+	if test.NextCleanup() != nil {
+		t.Fatal("a new test has a cleanup")
+	}
+	ran := false
+	if test.Cleanup(func() { ran = true }); !ran {
+		t.Error("the cleanup was lost")
+	}
+}
