@@ -78,6 +78,14 @@ func TestLoopLimitBoundsReturnsToAStateAndMakesNoDeadEnd(t *testing.T) {
 	mustBe(t, "self-loops", passingRun(t, actionModel((*gauge).raise), mbt.LoopLimit(3), mbt.Tests(10)).Steps, 30)
 }
 
+func TestLoopLimitHidesNoDeadEndThatComesLater(t *testing.T) {
+	m := gaugeModel("trap")
+	m.Initial("free")
+	m.Transition("loop").From("free").Do((*gauge).raise)
+	m.Transition("fall").From("free").To("trapped").When("looped", (*gauge).positive)
+	mustBe(t, "dead ends", deadEndsOf(passingRun(t, m, mbt.LoopLimit(1), mbt.Tests(10))), []string{"trap.trapped"})
+}
+
 // halfCoverable returns a model of which one transition in two can be taken.
 func halfCoverable() *mbt.Model[*gauge] {
 	m := actionModel((*gauge).raise)

@@ -25,7 +25,7 @@ type crowd struct {
 	caught    *Instance // it goes next, if it can
 	now       time.Duration
 	busy      bool // a step needs more than its action and its counts
-	limited   bool // the loop limit has held an edge back
+	limited   bool // the loop limit has held an edge back from this step
 
 	seen        []*graph.State // by the running monitor, after this step
 	monitorEdge *graph.Edge
@@ -76,6 +76,7 @@ func (w *Walker) Mover(p Picker) (*Instance, *Menu) {
 
 // moverAmong is Mover when all but the first n that are awake are known to be stuck.
 func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
+	w.limited = false
 	for ; ; n = len(w.awake) {
 		for first := true; n > 0; n, first = n-1, false {
 			i := 0
