@@ -91,6 +91,14 @@ func TestRecoverLosesNoFalseRequire(t *testing.T) {
 	}
 }
 
+func TestRecoveredRequireSaysWhatItIs(t *testing.T) {
+	f := soleFailure(t, actionModel(func(g *gauge, t *mbt.T) {
+		defer func() { t.Errorf("the SUT panicked: %v", recover()) }()
+		hopeless(g, t)
+	}))
+	mustMention(t, f.Message, "a false Require", "recover")
+}
+
 func TestFalseRequireLosesNoEarlierFailure(t *testing.T) {
 	f := soleFailure(t, actionModel(func(_ *gauge, t *mbt.T) {
 		t.Errorf("wrong")

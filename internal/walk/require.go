@@ -22,6 +22,11 @@ const (
 // A rejection is the panic with which a false Require leaves its action.
 type rejection struct{}
 
+// String is for user code that recovers a rejection, and reports it as a panic.
+func (rejection) String() string {
+	return "a false Require, which leaves its action by panicking; call Require outside the function that recovers"
+}
+
 // retries tracks the abandoned steps since the last completed one.
 type retries struct {
 	attempts []attempt
