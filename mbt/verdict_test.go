@@ -82,6 +82,21 @@ func TestFailureInAHelperIsBlamedOnItsCaller(t *testing.T) {
 	mustBe(t, "position", f.Pos, pos)
 }
 
+func TestFailureWithNoUserCodeOnItsStackIsBlamedOnTheModel(t *testing.T) {
+	for _, register := range []func(*mbt.T){
+		func(t *mbt.T) { t.Cleanup(new(sync.WaitGroup).Done) },
+		func(t *mbt.T) { t.Cleanup(nil) },
+	} {
+		pos := lineBelow()
+		m := mbt.New[int]("cleanup")
+		m.Setup(func(t *mbt.T) int { register(t); return 0 })
+		m.Transition("step")
+		f := soleFailure(t, m)
+		mustBe(t, "position", f.Pos, pos)
+		mustMention(t, f.Message, "in a cleanup")
+	}
+}
+
 func TestRecoverLosesNoFailure(t *testing.T) {
 	for name, fail := range map[string]func(*mbt.T){
 		"Fatal":   func(t *mbt.T) { t.Fatal("wrong") },

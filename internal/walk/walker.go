@@ -3,6 +3,7 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -291,7 +292,7 @@ func (w *Walker) cleanUp(t *Test, rescuer bool) {
 		if r := recover(); !returned {
 			t.reportUnwinding(r)
 		}
-		t.Place(func(f *tb.Failure) { f.During = inCleanup })
+		t.Place(func(f *tb.Failure) { f.During, f.Pos = inCleanup, cmp.Or(f.Pos, w.cfg.Model.Pos) })
 	}()
 	f()
 	returned = true
