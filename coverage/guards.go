@@ -74,7 +74,6 @@ func (s *survey) alwaysTrue(c *condition) Warning {
 		w.Message += fmt.Sprintf("\nIt is already checked earlier in the same transition, by guard %q at %s.\nRemove it, or make it an assertion.",
 			t.Guards[i].Name, t.Guards[i].Pos.Short())
 	} else if entering := s.checkedOnEntry(t, c.name, same); entering != nil {
-		w.structural = true
 		w.Message += fmt.Sprintf("\nIt is already checked by every transition that enters the state: %s.\nRemove it, or make it an assertion.", quoted(entering))
 	} else {
 		w.Message += "\nIt is probably an invariant, established in Setup or kept by every action.\nState it with Invariant, or add a transition that makes it false."

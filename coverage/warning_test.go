@@ -71,3 +71,11 @@ func TestFindingThatDisableMayHaveCausedIsANote(t *testing.T) {
 	mustWarn(t, r, "unreachable m/typo//")
 	mustMention(t, notesOf(r), `because of Disable: guard "positive"`, `because of Disable: state "a" was a dead end`)
 }
+
+// With the self-loop enabled, the guard would go both ways.
+func TestGuardCheckedOnEntryMayAlsoBeTheDoingOfDisable(t *testing.T) {
+	m, _ := gated()
+	m.Transition("spoil").From("b").Do((*counter).raise)
+	mustWarn(t, cover(t, m))
+	mustWarn(t, cover(t, m, mbt.Disable("spoil")))
+}
