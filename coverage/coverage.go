@@ -14,16 +14,6 @@ import (
 // nil or zero Report is that of no tests.
 type Report tally.Counts
 
-// Merge returns the coverage of all the reports' tests together. The order of the
-// reports makes no difference. Models are matched by name and shape.
-func Merge(reports ...*Report) *Report {
-	var sum tally.Counts
-	for _, r := range reports {
-		sum.Add(r.models()...)
-	}
-	return (*Report)(&sum)
-}
-
 func (r *Report) models() []*tally.Model {
 	if r == nil {
 		return nil

@@ -75,3 +75,18 @@ func TestMergedReportIsJudgedAsAWhole(t *testing.T) {
 	mustWarn(t, mergeInEveryOrder(t, cover(t, build(true)), cover(t, build(false)), disabled))
 	mustWarn(t, coverage.Merge(disabled, cover(t, build(false))), "always-false m/a/step/g")
 }
+
+// A model may take a weight or an acceptance from its configuration.
+func TestMergeOfVariantsOfOneModelHidesNoStepInAnyOrder(t *testing.T) {
+	variant := func(weight float64, reason string) *coverage.Report {
+		m := newModel("m")
+		m.Transition("idle").When("g", always)
+		m.Transition("optional").Weight(weight)
+		m.Accept(coverage.Warning{Kind: coverage.AlwaysTrue, Guard: "g"}, reason)
+		return cover(t, m)
+	}
+	sum := mergeInEveryOrder(t, variant(0, "one"), variant(1, "two"), variant(1, "three"))
+	if got := sum.Items(coverage.Transitions); len(got) != 2 {
+		t.Errorf("got the transitions %v, want both", got)
+	}
+}
