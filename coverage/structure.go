@@ -61,10 +61,10 @@ func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []boo
 			continue
 		}
 		var at *graph.State
-		var tried int64
+		tried := false
 		for _, e := range s.edges[t.ID] {
 			if n, _ := s.evaluations(e.From); n > 0 || at == nil && s.visits[e.From.ID] > 0 {
-				at, tried = e.From, tried+n
+				at, tried = e.From, tried || n > 0
 			}
 		}
 		if at == nil {
@@ -72,19 +72,32 @@ func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []boo
 		}
 		w := Warning{Kind: NeverTaken, Model: s.Graph.Name, State: at.Name, Transition: t.Name, Pos: string(t.Pos)}
 		behind := s.behind(t, explained)
-		if tried > 0 {
-			w.Message = fmt.Sprintf("transition %q was never taken, in %d chances%s\nRun more tests, or raise its weight. A monitor takes only its first enabled transition.", t.Name, tried, behind)
+		if tried {
+			w.Message = fmt.Sprintf("transition %q was never taken, although it was enabled %s%s\nRun more tests, or raise its weight; in a monitor, declare it before the transition that wins.",
+				t.Name, prose.Count(s.timesEnabled(t), "time"), behind)
 		} else if !warned[at] {
 			warned[at] = true
 			w.Message = fmt.Sprintf("transition %q was never taken", t.Name)
 			s.blameGuard(&w, at)
-			w.Message += fmt.Sprintf(": every test that reached state %q (%d) ended there%s\nRaise Steps, or run more tests.", at.Name, s.visits[at.ID], behind)
+			w.Message += fmt.Sprintf(": state %q was reached %s, always as the test ended%s\nRaise Steps, or run more tests.", at.Name, prose.Count(s.visits[at.ID], "time"), behind)
 		} else {
 			continue
 		}
 		warnings = append(warnings, w)
 	}
 	return warnings
+}
+
+// timesEnabled returns how often all guards of a transition held.
+func (s *survey) timesEnabled(t *graph.Transition) (times int64) {
+	for _, e := range s.edges[t.ID] {
+		n, _ := s.evaluations(e.From)
+		if len(t.Guards) > 0 {
+			n, _ = s.Guard(e, len(t.Guards)-1)
+		}
+		times += n
+	}
+	return times
 }
 
 // blameGuard turns a warning about a state into one about its first guard that was
@@ -148,8 +161,12 @@ func (s *survey) unreached(state *graph.State, explained []bool) Warning {
 		if len(t.Outcomes) > 1 {
 			way += " (" + outcomeName(t, in.outcome) + ")"
 		}
-		w.Message += fmt.Sprintf("state %q was never reached%s\nThe way in is %s from state %q, where the transition made %d steps and none ended so.\nRun more tests, or check the condition that leads there.",
-			state.Name, behind, way, in.edge.From.Name, s.Taken(in.edge))
+		w.Message += fmt.Sprintf("state %q was never reached%s\nThe way in is %s from state %q, ", state.Name, behind, way, in.edge.From.Name)
+		if steps := s.Taken(in.edge); steps > 0 {
+			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\nRun more tests, or check the condition that leads there.", prose.Count(steps, "step"))
+		} else {
+			w.Message += "which was never taken there.\nRun more tests or raise Steps, or check its guards in that state."
+		}
 	} else {
 		w.Message += fmt.Sprintf("state %q is unreachable: no path leads to it from %q%s\nCheck the spelling of its name, or add a transition into it.", state.Name, s.Graph.States[0].Name, behind)
 	}
@@ -159,7 +176,7 @@ func (s *survey) unreached(state *graph.State, explained []bool) Warning {
 func (s *survey) deadEnd(d tally.DeadEnd) Warning {
 	state := s.Graph.States[d.State]
 	w := Warning{Kind: DeadEnd, Model: s.Graph.Name, State: state.Name, Pos: string(state.Pos), structural: len(state.Edges) == 0}
-	lines := []string{fmt.Sprintf("state %q was a dead end %d times", state.Name, d.Count)}
+	lines := []string{fmt.Sprintf("state %q was a dead end %s", state.Name, prose.Count(d.Count, "time"))}
 	if len(state.Edges) == 0 {
 		lines = append(lines, "No transition leaves it.")
 	}

@@ -46,6 +46,7 @@ func TestAlwaysFalseGuardAndTheDeadEndThatItCausesAreBothWarnedOf(t *testing.T) 
 	m.Transition("go").When("never", never)
 	ws := mustWarn(t, cover(t, m), "always-false m/a/go/never", "dead-end m/a//")
 	mustMention(t, ws[1].Message, "before the first step")
+	mustMention(t, cover(t, m, mbt.Tests(1)).String(), "a dead end 1 time\n")
 }
 
 func TestUnreachableStatesAreOneWarningAtTheirCause(t *testing.T) {
@@ -73,6 +74,24 @@ func TestTransitionThatNoGuardBarredIsNeverTaken(t *testing.T) {
 	pos := lineBelow()
 	m.Transition("weightless").From("a").To("b").WeightFunc(func(*counter) float64 { return 0 })
 	mustSay(t, mustWarn(t, cover(t, m), "never-taken m/a/weightless/")[0], pos, "200", `behind it: "b"`, "weight")
+}
+
+func TestNeverTakenCountsOnlyTheTimesThatTheGuardsHeld(t *testing.T) {
+	m := newModel("m")
+	m.Transition("raise").Do((*counter).raise)
+	m.Transition("rare").When("odd", (*counter).odd).Weight(1e-12)
+	w := mustWarn(t, cover(t, m, mbt.RandomWalk()), "never-taken m/a/rare/")[0]
+	mustMention(t, w.Message, "enabled 100 times")
+}
+
+func TestStateBehindATransitionNeverTakenFromThereSaysSo(t *testing.T) {
+	m := newModel("m")
+	m.Final("c")
+	for _, move := range [][2]string{{"a", "b"}, {"b", "c"}} {
+		m.Transition("next").From(move[0]).To(move[1])
+	}
+	w := mustWarn(t, cover(t, m, mbt.Steps(1)), "unreachable m/c//")[0]
+	mustMention(t, w.Message, `"next" from state "b", which was never taken there`, "raise Steps")
 }
 
 func TestChildNeverLaunchedIsOneWarningForItsChildrenToo(t *testing.T) {
