@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The folders of this module and of the standard library, as stack frames spell
@@ -121,8 +123,30 @@ func (s Stack) String() string {
 func (f Frame) Imported() bool { return strings.Contains(string(f.Pos), "@v") }
 
 func (f Frame) standard() bool {
-	return standardRoot != "" && strings.HasPrefix(string(f.Pos), standardRoot) || strings.HasPrefix(f.Function, "testing.")
+	if standardRoot == "" {
+		return trimmedStandard(f.Pos, linkedModules())
+	}
+	return strings.HasPrefix(string(f.Pos), standardRoot)
 }
+
+// trimmedStandard is standard under -trimpath, where a file is named by its import
+// path. That of the standard library begins without a dot, but so may a module's.
+func trimmedStandard(pos Pos, modules []string) bool {
+	first, _, nested := strings.Cut(string(pos), "/")
+	return nested && first != "" && !strings.ContainsAny(first, ".@:") &&
+		!slices.ContainsFunc(modules, func(m string) bool {
+			return strings.HasPrefix(string(pos), m+"/") || strings.HasPrefix(string(pos), m+"@")
+		})
+}
+
+var linkedModules = sync.OnceValue(func() (paths []string) {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range append([]*debug.Module{&info.Main}, info.Deps...) {
+			paths = append(paths, m.Path)
+		}
+	}
+	return paths
+})
 
 func posOf(f runtime.Frame) Pos { return Pos(fmt.Sprintf("%s:%d", f.File, f.Line)) }
 
