@@ -37,23 +37,18 @@ func TestHangAnywhereFailsWithItsStack(t *testing.T) {
 // the cleanups to the one that has taken them over.
 func TestCleanupsOfAHungTestRunInOrderEvenIfItWakes(t *testing.T) {
 	t.Parallel()
-	var mu sync.Mutex
-	var order []int
+	order := make(chan int, 3)
 	m := actionModel(func(_ *gauge, t *mbt.T) {
 		for i := range 3 {
 			t.Cleanup(func() {
 				time.Sleep(time.Duration(i*i) * 5 * time.Millisecond)
-				mu.Lock()
-				defer mu.Unlock()
-				order = append(order, i)
+				order <- i
 			})
 		}
 		<-t.Context().Done()
 	})
 	soleFailure(t, m, shortTimeout, mbt.Replay(mbt.Trace{Steps: []mbt.Step{{Transition: "act"}}}))
-	mu.Lock()
-	defer mu.Unlock()
-	mustBe(t, "order", order, []int{2, 1, 0})
+	mustBe(t, "order", []int{<-order, <-order, <-order}, []int{2, 1, 0})
 }
 
 func TestStepTimeoutIsForOneStepAndNotForTheTest(t *testing.T) {
