@@ -120,3 +120,12 @@ func TestSummaryListsSharesGapsAndWarnings(t *testing.T) {
 		"shuttle: 2/3 states, 2/4 transitions, 3/3 outcomes, 4/8 pairs, 2/4 guard results\n",
 		`states not covered: state "c"`, "warning: item_test.go:", "always-false")
 }
+
+func TestModelNameStaysOnOneLineOfTheSummary(t *testing.T) {
+	child := newModel("two\nlines")
+	child.Transition("step")
+	m := newModel("clear\x1b[2J\nwarning")
+	m.Children(child)
+	m.Transition("step")
+	mustMention(t, cover(t, m).String(), `clear\x1b[2J\nwarning: 1/1 states`, `two\nlines: never launched`)
+}

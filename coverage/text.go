@@ -12,9 +12,9 @@ import (
 func (r *Report) String() string {
 	var out strings.Builder
 	for _, m := range r.models() {
-		s := newSurvey(m)
+		s, name := newSurvey(m), prose.Line(m.Graph.Name)
 		if !s.launched() {
-			fmt.Fprintf(&out, "%s: never launched\n", m.Graph.Name)
+			fmt.Fprintf(&out, "%s: never launched\n", name)
 			continue
 		}
 		var shares, gaps []string
@@ -32,7 +32,7 @@ func (r *Report) String() string {
 				gaps = append(gaps, fmt.Sprintf("  %s not covered: %s\n", metric.noun(), prose.List(uncovered, most)))
 			}
 		}
-		fmt.Fprintf(&out, "%s: %s\n%s", m.Graph.Name, strings.Join(shares, ", "), strings.Join(gaps, ""))
+		fmt.Fprintf(&out, "%s: %s\n%s", name, strings.Join(shares, ", "), strings.Join(gaps, ""))
 	}
 	warnings, notes := r.diagnose()
 	for _, note := range notes {
