@@ -50,6 +50,8 @@ func TestMalformedModelIsRefusedBeforeAnyTestWithCulpritAndLine(t *testing.T) {
 		{`no transition leaves the Initial state "a"`, func(m model) { m.Initial("a"); m.Final("a"); m.Transition("t").From("b") }},
 		{`"b" but has no Initial`, func(m model) { m.Transition("t").To("b") }},
 		{`Final names "typo"`, func(m model) { m.Final("typo") }},
+		{`did you mean "main"?`, func(m model) { m.Final("mian") }},
+		{`From names state "main" twice`, func(m model) { m.Transition("t").From("main", "main") }},
 		{`Exclusive names "typo"`, func(m model) { m.Exclusive("typo") }},
 		{`"t": it has no source`, func(m model) { m.Initial("a"); m.Final("a", "b"); m.Transition("t").To("b") }},
 		{`"t": From needs`, func(m model) { m.Transition("t").From() }},

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/gombat/gombat/internal/nearest"
 )
 
 // soleState is the state of a model that names no initial one.
@@ -51,7 +53,10 @@ func (b *Builder) build() {
 		tb.resolve(ids, &checks)
 		for _, from := range tb.t.From {
 			key := departure{from, tb.t.Name}
-			if first := declared[key]; first != nil {
+			if first := declared[key]; first == tb.t {
+				tb.refuse(tb.given["From"], "From names state %q twice", m.States[from].Name)
+				break
+			} else if first != nil {
 				tb.refuse(tb.t.Pos, "duplicate name: the transition at %s also leaves state %q", first.Pos.Short(), m.States[from].Name)
 				break
 			}
@@ -61,7 +66,7 @@ func (b *Builder) build() {
 		m.Transitions = append(m.Transitions, tb.t)
 	}
 	if !initialIsLeft && b.initial != nil {
-		b.Refuse(b.initial.pos, "no transition leaves the Initial state %q", b.initial.name)
+		b.Refuse(b.initial.pos, "no transition leaves the Initial state %q%s", b.initial.name, b.stateHint(b.initial.name))
 	}
 	b.checkAcceptances(ids)
 }
@@ -94,13 +99,24 @@ func (b *Builder) collectStates() map[string]int {
 			if id, ok := ids[state.name]; ok {
 				set(m.States[id])
 			} else {
-				b.Refuse(state.pos, "%s names %q, which no transition enters or leaves", setter, state.name)
+				b.Refuse(state.pos, "%s names %q, which no transition enters or leaves%s", setter, state.name, b.stateHint(state.name))
 			}
 		}
 	}
 	mark("Final", b.finals, func(s *State) { s.Final = true })
 	mark("Exclusive", b.exclusives, func(s *State) { s.Exclusive = true })
 	return ids
+}
+
+// stateHint suggests another state that a name may be a misspelling of.
+func (b *Builder) stateHint(name string) string {
+	var others []string
+	for _, s := range b.model.States {
+		if s.Name != name {
+			others = append(others, s.Name)
+		}
+	}
+	return nearest.Hint(name, others)
 }
 
 // resolve turns the transition's names into numbers.
@@ -160,7 +176,7 @@ func (b *Builder) checkAcceptances(ids map[string]int) {
 			continue
 		}
 		if _, ok := ids[a.State]; !ok && a.State != "" {
-			b.Refuse(a.Pos, "Accept names an unknown state %q", a.State)
+			b.Refuse(a.Pos, "Accept names an unknown state %q%s", a.State, b.stateHint(a.State))
 		}
 		if a.Transition != "" && !slices.ContainsFunc(b.model.Transitions, func(t *Transition) bool { return t.Name == a.Transition }) {
 			b.Refuse(a.Pos, "Accept names an unknown transition %q", a.Transition)
