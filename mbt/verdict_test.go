@@ -83,18 +83,19 @@ func TestFailureInAHelperIsBlamedOnItsCaller(t *testing.T) {
 }
 
 func TestFailureWithNoUserCodeOnItsStackIsBlamedOnTheModel(t *testing.T) {
-	for _, register := range []func(*mbt.T){
-		func(t *mbt.T) { t.Cleanup(new(sync.WaitGroup).Done) },
-		func(t *mbt.T) { t.Cleanup(nil) },
-	} {
-		pos := lineBelow()
-		m := mbt.New[int]("cleanup")
-		m.Setup(func(t *mbt.T) int { register(t); return 0 })
-		m.Transition("step")
-		f := soleFailure(t, m)
-		mustBe(t, "position", f.Pos, pos)
-		mustMention(t, f.Message, "in a cleanup")
-	}
+	pos := lineBelow()
+	m := mbt.New[int]("cleanup")
+	m.Setup(func(t *mbt.T) int { t.Cleanup(new(sync.WaitGroup).Done); return 0 })
+	m.Transition("step")
+	f := soleFailure(t, m)
+	mustBe(t, "position", f.Pos, pos)
+	mustMention(t, f.Message, "in a cleanup")
+}
+
+func TestNilCleanupFailsWhereItIsGiven(t *testing.T) {
+	pos := lineBelow()
+	f := soleFailure(t, actionModel(func(_ *gauge, t *mbt.T) { t.Cleanup(nil) }))
+	mustBe(t, "failure", []string{f.Kind, f.Pos, f.Message}, []string{"misuse", pos, "Cleanup is given a nil function"})
 }
 
 func TestRecoverLosesNoFailure(t *testing.T) {

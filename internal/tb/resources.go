@@ -9,6 +9,10 @@ import (
 // Cleanup registers a function to run when the test ends. If that is too late,
 // the function runs at once, so that what it guards does not leak.
 func (t *T) Cleanup(f func()) {
+	if f == nil {
+		t.ReportHere(Misuse, "Cleanup is given a nil function")
+		return
+	}
 	t.mu.Lock()
 	ended := t.cleaned || t.Flags.Load()&Ended != 0
 	if !ended {
@@ -32,7 +36,7 @@ func (t *T) NextCleanup() func() {
 	}
 	f := t.cleanups[len(t.cleanups)-1]
 	t.cleanups = t.cleanups[:len(t.cleanups)-1]
-	return func() { f() } // a nil f panics where that is caught
+	return f
 }
 
 // Context returns a context that ends before the cleanups run, or with the run.
