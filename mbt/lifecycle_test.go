@@ -146,10 +146,14 @@ func TestSkipOutsideSetupFailsAndPointsToGuards(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := soleFailure(t, m)
 			mustBe(t, "kind", f.Kind, "misuse")
-			mustMention(t, f.Message, "only in Setup", "guard")
+			mustMention(t, f.Message, "Skip is allowed only in Setup", "guard")
 			mustMention(t, f.Pos, "lifecycle_test.go")
 		})
 	}
+}
+
+func TestMisplacedSkipKeepsItsReason(t *testing.T) {
+	mustMention(t, soleFailure(t, actionModel(func(_ *gauge, t *mbt.T) { t.Skip("not now") })).Message, "not now")
 }
 
 func TestStateNeedNotBeAPointer(t *testing.T) {

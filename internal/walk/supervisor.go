@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -201,7 +202,8 @@ func (t *Test) end(tape *Tape, steps int) Ending {
 	case skip != nil && t.skipAllowed:
 		e.Skip = skip
 	case skip != nil:
-		skip.Message = fmt.Sprintf("Skip(%q) is allowed only in Setup, where it skips the run; to pass over a step, give its transition a guard (When) or call Require", skip.Message)
+		const advice = "Skip is allowed only in Setup, where it skips the run; to pass over a step, give its transition a guard (When) or call Require"
+		skip.Message = strings.TrimSpace(advice + "\n" + skip.Message)
 		e.Failure = skip
 	}
 	return e
