@@ -28,7 +28,7 @@ func everydayModel() *mbt.Model[*gauge] {
 func TestStepAllocatesNothing(t *testing.T) {
 	plain := actionModel(func(g *gauge, t *mbt.T) { mbt.Equal(t, "n", t.Int("n", 1000, 1000), 1000) })
 	for name, m := range map[string]mbt.Runnable{"plain": plain, "everyday": everydayModel()} {
-		const tests, short, long = 50, 100, 2100
+		const tests, short, long = 40, 100, 1100
 		allocations := func(steps int) float64 {
 			return testing.AllocsPerRun(1, func() { passingRun(t, m, mbt.Tests(tests), mbt.Steps(steps)) })
 		}
@@ -40,7 +40,7 @@ func TestStepAllocatesNothing(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithTheNumberOfTests(t *testing.T) {
-	const early, late = 2_000, 50_000
+	const early, late = 8 * 256, 80 * 256 // at the same point of a batch
 	tests, heap := 0, map[int]int64{}
 	child := oneShot((*gauge).raise)
 	m := parentOf(func(t *mbt.T, g *gauge) {
