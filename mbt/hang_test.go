@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -143,5 +144,37 @@ func TestRunLeavesNoGoroutineBehind(t *testing.T) {
 		if time.Since(start) > 10*time.Second {
 			t.Fatalf("%d goroutines, and %d before", runtime.NumGoroutine(), before)
 		}
+	}
+}
+
+func TestAHungActionIsNotBlamedOnItsCleanups(t *testing.T) {
+	m := actionModel(func(_ *gauge, t *mbt.T) {
+		t.Cleanup(func() {})
+		<-t.Context().Done()
+	})
+	if f := soleFailure(t, m, mbt.StepTimeout(100*time.Millisecond)); strings.Contains(f.String(), "cleanup") {
+		t.Errorf("the failure speaks of a cleanup:\n%v", f)
+	}
+}
+
+func TestNoActionFollowsAGuardThatHung(t *testing.T) {
+	var hung, late atomic.Bool
+	var guards sync.WaitGroup
+	m := mbt.New[context.Context]("slow guard")
+	m.Setup(func(t *mbt.T) context.Context { return t.Context() })
+	m.Transition("act").When("slow", func(ctx context.Context) bool {
+		if hung.CompareAndSwap(false, true) {
+			guards.Go(func() { time.Sleep(300 * time.Millisecond) }) // time for an action to follow
+			<-ctx.Done()
+		}
+		return true
+	}).Do(func(ctx context.Context, _ *mbt.T) {
+		if ctx.Err() != nil {
+			late.Store(true)
+		}
+	})
+	soleFailure(t, m, mbt.StepTimeout(100*time.Millisecond))
+	if guards.Wait(); late.Load() {
+		t.Error("an action ran after its test had ended")
 	}
 }

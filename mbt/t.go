@@ -38,7 +38,8 @@ func (t *T) State() string { return t.engine().State() }
 // and then others get their turn. It is counted like a guard, per name.
 func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
 
-// Record shows a result in the trace, as it is at this moment.
+// Record shows a result in the trace, as it is at this moment. What invariants record is
+// shown only if one of them fails.
 func Record[V any](t *T, name string, v V) {
 	if t.engine().Detail() == walk.Explaining {
 		record(t, name, v)

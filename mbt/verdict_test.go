@@ -180,3 +180,12 @@ func TestLeftoverGoroutineCanNeitherFailNorCrashTheNextTest(t *testing.T) {
 	mustBe(t, "steps", res.Steps, 6)
 	mustBe(t, "late cleanups that ran", lateCleanups, 2)
 }
+
+func TestOnlyAFailingInvariantShowsWhatItCompared(t *testing.T) {
+	m := actionModel((*gauge).raise)
+	m.Invariant("low", func(g *gauge, t *mbt.T) { mbt.Equal(t, "half", g.n/2, 0) })
+	steps := soleFailure(t, m).Trace.Steps
+	if len(steps) != 2 || len(steps[0].Results) != 0 || len(steps[1].Results) != 1 {
+		t.Errorf("got %+v, want a result only at the second of two steps", steps)
+	}
+}

@@ -48,7 +48,7 @@ func Fuzz(f *testing.F, job Job) {
 			t.Fatal(prose.Printable(s.Sum.Err.Error()))
 		}
 		if s.Sum.Skip != nil {
-			t.Skip(s.Sum.Skip.Message)
+			t.Skip(prose.Printable(s.Sum.Skip.Message))
 		}
 		for i, found := range s.Sum.Findings {
 			if found.File == "" {

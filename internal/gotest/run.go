@@ -83,7 +83,7 @@ func Run(t *testing.T, job Job) *runner.Run {
 		t.Fatal(prose.Printable(s.Sum.Err.Error()))
 	}
 	if s.Sum.Skip != nil && len(s.Sum.Findings) == 0 {
-		t.Skip(s.Sum.Skip.Message)
+		t.Skip(prose.Printable(s.Sum.Skip.Message))
 	}
 	s.reportFindings(ctx, shrinkEnd)
 	s.reportRun()
@@ -192,7 +192,7 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 func (s *session) reportRun() {
 	t := s.t
 	t.Helper()
-	summary := fmt.Sprintf("%s: %s, %s, seed %d", s.Walk.Model.Name, prose.Count(s.Sum.Tests, "test"), prose.Count(s.Sum.Steps, "step"), *s.Seed)
+	summary := fmt.Sprintf("%s: %s, %s, seed %d", prose.Line(s.Walk.Model.Name), prose.Count(s.Sum.Tests, "test"), prose.Count(s.Sum.Steps, "step"), *s.Seed)
 	switch p := s.Progress; {
 	case s.Complete():
 		summary += "; the exhaustive search was complete"

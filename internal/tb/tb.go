@@ -86,7 +86,7 @@ func (t *T) Report(f Failure) {
 	case f.Message != "" && t.messages < maxMessages:
 		t.messages++
 		t.failure.Message += fmt.Sprintf("\nthen, at %s: %s", f.Pos.Short(), f.Message)
-		t.failure.Stack = cmp.Or(t.failure.Stack, f.Stack)
+		t.failure.Stack, t.failure.Spinning = cmp.Or(t.failure.Stack, f.Stack), f.Spinning
 	}
 	t.Flags.Or(Over)
 }
@@ -106,7 +106,7 @@ func (t *T) Abort(kind Kind, format string, args ...any) {
 func (t *T) Place(locate func(*Failure)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.failure != nil && !t.placed {
+	if t.failure != nil && !t.placed && t.Flags.Load()&Ended == 0 {
 		t.placed = true
 		locate(t.failure)
 	}

@@ -86,8 +86,8 @@ func hangFailure(why string, stuck int) *tb.Failure {
 
 // remains copies what a stuck walker has recorded. The walker's goroutine has
 // not moved for a long time, and if it wakes it finds its test ended and exits,
-// though from a guard only after one more action. The race detector cannot know this:
-// publish orders the walker's earlier writes, and norace excuses those last ones.
+// at most counting some guards on the way. The race detector cannot know this: publish
+// orders the walker's earlier writes, and norace excuses those last ones.
 //
 //go:norace
 func (w *Walker) remains() *Walker {

@@ -15,6 +15,7 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 	if w.observed > 0 {
 		w.snapshot(in)
 	}
+	w.test.enter() // a guard or variable may have outlasted the StepTimeout
 	taped := extend(&w.Tape.Steps)
 	*taped = TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished}
 	w.phase = acting
@@ -177,6 +178,9 @@ func (w *Walker) settle() {
 // checkInvariants checks every live instance, and then forgets those for which
 // this was the last time.
 func (w *Walker) checkInvariants() {
+	if w.Detail == Explaining {
+		w.Tape.remark(remark{results: w.test.takeResults()})
+	}
 	finished := false
 	for i := 0; i < len(w.checked); i++ {
 		in := w.checked[i]
@@ -189,6 +193,9 @@ func (w *Walker) checkInvariants() {
 			w.publish()
 			w.invariant.Check(in.value, w.test.bare())
 		}
+	}
+	if w.Detail == Explaining && !w.over() {
+		w.test.takeResults() // what a passing invariant compared would clutter every step
 	}
 	if finished {
 		w.checked = slices.DeleteFunc(w.checked, func(in *Instance) bool { return !in.live() })
