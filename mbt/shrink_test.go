@@ -1,0 +1,246 @@
+package mbt_test
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gombat/gombat/mbt"
+)
+
+// spelled writes a trace on one line, as in "setup(n=1) put(k=0) worker#1.run".
+func spelled(trace mbt.Trace) string {
+	call := func(name string, choices []mbt.Choice) string {
+		var args []string
+		for _, c := range choices {
+			args = append(args, fmt.Sprintf("%s=%v", c.Name, c.Value))
+		}
+		if args == nil {
+			return name
+		}
+		return name + "(" + strings.Join(args, ",") + ")"
+	}
+	var calls []string
+	if len(trace.Setup) > 0 {
+		calls = append(calls, call("setup", trace.Setup))
+	}
+	for _, s := range trace.Steps {
+		name := s.Transition
+		if s.Instance > 0 {
+			name = fmt.Sprintf("%s#%d.%s", s.Model, s.Instance, name)
+		}
+		calls = append(calls, call(name, s.Choices))
+	}
+	return strings.Join(calls, " ")
+}
+
+// shrinksTo demands one result, whichever test finds the failure.
+func shrinksTo(t *testing.T, m mbt.Runnable, want string, opts ...mbt.Option) {
+	t.Helper()
+	for seed := range uint64(10) {
+		f := soleFailure(t, m, append([]mbt.Option{mbt.Seed(seed)}, opts...)...)
+		if got := spelled(f.Trace); got != want || f.Flaky {
+			t.Fatalf("seed %d (flaky: %v):\n got %s\nwant %s", seed, f.Flaky, got, want)
+		}
+	}
+}
+
+// zeroed returns a model whose state starts as the zero S.
+func zeroed[S any](name string) *mbt.Model[*S] {
+	m := mbt.New[*S](name)
+	m.Setup(func(*mbt.T) *S { return new(S) })
+	return m
+}
+
+// failsIf returns a model with one transition, "draw", which fails if bad holds.
+func failsIf(bad func(*mbt.T) bool) mbt.Runnable {
+	m := zeroed[int]("values")
+	m.Transition("draw").Do(func(_ *int, t *mbt.T) { mbt.Equal(t, "bad", bad(t), false) })
+	return m
+}
+
+func TestShrinkingRemovesSpans(t *testing.T) {
+	m := zeroed[int]("fuse")
+	m.Transition("idle").Weight(20).Do(func(_ *int, t *mbt.T) { t.Int("noise", 0, 99) })
+	m.Transition("arm").Do(func(n *int, _ *mbt.T) { *n++ })
+	m.Transition("fire").Do(func(n *int, t *mbt.T) { mbt.Equal(t, "armed thrice", *n >= 3, false) })
+	shrinksTo(t, m, "arm arm arm fire", mbt.RandomWalk())
+}
+
+func TestShrinkingRemovesCycles(t *testing.T) {
+	m := zeroed[bool]("carousel")
+	m.Initial("0")
+	for i := range 5 {
+		m.Transition(fmt.Sprint("leave", i)).From(fmt.Sprint(i)).To(fmt.Sprint((i + 1) % 5))
+	}
+	m.Transition("load").From("1").Weight(0.1).Do(func(loaded *bool, _ *mbt.T) { *loaded = true })
+	m.Transition("check").From("2").Weight(0.1).Do(func(loaded *bool, t *mbt.T) { mbt.Equal(t, "loaded", *loaded, false) })
+	shrinksTo(t, m, "leave0 load leave1 check", mbt.RandomWalk())
+}
+
+func TestShrinkingTakesAShorterWayThatTheTestDidNot(t *testing.T) {
+	m := zeroed[int]("maze")
+	m.Initial("0")
+	for i := range 6 {
+		m.Transition("walk").From(fmt.Sprint(i)).To(fmt.Sprint(i + 1))
+	}
+	m.Transition("barred").From("0").To("6").When("never", func(*int) bool { return false })
+	m.Transition("climb").From("0").To("roof").Weight(1e-9)
+	m.Transition("jump").From("roof").To("6").Do(func(_ *int, t *mbt.T) { t.Int("height", 2, 9) })
+	m.Transition("fall").From("6").Do(func(_ *int, t *mbt.T) { t.Fatal("fell") })
+	shrinksTo(t, m, "climb jump(height=2) fall", mbt.RandomWalk())
+}
+
+func TestShrinkingDropsAChildWithItsLaunch(t *testing.T) {
+	worker := mbt.New[int]("worker")
+	worker.Initial("new")
+	worker.Transition("start").From("new").To("running")
+	worker.Transition("work").From("running").Do(func(id int, t *mbt.T) { mbt.Equal(t, "cursed", id == 7, false) })
+	m := zeroed[int]("boss")
+	m.Transition("hire").Do(func(_ *int, t *mbt.T) { worker.Launch(t, t.Int("id", 0, 20)) })
+	shrinksTo(t, m, "hire(id=7) worker#1.start worker#1.work", mbt.RandomWalk())
+}
+
+func TestShrinkingRepairsPicksWhenAHandleGoes(t *testing.T) {
+	type file struct {
+		mode    int
+		written bool
+	}
+	type files struct {
+		list []*file
+		pool mbt.Pool[*file]
+	}
+	for name, pick := range map[string]func(*files, *mbt.T) *file{
+		"Pick": func(f *files, t *mbt.T) *file { return mbt.Pick(t, "file", f.list) },
+		"Pool": func(f *files, t *mbt.T) *file { return f.pool.Pick(t, "file") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			opened := func(f *files) bool { return len(f.list) > 0 }
+			m := zeroed[files]("files")
+			m.Transition("open").Do(func(f *files, t *mbt.T) {
+				f.list = append(f.list, &file{mode: t.Int("mode", 0, 9)})
+				f.pool.Add(t, f.list[len(f.list)-1])
+			})
+			m.Transition("write").When("open", opened).Do(func(f *files, t *mbt.T) { pick(f, t).written = true })
+			m.Transition("read").When("open", opened).Do(func(f *files, t *mbt.T) {
+				mbt.Equal(t, "garbled", *pick(f, t) == file{7, true}, false)
+			})
+			shrinksTo(t, m, "open(mode=7) write(file=&{mode: 7, written: false}) read(file=&{mode: 7, written: true})", mbt.RandomWalk())
+		})
+	}
+}
+
+func TestShrinkingLowersEqualChoicesTogether(t *testing.T) {
+	m := mbt.New[map[int]bool]("set")
+	m.Setup(func(*mbt.T) map[int]bool { return map[int]bool{} })
+	m.Transition("put").Do(func(s map[int]bool, t *mbt.T) { s[t.Int("key", 0, 1<<30)] = true })
+	m.Transition("get").Do(func(s map[int]bool, t *mbt.T) {
+		k := t.Int("wanted", 0, 1<<30)
+		mbt.Equal(t, "lost", s[k] && k >= 1000, false)
+	})
+	shrinksTo(t, m, "put(key=1000) get(wanted=1000)")
+}
+
+func TestShrinkingLowersSetupWithTheStepsThatItCosts(t *testing.T) {
+	for _, sign := range []int{1, -1} {
+		m := mbt.New[*int]("buffer")
+		m.Setup(func(t *mbt.T) *int {
+			t.Bool("verbose")
+			return new(sign * t.Int("room", min(2*sign, 30*sign), max(2*sign, 30*sign)))
+		})
+		m.Transition("push").When("has room", func(room *int) bool { return *room > 0 }).Do(func(room *int, _ *mbt.T) { *room-- })
+		m.Transition("flush").Do(func(room *int, t *mbt.T) { mbt.Equal(t, "full", *room == 0, false) })
+		shrinksTo(t, m, fmt.Sprintf("setup(verbose=false,room=%d) push push flush", 2*sign))
+	}
+}
+
+func TestShrinkingSimplifiesValues(t *testing.T) {
+	for _, c := range []struct {
+		name, want string
+		bad        func(*mbt.T) bool
+	}{
+		{"threshold", "v=12345", func(t *mbt.T) bool { return t.Int("v", 0, 1<<30) >= 12345 }},
+		{"negative", "v=-17", func(t *mbt.T) bool { return t.Int("v", math.MinInt, math.MaxInt) <= -17 }},
+		{"either sign", "v=40", func(t *mbt.T) bool { v := t.Int("v", -999, 999); return v*v >= 1600 }},
+		{"range below zero", "v=-5", func(t *mbt.T) bool { return t.Int("v", -90, -5) < 0 }},
+		{"least integer", fmt.Sprint("v=", math.MinInt), func(t *mbt.T) bool { return t.Int("v", math.MinInt, 0) == math.MinInt }},
+		{"top bit", "v=9223372036854775808", func(t *mbt.T) bool { return t.Uint64("v", 0, math.MaxUint64)>>63 == 1 }},
+		{"ordered pair", "a=1,b=0", func(t *mbt.T) bool { return t.Int("a", 0, 9999) > t.Int("b", 0, 9999) }},
+		{"pair one apart", "a=100,b=101", func(t *mbt.T) bool { a := t.Int("a", 0, 1<<30); return t.Int("b", 0, 1<<30) == a+1 && a >= 100 }},
+		{"booleans", "a=false,b=true", func(t *mbt.T) bool { t.Bool("a"); return t.Maybe("b", 0.1) }},
+		{"pick", "v=c", func(t *mbt.T) bool { return mbt.Pick(t, "v", strings.Split("abcdefgh", "")) >= "c" }},
+		{"whole float", "v=4", func(t *mbt.T) bool { return t.Float64("v", -1e9, 1e9) > 3.5 }},
+		{"negative float", "v=-3", func(t *mbt.T) bool { return t.Float64("v", -math.MaxFloat64, math.MaxFloat64) < -2.5 }},
+		{"length of bytes", "v=[0 0 0 0 0]", func(t *mbt.T) bool { return len(t.Bytes("v", 0, 300)) >= 5 }},
+		{"one byte", "v=[128]", func(t *mbt.T) bool { return slices.ContainsFunc(t.Bytes("v", 0, 300), func(b byte) bool { return b > 127 }) }},
+		{"least length", "v=[0 0 10]", func(t *mbt.T) bool { return bytes.HasSuffix(t.Bytes("v", 3, 9), []byte("\n")) }},
+		{"substring", "v=/é", func(t *mbt.T) bool { return strings.Contains(t.String("v", "zé/a", 0, 40), "/é") }},
+		{"start of the alphabet", "v=zzz", func(t *mbt.T) bool { return len(t.String("v", "zyx", 0, 40)) >= 3 }},
+	} {
+		t.Run(c.name, func(t *testing.T) { shrinksTo(t, failsIf(c.bad), "draw("+c.want+")") })
+	}
+}
+
+func TestShrinkingKeepsTheFailureTheSame(t *testing.T) {
+	m := zeroed[int]("two bugs")
+	m.Transition("draw").Do(func(_ *int, t *mbt.T) {
+		v := t.Int("v", 0, 1<<30)
+		if v < 10 {
+			t.Fatal("simpler, but another bug")
+		}
+		t.Fatalf("%d is large", v)
+	})
+	shrinksTo(t, m, "draw(v=10)", mbt.RandomWalk())
+	if f := soleFailure(t, m, mbt.RandomWalk()); f.Message != "10 is large" {
+		t.Errorf("the message is %q, want that of the shrunk trace", f.Message)
+	}
+}
+
+func TestShrinkingKeepsAnAbandonedStepOnlyIfItMatters(t *testing.T) {
+	m := zeroed[bool]("careless")
+	m.Transition("try").Do(func(touched *bool, t *mbt.T) {
+		*touched = t.Int("v", 0, 9) >= 5 || *touched
+		t.Require("never", false)
+	})
+	m.Transition("check").Do(func(touched *bool, t *mbt.T) { mbt.Equal(t, "touched", *touched, false) })
+	shrinksTo(t, m, "try(v=5) check")
+	if steps := soleFailure(t, m).Trace.Steps; !steps[0].Abandoned || steps[1].Abandoned {
+		t.Errorf("only the first step should be marked abandoned: %+v", steps)
+	}
+}
+
+func TestShrinkingAHundredThousandSteps(t *testing.T) {
+	const length = 100_000
+	var executed int64
+	searching := true
+	type lock struct{ steps, progress int }
+	m := zeroed[lock]("haystack")
+	m.Transition("noise").Weight(50).Do(func(l *lock, t *mbt.T) { t.Int("v", 0, 999); l.steps++; executed++ })
+	for i := range 5 {
+		// While searching, the five steps of the cause are held far apart.
+		due := func(l *lock) bool { return !searching || l.steps >= (i+1)*(length/5)-1000 }
+		m.Transition(fmt.Sprint("turn", i)).When("due", due).Do(func(l *lock, t *mbt.T) {
+			l.steps++
+			executed++
+			if l.progress == i {
+				l.progress++
+			}
+			searching = searching && l.progress < 5
+			mbt.Equal(t, "open", l.progress == 5, false)
+		})
+	}
+	res := explore(t, m, mbt.Steps(length), mbt.Tests(1), mbt.RandomWalk())
+	if len(res.Failures) != 1 || res.Steps < length-1000 {
+		t.Fatalf("%d failures in %d steps, want one near the end", len(res.Failures), res.Steps)
+	}
+	if got, want := spelled(res.Failures[0].Trace), "turn0 turn1 turn2 turn3 turn4"; got != want {
+		t.Errorf("got %.200s, want %s", got, want)
+	}
+	t.Logf("%d steps replayed", executed-res.Steps)
+	if replayed := executed - res.Steps; replayed > 20*length {
+		t.Errorf("shrinking replayed %d steps, want at most %d", replayed, 20*length)
+	}
+}
