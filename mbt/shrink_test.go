@@ -157,6 +157,16 @@ func TestShrinkingLowersSetupWithTheStepsThatItCosts(t *testing.T) {
 	}
 }
 
+func TestShrinkingDropsStepsThatSimplerValuesMadeIdle(t *testing.T) {
+	// Only with nothing borrowed can the repayment go, and nothing else changes then.
+	m := zeroed[[2]int]("loan")
+	m.Initial("new")
+	m.Transition("borrow").From("new").To("open").Do(func(s *[2]int, t *mbt.T) { s[0] = t.Int("months", 0, 40) })
+	m.Transition("repay").From("open").Do(func(s *[2]int, _ *mbt.T) { s[1]++ })
+	m.Transition("close").From("open").When("repaid", func(s *[2]int) bool { return s[1] >= s[0] }).Do(func(_ *[2]int, t *mbt.T) { t.Fatal("stuck") })
+	shrinksTo(t, m, "borrow(months=0) close", mbt.RandomWalk())
+}
+
 func TestShrinkingSimplifiesValues(t *testing.T) {
 	for _, c := range []struct {
 		name, want string

@@ -45,9 +45,8 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.perturb,
 	}
 	for i := 0; i < len(passes) && !s.Spent(); i++ {
-		before := s.best.Len()
-		simpler := s.best
-		if passes[i](); s.best.Len() < before && i > 1 || s.best != simpler && i > 4 {
+		before := s.best
+		if passes[i](); s.best != before {
 			i = -1
 		}
 	}
