@@ -109,18 +109,23 @@ func lowerInteger(c trace.Choice, try func(uint64) bool) {
 		direction, distance = math.MaxUint64, target-c.Num
 	}
 	descend(distance, func(d uint64) bool { return try(target + direction*d) })
+	// The other side of zero may fail sooner. If so, the next round descends there.
+	if opposite := -direction * (distance - 1); c.Kind == trace.Int && target == 0 && c.Holds(opposite) {
+		try(opposite)
+	}
 }
 
 // descend looks for the least distance that works, given one that does. Small
 // ones come first. If a step or two down fails, the value is probably exact, and
 // only roots of it are tried in place of a binary search.
 func descend(distance uint64, works func(uint64) bool) {
-	for d := range min(distance, 3) {
+	const small = 8
+	for d := range min(distance, small) {
 		if works(d) {
 			return
 		}
 	}
-	if distance <= 3 {
+	if distance <= small {
 		return
 	}
 	moved := false
@@ -130,7 +135,7 @@ func descend(distance uint64, works func(uint64) bool) {
 			break
 		}
 	}
-	for low := uint64(2); moved && low+1 < distance; {
+	for low := uint64(small - 1); moved && low+1 < distance; {
 		if middle := low + (distance-low)/2; works(middle) {
 			distance = middle
 		} else {
