@@ -186,6 +186,8 @@ func TestShrinkingSimplifiesValues(t *testing.T) {
 		{"pick", "v=c", func(t *mbt.T) bool { return mbt.Pick(t, "v", strings.Split("abcdefgh", "")) >= "c" }},
 		{"whole float", "v=4", func(t *mbt.T) bool { return t.Float64("v", -1e9, 1e9) > 3.5 }},
 		{"negative float", "v=-3", func(t *mbt.T) bool { return t.Float64("v", -math.MaxFloat64, math.MaxFloat64) < -2.5 }},
+		{"fraction", "v=0.3", func(t *mbt.T) bool { return t.Float64("v", 0, 0.99) > 0.25 }},
+		{"any fraction", "v=0.1", func(t *mbt.T) bool { v := t.Float64("v", 0, 1000); return v != math.Trunc(v) }},
 		{"length of bytes", "v=[0 0 0 0 0]", func(t *mbt.T) bool { return len(t.Bytes("v", 0, 300)) >= 5 }},
 		{"one byte", "v=[128]", func(t *mbt.T) bool { return slices.ContainsFunc(t.Bytes("v", 0, 300), func(b byte) bool { return b > 127 }) }},
 		{"least length", "v=[0 0 10]", func(t *mbt.T) bool { return bytes.HasSuffix(t.Bytes("v", 3, 9), []byte("\n")) }},

@@ -154,16 +154,17 @@ func lowerFloat(c trace.Choice, try func(float64) bool) {
 	if v < 0 && within(-v) {
 		v = -v
 	}
-	if magnitude := math.Abs(v); v == math.Trunc(v) {
-		// Whole floats are ordered as their bits are, which also covers the huge ones.
-		if magnitude < 1<<53 {
-			descend(uint64(magnitude), func(d uint64) bool { return within(math.Copysign(float64(d), v)) })
-		} else {
-			descend(math.Float64bits(magnitude), func(d uint64) bool { return within(math.Copysign(math.Trunc(math.Float64frombits(d)), v)) })
-		}
+	magnitude := math.Abs(v)
+	if magnitude >= 1<<53 { // whole, and ordered as its bits are
+		descend(math.Float64bits(magnitude), func(d uint64) bool { return within(math.Copysign(math.Trunc(math.Float64frombits(d)), v)) })
 		return
 	}
+	// Fewer decimals come first, and then a lower number with as many.
 	for scale := 1.0; scale < 1e9; scale *= 10 {
+		if units := math.Round(magnitude * scale); units/scale == magnitude {
+			descend(uint64(units), func(d uint64) bool { return within(math.Copysign(float64(d)/scale, v)) })
+			return
+		}
 		if within(math.Floor(v*scale)/scale) || within(math.Ceil(v*scale)/scale) {
 			return
 		}

@@ -7,8 +7,10 @@ package shrink
 
 import (
 	"cmp"
+	"fmt"
 	"hash/maphash"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -154,10 +156,12 @@ func complexity(c *trace.Choice) uint64 {
 // spelling breaks ties of complexity.
 func spelling(c *trace.Choice) string {
 	switch c.Kind {
-	case trace.Int, trace.Float:
+	case trace.Int:
 		if int64(c.Num) < 0 {
 			return "-"
 		}
+	case trace.Float: // by magnitude, then by sign
+		return fmt.Sprintf("%016x", bits.RotateLeft64(c.Num, 1))
 	case trace.Bytes:
 		return c.Text
 	case trace.String:
