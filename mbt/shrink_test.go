@@ -133,6 +133,14 @@ func TestShrinkingRepairsPicksWhenAHandleGoes(t *testing.T) {
 	}
 }
 
+func TestShrinkingMergesAmounts(t *testing.T) {
+	m := zeroed[int]("tank")
+	m.Transition("fill").Do(func(level *int, t *mbt.T) { *level += t.Int("litres", 1, 100) })
+	m.Transition("drain").Do(func(level *int, t *mbt.T) { *level = max(0, *level-t.Int("litres", 1, 30)) })
+	m.Invariant("holds", func(level *int, t *mbt.T) { mbt.Equal(t, "spills", *level >= 250, false) })
+	shrinksTo(t, m, "fill(litres=50) fill(litres=100) fill(litres=100)", mbt.RandomWalk())
+}
+
 func TestShrinkingLowersEqualChoicesTogether(t *testing.T) {
 	m := mbt.New[map[int]bool]("set")
 	m.Setup(func(*mbt.T) map[int]bool { return map[int]bool{} })

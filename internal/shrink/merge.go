@@ -90,3 +90,26 @@ func spread(t *trace.Trace, takers []site, amount *trace.Choice, subtract bool) 
 		}
 	})
 }
+
+// shiftAmounts moves what it can of each number to the later ones of its name. A
+// total that matters is then spelled one way, with only its first part odd.
+func (s *shrinker) shiftAmounts() {
+	if s.best.Len() > short {
+		return
+	}
+	for _, at := range sites(s.best, func(_ int, c *trace.Choice) bool { return isNumber(c) && lowerable(c) }) {
+		c := at.in(s.best)
+		takers := sites(s.best, func(step int, d *trace.Choice) bool { return step > at.step && d.Name == c.Name && d.Kind == c.Kind })
+		if c.Kind == trace.Int && int64(c.Num) < 0 {
+			continue
+		}
+		amount, spare := trace.Choice{Kind: c.Kind}, c.Num-simplest(c).Num
+		for _, taker := range takers {
+			d := taker.in(s.best)
+			amount.Num += min(d.Hi-d.Num, spare-amount.Num)
+		}
+		if s.try(edited(spread(s.best, takers, &amount, false), []site{at}, func(c *trace.Choice) { c.Num -= amount.Num })) {
+			return
+		}
+	}
+}
