@@ -197,7 +197,9 @@ func TestShrinkingSimplifiesValues(t *testing.T) {
 		{"fraction", "v=0.3", func(t *mbt.T) bool { return t.Float64("v", 0, 0.99) > 0.25 }},
 		{"any fraction", "v=0.1", func(t *mbt.T) bool { v := t.Float64("v", 0, 1000); return v != math.Trunc(v) }},
 		{"length of bytes", "v=[0 0 0 0 0]", func(t *mbt.T) bool { return len(t.Bytes("v", 0, 300)) >= 5 }},
-		{"one byte", "v=[128]", func(t *mbt.T) bool { return slices.ContainsFunc(t.Bytes("v", 0, 300), func(b byte) bool { return b > 127 }) }},
+		{"one byte", "v=[128]", func(t *mbt.T) bool {
+			return slices.ContainsFunc(t.Bytes("v", 0, 300), func(b byte) bool { return b > 127 })
+		}},
 		{"least length", "v=[0 0 10]", func(t *mbt.T) bool { return bytes.HasSuffix(t.Bytes("v", 3, 9), []byte("\n")) }},
 		{"substring", "v=/é", func(t *mbt.T) bool { return strings.Contains(t.String("v", "zé/a", 0, 40), "/é") }},
 		{"start of the alphabet", "v=zzz", func(t *mbt.T) bool { return len(t.String("v", "zyx", 0, 40)) >= 3 }},
@@ -264,5 +266,28 @@ func TestShrinkingAHundredThousandSteps(t *testing.T) {
 	t.Logf("%d steps replayed", executed-res.Steps)
 	if replayed := executed - res.Steps; replayed > 20*length {
 		t.Errorf("shrinking replayed %d steps, want at most %d", replayed, 20*length)
+	}
+}
+
+func TestShrinkingLowersAStepsNumberWithTheStepsThatItCosts(t *testing.T) {
+	m := zeroed[int]("buffer")
+	m.Initial("new")
+	m.Transition("create").From("new").To("open").Do(func(room *int, t *mbt.T) { *room = t.Int("room", 2, 60) })
+	m.Transition("push").From("open").When("has room", func(room *int) bool { return *room > 0 }).Do(func(room *int, _ *mbt.T) { *room-- })
+	m.Transition("flush").From("open").Do(func(room *int, t *mbt.T) { mbt.Equal(t, "full", *room == 0, false) })
+	shrinksTo(t, m, "create(room=2) push push flush", mbt.RandomWalk())
+}
+
+func TestShrinkingLowersACapacityThatIsFilledAndDrained(t *testing.T) {
+	type ring struct{ capacity, pushed, popped int }
+	m := mbt.New[*ring]("ring")
+	m.Setup(func(t *mbt.T) *ring { return &ring{capacity: t.Int("capacity", 2, 25)} })
+	m.Transition("push").Do(func(r *ring, t *mbt.T) { t.Require("room", r.pushed-r.popped < r.capacity); r.pushed++ })
+	m.Transition("pop").When("not empty", func(r *ring) bool { return r.pushed > r.popped }).Do(func(r *ring, _ *mbt.T) { r.popped++ })
+	m.Transition("peek").Do(func(r *ring, t *mbt.T) { mbt.Equal(t, "at the seam", r.popped == r.capacity, false) })
+	for seed := range uint64(10) {
+		if f := soleFailure(t, m, mbt.Seed(seed), mbt.RandomWalk()); len(f.Trace.Steps) != 5 {
+			t.Fatalf("seed %d: got %s, want two pushes, two pops and a peek", seed, spelled(f.Trace))
+		}
 	}
 }

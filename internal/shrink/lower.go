@@ -216,7 +216,13 @@ func lowerText(c trace.Choice, try func(string) bool) {
 // capacity takes fewer steps to fill.
 func (s *shrinker) lowerAndDrop() {
 	for _, at := range sites(s.best, func(step int, c *trace.Choice) bool { return step == 0 && isNumber(c) && lowerable(c) }) {
-		lowered := s.edited([]site{at}, func(c *trace.Choice) { c.Num-- })
+		lowered := s.edited([]site{at}, func(c *trace.Choice) {
+			if c.Kind == trace.Int && int64(c.Num) < 0 {
+				c.Num++
+			} else {
+				c.Num--
+			}
+		})
 		for i := 1; i < min(s.best.Len(), medium); i++ {
 			if s.try(s.without(lowered, span(i, i+1))) {
 				return
