@@ -44,7 +44,7 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 	// Cheap passes come first, and any progress makes them worth another go.
 	passes := []func(){
 		s.dropGroups, s.dropSpans, s.dropCycles, s.takeShortcuts, s.simplifyAll,
-		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.shiftAmounts, s.perturb,
+		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.mergeKeys, s.shiftAmounts, s.perturb,
 	}
 	for i := 0; i < len(passes) && !s.Spent(); i++ {
 		before := s.best
