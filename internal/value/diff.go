@@ -3,6 +3,7 @@ package value
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -14,7 +15,7 @@ const (
 	contextElements = 3  // shown on either side of a difference in a slice
 	contextBytes    = 24 // and in a string
 	contextLines    = 20 // of a text that is compared line by line
-	maxDiffDepth    = 32 // ends the descent on cyclic values
+	pathEnds        = 6  // shown at either end of a long path
 )
 
 // A Difference shows two unequal values. Small ones appear whole; large ones
@@ -32,7 +33,7 @@ type Difference struct {
 }
 
 // Diff describes how a differs from b.
-func Diff[V any](a, b V) Difference { return diff("", reflected(a), reflected(b), maxDiffDepth) }
+func Diff[V any](a, b V) Difference { return diff(locate(reflected(a), reflected(b))) }
 
 // Describe writes the difference of something called name, with a label for
 // each side, such as "got" and "want".
@@ -55,57 +56,57 @@ func (d Difference) Describe(name, a, b string) string {
 	return s
 }
 
-func diff(path string, a, b reflect.Value, depth int) Difference {
-	x, wholeA := render(a)
-	y, wholeB := render(b)
-	d := Difference{Path: path, A: x, B: y}
-	readable := wholeA && wholeB && x != y
-	if depth == 0 || factsOf(a.Type()).equal.IsValid() && !isBytes(a) {
+// diff shows the outermost pair on the way in which the difference can be seen.
+func diff(way []pair) Difference {
+	var path []string
+	for i := 0; ; i++ {
+		if way[i].via != "" {
+			path = append(path, way[i].via)
+		}
+		d, visible := way[i].show()
+		if !visible && i+1 < len(way) {
+			continue
+		}
+		if left := len(path) - 2*pathEnds; left > 1 {
+			path = slices.Replace(path, pathEnds, pathEnds+left, fmt.Sprintf("…(%d more)…", left))
+		}
+		d.Path = strings.Join(path, "")
 		return d
 	}
-	switch kind := a.Kind(); {
-	case kind == reflect.String:
-		d.text(a.String(), b.String(), readable)
-	case isBytes(a):
-		d.text(string(a.Bytes()), string(b.Bytes()), readable)
-	case kind == reflect.Slice, kind == reflect.Array:
-		return d.sequences(a, b, readable, depth)
-	case readable:
-	case kind == reflect.Struct:
-		for i := range a.NumField() {
-			if !new(comparer).equal(field(a, i), field(b, i)) {
-				return diff(path+"."+a.Type().Field(i).Name, field(a, i), field(b, i), depth-1)
-			}
-		}
-	case kind == reflect.Map:
-		return d.maps(a, b, depth)
-	case kind != reflect.Pointer && kind != reflect.Interface, a.IsNil(), b.IsNil():
-	case a.Elem().Type() == b.Elem().Type():
-		if !new(comparer).equal(a, b) {
-			return diff(path, addressable(a.Elem()), addressable(b.Elem()), depth-1)
-		}
-		fallthrough
-	default:
-		d.A, d.B = fmt.Sprintf("%s(%s)", a.Elem().Type(), x), fmt.Sprintf("%s(%s)", b.Elem().Type(), y)
-	}
-	return d
 }
 
-func (d Difference) sequences(a, b reflect.Value, readable bool, depth int) Difference {
-	i := new(comparer).commonPrefix(a, b)
-	if max(a.Len(), b.Len()) > 2*contextElements {
-		d.At = fmt.Sprintf("index %d", i)
+func (p pair) show() (d Difference, visible bool) {
+	a, b := p.a, p.b
+	x, wholeA := renderEntry(a)
+	y, wholeB := renderEntry(b)
+	d, visible = Difference{A: x, B: y}, wholeA && wholeB && x != y
+	switch kind := a.Kind(); {
+	case !a.IsValid() || !b.IsValid():
+	case isBytes(a) && !factsOf(a.Type()).equal.IsValid():
+		d.text(string(a.Bytes()), string(b.Bytes()), visible)
+	case factsOf(a.Type()).equal.IsValid():
+	case kind == reflect.String:
+		d.text(a.String(), b.String(), visible)
+	case kind == reflect.Slice, kind == reflect.Array:
+		if !visible || max(a.Len(), b.Len()) > 2*contextElements {
+			d.At = fmt.Sprintf("index %d", p.index)
+		}
+		if !visible {
+			d.A, wholeA = window(a, p.index)
+			d.B, wholeB = window(b, p.index)
+			visible = wholeA && wholeB && d.A != d.B
+		}
+	case kind == reflect.Interface && !visible && !a.IsNil() && !b.IsNil():
+		d.A, d.B = fmt.Sprintf("%s(%s)", a.Elem().Type(), x), fmt.Sprintf("%s(%s)", b.Elem().Type(), y)
 	}
-	if readable {
-		return d
+	return d, visible
+}
+
+func renderEntry(v reflect.Value) (s string, whole bool) {
+	if !v.IsValid() {
+		return "no entry", true
 	}
-	x, wholeA := window(a, i)
-	y, wholeB := window(b, i)
-	if (!wholeA || !wholeB || x == y) && i < min(a.Len(), b.Len()) {
-		return diff(fmt.Sprintf("%s[%d]", d.Path, i), a.Index(i), b.Index(i), depth-1)
-	}
-	d.A, d.B, d.At = x, y, fmt.Sprintf("index %d", i)
-	return d
+	return render(v)
 }
 
 // window renders the elements of a sequence around index i.
@@ -121,27 +122,6 @@ func window(v reflect.Value, i int) (s string, whole bool) {
 	var r renderer
 	r.list(opening, closing, to-from, func(k int) { r.value(v.Index(from + k)) })
 	return fmt.Sprintf("%s (len %d)", r.String(), v.Len()), !r.cut
-}
-
-func (d Difference) maps(a, b reflect.Value, depth int) Difference {
-	const absent = "no entry"
-	for _, e := range append(sortedEntries(a), sortedEntries(b)...) {
-		x, y := a.MapIndex(e.key), b.MapIndex(e.key)
-		if x.IsValid() && y.IsValid() && new(comparer).equal(addressable(x), addressable(y)) {
-			continue
-		}
-		key, _ := render(e.key)
-		path := d.Path + "[" + key + "]"
-		if x.IsValid() && y.IsValid() {
-			return diff(path, addressable(x), addressable(y), depth-1)
-		}
-		present, _ := render(e.elem)
-		if x.IsValid() {
-			return Difference{Path: path, A: present, B: absent}
-		}
-		return Difference{Path: path, A: absent, B: present}
-	}
-	return d
 }
 
 func (d *Difference) text(a, b string, readable bool) {
