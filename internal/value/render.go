@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 )
 
 // width is about the longest rendering. What lies beyond is left out.
@@ -29,8 +28,9 @@ func render(v reflect.Value) (s string, whole bool) {
 
 type renderer struct {
 	strings.Builder
-	cut    bool
-	inside []unsafe.Pointer // the pointers being followed, to notice a cycle
+	cut     bool
+	counted bool        // a list has said how many of its items are left out
+	inside  []reference // the pointers being followed, to notice a cycle
 }
 
 func (r *renderer) value(v reflect.Value) {
@@ -79,11 +79,11 @@ func (r *renderer) value(v reflect.Value) {
 }
 
 func (r *renderer) pointer(v reflect.Value) {
-	if slices.Contains(r.inside, v.UnsafePointer()) {
+	if slices.Contains(r.inside, referenceOf(v)) {
 		r.leaveOut()
 		return
 	}
-	r.inside = append(r.inside, v.UnsafePointer())
+	r.inside = append(r.inside, referenceOf(v))
 	r.WriteString("&")
 	r.value(v.Elem())
 	r.inside = r.inside[:len(r.inside)-1]
@@ -91,13 +91,14 @@ func (r *renderer) pointer(v reflect.Value) {
 
 func (r *renderer) list(opening, closing string, n int, item func(int)) {
 	r.WriteString(opening)
-	for i := range n {
+	for i := 0; i < n && !r.counted; i++ {
 		if i > 0 {
 			r.WriteString(", ")
 		}
 		if r.Len() > width {
 			r.leaveOut()
 			fmt.Fprintf(r, " %d more", n-i)
+			r.counted = true
 			break
 		}
 		item(i)
@@ -107,7 +108,7 @@ func (r *renderer) list(opening, closing string, n int, item func(int)) {
 
 func (r *renderer) text(s string, quote bool) {
 	shown := s[:runeStart(s, width)]
-	if quote || strings.ContainsFunc(shown, func(c rune) bool { return !strconv.IsPrint(c) }) {
+	if quote || !utf8.ValidString(shown) || strings.ContainsFunc(shown, func(c rune) bool { return !strconv.IsPrint(c) }) {
 		r.WriteString(strconv.Quote(shown))
 	} else {
 		r.WriteString(shown)
@@ -137,6 +138,12 @@ func runeStart(s string, i int) int {
 // describesItself returns the text of an error or a Stringer. Package fmt
 // survives a panic in either.
 func describesItself(v reflect.Value) (string, bool) {
+	if v.Kind() == reflect.Interface {
+		return "", false // what it holds may be a nil pointer
+	}
+	if v.Kind() != reflect.Pointer && v.CanAddr() {
+		v = v.Addr() // for the methods of both receivers
+	}
 	switch x := v.Interface().(type) {
 	case error, fmt.Stringer:
 		return fmt.Sprint(x), true
