@@ -26,9 +26,6 @@ type File struct {
 	Path string
 	Root *yaml.Node
 	Err  error
-	// budget is how many more nodes may be read. Aliases can make a small file
-	// stand for a huge one.
-	budget int
 }
 
 var errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -52,7 +49,7 @@ func Read(path string, limit int) (*File, error) {
 
 // Parse is Read for a text in memory.
 func Parse(path string, data []byte) (*File, error) {
-	f := &File{Path: path, budget: 1<<20 + len(data)}
+	f := &File{Path: path}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var doc yaml.Node
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
@@ -74,6 +71,9 @@ func Parse(path string, data []byte) (*File, error) {
 	}
 	if f.Root == nil {
 		return nil, fmt.Errorf("%s: the file is empty", path)
+	}
+	if alias := new(expansion).excess(f.Root); alias != nil {
+		return nil, fmt.Errorf("%s:%d: the file's aliases expand to too much", path, alias.Line)
 	}
 	return f, nil
 }
@@ -101,9 +101,6 @@ func (f *File) Fail(n *yaml.Node, format string, args ...any) {
 
 // Resolve returns the node that an alias stands for, or the node itself.
 func (f *File) Resolve(n *yaml.Node) *yaml.Node {
-	if f.budget--; f.budget < 0 {
-		f.Fail(n, "the file's aliases expand to too much")
-	}
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
