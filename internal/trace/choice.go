@@ -213,6 +213,8 @@ func (c *Choice) Parse(literal string) error {
 		var b bool
 		if b, err = ParseBool(literal); b {
 			c.Num = 1
+		} else {
+			c.Num = 0
 		}
 	case Pooled:
 		m := originSyntax.FindStringSubmatch(literal)
