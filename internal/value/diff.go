@@ -96,10 +96,18 @@ func (p pair) show() (d Difference, visible bool) {
 			d.B, wholeB = window(b, p.index)
 			visible = wholeA && wholeB && d.A != d.B
 		}
-	case kind == reflect.Interface && !visible && !a.IsNil() && !b.IsNil():
-		d.A, d.B = fmt.Sprintf("%s(%s)", a.Elem().Type(), x), fmt.Sprintf("%s(%s)", b.Elem().Type(), y)
+	case kind == reflect.Interface && !visible:
+		d.A, d.B = typed(a, x), typed(b, y)
 	}
 	return d, visible
+}
+
+// typed adds to the text of an interface the type that it holds.
+func typed(v reflect.Value, text string) string {
+	if v.IsNil() {
+		return text
+	}
+	return fmt.Sprintf("%s(%s)", v.Elem().Type(), text)
 }
 
 func renderEntry(v reflect.Value) (s string, whole bool) {
