@@ -61,13 +61,26 @@ func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
 			return nil, nil
 		}
 	}
-	// A guard or variable that panics does so before a step, which is then not in
-	// the trace.
-	for _, in := range w.awake {
-		w.evaluate(in)
-		w.snapshotLine(in)
-	}
+	w.prepareAnyStep()
 	return nil, nil
+}
+
+// prepareAnyStep calls the guards and variables that a further step could. One that
+// panics does so before that step, which is then not in the trace.
+func (w *Walker) prepareAnyStep() {
+	for {
+		canMove := false
+		for _, in := range w.awake {
+			canMove = len(w.narrow(in, w.evaluate(in)).Options) > 0 || canMove
+			w.snapshotLine(in)
+		}
+		if canMove {
+			w.snapshot(nil)
+		}
+		if canMove || !w.jump() {
+			return
+		}
+	}
 }
 
 // adopt names the instances that the last step launched as the trace names them.
