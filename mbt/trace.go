@@ -3,7 +3,6 @@ package mbt
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 
 	"github.com/gombat/gombat/internal/console"
 	"github.com/gombat/gombat/internal/trace"
@@ -120,7 +119,7 @@ func literals(choices []Choice) []trace.Choice {
 	out := make([]trace.Choice, len(choices))
 	for i, c := range choices {
 		out[i] = trace.Choice{Name: c.Name, Text: fmt.Sprint(c.Value), Line: c.line}
-		if c.spelling != "" && reflect.DeepEqual(c.Value, c.original) {
+		if c.spelling != "" && value.For[any]().Equal(c.Value, c.original) {
 			out[i].Text = c.spelling
 		} else if data, ok := c.Value.([]byte); ok {
 			out[i].Text = string(data)
