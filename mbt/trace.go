@@ -14,8 +14,8 @@ type Trace struct {
 	Setup []Choice
 	Steps []Step
 
-	file, failure string
-	setupLine     int
+	model, file, failure string
+	modelLine, setupLine int
 }
 
 // A Step is one execution of a transition. The moves of monitors are not steps.
@@ -76,7 +76,10 @@ func (t Trace) String() string {
 }
 
 func traceOf(t *trace.Trace) Trace {
-	out := Trace{Setup: choicesOf(t.Steps[0]), file: t.File, failure: t.Failure, setupLine: t.Steps[0].Line}
+	out := Trace{
+		Setup: choicesOf(t.Steps[0]), model: t.Model, file: t.File, failure: t.Failure,
+		modelLine: t.ModelLine, setupLine: t.Steps[0].Line,
+	}
 	for _, s := range t.Steps[1:] {
 		step := Step{
 			Model: s.By.Model, Transition: s.Transition, From: s.From, To: s.To, Instance: s.By.Number,
@@ -105,7 +108,10 @@ func choicesOf(s *trace.Step) []Choice {
 
 // script turns the trace into one that can be replayed.
 func (t Trace) script() *trace.Trace {
-	out := &trace.Trace{File: t.file, Failure: t.failure, Steps: []*trace.Step{{Choices: literals(t.Setup), Line: t.setupLine}}}
+	out := &trace.Trace{
+		Model: t.model, ModelLine: t.modelLine, File: t.file, Failure: t.failure,
+		Steps: []*trace.Step{{Choices: literals(t.Setup), Line: t.setupLine}},
+	}
 	for _, s := range t.Steps {
 		out.Steps = append(out.Steps, &trace.Step{
 			By: trace.Ref{Model: s.Model, Number: s.Instance}, Transition: s.Transition,

@@ -50,6 +50,7 @@ func (s *Script) follow(step, onTape int) {
 func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
 	s.adopt(w)
 	if s.Strict {
+		s.checkModel(w)
 		s.checkLastStep(w)
 	}
 	for i := s.at + 1; i < len(s.Trace.Steps); i++ {
@@ -161,6 +162,15 @@ func unknownTransition(in *Instance, name string) string {
 }
 
 func list(names []string) string { return prose.List(names, 20) }
+
+// checkModel refuses a trace that names another model.
+func (s *Script) checkModel(w *Walker) {
+	if named, actual := s.Trace.Model, w.cfg.Model.Name; named != "" && named != actual {
+		s.misfit(w, s.Trace.ModelLine, func() string {
+			return fmt.Sprintf(`the trace is for model %q, not %q; correct "model"`, named, actual)
+		})
+	}
+}
 
 // checkLastStep refuses a step that went otherwise than written.
 func (s *Script) checkLastStep(w *Walker) {
