@@ -207,7 +207,9 @@ func (s *Script) misfit(w *Walker, line int, why func() string) {
 	if s.Trace.File != "" {
 		f.Pos = source.Pos(fmt.Sprintf("%s:%d", s.Trace.File, line))
 	}
-	w.test.Report(f)
+	if w.test.Report(f); w.phase == choosing { // or it would be blamed on a guard
+		w.test.Place(func(f *tb.Failure) { f.During = "the replay" })
+	}
 	runtime.Goexit()
 }
 
@@ -252,7 +254,9 @@ func (s *Script) answer(w *Walker, c, given *trace.Choice) {
 	if err != nil {
 		c.Clamp()
 		s.misfit(w, given.Line, func() string {
-			return fmt.Sprintf("%s: %s: %v; give %s", c.Name, value.Render(given.Literal()), err, c.Bounds())
+			bounds := c.Bounds()
+			*c = trace.Choice{Name: c.Name, Text: given.Literal()} // the report shows what was given
+			return fmt.Sprintf("%s: %s: %v; give %s", c.Name, value.Render(c.Text), err, bounds)
 		})
 	}
 }
