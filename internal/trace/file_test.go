@@ -136,6 +136,9 @@ func TestRefusals(t *testing.T) {
 		head + "setup: {v: [[1]]}\n":                   `t.yaml:3: choice "v" must be a single value`,
 		head + "setup: {v: !!binary '*'}\n":            "is not base64",
 		head + "steps:\n\t- do: a\n":                   "t.yaml:4: not valid YAML",
+		"```yaml\n" + head + "```":                     "remove the ``` lines",
+		"version:\u00a01\nmodel: m\n":                  "on line 1 a no-break space",
+		head + "# caf\xe9\n":                           "save the file as UTF-8",
 		head + "steps: []\n---\n" + head:               "t.yaml:5: a second document begins",
 	} {
 		if _, err := Decode("t.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {

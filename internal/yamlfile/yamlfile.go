@@ -61,7 +61,7 @@ func Parse(path string, data []byte) (*File, error) {
 					place += ":" + m[1]
 				}
 			}
-			return nil, fmt.Errorf("%s: not valid YAML: %s%s", place, message, advice(message))
+			return nil, fmt.Errorf("%s: not valid YAML: %s%s", place, message, advice(message, data))
 		}
 		if root := doc.Content[0]; !Empty(root) && f.Root != nil {
 			return nil, fmt.Errorf("%s:%d: a second document begins; give it a file of its own", path, root.Line)
@@ -79,8 +79,13 @@ func Parse(path string, data []byte) (*File, error) {
 }
 
 // advice explains the parser's messages for the commonest slips.
-func advice(message string) string {
+func advice(message string, data []byte) string {
+	before, _, noBreakSpace := bytes.Cut(data, []byte(":\u00a0"))
 	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")):
+		return " (remove the ``` lines around the text)"
+	case noBreakSpace:
+		return fmt.Sprintf(" (on line %d a no-break space follows the colon; type a plain one)", 1+bytes.Count(before, []byte("\n")))
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
 		return " (indent with spaces, not tabs, and quote a value that begins with a symbol)"
 	case strings.Contains(message, "UTF-8"):
