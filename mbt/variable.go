@@ -38,7 +38,8 @@ func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
 
 // Old returns the value from before this step, as a deep copy that the caller may
 // change. In the invariants that follow an instance's Setup or launch, it is the
-// present value.
+// present value. What a channel, a function, an atomic.Pointer or a sync.Map holds is
+// not copied: let the variable's function read it out.
 func (v *Var[V]) Old(t *T) V { return v.ops.Copy(t.engine().Old(v.declared).(*cell[V]).snapshot) }
 
 // Now returns the present value, as the variable's function gives it.
