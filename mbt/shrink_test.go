@@ -291,3 +291,16 @@ func TestShrinkingLowersACapacityThatIsFilledAndDrained(t *testing.T) {
 		}
 	}
 }
+
+func TestShrinkingALongTextOfWhichOnlyTheLengthMatters(t *testing.T) {
+	const length = 40_000
+	m := failsIf(func(t *mbt.T) bool { return len(t.Bytes("v", 0, 1<<16)) >= length })
+	var f mbt.Failure
+	// A candidate that has been tried costs no replay, but it is still built.
+	if allocations := testing.AllocsPerRun(1, func() { f = soleFailure(t, m) }); allocations > length {
+		t.Errorf("%v allocations: shrinking went through the text byte by byte", allocations)
+	}
+	if got := f.Trace.Steps[0].Choices[0].Value.([]byte); !bytes.Equal(got, make([]byte, length)) {
+		t.Errorf("got %d bytes, want %d zeros", len(got), length)
+	}
+}

@@ -81,7 +81,7 @@ func (s *shrinker) lower(c trace.Choice, group []site) {
 	base := s.best
 	switch {
 	case c.IsText():
-		lowerText(c, func(text string) bool {
+		lowerText(c, s.Spent, func(text string) bool {
 			return s.try(edited(base, group, func(d *trace.Choice) { d.Text = text }))
 		})
 	case c.Kind == trace.Float:
@@ -171,7 +171,7 @@ func lowerFloat(c trace.Choice, try func(float64) bool) {
 	}
 }
 
-func lowerText(c trace.Choice, try func(string) bool) {
+func lowerText(c trace.Choice, spent func() bool, try func(string) bool) {
 	if try(simplest(&c).Text) {
 		return
 	}
@@ -183,12 +183,20 @@ func lowerText(c trace.Choice, try func(string) bool) {
 		}
 		return ok
 	}
-	if attempt(slices.Repeat([]string{plainest}, len(letters))) { // only the length matters
+	plain := func(part []string) bool {
+		return !slices.ContainsFunc(part, func(letter string) bool { return letter != plainest })
+	}
+	if plain(letters) || attempt(slices.Repeat([]string{plainest}, len(letters))) { // only the length matters
 		descend(uint64(len(letters))-c.Lo, func(d uint64) bool { return attempt(slices.Repeat([]string{plainest}, int(c.Lo+d))) })
 		return
 	}
 	for size := len(letters) / 2; size > 0; size /= 2 {
-		for from := 0; from+size <= len(letters); {
+		for from := 0; from+size <= len(letters) && !spent(); {
+			// Removing any part of a plain stretch comes to the same, so its end will do.
+			if next := from + 2*size; next <= len(letters) && plain(letters[from:next]) {
+				from += size
+				continue
+			}
 			if attempt(slices.Concat(letters[:from], letters[from+size:])) {
 				continue
 			}

@@ -13,6 +13,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/trace"
@@ -147,8 +148,10 @@ func complexity(c *trace.Choice) uint64 {
 			return math.Float64bits(math.Abs(v))
 		}
 		return 1<<63 | uint64(len(c.Literal()))
-	case trace.Bytes, trace.String:
-		return uint64(len(c.Letters()))
+	case trace.Bytes:
+		return uint64(len(c.Text))
+	case trace.String:
+		return uint64(utf8.RuneCountInString(c.Text))
 	}
 	return c.Num
 }
