@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -18,6 +17,9 @@ const Version = 1
 
 // Encode writes a trace as the text of a file.
 func (t *Trace) Encode() ([]byte, error) {
+	if t.textSize() > MaxFileSize {
+		return nil, errTooLarge
+	}
 	doc := &yaml.Node{Kind: yaml.MappingNode}
 	put(doc, "version", plain(strconv.Itoa(Version)))
 	put(doc, "model", text(t.Model))
@@ -62,6 +64,18 @@ func (t *Trace) Encode() ([]byte, error) {
 		return nil, errTooLarge
 	}
 	return out.Bytes(), nil
+}
+
+// textSize is the length of the drawn texts, which no file can be smaller than.
+func (t *Trace) textSize() (size int) {
+	for _, s := range t.Steps {
+		for i := range s.Choices {
+			if c := &s.Choices[i]; c.IsText() {
+				size += len(c.Text)
+			}
+		}
+	}
+	return size
 }
 
 // values maps each name to its value, or to a list if it was drawn several times.

@@ -129,7 +129,7 @@ func TestRefusals(t *testing.T) {
 		head + "steps: push\n":                "t.yaml:3: steps must be a list",
 		head + "steps:\n- push\n":             "t.yaml:4: a step must be a mapping",
 		head + "steps:\n- with: {v: 1}\n":     "t.yaml:4: the step names no transition",
-		head + "steps:\n- do: a\n  wiht: 1\n": `t.yaml:5: unknown key "wiht"`,
+		head + "steps:\n- do: a\n  wish: 1\n": `t.yaml:5: unknown key "wish"`,
 		head + "steps:\n- {do: a, by: kid}\n": `t.yaml:4: by: "kid" lacks the child's number`,
 		head + "steps:\n- {do: a, abandoned: maybe}\n": "t.yaml:4: abandoned: it is neither true nor false",
 		head + "setup: {v:1}\n":                        `t.yaml:3: choice "v:1" has no value`,
@@ -169,7 +169,7 @@ func TestFilesThatWouldExhaustTheReaderAreRefused(t *testing.T) {
 }
 
 func TestATraceTooLargeToReadIsNotWritten(t *testing.T) {
-	large := &Trace{Model: "m", Steps: []*Step{{Choices: []Choice{{Name: "v", Kind: Bytes, Text: strings.Repeat("\xff", MaxFileSize*3/4)}}}}}
+	large := &Trace{Model: "m", Steps: []*Step{{Choices: []Choice{{Name: "v", Kind: Bytes, Text: strings.Repeat("\xff", MaxFileSize+1)}}}}}
 	if _, err := large.Encode(); err == nil || !strings.Contains(err.Error(), "16 MiB") {
 		t.Errorf("got %v, want the limit", err)
 	}
