@@ -81,7 +81,7 @@ func (s *shrinker) lower(c trace.Choice, group []site) {
 	base := s.best
 	switch {
 	case c.IsText():
-		lowerText(c, func(text string) bool {
+		lowerText(c, s.Spent, func(text string) bool {
 			return s.try(edited(base, group, func(d *trace.Choice) { d.Text = text }))
 		})
 	case c.Kind == trace.Float:
@@ -109,18 +109,23 @@ func lowerInteger(c trace.Choice, try func(uint64) bool) {
 		direction, distance = math.MaxUint64, target-c.Num
 	}
 	descend(distance, func(d uint64) bool { return try(target + direction*d) })
+	// The other side of zero may fail sooner. If so, the next round descends there.
+	if opposite := -direction * (distance - 1); c.Kind == trace.Int && target == 0 && c.Holds(opposite) {
+		try(opposite)
+	}
 }
 
 // descend looks for the least distance that works, given one that does. Small
 // ones come first. If a step or two down fails, the value is probably exact, and
 // only roots of it are tried in place of a binary search.
 func descend(distance uint64, works func(uint64) bool) {
-	for d := range min(distance, 3) {
+	const small = 8
+	for d := range min(distance, small) {
 		if works(d) {
 			return
 		}
 	}
-	if distance <= 3 {
+	if distance <= small {
 		return
 	}
 	moved := false
@@ -130,7 +135,7 @@ func descend(distance uint64, works func(uint64) bool) {
 			break
 		}
 	}
-	for low := uint64(2); moved && low+1 < distance; {
+	for low := uint64(small - 1); moved && low+1 < distance; {
 		if middle := low + (distance-low)/2; works(middle) {
 			distance = middle
 		} else {
@@ -149,23 +154,24 @@ func lowerFloat(c trace.Choice, try func(float64) bool) {
 	if v < 0 && within(-v) {
 		v = -v
 	}
-	if magnitude := math.Abs(v); v == math.Trunc(v) {
-		// Whole floats are ordered as their bits are, which also covers the huge ones.
-		if magnitude < 1<<53 {
-			descend(uint64(magnitude), func(d uint64) bool { return within(math.Copysign(float64(d), v)) })
-		} else {
-			descend(math.Float64bits(magnitude), func(d uint64) bool { return within(math.Copysign(math.Trunc(math.Float64frombits(d)), v)) })
-		}
+	magnitude := math.Abs(v)
+	if magnitude >= 1<<53 { // whole, and ordered as its bits are
+		descend(math.Float64bits(magnitude), func(d uint64) bool { return within(math.Copysign(math.Trunc(math.Float64frombits(d)), v)) })
 		return
 	}
+	// Fewer decimals come first, and then a lower number with as many.
 	for scale := 1.0; scale < 1e9; scale *= 10 {
+		if units := math.Round(magnitude * scale); units/scale == magnitude {
+			descend(uint64(units), func(d uint64) bool { return within(math.Copysign(float64(d)/scale, v)) })
+			return
+		}
 		if within(math.Floor(v*scale)/scale) || within(math.Ceil(v*scale)/scale) {
 			return
 		}
 	}
 }
 
-func lowerText(c trace.Choice, try func(string) bool) {
+func lowerText(c trace.Choice, spent func() bool, try func(string) bool) {
 	if try(simplest(&c).Text) {
 		return
 	}
@@ -177,12 +183,20 @@ func lowerText(c trace.Choice, try func(string) bool) {
 		}
 		return ok
 	}
-	if attempt(slices.Repeat([]string{plainest}, len(letters))) { // only the length matters
+	plain := func(part []string) bool {
+		return !slices.ContainsFunc(part, func(letter string) bool { return letter != plainest })
+	}
+	if plain(letters) || attempt(slices.Repeat([]string{plainest}, len(letters))) { // only the length matters
 		descend(uint64(len(letters))-c.Lo, func(d uint64) bool { return attempt(slices.Repeat([]string{plainest}, int(c.Lo+d))) })
 		return
 	}
 	for size := len(letters) / 2; size > 0; size /= 2 {
-		for from := 0; from+size <= len(letters); {
+		for from := 0; from+size <= len(letters) && !spent(); {
+			// Removing any part of a plain stretch comes to the same, so its end will do.
+			if next := from + 2*size; next <= len(letters) && plain(letters[from:next]) {
+				from += size
+				continue
+			}
 			if attempt(slices.Concat(letters[:from], letters[from+size:])) {
 				continue
 			}
@@ -210,7 +224,13 @@ func lowerText(c trace.Choice, try func(string) bool) {
 // capacity takes fewer steps to fill.
 func (s *shrinker) lowerAndDrop() {
 	for _, at := range sites(s.best, func(step int, c *trace.Choice) bool { return step == 0 && isNumber(c) && lowerable(c) }) {
-		lowered := s.edited([]site{at}, func(c *trace.Choice) { c.Num-- })
+		lowered := s.edited([]site{at}, func(c *trace.Choice) {
+			if c.Kind == trace.Int && int64(c.Num) < 0 {
+				c.Num++
+			} else {
+				c.Num--
+			}
+		})
 		for i := 1; i < min(s.best.Len(), medium); i++ {
 			if s.try(s.without(lowered, span(i, i+1))) {
 				return

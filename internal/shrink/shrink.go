@@ -7,10 +7,13 @@ package shrink
 
 import (
 	"cmp"
+	"fmt"
 	"hash/maphash"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/trace"
@@ -42,12 +45,11 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 	// Cheap passes come first, and any progress makes them worth another go.
 	passes := []func(){
 		s.dropGroups, s.dropSpans, s.dropCycles, s.takeShortcuts, s.simplifyAll,
-		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.perturb,
+		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.mergeKeys, s.shiftAmounts, s.perturb,
 	}
 	for i := 0; i < len(passes) && !s.Spent(); i++ {
-		before := s.best.Len()
-		simpler := s.best
-		if passes[i](); s.best.Len() < before && i > 1 || s.best != simpler && i > 4 {
+		before := s.best
+		if passes[i](); s.best != before {
 			i = -1
 		}
 	}
@@ -146,8 +148,10 @@ func complexity(c *trace.Choice) uint64 {
 			return math.Float64bits(math.Abs(v))
 		}
 		return 1<<63 | uint64(len(c.Literal()))
-	case trace.Bytes, trace.String:
-		return uint64(len(c.Letters()))
+	case trace.Bytes:
+		return uint64(len(c.Text))
+	case trace.String:
+		return uint64(utf8.RuneCountInString(c.Text))
 	}
 	return c.Num
 }
@@ -155,10 +159,12 @@ func complexity(c *trace.Choice) uint64 {
 // spelling breaks ties of complexity.
 func spelling(c *trace.Choice) string {
 	switch c.Kind {
-	case trace.Int, trace.Float:
+	case trace.Int:
 		if int64(c.Num) < 0 {
 			return "-"
 		}
+	case trace.Float: // by magnitude, then by sign
+		return fmt.Sprintf("%016x", bits.RotateLeft64(c.Num, 1))
 	case trace.Bytes:
 		return c.Text
 	case trace.String:

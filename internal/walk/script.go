@@ -50,6 +50,7 @@ func (s *Script) follow(step, onTape int) {
 func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
 	s.adopt(w)
 	if s.Strict {
+		s.checkModel(w)
 		s.checkLastStep(w)
 	}
 	for i := s.at + 1; i < len(s.Trace.Steps); i++ {
@@ -61,13 +62,26 @@ func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
 			return nil, nil
 		}
 	}
-	// A guard or variable that panics does so before a step, which is then not in
-	// the trace.
-	for _, in := range w.awake {
-		w.evaluate(in)
-		w.snapshotLine(in)
-	}
+	w.prepareAnyStep()
 	return nil, nil
+}
+
+// prepareAnyStep calls the guards and variables that a further step could. One that
+// panics does so before that step, which is then not in the trace.
+func (w *Walker) prepareAnyStep() {
+	for {
+		canMove := false
+		for _, in := range w.awake {
+			canMove = len(w.narrow(in, w.evaluate(in)).Options) > 0 || canMove
+			w.snapshotLine(in)
+		}
+		if canMove {
+			w.snapshot(nil)
+		}
+		if canMove || !w.jump() {
+			return
+		}
+	}
 }
 
 // adopt names the instances that the last step launched as the trace names them.
@@ -149,6 +163,15 @@ func unknownTransition(in *Instance, name string) string {
 
 func list(names []string) string { return prose.List(names, 20) }
 
+// checkModel refuses a trace that names another model.
+func (s *Script) checkModel(w *Walker) {
+	if named, actual := s.Trace.Model, w.cfg.Model.Name; named != "" && named != actual {
+		s.misfit(w, s.Trace.ModelLine, func() string {
+			return fmt.Sprintf(`the trace is for model %q, not %q; correct "model"`, named, actual)
+		})
+	}
+}
+
 // checkLastStep refuses a step that went otherwise than written.
 func (s *Script) checkLastStep(w *Walker) {
 	step := s.Trace.Steps[s.at]
@@ -184,7 +207,9 @@ func (s *Script) misfit(w *Walker, line int, why func() string) {
 	if s.Trace.File != "" {
 		f.Pos = source.Pos(fmt.Sprintf("%s:%d", s.Trace.File, line))
 	}
-	w.test.Report(f)
+	if w.test.Report(f); w.phase == choosing { // or it would be blamed on a guard
+		w.test.Place(func(f *tb.Failure) { f.During = "the replay" })
+	}
 	runtime.Goexit()
 }
 
@@ -229,7 +254,9 @@ func (s *Script) answer(w *Walker, c, given *trace.Choice) {
 	if err != nil {
 		c.Clamp()
 		s.misfit(w, given.Line, func() string {
-			return fmt.Sprintf("%s: %s: %v; give %s", c.Name, value.Render(given.Literal()), err, c.Bounds())
+			bounds := c.Bounds()
+			*c = trace.Choice{Name: c.Name, Text: given.Literal()} // the report shows what was given
+			return fmt.Sprintf("%s: %s: %v; give %s", c.Name, value.Render(c.Text), err, bounds)
 		})
 	}
 }

@@ -26,9 +26,6 @@ type File struct {
 	Path string
 	Root *yaml.Node
 	Err  error
-	// budget is how many more nodes may be read. Aliases can make a small file
-	// stand for a huge one.
-	budget int
 }
 
 var errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -52,7 +49,7 @@ func Read(path string, limit int) (*File, error) {
 
 // Parse is Read for a text in memory.
 func Parse(path string, data []byte) (*File, error) {
-	f := &File{Path: path, budget: 1<<20 + len(data)}
+	f := &File{Path: path}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var doc yaml.Node
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
@@ -64,7 +61,7 @@ func Parse(path string, data []byte) (*File, error) {
 					place += ":" + m[1]
 				}
 			}
-			return nil, fmt.Errorf("%s: not valid YAML: %s%s", place, message, advice(message))
+			return nil, fmt.Errorf("%s: not valid YAML: %s%s", place, message, advice(message, data))
 		}
 		if root := doc.Content[0]; !Empty(root) && f.Root != nil {
 			return nil, fmt.Errorf("%s:%d: a second document begins; give it a file of its own", path, root.Line)
@@ -75,12 +72,20 @@ func Parse(path string, data []byte) (*File, error) {
 	if f.Root == nil {
 		return nil, fmt.Errorf("%s: the file is empty", path)
 	}
+	if alias := new(expansion).excess(f.Root); alias != nil {
+		return nil, fmt.Errorf("%s:%d: the file's aliases expand to too much", path, alias.Line)
+	}
 	return f, nil
 }
 
 // advice explains the parser's messages for the commonest slips.
-func advice(message string) string {
+func advice(message string, data []byte) string {
+	before, _, noBreakSpace := bytes.Cut(data, []byte(":\u00a0"))
 	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")):
+		return " (remove the ``` lines around the text)"
+	case noBreakSpace:
+		return fmt.Sprintf(" (on line %d a no-break space follows the colon; type a plain one)", 1+bytes.Count(before, []byte("\n")))
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
 		return " (indent with spaces, not tabs, and quote a value that begins with a symbol)"
 	case strings.Contains(message, "UTF-8"):
@@ -101,9 +106,6 @@ func (f *File) Fail(n *yaml.Node, format string, args ...any) {
 
 // Resolve returns the node that an alias stands for, or the node itself.
 func (f *File) Resolve(n *yaml.Node) *yaml.Node {
-	if f.budget--; f.budget < 0 {
-		f.Fail(n, "the file's aliases expand to too much")
-	}
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
