@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gombat/gombat/mbt"
 )
@@ -303,4 +304,43 @@ func TestShrinkingALongTextOfWhichOnlyTheLengthMatters(t *testing.T) {
 	if got := f.Trace.Steps[0].Choices[0].Value.([]byte); !bytes.Equal(got, make([]byte, length)) {
 		t.Errorf("got %d bytes, want %d zeros", len(got), length)
 	}
+}
+
+func TestShrinkingSwapsATransitionForOneThatNeedsNoFollowUp(t *testing.T) {
+	type store struct{ staged, stored int }
+	m := zeroed[store]("store")
+	m.Transition("stage").Weight(5).Do(func(s *store, t *mbt.T) { s.staged += t.Int("n", 1, 1) })
+	m.Transition("commit").Weight(5).Do(func(s *store, _ *mbt.T) { s.staged, s.stored = 0, s.stored+s.staged })
+	m.Transition("put").Do(func(s *store, t *mbt.T) { s.stored += t.Int("n", 1, 1) })
+	m.Transition("count").Weight(0.1).Do(func(s *store, t *mbt.T) { mbt.Equal(t, "many", s.stored >= 3, false) })
+	shrinksTo(t, m, "put(n=1) put(n=1) put(n=1) count", mbt.RandomWalk())
+}
+
+func TestShrinkingGivesTwoChildrensStepsToOne(t *testing.T) {
+	child := mbt.New[*int]("user")
+	child.Transition("lock").Do(func(held *int, _ *mbt.T) { *held++ })
+	child.Transition("probe").Do(func(held *int, t *mbt.T) { mbt.Equal(t, "held thrice", *held >= 3, false) })
+	m := zeroed[int]("lock")
+	m.Transition("join").Weight(5).Do(func(held *int, t *mbt.T) { child.Launch(t, held) })
+	shrinksTo(t, m, "join user#1.lock user#1.lock user#1.lock user#1.probe", mbt.RandomWalk())
+}
+
+func TestShrinkingPutsOneBulkStepForSeveral(t *testing.T) {
+	m := zeroed[int]("cursor")
+	m.Transition("next").Weight(5).Do(func(at *int, _ *mbt.T) { *at++ })
+	m.Transition("skip").Do(func(at *int, t *mbt.T) { *at += t.Int("n", 0, 9) })
+	m.Transition("read").Weight(0.1).Do(func(at *int, t *mbt.T) { mbt.Equal(t, "past the end", *at >= 4, false) })
+	shrinksTo(t, m, "skip(n=4) read", mbt.RandomWalk())
+}
+
+func TestShrinkingNeedsNoStepsToPassTheTimeOfARest(t *testing.T) {
+	child := mbt.New[*int]("timer")
+	child.Transition("tick").Stay(20 * time.Millisecond).Do(func(ticks *int, t *mbt.T) {
+		*ticks++
+		mbt.Equal(t, "ticks", *ticks, 1)
+	})
+	m := mbt.New[int]("busy")
+	m.Setup(func(t *mbt.T) int { child.Launch(t, new(int)); return 0 })
+	m.Transition("idle")
+	shrinksTo(t, m, "timer#1.tick timer#1.tick")
 }

@@ -40,7 +40,10 @@ func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
 // change. In the invariants that follow an instance's Setup or launch, it is the
 // present value. What a channel, a function, an atomic.Pointer or a sync.Map holds is
 // not copied: let the variable's function read it out.
-func (v *Var[V]) Old(t *T) V { return v.ops.Copy(t.engine().Old(v.declared).(*cell[V]).snapshot) }
+func (v *Var[V]) Old(t *T) V {
+	c := t.engine().Old(v.declared).(*cell[V])
+	return v.ops.Copy(c.snapshot, &c.spare)
+}
 
 // Now returns the present value, as the variable's function gives it.
 func (v *Var[V]) Now(t *T) V { return v.of(t.engine().Subject(v.declared, "Now")) }
@@ -56,6 +59,7 @@ func (v *Var[V]) Want(t *T, want V) {
 type cell[V any] struct {
 	of       *Var[V]
 	snapshot V
+	spare    value.Block
 }
 
 func (c *cell[V]) Snapshot(s graph.Subject) { c.of.ops.CopyTo(&c.snapshot, c.of.of(s)) }

@@ -23,7 +23,7 @@ const (
 	hangCost, spinCost = replayBudget / 20, replayBudget / 4
 	// confirmations is how often a shrunk failure must repeat not to be flaky, and
 	// samples how many replays measure one that is.
-	confirmations, samples = 4, 20
+	confirmations, samples = 16, 20
 )
 
 // A Replayer runs a trace leniently, and returns its failure, if any, and the test

@@ -34,15 +34,20 @@ func (s *shrinker) simplifyAll() {
 	if s.try(s.edited(sites(s.best, func(_ int, c *trace.Choice) bool { return lowerable(c) }), simplify)) {
 		return
 	}
+	for _, name := range choiceNames(s.best) {
+		s.try(s.edited(sites(s.best, func(_ int, c *trace.Choice) bool { return c.Name == name && lowerable(c) }), simplify))
+	}
+}
+
+// choiceNames returns the first few names of a trace's choices.
+func choiceNames(t *trace.Trace) []string {
 	var names []string
-	for _, at := range sites(s.best, anyChoice) {
-		if name := at.in(s.best).Name; !slices.Contains(names, name) && len(names) < medium {
+	for _, at := range sites(t, anyChoice) {
+		if name := at.in(t).Name; !slices.Contains(names, name) && len(names) < medium {
 			names = append(names, name)
 		}
 	}
-	for _, name := range names {
-		s.try(s.edited(sites(s.best, func(_ int, c *trace.Choice) bool { return c.Name == name && lowerable(c) }), simplify))
-	}
+	return names
 }
 
 // lowerChoices lowers each choice: together with those that equal it, as a key

@@ -8,7 +8,7 @@ import (
 )
 
 // perturbations is how many random candidates are made for one trace.
-const perturbations = 120
+const perturbations = 100
 
 // perturb is the last resort for a short trace from which no single change leads
 // on: it removes a step or two, and changes something else at the same time.

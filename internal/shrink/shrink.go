@@ -39,13 +39,14 @@ type Subject struct {
 // Shrink returns the smallest failing trace that it finds. The result depends on
 // nothing but the answers of the subject.
 func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
-	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}}
+	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, examples: examplesOf(failing)}
 	s.adopt(failing)
 	s.try(failing.Completed())
 	// Cheap passes come first, and any progress makes them worth another go.
 	passes := []func(){
 		s.dropGroups, s.dropSpans, s.dropCycles, s.takeShortcuts, s.simplifyAll,
-		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.mergeKeys, s.shiftAmounts, s.perturb,
+		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.mergeKeys, s.shiftAmounts,
+		s.takeDetours, s.substitute, s.perturb,
 	}
 	for i := 0; i < len(passes) && !s.Spent(); i++ {
 		before := s.best
@@ -58,25 +59,31 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 
 type shrinker struct {
 	Subject
-	best    *trace.Trace
-	handles *handles // of best; made when first needed
-	tried   map[uint64]bool
+	best     *trace.Trace
+	handles  *handles // of best; made when first needed
+	tried    map[uint64]bool
+	examples []*trace.Step
 }
 
 func (s *shrinker) adopt(t *trace.Trace) { s.best, s.handles = t, nil }
 
-// try replays a candidate, unless it has before, and keeps the result if that is
-// smaller. Since only smaller traces are kept, shrinking ends.
-func (s *shrinker) try(candidate *trace.Trace) bool {
+// replay is Replay for a candidate that is new, while the budget lasts.
+func (s *shrinker) replay(candidate *trace.Trace) *trace.Trace {
 	if s.Spent() {
-		return false
+		return nil
 	}
 	key := fingerprint(candidate)
 	if s.tried[key] {
-		return false
+		return nil
 	}
 	s.tried[key] = true
-	actual := s.Replay(candidate)
+	return s.Replay(candidate)
+}
+
+// try replays a candidate, and keeps the result if that is smaller. Since only smaller
+// traces are kept, shrinking ends.
+func (s *shrinker) try(candidate *trace.Trace) bool {
+	actual := s.replay(candidate)
 	if actual == nil || compare(actual, s.best) >= 0 {
 		return false
 	}

@@ -63,10 +63,33 @@ func (o Ops[V]) Equal(a, b V) bool {
 	return new(comparer).equal(reflected(a), reflected(b))
 }
 
+// A Block is memory that small copies are cut from, each once, to save them an
+// allocation of their own. The zero value is ready.
+type Block struct {
+	free []uint64
+	size int // of the last allocation, in words; it doubles, so that little use wastes little
+}
+
+const maxBlockWords = 512
+
+func (b *Block) take(words int) unsafe.Pointer {
+	if len(b.free) < words {
+		b.size = min(2*b.size+words, maxBlockWords)
+		b.free = make([]uint64, max(b.size, words))
+	}
+	p := unsafe.Pointer(&b.free[0])
+	b.free = b.free[words:]
+	return p
+}
+
 // Copy returns a deep copy of v. A slice has room for one more element, since
 // oracles so often append to it.
-func (o Ops[V]) Copy(v V) V {
+func (o Ops[V]) Copy(v V, spare *Block) V {
 	var c V
+	if o.layout == flatSlice {
+		n := as[sliceHeader](&v).len + 1
+		*(*sliceHeader)(unsafe.Pointer(&c)) = sliceHeader{data: spare.take((n*o.elemSize + 7) / 8), cap: n}
+	}
 	o.CopyTo(&c, v)
 	return c
 }

@@ -86,7 +86,7 @@ func check[V any](t *testing.T, a, same, other V) {
 	if !ops.Equal(a, same) {
 		t.Errorf("%T: %s does not equal %s", a, Render(a), Render(same))
 	}
-	if c := ops.Copy(a); !ops.Equal(a, c) || ops.Hash(a) != ops.Hash(c) {
+	if c := ops.Copy(a, &Block{}); !ops.Equal(a, c) || ops.Hash(a) != ops.Hash(c) {
 		t.Errorf("%T: %s and its copy %s differ, or their hashes do", a, Render(a), Render(c))
 	}
 	if ops.Equal(a, other) {
@@ -135,7 +135,7 @@ func TestEquality(t *testing.T) {
 func outlives[V any](t *testing.T, name string, build func() V, change func(V)) {
 	t.Run(name, func(t *testing.T) {
 		ops, v := For[V](), build()
-		c := ops.Copy(v)
+		c := ops.Copy(v, &Block{})
 		if change(v); ops.Equal(c, v) || !ops.Equal(c, build()) {
 			t.Errorf("the copy is %s, want %s", Render(c), Render(build()))
 		}
@@ -153,7 +153,7 @@ func TestCopiesAreIndependent(t *testing.T) {
 }
 
 func TestACopiedListCanBeUsed(t *testing.T) {
-	c := For[*list.List]().Copy(listOf(1, 2, 3))
+	c := For[*list.List]().Copy(listOf(1, 2, 3), &Block{})
 	c.Remove(c.Front())
 	c.PushBack(4)
 	if want := listOf(2, 3, 4); !For[*list.List]().Equal(c, want) {
@@ -166,7 +166,7 @@ func TestCopiesKeepWhatIsKnownByItsAddress(t *testing.T) {
 		err error
 		at  time.Time
 	}
-	c := For[*outcome]().Copy(&outcome{io.EOF, time.Now()})
+	c := For[*outcome]().Copy(&outcome{io.EOF, time.Now()}, &Block{})
 	if !errors.Is(c.err, io.EOF) || c.at.Location() != time.Local {
 		t.Errorf("the copy has the error %p and the location %p", c.err, c.at.Location())
 	}

@@ -72,7 +72,7 @@ func (w *Walker) prepareAnyStep() {
 	for {
 		canMove := false
 		for _, in := range w.awake {
-			canMove = len(w.narrow(in, w.evaluate(in)).Options) > 0 || canMove
+			canMove = w.canMove(in) || canMove
 			w.snapshotLine(in)
 		}
 		if canMove {
@@ -134,21 +134,19 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 	return in, e
 }
 
-// giveTurn lets time pass until an instance is awake. Unless forced, it refuses a
-// turn that the walk would have given to another instance.
+// giveTurn lets time pass until an instance is awake. Unless forced, it refuses a turn
+// that belongs to another instance after its Catch.
 func (w *Walker) giveTurn(in *Instance, force bool) bool {
-	canMove := func(other *Instance) bool { return len(w.narrow(other, w.evaluate(other)).Options) > 0 }
-	if c := w.caught; !force && c != nil && c != in && c.place >= 0 && canMove(c) {
+	if c := w.caught; !force && c != nil && c != in && c.place >= 0 && w.canMove(c) {
 		return false
 	}
 	for in.resting {
-		if !force && slices.ContainsFunc(w.awake, canMove) {
-			return false
-		}
 		w.jump()
 	}
 	return true
 }
+
+func (w *Walker) canMove(in *Instance) bool { return len(w.narrow(in, w.evaluate(in)).Options) > 0 }
 
 func unknownTransition(in *Instance, name string) string {
 	var names []string
