@@ -138,7 +138,7 @@ func (s *shrinker) substitutesFor(step *trace.Step) []*trace.Step {
 	picks := slices.DeleteFunc(slices.Clone(step.Choices), func(c trace.Choice) bool { return !isPick(c) })
 	var steps, bare []*trace.Step
 	for _, e := range stateNamed(m, step.From).Open {
-		substitute := trace.Step{By: step.By, Transition: e.Transition.Name, Choices: step.Choices}
+		substitute := trace.Step{By: step.By, Transition: e.Transition.Name, Choices: step.Choices, Bold: true}
 		bare = append(bare, new(substitute))
 		for _, example := range s.examples {
 			if kindOf(example) == kindOf(&substitute) && len(example.Choices) > 0 {

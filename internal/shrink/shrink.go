@@ -185,6 +185,9 @@ func fingerprint(t *trace.Trace) uint64 {
 	var h uint64
 	for _, s := range t.Steps {
 		h = value.Mix(value.Mix(h, value.HashString(s.Transition)), value.HashString(s.By.Model)+uint64(s.By.Number))
+		if s.Bold {
+			h = ^h
+		}
 		for i := range s.Choices {
 			switch c := &s.Choices[i]; {
 			case c.Kind == trace.Pooled && c.Origin != trace.ByPosition:

@@ -44,7 +44,10 @@ type Step struct {
 	// Abandoned marks a step that a false Require ended. It is kept because what
 	// it did before is not rolled back.
 	Abandoned bool
-	Line      int // in a file
+	// Bold asks a replay to take the upper bound, not the simplest value, for an integer
+	// that the step does not give.
+	Bold bool `json:",omitzero"`
+	Line int  // in a file
 
 	// The rest is observed, and a replay ignores it.
 	From, To string

@@ -222,6 +222,9 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 			return
 		}
 	}
+	if step.Bold && (c.Kind == trace.Int || c.Kind == trace.Uint) {
+		c.Num = c.Hi
+	}
 	// A saved failure ends where it struck. Once the bug is mended, its last step
 	// runs on, perhaps to choices that were never drawn.
 	if s.Trace.Failure != "" && s.at == s.Trace.Len() && !slices.Contains(s.used, false) {
