@@ -75,7 +75,7 @@ func NewRandom(s Settings) *Random {
 }
 
 // Forget drops what earlier tests have taught.
-func (r *Random) Forget() { r.memory.reset() }
+func (r *Random) Forget() { r.reset() }
 
 // Test prepares the test with a number, counted over the run from 0.
 func (r *Random) Test(number int64) walk.Driver {
@@ -91,7 +91,7 @@ func (r *Random) Begin(*walk.Walker) {
 	if r.settings.Plain {
 		return
 	}
-	r.values.reset()
+	r.started = false
 	r.beginTest()
 	switch r.style = styleMix[r.rng.intN(len(styleMix))]; {
 	case r.style == swarm:

@@ -28,8 +28,6 @@ type values struct {
 	alphabet string
 }
 
-func (v *values) reset() { v.started = false }
-
 // Draw implements walk.Driver.
 func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
 	if r.stage != free && r.drawOfRestart(c) {
