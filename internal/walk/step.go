@@ -16,7 +16,7 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 		w.snapshot(in)
 	}
 	w.test.enter() // a guard or variable may have outlasted the StepTimeout
-	taped := extend(&w.Tape.Steps)
+	taped := extend(w, &w.Tape.Steps)
 	*taped = TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished}
 	w.phase = acting
 	w.publish()

@@ -48,15 +48,22 @@ func (t *Tape) reset() {
 	t.Steps, t.Choices, t.births, t.remarks = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.births[:0], t.remarks[:0]
 }
 
-// extend lengthens a slice by one element, which it returns. It doubles the capacity,
-// where append would copy a long tape over and over.
-func extend[E any](s *[]E) *E {
+// extend lengthens one of the tape's slices by an element, which it returns.
+func extend[E any](w *Walker, s *[]E) *E {
 	n := len(*s)
 	if n == cap(*s) {
-		*s = append(make([]E, 0, 2*n+64), *s...)
+		grow(w, s)
 	}
 	*s = (*s)[:n+1]
 	return &(*s)[n]
+}
+
+// grow heads for the capacity that a test of full length will need, in a few leaps, where
+// append would copy a long tape over and over.
+func grow[E any](w *Walker, s *[]E) {
+	const leastFactor, mostFactor = 1.5, 8
+	factor := min(max(1.05*float64(w.cfg.Steps)/float64(len(w.Tape.Steps)), leastFactor), mostFactor)
+	*s = append(make([]E, 0, int(factor*float64(len(*s)))+32), *s...)
 }
 
 func (t *Tape) last() *TapeStep { return &t.Steps[len(t.Steps)-1] }

@@ -67,7 +67,7 @@ func (t *Test) Ask(name string, kind trace.Kind, lo, hi uint64) *trace.Choice {
 	if w.phase == cleaningUp {
 		t.inCallback("the choice " + name)
 	}
-	c := extend(&w.Tape.Choices)
+	c := extend(w, &w.Tape.Choices)
 	*c = trace.Choice{}
 	c.Name, c.Kind, c.Lo, c.Hi = name, kind, lo, hi
 	return c
