@@ -8,7 +8,6 @@ import (
 	"github.com/gombat/gombat/internal/remote"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/search"
-	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/wire"
 )
 
@@ -92,7 +91,7 @@ func (c *coordinator) died(r *Run, s *span, d *remote.Death) {
 	}
 	known := len(r.Total().Findings)
 	f := d.Finding()
-	open := &runner.Bookmark{Next: d.Test + 1, Counts: &tally.Counts{}}
+	open := &runner.Bookmark{Next: d.Test + 1, Counts: d.NoCounts}
 	if s.Open != nil {
 		open.Sum.Add(&s.Open.Sum)
 		open.Counts = s.Open.Counts

@@ -10,7 +10,6 @@ import (
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/remote"
 	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/walk"
@@ -66,7 +65,7 @@ func replayIn(ctx context.Context, w *remote.Worker, replay *wire.Replay, carefu
 		f := death.Finding()
 		f.Test = -1
 		sum := runner.Tally{Tests: 1, Steps: int64(f.Found), Findings: []*runner.Finding{f}}
-		return &wire.Replayed{Failure: &f.Failure, Trace: f.Trace, Sum: sum, Counts: &tally.Counts{}}, death.Output, nil
+		return &wire.Replayed{Failure: &f.Failure, Trace: f.Trace, Sum: sum, Counts: death.NoCounts}, death.Output, nil
 	}
 	if done = reply.Replayed; done.Failure != nil {
 		done.Failure.Spinning = false // its process has ended, so it costs nothing more

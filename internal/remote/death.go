@@ -15,6 +15,7 @@ import (
 	"github.com/gombat/gombat/internal/child"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/wire"
 )
@@ -24,6 +25,8 @@ type Death struct {
 	wire.Testament
 	Failure tb.Failure
 	Output  string // what the SUT printed before
+	// NoCounts has the models, and nothing of what the process had counted.
+	NoCounts *tally.Counts
 	// Witnessed says that the journal has the test's steps.
 	Witnessed bool
 	// Terminated says that a signal came from outside, as when a scheduler ends a job.
@@ -40,7 +43,7 @@ func (d *Death) Finding() *runner.Finding {
 const signalTime = 200 * time.Millisecond
 
 func (w *Worker) mourn(ctx context.Context, p *process, careful, frozen bool) (*wire.Reply, *Death, error) {
-	d := &Death{Testament: wire.ReadJournal(w.Journal, w.Target.Orders.Call.Model), Witnessed: careful}
+	d := &Death{Testament: wire.ReadJournal(w.Journal, w.Target.Orders.Call.Model), NoCounts: p.hello.NoCounts, Witnessed: careful}
 	if d.Terminated = !frozen && child.Terminated(p.cmd.ProcessState); d.Terminated {
 		time.Sleep(signalTime)
 	}

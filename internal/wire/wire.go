@@ -113,8 +113,13 @@ type Reply struct {
 	Spoilt bool `json:",omitempty"`
 }
 
-// Hello says that the worker is ready, and where its stack frames point.
-type Hello struct{ ModuleRoot, StandardRoot string }
+// Hello says that the worker is ready.
+type Hello struct {
+	// The roots are where its stack frames point.
+	ModuleRoot, StandardRoot string
+	// NoCounts are those of no test. They stand for the counts that die with the process.
+	NoCounts *tally.Counts
+}
 
 // Searched is the sum of the whole batches that a search did, and how far it came in the next.
 type Searched struct {

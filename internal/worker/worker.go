@@ -99,7 +99,7 @@ func serve(ctx context.Context, orders *wire.Orders, plan *runner.Plan, err erro
 	go s.listen(json.NewDecoder(os.NewFile(orders.In, "requests")), requests)
 	go s.watch(ctx)
 	module, standard := source.Roots()
-	s.send(wire.Reply{Hello: &wire.Hello{ModuleRoot: module, StandardRoot: standard}})
+	s.send(wire.Reply{Hello: &wire.Hello{ModuleRoot: module, StandardRoot: standard, NoCounts: plan.NoCounts()}})
 	for r := range requests {
 		var reply wire.Reply
 		if r.Search != nil {
