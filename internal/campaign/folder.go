@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/value"
 )
@@ -65,9 +66,11 @@ func Load(dir string) (*State, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if s.Shard.Index < 0 || s.Shard.Index >= s.Shard.Count || s.Shard.Count > maxShards ||
-		slices.ContainsFunc(s.Runs, func(r *Run) bool { return r == nil || r.Counts == nil }) {
+	if s.Shard.Index < 0 || s.Shard.Index >= s.Shard.Count || s.Shard.Count > maxShards || slices.Contains(s.Runs, nil) {
 		return nil, fmt.Errorf("%s is damaged: parts of it are missing", path)
+	}
+	for _, r := range s.Runs {
+		r.Counts = cmp.Or(r.Counts, &tally.Counts{}) // a run that has not begun has none
 	}
 	return &s, nil
 }
