@@ -13,7 +13,7 @@ import (
 // candidates returns the top-level tests of a package that may call mbt.Run, so that
 // the others need never run. It goes by names alone, and errs toward yes: a declaration
 // may call Run if it mentions Run, a package among users, or a declaration that may.
-func candidates(p *listed, users map[string]bool) ([]string, error) {
+func candidates(p *listed, users map[string]string) ([]string, error) {
 	mentionedBy := map[string][]string{}
 	var tests, suspects []string
 	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.TestGoFiles, p.XTestGoFiles) {
@@ -55,34 +55,26 @@ func candidates(p *listed, users map[string]bool) ([]string, error) {
 }
 
 // exits returns a test for the expressions of a file that may reach Run in another package.
-func exits(file *ast.File, users map[string]bool) func(ast.Node) bool {
-	var mbtName string
-	var anyUser, dot bool
-	others := map[string]bool{}
+func exits(file *ast.File, users map[string]string) func(ast.Node) bool {
+	imported := map[string]string{} // paths, by the names under which they lead to Run
 	for _, spec := range file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value)
-		name := filepath.Base(path)
-		if spec.Name != nil {
+		name := users[path]
+		if path == mbtPath {
+			name = "mbt"
+		}
+		if name != "" && spec.Name != nil {
 			name = spec.Name.Name
 		}
-		if path == mbtPath {
-			mbtName = name
-		}
-		others[name] = !users[path]
-		anyUser = anyUser || users[path]
-		dot = dot || name == "." && (path == mbtPath || users[path])
+		imported[name] = path
 	}
 	return func(n ast.Node) bool {
 		selector, ok := n.(*ast.SelectorExpr)
 		if !ok {
-			return dot
+			return imported["."] != ""
 		}
 		pkg, ok := selector.X.(*ast.Ident)
-		if ok && pkg.Name == mbtName {
-			return selector.Sel.Name == "Run"
-		}
-		// A package's name need not be the end of its path, so anything unknown may be one.
-		return ok && anyUser && !others[pkg.Name]
+		return ok && imported[pkg.Name] != "" && (imported[pkg.Name] != mbtPath || selector.Sel.Name == "Run")
 	}
 }
 

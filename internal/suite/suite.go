@@ -89,7 +89,7 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	var mains []*listed
 	for _, p := range all {
 		main := find(all, p.ImportPath+".test")
-		if p.DepOnly || main == nil || !users[main.ImportPath] {
+		if p.DepOnly || main == nil || users[main.ImportPath] == "" {
 			continue
 		}
 		tests, err := candidates(p, users)
@@ -137,12 +137,12 @@ func find(all []*listed, importPath string) *listed {
 	return nil
 }
 
-// usersOfRun returns the packages through which a test could reach mbt.Run.
-func usersOfRun(all []*listed) map[string]bool {
-	users := map[string]bool{}
+// usersOfRun returns the names, by path, of the packages through which a test could reach mbt.Run.
+func usersOfRun(all []*listed) map[string]string {
+	users := map[string]string{}
 	for _, p := range all {
 		if slices.ContainsFunc(p.Deps, func(dep string) bool { return plainPath(dep) == mbtPath }) {
-			users[plainPath(p.ImportPath)] = true
+			users[plainPath(p.ImportPath)] = p.Name
 		}
 	}
 	return users
