@@ -21,7 +21,9 @@ const (
 // Bundle builds a folder that needs neither Go nor the source: the test binaries, their
 // testdata, and a copy of this program.
 func Bundle(ctx context.Context, o Options, dir string) (s *Suite, err error) {
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+	if entries, err := os.ReadDir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	} else if len(entries) > 0 {
 		return nil, fmt.Errorf("%s is not empty; remove it, or choose another --out", dir)
 	}
 	defer func() {
