@@ -53,7 +53,7 @@ func (w *Worker) mourn(ctx context.Context, p *process, careful, frozen bool) (*
 	output := p.output.String()
 	if frozen {
 		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozenBeats*wire.Heartbeat)}
-	} else if report := lastReport(output); report >= 0 {
+	} else if report := lastReport(output, p.cmd.ProcessState.ExitCode()); report >= 0 {
 		d.Failure, output = autopsy{p.hello, w.Target}.read(output[report:]), output[:report]
 	} else {
 		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Crash}, Message: fmt.Sprintf("the process ended with %v; os.Exit and log.Fatal leave no stack", p.cmd.ProcessState)}
@@ -67,19 +67,6 @@ func (w *Worker) mourn(ctx context.Context, p *process, careful, frozen bool) (*
 	}
 	d.Output = replayOutput(output)
 	return nil, d, nil
-}
-
-// reportStart matches the beginning of what the runtime prints as it ends a process, if a
-// stack follows closely. The SUT may have left its last line unfinished.
-var reportStart = regexp.MustCompile(`(?:(?:panic: |fatal error: |SIG[A-Z]+: ).*\n(?:.*\n){0,40}?goroutine \d+ .*\]:\n|WARNING: DATA RACE\n)`)
-
-// lastReport returns where the runtime's last report begins in a process's output, or -1.
-func lastReport(output string) int {
-	reports := reportStart.FindAllStringIndex(output, -1)
-	if reports == nil {
-		return -1
-	}
-	return reports[len(reports)-1][0]
 }
 
 // An autopsy reads the runtime's report on a worker.
