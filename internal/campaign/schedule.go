@@ -40,6 +40,7 @@ type span struct {
 	// until it has happened again where it could be seen.
 	careful    bool
 	suspect    *remote.Death
+	blameless  int  // deaths in a row that no test could be blamed for
 	terminated bool // a signal from outside has ended a worker on it once
 }
 

@@ -70,7 +70,7 @@ func (c *coordinator) advance(r *Run, s *span, done *wire.Searched, took time.Du
 		if s.suspect != nil {
 			c.keepUntraced(r, s.suspect)
 		}
-		s.careful, s.suspect, s.terminated = false, nil, false
+		s.careful, s.suspect, s.blameless, s.terminated = false, nil, 0, false
 		r.spanSize = min(4*done.Batches, int64(float64(done.Batches)*float64(sliceTime)/float64(took+1)))
 	}
 	s.First, s.Count, s.Open = s.First+done.Batches*s.Stride, s.Count-done.Batches, done.Open
@@ -87,6 +87,9 @@ func (c *coordinator) died(r *Run, s *span, d *remote.Death) {
 			c.keepUntraced(r, s.suspect)
 		}
 		s.suspect = d
+		if s.blameless++; s.blameless == minLost {
+			c.giveUp(r, "its process dies again and again, outside any test; look at what the Go test has started")
+		}
 		return
 	}
 	known := len(r.Total().Findings)
@@ -97,7 +100,7 @@ func (c *coordinator) died(r *Run, s *span, d *remote.Death) {
 		open.Counts = s.Open.Counts
 	}
 	open.Sum.Add(&runner.Tally{Tests: 1, Steps: int64(f.Found), Lost: 1, Findings: []*runner.Finding{f}})
-	s.Open, s.suspect = open, nil
+	s.Open, s.suspect, s.blameless = open, nil, 0
 	if open.Next%search.BatchSize == 0 || open.Next == r.Settings.Tests {
 		s.Open = nil
 		c.advance(r, s, &wire.Searched{Batches: 1, Sum: open.Sum, Counts: open.Counts}, sliceTime)
@@ -120,8 +123,14 @@ func (c *coordinator) takeStock(r *Run, known int) {
 	if n := len(total.Findings); n > known {
 		c.Log.Error().Str("test", r.Test).Str("model", r.Model).Int("failures", n).Msg("a new failure")
 	}
-	if r.GaveUp == "" && total.Lost >= minLost && float64(total.Lost) >= hopelessShare*float64(total.Tests) {
-		r.GaveUp = "nearly every test crashes or hangs its process; mend that, or Disable the transition, to look further"
-		c.Log.Warn().Str("test", r.Test).Int64("tests", total.Tests).Int64("lost", total.Lost).Msg("ending this run early: nearly every test crashes or hangs")
+	if total.Lost >= minLost && float64(total.Lost) >= hopelessShare*float64(total.Tests) {
+		c.giveUp(r, "nearly every test crashes or hangs its process; mend that, or Disable the transition, to look further")
+	}
+}
+
+func (c *coordinator) giveUp(r *Run, why string) {
+	if r.GaveUp == "" {
+		r.GaveUp = why
+		c.Log.Warn().Str("test", r.Test).Str("model", r.Model).Msg("ending this run early: " + why)
 	}
 }
