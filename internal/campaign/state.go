@@ -134,6 +134,15 @@ func (r *Run) allCounts() *tally.Counts {
 // Coverage returns that of all tests so far.
 func (r *Run) Coverage() *coverage.Report { return (*coverage.Report)(r.allCounts()) }
 
+// Warnings returns those about the model. A run that was cut short has none, since they
+// would be about the cut.
+func (r *Run) Warnings() []coverage.Warning {
+	if r.GaveUp != "" || r.Total().Skip != nil {
+		return nil
+	}
+	return r.Coverage().Warnings()
+}
+
 // shrunk returns the final form of a finding, or nil if it has none yet.
 func (r *Run) shrunk(f *runner.Finding) *Failure {
 	if i := slices.IndexFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test == f.Test }); i >= 0 {

@@ -78,7 +78,7 @@ func summaryOf(s *State) summary {
 				File: f.File, Flaky: f.Flaky != "", Stack: f.Stack, Output: f.Output,
 			})
 		}
-		for _, w := range report.Warnings() {
+		for _, w := range r.Warnings() {
 			run.Warnings = append(run.Warnings, warningSummary{w.Kind, w.Model, w.State, w.Transition, w.Guard, source.Pos(w.Pos).Short(), w.Message})
 		}
 		for _, metric := range runner.Metrics() {

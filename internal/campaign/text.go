@@ -19,7 +19,7 @@ func (s *State) Text(dir string) string {
 	for _, r := range s.Runs {
 		total, report, gates, found := r.Total(), r.Coverage(), s.Unmet(r), r.Failures()
 		tests, steps = tests+total.Tests, steps+total.Steps
-		failed, warned, unmet = failed+len(found), warned+len(report.Warnings()), unmet+len(gates)
+		failed, warned, unmet = failed+len(found), warned+len(r.Warnings()), unmet+len(gates)
 		verdict, details := "ok", []string{report.String()}
 		if len(found)+len(gates) > 0 {
 			verdict = "FAIL"
@@ -27,7 +27,7 @@ func (s *State) Text(dir string) string {
 			verdict, details = "skip", []string{total.Skip.Message}
 		}
 		if r.GaveUp != "" {
-			details = append(details, "ended early: "+r.GaveUp)
+			details = []string{"ended early: " + r.GaveUp}
 		}
 		fmt.Fprintf(&out, "%-4s  %s: %s, %s, seed %d\n      %s\n", verdict, prose.Line(r.Name()), prose.Count(total.Tests, "test"), prose.Count(total.Steps, "step"),
 			r.Settings.Seed, prose.Hang(strings.Join(append(details, gates...), "\n"), "      "))
