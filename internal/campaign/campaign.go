@@ -105,10 +105,8 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 		listings, failed, err := remote.List(ctx, pkg, o.Run, filepath.Join(scratch, "listing"))
 		if err != nil {
 			return nil, err
-		} else if failed != "" && listings == nil {
-			return nil, fmt.Errorf("no model found: the tests of %s failed before they called mbt.Run:\n%s", pkg.ImportPath, failed)
 		} else if failed != "" {
-			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed while its calls of mbt.Run were listed; any later call in it is missed")
+			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
 		}
 		for _, l := range listings {
 			r := &Run{Package: pkg.ImportPath, Call: l.Call, Counts: &tally.Counts{}}
@@ -122,7 +120,9 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 			}
 		}
 	}
-	if s.Runs == nil {
+	if s.Runs == nil && o.Run == "" {
+		return nil, errors.New("no model found: no test got to a call of mbt.Run; are they all skipped?")
+	} else if s.Runs == nil {
 		return nil, fmt.Errorf("no model found: no test that matches --run %q calls mbt.Run", o.Run)
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Models)) {

@@ -18,23 +18,30 @@ import (
 )
 
 // List runs once the tests of a package that match a -run pattern, and returns their calls
-// of mbt.Run, in a fixed order. The scratch file is its own. If a test fails on its way
-// to them, it also returns what that printed.
+// of mbt.Run, in a fixed order. The scratch file is its own. A test that fails before any
+// call is an error; of one that fails later, it returns the output.
 func List(ctx context.Context, pkg *suite.Package, pattern, scratch string) (listings []wire.Listing, failed string, err error) {
 	tests, below, err := selectTests(pkg.Tests, pattern)
 	if err != nil || len(tests) == 0 {
 		return nil, "", err
 	}
 	listings, failed, crashed, err := listTests(ctx, pkg, "^("+strings.Join(tests, "|")+")$"+below, scratch)
-	// A test that ends the process hides those after it, so each then gets its own.
-	if crashed && len(tests) > 1 {
-		listings, failed = nil, ""
-		for i := 0; i < len(tests) && err == nil; i++ {
-			var own []wire.Listing
-			var output string
-			own, output, _, err = listTests(ctx, pkg, "^"+tests[i]+"$"+below, scratch)
-			listings, failed = append(listings, own...), strings.TrimSpace(failed+"\n"+output)
+	// A test that ends the process hides those after it, and one with no call may be the
+	// one that failed. Each of those gets a process of its own.
+	recheck := failed != ""
+	if crashed {
+		listings, failed, recheck = nil, "", true
+	}
+	for i := 0; recheck && i < len(tests) && err == nil; i++ {
+		if slices.ContainsFunc(listings, func(l wire.Listing) bool { return strings.HasPrefix(l.Call.Test+"/", tests[i]+"/") }) {
+			continue
 		}
+		var own []wire.Listing
+		var output string
+		if own, output, _, err = listTests(ctx, pkg, "^"+tests[i]+"$"+below, scratch); own == nil && output != "" && err == nil {
+			err = fmt.Errorf("%s %s failed before any call of mbt.Run; mend it, or leave it out with --run:\n%s", pkg.ImportPath, tests[i], output)
+		}
+		listings, failed = append(listings, own...), strings.TrimSpace(failed+"\n"+output)
 	}
 	slices.SortFunc(listings, func(a, b wire.Listing) int {
 		return cmp.Or(cmp.Compare(a.Call.Test, b.Call.Test), cmp.Compare(a.Call.Model, b.Call.Model), a.Call.Nth-b.Call.Nth)
