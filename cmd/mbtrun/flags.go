@@ -81,12 +81,12 @@ func (s *settings) defineTests() {
 	define(s, "step-timeout", "fail a step as hung after `D`; 0 for never (default: the model's, or 10s)", asDuration(0),
 		func(o *campaign.Options, d time.Duration) { o.Flags.StepTimeout = &d })
 	define(s, "memory-limit", "fail a test whose worker needs more than `SIZE`; 0 for no limit (default 4GiB)", campaign.ParseSize,
-		func(o *campaign.Options, size uint64) { o.MemoryLimit = size })
+		func(o *campaign.Options, size uint64) { o.MemoryLimit = &size })
 }
 
 // options returns the defaults, under the campaign file, under the flags and packages.
 func (s *settings) options(packages []string) (*campaign.Options, error) {
-	o := &campaign.Options{Workers: runtime.GOMAXPROCS(0), MemoryLimit: campaign.DefaultMemoryLimit}
+	o := &campaign.Options{Workers: runtime.GOMAXPROCS(0)}
 	if s.config != "" {
 		if err := o.ReadConfig(s.config); err != nil {
 			return nil, err

@@ -98,7 +98,7 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 	}
 	s := &State{
 		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Seed: seed,
-		Duration: o.Duration, MemoryLimit: o.MemoryLimit, Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
+		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
 	}
 	var models []string
 	for _, pkg := range built.Packages {
@@ -110,7 +110,7 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 		}
 		for _, l := range listings {
 			r := &Run{Package: pkg.ImportPath, Call: l.Call, Counts: &tally.Counts{}}
-			orders := wire.Orders{Call: l.Call, MemoryLimit: o.MemoryLimit}
+			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
 			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
 			orders.Overrides = r.Settings.overrides()
 			r.target = &remote.Target{Package: pkg, Orders: orders}

@@ -55,7 +55,8 @@ func (o *Options) ReadConfig(path string) error {
 		case "workers":
 			o.Workers = int(c.number(e, 1, MaxWorkers))
 		case "memory-limit":
-			if o.MemoryLimit, err = ParseSize(c.Text(e.Value, e.Name)); err != nil {
+			size, err := ParseSize(c.Text(e.Value, e.Name))
+			if o.MemoryLimit = &size; err != nil {
 				c.Fail(e.Value, "memory-limit: %v", err)
 			}
 		case "race":

@@ -11,8 +11,8 @@ import (
 	"github.com/gombat/gombat/internal/suite"
 )
 
-// DefaultMemoryLimit keeps a runaway SUT from taking the machine with it.
-const DefaultMemoryLimit = 4 << 30
+// defaultMemoryLimit keeps a runaway SUT from taking the machine with it.
+const defaultMemoryLimit uint64 = 4 << 30
 
 // Options describe a campaign, as flags and a campaign file do.
 type Options struct {
@@ -26,7 +26,7 @@ type Options struct {
 	// Duration bounds the search of the whole campaign, by the clock.
 	Duration    time.Duration
 	Workers     int
-	MemoryLimit uint64 // 0: none
+	MemoryLimit *uint64 // 0: none
 	// Flags apply to every model, above its own entry in Models; All applies below that.
 	Flags, All ModelOptions
 	Models     map[string]*ModelOptions

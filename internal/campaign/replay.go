@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,7 +92,7 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 		if o.Build.Race = o.Build.Race || state.Race; o.Build.Tags == nil {
 			o.Build.Tags = state.Tags
 		}
-		o.MemoryLimit, o.All.StepTimeout = state.MemoryLimit, &origin.Settings.StepTimeout
+		o.MemoryLimit, o.All.StepTimeout = cmp.Or(o.MemoryLimit, &state.MemoryLimit), &origin.Settings.StepTimeout
 	}
 	if o.Build.Patterns == nil {
 		o.Build.Patterns = patterns
