@@ -86,6 +86,7 @@ func (s *State) resumeAs(fresh *State) error {
 	}
 	for i, r := range s.Runs {
 		r.schedule = fresh.Runs[i].schedule
+		r.addRoots(fresh.Runs[i].Roots)
 	}
 	return nil
 }
@@ -109,7 +110,7 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
 		}
 		for _, l := range listings {
-			r := &Run{Package: pkg.ImportPath, Call: l.Call, Counts: &tally.Counts{}}
+			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Counts: &tally.Counts{}}
 			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
 			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
 			orders.Overrides = r.Settings.overrides()

@@ -103,6 +103,7 @@ func (s *State) plus(shard *State) *State {
 	for i, r := range shard.Runs {
 		sum := s.Runs[i]
 		sum.Spent, sum.GaveUp = sum.Spent+r.Spent, cmp.Or(sum.GaveUp, r.GaveUp)
+		sum.addRoots(r.Roots)
 		sum.Sum.Add(r.Total())
 		sum.Counts.Add(r.allCounts().Models()...)
 		for _, f := range r.Shrunk {

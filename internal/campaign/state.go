@@ -15,6 +15,8 @@ import (
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/search"
+	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/suite"
 	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/wire"
@@ -51,7 +53,8 @@ type State struct {
 type Run struct {
 	Package string `json:"package"`
 	wire.Call
-	Settings Settings `json:"settings"`
+	Settings Settings    `json:"settings"`
+	Roots    suite.Roots `json:"roots"`
 
 	// Spent is the time that workers have given it.
 	Spent time.Duration `json:"spent"`
@@ -91,6 +94,11 @@ type Failure struct {
 
 // untraced is the test number of a death whose test is not known. Any other comes first.
 const untraced = math.MaxInt64
+
+// addRoots notes where another shard, or another attempt, was built.
+func (r *Run) addRoots(roots suite.Roots) {
+	r.Roots = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Roots, roots))))
+}
 
 // Name names the run among all of a campaign.
 func (r *Run) Name() string {
@@ -140,7 +148,11 @@ func (r *Run) Warnings() []coverage.Warning {
 	if r.GaveUp != "" || r.Total().Skip != nil {
 		return nil
 	}
-	return r.Coverage().Warnings()
+	warnings := r.Coverage().Warnings()
+	for i, w := range warnings {
+		warnings[i].Pos = string(r.Roots.Pos(source.Pos(w.Pos)))
+	}
+	return warnings
 }
 
 // shrunk returns the final form of a finding, or nil if it has none yet.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/source"
 )
 
 // The types of this file are the format of summary.json, whose keys are public.
@@ -79,7 +78,7 @@ func summaryOf(s *State) summary {
 			})
 		}
 		for _, w := range r.Warnings() {
-			run.Warnings = append(run.Warnings, warningSummary{w.Kind, w.Model, w.State, w.Transition, w.Guard, source.Pos(w.Pos).Short(), w.Message})
+			run.Warnings = append(run.Warnings, warningSummary{w.Kind, w.Model, w.State, w.Transition, w.Guard, w.Pos, w.Message})
 		}
 		for _, metric := range runner.Metrics() {
 			run.Coverage[metric] = math.Floor(report.Percent(metric)*10) / 10

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func (w *Worker) mourn(ctx context.Context, p *process, careful, frozen bool) (*
 	}
 	// Any step may be the last straw for the memory, so none is blamed.
 	if d.Failure.Kind != tb.Memory {
-		d.Failure.Pos = w.Target.portable(cmp.Or(d.Failure.Pos, d.Action))
+		d.Failure.Pos = w.Target.Package.Roots.Pos(cmp.Or(d.Failure.Pos, d.Action))
 	}
 	d.Output = replayOutput(output)
 	return nil, d, nil
@@ -122,7 +121,7 @@ func (a autopsy) users(stack source.Stack) (shown source.Stack, own []source.Pos
 
 func (a autopsy) show(stack source.Stack) string {
 	for i := range stack {
-		stack[i].Pos = a.target.portable(stack[i].Pos)
+		stack[i].Pos = a.target.Package.Roots.Pos(stack[i].Pos)
 	}
 	return stack.String()
 }
@@ -166,27 +165,19 @@ func (a autopsy) race(report string) tb.Failure {
 	return f
 }
 
-// portable makes a position the same on every machine, so that shards agree on it.
-func (t *Target) portable(pos source.Pos) source.Pos {
-	for _, root := range t.Package.Roots {
-		if rest, ok := strings.CutPrefix(string(pos), filepath.ToSlash(root)+"/"); ok && root != "" {
-			return source.Pos(rest)
-		}
-	}
-	return pos
-}
-
 // relocate makes the positions of a reply's failures portable.
 func (w *Worker) relocate(r *wire.Reply) {
+	roots := w.Target.Package.Roots
+	move := func(f *tb.Failure) { f.Pos, f.Stack = roots.Pos(f.Pos), roots.Text(f.Stack) }
 	var findings []*runner.Finding
 	if s := r.Searched; s != nil && s.Open != nil {
 		findings = slices.Concat(s.Sum.Findings, s.Open.Sum.Findings)
 	} else if s != nil {
 		findings = s.Sum.Findings
 	} else if findings = r.Replayed.Sum.Findings; r.Replayed.Failure != nil {
-		r.Replayed.Failure.Pos = w.Target.portable(r.Replayed.Failure.Pos)
+		move(r.Replayed.Failure)
 	}
 	for _, f := range findings {
-		f.Pos = w.Target.portable(f.Pos)
+		move(&f.Failure)
 	}
 }

@@ -40,8 +40,7 @@ type Package struct {
 	Dir        string `json:"dir"` // in which it runs
 	// Tests are the top-level tests that may call mbt.Run.
 	Tests []string `json:"tests"`
-	// Roots are the folders that stack frames begin with on the machine that built it.
-	Roots []string `json:"roots"`
+	Roots Roots    `json:"roots"`
 }
 
 // Options say what to build.
