@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -29,6 +31,10 @@ const (
 	scratchName    = ".work" // binaries and journals, while it runs
 )
 
+// lockPatience is how long a lock is waited for. That of a killed mbtrun lives on for a
+// moment in any process that it was just starting.
+const lockPatience = 2 * time.Second
+
 // A folder is a campaign's folder, locked against other processes.
 type folder struct {
 	dir     string
@@ -45,7 +51,9 @@ func openFolder(dir string) (*folder, error) {
 		return nil, err
 	}
 	f := &folder{dir: dir, lock: flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666)), written: map[string]*trace.Trace{}}
-	if locked, err := f.lock.TryLock(); err != nil {
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	if locked, err := f.lock.TryLockContext(ctx, lockPatience/100); err != nil && ctx.Err() == nil {
 		return nil, fmt.Errorf("locking %s: %w", dir, err)
 	} else if !locked {
 		return nil, fmt.Errorf("%s is in use by another mbtrun; wait for that one, or choose another --out", dir)
