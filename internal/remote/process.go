@@ -195,15 +195,21 @@ func (w *Worker) Close(ctx context.Context) {
 	if p == nil {
 		return
 	}
-	limit := exitTime
-	if ctx.Err() != nil {
-		limit = interruptedExitTime
-	}
-	defer time.AfterFunc(limit, func() { _ = child.Kill(p.cmd) }).Stop()
+	defer w.Kill()
 	_ = p.requests.Encode(wire.Request{})
-	for range p.replies {
+	for interrupted, patience := ctx.Done(), time.After(exitTime); ; {
+		select {
+		case _, alive := <-p.replies:
+			if !alive {
+				w.p = nil
+				return
+			}
+		case <-interrupted:
+			interrupted, patience = nil, time.After(interruptedExitTime)
+		case <-patience:
+			return
+		}
 	}
-	w.p = nil
 }
 
 // Output ends the process, and returns the end of what it printed during its last
