@@ -20,11 +20,12 @@ func mergeCommand() *cobra.Command {
 		Long: `Add up the folders of a campaign's shards, and check its gates. Their order does not matter,
 and of a shard that is there twice the more advanced copy counts. If a shard is missing or
 unfinished, the reports are written all the same, and the exit status is 2.`,
-		Args: cobra.MinimumNArgs(1),
 	}
 	out := cmd.Flags().String("out", "", "write the sum to `DIR`")
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		if *out == "" {
+		if len(dirs) == 0 {
+			return errors.New("merge needs the folders of the shards")
+		} else if *out == "" {
 			return errors.New("merge needs --out")
 		}
 		state, empty, err := campaign.Merge(*out, dirs)

@@ -21,13 +21,15 @@ func replayCommand() *cobra.Command {
 		Long: `Run a trace file against the present code, and show its steps. For a file in a campaign's
 folder or in a package's testdata, the package, the test and the build flags are known.
 For any other, the test is looked for in PACKAGES, by default ./...`,
-		Args: cobra.MinimumNArgs(1),
 	}
 	s := &settings{flags: cmd.Flags()}
 	s.defineTests()
 	s.defineBuild()
 	adopt := cmd.Flags().Bool("adopt", false, "copy the file into the package's testdata, where go test replays it")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New("replay needs a trace file")
+		}
 		o, err := s.options(args[1:])
 		if err != nil {
 			return err

@@ -19,7 +19,7 @@ func runCommand() *cobra.Command {
 		Use:   "run [flags] PACKAGES",
 		Short: "Run a campaign",
 		Long: `Run the models of the tests that call mbt.Run. The campaign goes on past failures,
-crashes and hangs, and shrinks one of each kind. With neither --tests nor --duration, each
+crashes and hangs, and shrinks each distinct one. With neither --tests nor --duration, each
 model gets the budget in its code, or 1,000 tests.`,
 		Example: `  mbtrun run ./...
   mbtrun run --duration 8h --out night --resume ./...
@@ -67,7 +67,7 @@ func (s *settings) defineCampaign() {
 		func(o *campaign.Options, n uint64) { o.Workers = int(n) })
 	define(s, "shard", "take share `I/N` of the batches, from 0; or read it from slurm, gitlab, circleci, buildkite or kubernetes/N", campaign.ParseShard,
 		func(o *campaign.Options, shard campaign.Shard) { o.Shard = &shard })
-	define(s, "out", "keep the campaign in `DIR` (default: a temporary one, kept only if it is needed)", asText,
+	define(s, "out", "keep the campaign in `DIR` (default: a temporary one, removed if it passes)", asText,
 		func(o *campaign.Options, dir string) { o.Out = dir })
 	s.defineSwitch("resume", "go on with the campaign in --out, or begin it if there is none", func(o *campaign.Options, on bool) { o.Resume = on })
 }

@@ -46,13 +46,13 @@ func ParseShard(text string) (Shard, error) {
 	if from, ok := schedulers[index]; ok && (!hasCount || countErr == nil) {
 		var err error
 		if s, err = from.shard(s.Count, hasCount); err != nil {
-			return s, fmt.Errorf("--shard %s: %w", text, err)
+			return s, err
 		}
 	} else if indexErr != nil || countErr != nil {
-		return s, fmt.Errorf("--shard %q: write I/N, or one of: %s", text, strings.Join(slices.Sorted(maps.Keys(schedulers)), ", "))
+		return s, fmt.Errorf("write I/N, or one of: %s", strings.Join(slices.Sorted(maps.Keys(schedulers)), ", "))
 	}
 	if s.Index < 0 || s.Index >= s.Count || s.Count > maxShards {
-		return s, fmt.Errorf("--shard %s: there is no shard %v; I counts from 0 to N-1, without gaps, and N is at most %d", text, s, maxShards)
+		return s, fmt.Errorf("there is no shard %v; I counts from 0 to N-1, without gaps, and N is at most %d", s, maxShards)
 	}
 	return s, nil
 }
@@ -61,7 +61,7 @@ func (from scheduler) shard(count int, hasCount bool) (s Shard, err error) {
 	read := func(name string) int {
 		n, problem := strconv.Atoi(os.Getenv(name))
 		if problem != nil && err == nil {
-			err = fmt.Errorf("the variable %s is %q, not a number; is this a parallel job?", name, os.Getenv(name))
+			err = fmt.Errorf("the variable %s is %q, not a number as in a parallel job", name, os.Getenv(name))
 		}
 		return n
 	}
@@ -69,7 +69,7 @@ func (from scheduler) shard(count int, hasCount bool) (s Shard, err error) {
 		s.Index -= read(from.firstIn)
 	}
 	if !hasCount && from.count == "" {
-		return s, errors.New("this scheduler does not tell the number of jobs; add it, as in /8")
+		return s, errors.New("this scheduler does not tell the number of jobs; add it, as in kubernetes/8")
 	} else if !hasCount {
 		s.Count = read(from.count)
 	}
