@@ -121,7 +121,7 @@ func (c *coordinator) keepUntraced(r *Run, d *remote.Death) {
 func (c *coordinator) takeStock(r *Run, known int) {
 	total := r.Total()
 	if n := len(total.Findings); n > known {
-		c.Log.Error().Str("test", r.Test).Str("model", r.Model).Int("failures", n).Msg("a new failure")
+		c.Log.Info().Str("test", r.Test).Str("model", r.Model).Int("failures", n).Msg("shrinking a new failure")
 	}
 	if total.Lost >= minLost && float64(total.Lost) >= hopelessShare*float64(total.Tests) {
 		c.giveUp(r, "nearly every test crashes or hangs its process; mend that, or Disable the transition, to look further")

@@ -10,6 +10,7 @@ import (
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/remote"
 	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/walk"
@@ -45,12 +46,16 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	if err := cmp.Or(problem, ctx.Err()); err != nil {
 		return err
 	}
+	var known bool // an earlier test with the same failure may turn up later, and replaces it
 	c.locked(func() {
+		known = slices.ContainsFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test != untraced })
 		r.keep(f)
 		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
 	})
-	c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Int("steps", f.Trace.Len()).
-		Str("file", filepath.Join(c.folder.dir, r.traceFile(f))).Msg(prose.Line(f.Headline()))
+	if !known {
+		c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Int("steps", f.Trace.Len()).
+			Str("file", source.Pos(filepath.Join(c.folder.dir, r.traceFile(f))).Short()).Msg(prose.Line(f.Headline()))
+	}
 	return nil
 }
 
