@@ -3,20 +3,17 @@
 package display
 
 import (
-	"fmt"
 	"io"
 	"math"
 	"os"
 	"sync"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/prose"
 )
 
 const (
@@ -25,7 +22,6 @@ const (
 	firstInterval, longestInterval = 5 * time.Second, 10 * time.Minute
 	// rateWindow is about the time over which steps a second are measured.
 	rateWindow = 4 * time.Second
-	barSteps   = 1000
 )
 
 // A Screen is where a campaign's log and progress go.
@@ -33,9 +29,10 @@ type Screen struct {
 	Log zerolog.Logger
 
 	mu       sync.Mutex
-	out      io.Writer
+	out      *os.File
 	terminal bool
 	bar      *progressbar.ProgressBar // nil until there is progress to show
+	width    int                      // of the terminal, when the bar was made
 
 	interval time.Duration
 	due      time.Time
@@ -83,11 +80,10 @@ func (s *Screen) Progress(p campaign.Progress) {
 	rate := float64(p.Steps-s.recent[0].Steps) / max((p.Elapsed-s.recent[0].Elapsed).Seconds(), 1e-3)
 	left := "?"
 	if p.Done > 0 {
-		left = (time.Duration(min(p.Elapsed.Seconds()*(1-p.Done)/p.Done, 1e9)) * time.Second).String()
+		left = (time.Duration(min(math.Ceil(p.Elapsed.Seconds()*(1-p.Done)/p.Done), 1e9)) * time.Second).String()
 	}
 	if s.terminal {
-		s.draw(p.Done, fmt.Sprintf("%s tests, %s steps/s, %.0f%% covered, %s, %s left",
-			brief(float64(p.Tests)), brief(rate), math.Floor(p.Coverage), prose.Count(p.Failures, "failure"), left))
+		s.draw(p, rate, left)
 	} else if now := time.Now(); s.due.IsZero() {
 		s.due = now.Add(s.interval)
 	} else if now.After(s.due) {
@@ -96,20 +92,4 @@ func (s *Screen) Progress(p campaign.Progress) {
 		s.Log.Info().Int64("tests", p.Tests).Int64("steps", p.Steps).Int64("stepsPerSecond", int64(rate)).
 			Int("coverage", int(p.Coverage)).Int("failures", p.Failures).Str("left", left).Msg("progress")
 	}
-}
-
-func brief(n float64) string {
-	scaled, prefix := humanize.ComputeSI(math.Round(n))
-	return humanize.FtoaWithDigits(scaled, 1) + prefix
-}
-
-func (s *Screen) draw(done float64, description string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.bar == nil {
-		s.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(s.out), progressbar.OptionFullWidth(),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionUseANSICodes(true))
-	}
-	s.bar.Describe(description)
-	_ = s.bar.Set(min(int(done*barSteps), barSteps-1)) // a full bar would stop drawing
 }
