@@ -21,11 +21,11 @@ import (
 // of mbt.Run, in a fixed order. The scratch file is its own. A test that fails before any
 // call is an error; of one that fails later, it returns the output.
 func List(ctx context.Context, pkg *suite.Package, pattern, scratch string) (listings []wire.Listing, failed string, err error) {
-	tests, below, err := selectTests(pkg.Tests, pattern)
+	tests, patterns, err := selectTests(pkg.Tests, pattern)
 	if err != nil || len(tests) == 0 {
 		return nil, "", err
 	}
-	listings, failed, crashed, err := listTests(ctx, pkg, "^("+strings.Join(tests, "|")+")$"+below, scratch)
+	listings, failed, crashed, err := listTests(ctx, pkg, strings.Join(patterns, "|"), scratch)
 	// A test that ends the process hides those after it, and one with no call may be the
 	// one that failed. Each of those gets a process of its own.
 	recheck := failed != ""
@@ -38,7 +38,7 @@ func List(ctx context.Context, pkg *suite.Package, pattern, scratch string) (lis
 		}
 		var own []wire.Listing
 		var output string
-		if own, output, _, err = listTests(ctx, pkg, "^"+tests[i]+"$"+below, scratch); own == nil && output != "" && err == nil {
+		if own, output, _, err = listTests(ctx, pkg, patterns[i], scratch); own == nil && output != "" && err == nil {
 			err = fmt.Errorf("%s %s failed before any call of mbt.Run; mend it, or leave it out with --run:\n%s", pkg.ImportPath, tests[i], output)
 		}
 		listings, failed = append(listings, own...), strings.TrimSpace(failed+"\n"+output)
@@ -49,22 +49,41 @@ func List(ctx context.Context, pkg *suite.Package, pattern, scratch string) (lis
 	return listings, failed, err
 }
 
-// selectTests applies the first level of a pattern, and returns the rest, with its slash.
-func selectTests(tests []string, pattern string) (selected []string, below string, err error) {
+// selectTests returns the tests that a -run pattern selects, and for each a pattern that
+// selects the same of it and nothing else.
+func selectTests(all []string, pattern string) (tests, patterns []string, err error) {
 	if _, err := regexp.Compile(pattern); err != nil {
-		return nil, "", fmt.Errorf("--run: %w", err)
+		return nil, nil, fmt.Errorf("--run: %w", err)
 	}
-	// As in go test, a slash within brackets or parentheses does not end a level. Such a
-	// one leaves a beginning that does not compile.
-	for i := range len(pattern) + 1 {
-		if i < len(pattern) && pattern[i] != '/' {
+	for _, test := range all {
+		var own []string
+		for rest, more := pattern, true; more; {
+			var alternative string
+			alternative, rest, more = cutPattern(rest, '|')
+			top, _, _ := cutPattern(alternative, '/')
+			if matches, _ := regexp.MatchString(top, test); matches {
+				own = append(own, "^"+test+"$"+alternative[len(top):])
+			}
+		}
+		if own != nil {
+			tests, patterns = append(tests, test), append(patterns, strings.Join(own, "|"))
+		}
+	}
+	return tests, patterns, nil
+}
+
+// cutPattern is strings.Cut, except that, as in go test, a separator within brackets or
+// parentheses does not count. Such a one leaves a beginning that does not compile.
+func cutPattern(pattern string, separator byte) (before, after string, found bool) {
+	for i := range len(pattern) {
+		if pattern[i] != separator {
 			continue
 		}
-		if top, err := regexp.Compile(pattern[:i]); err == nil {
-			return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return !top.MatchString(test) }), pattern[i:], nil
+		if _, err := regexp.Compile(pattern[:i]); err == nil {
+			return pattern[:i], pattern[i+1:], true
 		}
 	}
-	return nil, "", nil
+	return pattern, "", false
 }
 
 func listTests(ctx context.Context, pkg *suite.Package, pattern, scratch string) (listings []wire.Listing, failed string, crashed bool, err error) {
