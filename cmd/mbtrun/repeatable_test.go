@@ -30,7 +30,7 @@ type shops struct {
 
 func (s shops) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("mbtrun", args...)
-	cmd.Env, cmd.Dir = s.env, s.dir
+	cmd.Env, cmd.Dir = append(s.env, "TMPDIR="+s.dir), s.dir
 	return cmd
 }
 

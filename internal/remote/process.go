@@ -52,6 +52,7 @@ type process struct {
 	replies  chan wire.Reply // closed once the process has ended and its output is in
 	output   *tail
 	hello    wire.Hello
+	temp     string
 }
 
 func command(ctx context.Context, pkg *suite.Package, pattern string) (*exec.Cmd, *tail) {
@@ -86,13 +87,17 @@ func (w *Worker) start(ctx context.Context) error {
 	var inErr, outErr error
 	orders.In, inErr = child.Inherit(cmd, theirIn)
 	orders.Out, outErr = child.Inherit(cmd, theirOut)
-	if err = errors.Join(inErr, outErr, giveOrders(cmd, orders)); err == nil {
+	// A process that dies runs no cleanups, so it gets a temporary folder that can go with
+	// it. One under --out might make the path of a Unix socket too long.
+	temp, tempErr := os.MkdirTemp("", "mbt")
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+temp, "TMP="+temp)
+	if err = errors.Join(inErr, outErr, tempErr, giveOrders(cmd, orders)); err == nil {
 		err = cmd.Start()
 	}
 	if err = errors.Join(err, theirIn.Close(), theirOut.Close()); err != nil {
-		return errors.Join(err, ourIn.Close(), ourOut.Close())
+		return errors.Join(err, ourIn.Close(), ourOut.Close(), os.RemoveAll(temp))
 	}
-	p := &process{cmd: cmd, requests: json.NewEncoder(ourOut), replies: make(chan wire.Reply), output: output}
+	p := &process{cmd: cmd, requests: json.NewEncoder(ourOut), replies: make(chan wire.Reply), output: output, temp: temp}
 	go p.attend(ourIn, ourOut)
 	w.p, w.printed = p, output
 	// TestMain may take any time, so only an interruption ends the wait.
@@ -133,6 +138,7 @@ func (p *process) attend(in, out *os.File) {
 	reading.Wait()
 	closing.Stop()
 	_, _ = in.Close(), out.Close()
+	_ = os.RemoveAll(p.temp) // what the SUT has made undeletable must not end a campaign
 	close(p.replies)
 }
 
