@@ -24,9 +24,11 @@ const Env = "MBT_WORKER"
 const (
 	// Heartbeat is how often a worker shows that its process still runs.
 	Heartbeat = time.Second
-	// A worker prints these around a replay that records all, to set the SUT's output
+	// OutputBegins is printed before a replay that records all, to set the SUT's output
 	// apart from that of the Go test.
-	OutputBegins, OutputEnds = "\x00mbt: replay\n", "\x00mbt: replayed\n"
+	OutputBegins = "\x00mbt: replay\n"
+	// OutputEnds is printed after it.
+	OutputEnds = "\x00mbt: replayed\n"
 	// OverLimit begins what a worker prints when it passes its memory limit.
 	OverLimit = "fatal error: memory limit exceeded"
 )
