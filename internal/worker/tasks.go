@@ -61,7 +61,7 @@ func (s *server) search(ctx context.Context, request *wire.Search, careful bool)
 				return wire.Reply{}, err
 			}
 			done.Open.Sum = sum
-			done.Open.Counts.Add(s.plan.NoCounts().Models()...) // no test may have got past Setup
+			done.Open.Counts.Add(s.plan.NoCounts().Models()...) // time may have run out before its first test
 			break
 		}
 		done.Sum.Add(&sum)
