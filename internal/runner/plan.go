@@ -101,8 +101,8 @@ func (p *Plan) disabled(m *graph.Model) []bool {
 
 // checkDisable refuses names that match nothing in the models. Unless those are
 // all there will be, it lets a name pass that may be of an undeclared child.
-func (p *Plan) checkDisable(models []*graph.Model, complete bool) error {
-	for _, n := range p.Disable {
+func (s *Settings) checkDisable(models []*graph.Model, complete bool) error {
+	for _, n := range s.Disable {
 		var valid []string
 		ofKnownModel := !strings.Contains(n.Text, ".")
 		for _, m := range models {
@@ -120,7 +120,7 @@ func (p *Plan) checkDisable(models []*graph.Model, complete bool) error {
 }
 
 // CheckDisable refuses, after a whole run, the names that have matched nothing.
-func (p *Plan) CheckDisable(counts *tally.Counts) error { return p.checkDisable(Graphs(counts), true) }
+func (s *Settings) CheckDisable(counts *tally.Counts) error { return s.checkDisable(Graphs(counts), true) }
 
 // NoCounts returns the counts of no test, in which declared children show.
 func (p *Plan) NoCounts() *tally.Counts {

@@ -161,8 +161,9 @@ func (m *Model) Visits() []int64 {
 // IsDisabled reports whether the Disable option switched a transition off.
 func (m *Model) IsDisabled(t *graph.Transition) bool { return m.Disabled != nil && m.Disabled[t.ID] }
 
-// MarshalJSON writes the counts with the graphs that they belong to.
-func (c *Counts) MarshalJSON() ([]byte, error) { return json.Marshal(c.models) }
+// MarshalJSON writes the counts with the graphs that they belong to. It never writes
+// null, which would be read back as no Counts at all.
+func (c *Counts) MarshalJSON() ([]byte, error) { return json.Marshal(append([]*Model{}, c.models...)) }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (c *Counts) UnmarshalJSON(data []byte) error {
