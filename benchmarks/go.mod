@@ -3,6 +3,7 @@ module github.com/gombat/gombat/benchmarks
 go 1.26
 
 require (
+	github.com/alicebob/miniredis/v2 v2.39.0
 	github.com/emirpasic/gods v1.18.1
 	github.com/hashicorp/golang-lru/v2 v2.0.5
 	github.com/leanovate/gopter v0.2.11
@@ -15,6 +16,7 @@ require (
 require (
 	github.com/agext/levenshtein v1.2.3 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/yuin/gopher-lua v1.1.1 // indirect
 	golang.org/x/sys v0.46.0 // indirect
 	golang.org/x/text v0.28.0 // indirect
 	gopkg.in/yaml.v3 v3.0.1 // indirect
