@@ -89,7 +89,7 @@ func execute(cmd *cobra.Command, o *campaign.Options, json bool) (err error) {
 	if screen.Close(); state == nil {
 		return cmp.Or(cmd.Context().Err(), err)
 	}
-	fmt.Fprint(cmd.OutOrStdout(), state.Text(o.Out))
+	fmt.Fprint(cmd.OutOrStdout(), state.Text(o.Out, o.Built))
 	if err == nil && !state.Complete {
 		screen.Log.Warn().Str("out", o.Out).Msg("interrupted; --resume goes on from here")
 	}

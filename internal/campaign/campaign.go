@@ -55,7 +55,9 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 	if stored != nil {
 		seed = stored.Seed
 	}
-	observer.Log.Info().Msg("building")
+	if o.Built == "" {
+		observer.Log.Info().Msg("building")
+	}
 	if state, err = prepare(ctx, o, f.scratch(), *cmp.Or(o.Seed, &seed), observer.Log); err != nil {
 		return nil, err
 	}

@@ -206,6 +206,13 @@ func (s *State) Unmet(r *Run) []string {
 	if total.Steps == 0 {
 		unmet = append(unmet, runner.NoStep)
 	}
+	// Only now is it known that a name is not that of an undeclared child.
+	for _, name := range r.Settings.Disable {
+		gates.Disable = append(gates.Disable, runner.Name{Text: name, Pos: "the campaign file"})
+	}
+	if err := gates.CheckDisable(r.allCounts()); err != nil {
+		unmet = append(unmet, err.Error())
+	}
 	return unmet
 }
 

@@ -7,12 +7,17 @@ import (
 
 	"github.com/gombat/gombat/internal/console"
 	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/search"
 	"github.com/gombat/gombat/internal/source"
 )
 
 // Text writes a campaign, kept in dir, for a terminal: each run's coverage, then the
-// failures, and last the verdict.
-func (s *State) Text(dir string) string {
+// failures, and last the verdict. built is the build folder that it ran from, if any.
+func (s *State) Text(dir, built string) string {
+	replay := "mbtrun replay"
+	if built != "" {
+		replay += " --built " + prose.ShellWord(built)
+	}
 	var out, failures strings.Builder
 	var tests, steps int64
 	var failed, warned, unmet int
@@ -26,6 +31,9 @@ func (s *State) Text(dir string) string {
 		} else if total.Skip != nil {
 			verdict, details = "skip", []string{total.Skip.Message}
 		}
+		if !s.Merged && r.batches(s.Shard) == 0 {
+			details = []string{fmt.Sprintf("nothing falls to this shard: tests are shared out in batches of %d", search.BatchSize)}
+		}
 		if r.GaveUp != "" {
 			details = []string{"ended early: " + r.GaveUp}
 		}
@@ -34,14 +42,17 @@ func (s *State) Text(dir string) string {
 		for _, f := range found {
 			fmt.Fprintf(&failures, "\n--- %s in %s\n%s", f.Kind, prose.Line(r.Name()), f.Text())
 			if f.File != "" {
-				fmt.Fprintf(&failures, "\nreplay: mbtrun replay %s\n", prose.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short()))
+				fmt.Fprintf(&failures, "\nreplay: %s %s\n", replay, prose.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short()))
 			}
 		}
 	}
 	verdict := "PASS"
-	if failed+unmet > 0 {
+	switch {
+	case failed+unmet > 0 && s.Complete:
 		verdict = "FAIL"
-	} else if !s.Complete {
+	case failed+unmet > 0:
+		verdict = "FAIL, INCOMPLETE"
+	case !s.Complete:
 		verdict = "INCOMPLETE"
 	}
 	if s.Shard.Count > 1 && !s.Merged {

@@ -120,7 +120,9 @@ func (s *Settings) checkDisable(models []*graph.Model, complete bool) error {
 }
 
 // CheckDisable refuses, after a whole run, the names that have matched nothing.
-func (s *Settings) CheckDisable(counts *tally.Counts) error { return s.checkDisable(Graphs(counts), true) }
+func (s *Settings) CheckDisable(counts *tally.Counts) error {
+	return s.checkDisable(Graphs(counts), true)
+}
 
 // NoCounts returns the counts of no test, in which declared children show.
 func (p *Plan) NoCounts() *tally.Counts {

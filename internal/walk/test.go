@@ -86,9 +86,15 @@ func (t *Test) AnswerFrom(c *trace.Choice, origins []trace.Origin) {
 	c.Origin = origins[c.Num]
 }
 
+// A Viewer is a driver that wants to know how the element that it last picked is shown.
+type Viewer interface{ Shown(text string) }
+
 // Show describes a picked element.
 func (t *Test) Show(c *trace.Choice, text string, snapshot any) {
 	c.Text, c.Picked = text, &snapshot
+	if v, ok := t.w.driver.(Viewer); ok {
+		v.Shown(text)
+	}
 	t.w.publish()
 }
 

@@ -18,11 +18,12 @@ type Journal struct {
 	size int64
 }
 
-// An Entry is one line of a journal. Exactly one of its first four fields is set.
+// An Entry is one line of a journal. Exactly one of its first five fields is set.
 type Entry struct {
 	Test     *int64        `json:",omitempty"`
 	Begun    *trace.Step   `json:",omitempty"`
 	Drawn    *trace.Choice `json:",omitempty"` // by the last step
+	Shown    *string       `json:",omitempty"` // the element that the last choice picked
 	Finished *trace.Step   `json:",omitempty"` // the last step, whole
 	Action   source.Pos    `json:",omitempty"` // of the step begun
 }
@@ -84,6 +85,8 @@ func ReadJournal(path, model string) Testament {
 			t.Trace.Steps, t.Action = append(t.Trace.Steps, e.Begun), e.Action
 		case e.Drawn != nil:
 			(*last).Choices = append((*last).Choices, *e.Drawn)
+		case e.Shown != nil && len((*last).Choices) > 0:
+			(*last).Choices[len((*last).Choices)-1].Text = *e.Shown
 		case e.Finished != nil:
 			*last = e.Finished
 		}

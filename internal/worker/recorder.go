@@ -24,7 +24,8 @@ const (
 // settle waits, for a time at most, until there are no more goroutines than before.
 func settle(before int, most time.Duration) {
 	for start := time.Now(); runtime.NumGoroutine() > before && time.Since(start) < most; {
-		if runtime.Gosched(); runtime.NumGoroutine() > before {
+		// A goroutine that is on its way out needs microseconds, and a sleep takes far longer.
+		if runtime.Gosched(); time.Since(start) > 200*time.Microsecond {
 			time.Sleep(50 * time.Microsecond)
 		}
 	}
@@ -86,5 +87,8 @@ func (r *recorder) Draw(w *walk.Walker, c *trace.Choice) {
 	}
 	r.keep(r.journal.Note(wire.Entry{Drawn: c}))
 }
+
+// Shown implements walk.Viewer.
+func (r *recorder) Shown(text string) { r.keep(r.journal.Note(wire.Entry{Shown: &text})) }
 
 func (r *recorder) settleTest(most time.Duration) { settle(r.beforeTest, most) }
