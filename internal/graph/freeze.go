@@ -153,7 +153,6 @@ func (tb *TransitionBuilder) resolve(ids map[string]int, checks *checkNumbers) {
 	if t.Do == nil && t.Try == nil {
 		t.Do = func(Subject, Handle) {}
 	}
-	t.Plain = t.Try == nil && len(t.Outcomes) == 1 && t.Expects == "" && t.Frame == nil && t.Stay == 0
 }
 
 // checkNumbers gives out Guard.Check, from 1.

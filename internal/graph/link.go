@@ -58,7 +58,10 @@ func (m *Model) link(disabled []bool) {
 				e.Arrivals = append(e.Arrivals, Arrival{To: to, Row: NoRow})
 				s.Settled = s.Settled && to == s
 			}
-			m.Edges, s.Edges = append(m.Edges, e), append(s.Edges, e)
+			if len(t.Outcomes) == 1 && t.Expects == "" && t.Frame == nil && t.Stay == 0 {
+				e.Plain = t.Do
+			}
+			m.Edges, s.Edges, s.Left = append(m.Edges, e), append(s.Edges, e), true
 			if !t.Off && (disabled == nil || !disabled[id]) {
 				s.Open = append(s.Open, e)
 			}
@@ -97,6 +100,7 @@ func (m *Model) assignSlots() {
 				e.Arrivals[i].Row = take(len(e.Arrivals[i].To.Edges))
 			}
 		}
+		e.Ordinary = e.Arrivals[0]
 	}
 }
 
@@ -115,6 +119,10 @@ func (m *Model) listChecks() {
 		}
 		if s.Menu = -1; fixed && len(s.Checks) <= maxMenuChecks {
 			s.Menu, m.Menus = m.Menus, m.Menus+1<<len(s.Checks)
+		}
+		s.Many = len(s.Checks) > len(s.Few) || slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Later })
+		for i := 0; i < len(s.Checks) && !s.Many; i++ {
+			s.Few[i] = s.Checks[i].Holds
 		}
 	}
 }

@@ -46,26 +46,33 @@ type Model struct {
 	Signature uint64 `json:"-"`
 }
 
-// A State is a node of the graph.
+// A State is a node of the graph. What every step reads comes first, within one line of
+// the processor's cache; so it is in an Edge.
 type State struct {
-	Name      string
-	Pos       source.Pos // its first mention
-	Final     bool
-	Exclusive bool
-
-	ID int `json:"-"`
-	// Edges leave the state, in order of declaration. Open are those of them
-	// that are not switched off.
-	Edges []*Edge `json:"-"`
-	Open  []*Edge `json:"-"`
-	// Settled marks a final state that only self-loops leave.
-	Settled bool `json:"-"`
-	// Checks are the guards of the open edges, in order.
-	Checks []Check `json:"-"`
+	// Few has the Checks, and then nils, if there is room and none is Later.
+	Few [4]func(Subject) bool `json:"-"`
 	// Menu is where the state's results of guards start in a table of Model.Menus
 	// entries, one for each combination. It is -1 if there are too many, or if more
 	// than the guards decides what is enabled or counted.
 	Menu int `json:"-"`
+	ID   int `json:"-"`
+	// Settled marks a final state that only self-loops leave, and Left one that any
+	// transition does.
+	Settled, Left bool `json:"-"`
+	// Many marks a state whose Checks are not in Few.
+	Many bool `json:"-"`
+
+	Final     bool
+	Exclusive bool
+	Name      string
+	Pos       source.Pos // its first mention
+
+	// Checks are the guards of the open edges, in order.
+	Checks []Check `json:"-"`
+	// Edges leave the state, in order of declaration. Open are those of them
+	// that are not switched off.
+	Edges []*Edge `json:"-"`
+	Open  []*Edge `json:"-"`
 	// OverlapSlot counts the evaluations that found at most one edge enabled, and
 	// the slot after it those that found more.
 	OverlapSlot int `json:"-"`
@@ -94,8 +101,6 @@ type Transition struct {
 	Panic      *string                     `json:"-"` // the substring of an expected panic
 	Stay       time.Duration               `json:"-"`
 	Frame      *Frame                      `json:"-"`
-	// Plain marks a transition that needs nothing but its Do called.
-	Plain bool `json:"-"`
 }
 
 // A Guard is a named precondition.
@@ -129,18 +134,23 @@ type Frame struct {
 
 // An Edge is a transition as it leaves one state.
 type Edge struct {
+	// Plain is the transition's Do, if it needs nothing but that called.
+	Plain func(Subject, Handle)
+	// Ordinary repeats Arrivals[0].
+	Ordinary Arrival
+	// Column is the edge's place in a row of pairs, and in its state's Edges.
+	Column int
+	ID     int
 	// Bit stands for the transition in a mask of 64. Larger models share bits.
 	Bit uint8
-	// GuardSlot counts how often the first guard was false; true follows, and
-	// then the later guards.
-	GuardSlot int
-	// Column is the edge's place in a row of pairs, and in its state's Edges.
-	Column     int
+
 	Arrivals   []Arrival // by outcome
 	Transition *Transition
 	From       *State
+	// GuardSlot counts how often the first guard was false; true follows, and
+	// then the later guards.
+	GuardSlot  int
 	FailedSlot int // counts the steps that failed before they had an outcome
-	ID         int
 }
 
 // A Check is a guard as a state evaluates it.

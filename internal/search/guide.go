@@ -212,7 +212,7 @@ func (g *guide) pull(in *walk.Instance, menu *walk.Menu) *walk.Menu {
 		if !in.HasFollowed(o.Edge) {
 			o.Weight, g.IdlePull = o.Weight*pull, false
 		}
-		if to := o.Edge.Arrivals[0].To; to != o.Edge.From && !m.Covered[to.ID] {
+		if to := o.Edge.Ordinary.To; to != o.Edge.From && !m.Covered[to.ID] {
 			if m.Covered[to.ID] = !slices.Contains(counts[to.CoverSlot:to.EndSlot], 0); !m.Covered[to.ID] {
 				o.Weight, g.IdlePull = o.Weight*pull/4, false
 			}

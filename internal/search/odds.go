@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/walk"
 )
@@ -37,19 +39,21 @@ func prepare(menu *walk.Menu, muted uint64) {
 	if muted == menu.Bits {
 		muted = 0
 	}
-	if cap(odds.Even) < len(options) {
-		odds.Even, odds.Sums = make([]*graph.Edge, len(options)), make([]float64, len(options))
+	if odds.Even == nil {
+		odds.Even = odds.Few[:0]
 	}
-	even, n, alike := odds.Even[:len(options)], 0, true
+	if cap(odds.Even) < len(options) {
+		odds.Even = make([]*graph.Edge, len(options))
+	}
+	even, n := odds.Even[:len(options)], 0
 	for _, o := range options {
 		even[n] = o.Edge
 		n += int(^muted >> (o.Edge.Bit & 63) & 1)
-		alike = alike && o.Weight == options[0].Weight
 	}
-	if odds.Even = even[:n]; alike && n > 0 {
+	if odds.Even = even[:n]; menu.Alike && n > 0 {
 		return
 	}
-	odds.Even, odds.Sums = even[:0], odds.Sums[:len(options)]
+	odds.Even, odds.Sums = even[:0], slices.Grow(odds.Sums[:0], len(options))[:len(options)]
 	total, scale := 0.0, [2]float64{1, mutedScale}
 	for i, o := range options {
 		total += o.Weight * scale[muted>>(o.Edge.Bit&63)&1]

@@ -2,6 +2,8 @@
 package search
 
 import (
+	"math"
+
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/value"
 	"github.com/gombat/gombat/internal/walk"
@@ -55,11 +57,11 @@ type Random struct {
 	rng      rng
 	number   int64
 
-	style     style
-	mask      uint64 // a set bit mutes the transitions that have it
-	phaseLeft int
-	// routine says that a step needs nothing but a draw from the menu.
-	routine bool
+	style    style
+	mask     uint64 // a set bit mutes the transitions that have it
+	phaseEnd int    // the number of the step at which the mask changes
+	// routine is the number of the step up to which one needs only a draw from the menu.
+	routine int
 
 	turns
 	values
@@ -86,8 +88,8 @@ func (r *Random) Test(number int64) walk.Driver {
 // Begin implements walk.Driver.
 func (r *Random) Begin(*walk.Walker) {
 	r.rng.seed(r.stream, r.number)
-	r.style, r.mask, r.phaseLeft, r.turns = weighted, 0, 0, turns{}
-	r.restart, r.routine = restart{}, false
+	r.style, r.mask, r.phaseEnd, r.turns = weighted, 0, 0, turns{}
+	r.restart, r.routine = restart{}, 0
 	if r.settings.Plain {
 		return
 	}
@@ -117,18 +119,20 @@ func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		}
 		w.News = 0
 	}
-	if !r.routine || w.Settled() || w.Crowded() {
+	in := w.Lone()
+	if in == nil || w.Taken >= r.routine {
 		return r.deliberate(w)
 	}
-	in, menu := w.Mover(r)
-	if in == nil {
-		return nil, nil
+	menu := w.Evaluate(in)
+	if len(menu.Options) == 0 {
+		if in, menu = w.AfterLone(r); in == nil {
+			return nil, nil
+		}
 	}
 	return in, r.choose(menu)
 }
 
 func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
-	r.routine = r.settings.Abort == 0 && r.stage == free && (r.style == weighted || r.style == swarm)
 	if r.settings.Abort > 0 && w.Taken > 0 && r.rng.float() < r.settings.Abort {
 		return nil, nil
 	}
@@ -140,10 +144,14 @@ func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	if w.Settled() && r.rng.intN(settledSteps) == 0 {
 		return nil, nil
 	}
-	if r.style == phased {
-		if r.phaseLeft--; r.phaseLeft < 0 {
-			r.mask, r.phaseLeft = r.newMask(), r.rng.intN(maxPhase)
-		}
+	switch {
+	case r.style == phased && w.Taken >= r.phaseEnd:
+		r.mask, r.phaseEnd = r.newMask(), w.Taken+1+r.rng.intN(maxPhase)
+	case r.style == weighted, r.style == swarm:
+		r.phaseEnd = math.MaxInt
+	}
+	if r.settings.Abort == 0 {
+		r.routine = r.phaseEnd
 	}
 	if w.Crowded() {
 		r.prefer(w)

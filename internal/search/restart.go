@@ -158,8 +158,11 @@ func (r *Random) endRestart() {
 		lead.Edge, lead.Value = lead.Edge+1, 0
 	}
 	if t := r.Topics[lead.Topic]; int(lead.Edge) >= r.edges {
-		if i := slices.Index(t.Open, l); i >= 0 {
-			t.Open = slices.Delete(t.Open, i, i+1)
+		for i, open := range slices.Backward(t.Open) { // it is near the top
+			if open == l {
+				t.Open = slices.Delete(t.Open, i, i+1)
+				break
+			}
 		}
 	}
 }

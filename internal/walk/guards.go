@@ -18,17 +18,22 @@ type Option struct {
 // A Menu is the edges that are enabled in a state. The walker keeps one for each
 // combination of the guards' results, so that a step neither lists nor weighs them.
 type Menu struct {
+	state *graph.State
+	// hits is 1 more than the evaluations that are not yet in the counters, or 0 if there
+	// has been none since they were reset. The first adds to the counters itself.
+	hits    int64
 	Options []Option
 	// Bits has the bit of each option's edge.
 	Bits uint64
+	// Alike, if set, says that all weights are equal.
+	Alike bool
 	// Odds is a driver's to fill. Its Ready is cleared when the options change.
-	Odds Odds
+	Odds  Odds
+	slots []int // the counters that one evaluation adds to
 
-	state *graph.State
-	// slots are the counters that one evaluation adds to. The first evaluation in a
-	// batch does so itself; the others are only counted in hits, until flush.
-	slots []int
-	hits  int64
+	// Small menus keep their lists here, close to the rest in the processor's cache.
+	fewSlots   [4]int
+	fewOptions [4]Option
 }
 
 // Odds is a menu prepared for drawing from.
@@ -38,27 +43,36 @@ type Odds struct {
 	// Even lists the edges to draw from, if they are all equally likely. Otherwise it
 	// is empty, and Sums has the running total of the options' weights.
 	Even []*graph.Edge
+	Few  [4]*graph.Edge // for Even, if they fit
 	Sums []float64
 }
 
-// evaluate runs and counts the guards of an instance's state. The menu is valid
+// Evaluate runs and counts the guards of an instance's state. The menu is valid
 // until the next call.
-func (w *Walker) evaluate(in *Instance) *Menu {
-	s := in.state
-	if s.Menu < 0 {
+func (w *Walker) Evaluate(in *Instance) *Menu {
+	s, results := in.state, 0
+	switch {
+	case s.Menu < 0:
 		return w.evaluateAfresh(in)
-	}
-	// The loop is kept to few variables, because each is reloaded after every call.
-	results := 0
-	for i := 0; i < len(s.Checks); i++ {
-		held := false
-		if c := &s.Checks[i]; !c.Later || results&1 != 0 {
-			held = c.Holds(in.value)
+	case s.Many:
+		for _, c := range s.Checks {
+			results += results + bit((!c.Later || results&1 != 0) && c.Holds(in.value))
 		}
-		results += results + bit(held)
+	case s.Few[0] != nil:
+		// The loop, unrolled: its variables would be reloaded after every call, which costs
+		// more than most guards do.
+		if results = bit(s.Few[0](in.value)); s.Few[1] == nil {
+			break
+		}
+		if results += results + bit(s.Few[1](in.value)); s.Few[2] == nil {
+			break
+		}
+		if results += results + bit(s.Few[2](in.value)); s.Few[3] != nil {
+			results += results + bit(s.Few[3](in.value))
+		}
 	}
 	menu := in.family.menus[s.Menu+results]
-	if menu == nil || menu.state != s {
+	if menu == nil || menu.state != s || menu.hits == 0 {
 		return w.openMenu(in, results)
 	}
 	menu.hits++
@@ -72,55 +86,67 @@ func bit(b bool) int {
 	return 0
 }
 
-// openMenu lists and counts the menu for some results, the last in the lowest bit.
+// openMenu counts the first use of the menu for some results, the last in the lowest bit.
 func (w *Walker) openMenu(in *Instance, results int) *Menu {
 	s, f := in.state, in.family
-	w.results = w.results[:0]
-	for i := len(s.Checks) - 1; i >= 0; i-- {
-		w.results = append(w.results, results>>i&1 != 0)
-	}
 	menu := f.menus[s.Menu+results]
 	if menu == nil {
 		menu = &Menu{}
+		menu.slots, menu.Options = menu.fewSlots[:0], menu.fewOptions[:0]
 		f.menus[s.Menu+results] = menu
 	}
-	if menu.state == nil {
+	if menu.hits == 0 {
 		f.opened = append(f.opened, menu)
 	}
-	menu.flush(f.Slots) // it is still open if instances of the family have separate models
-	w.list(menu, in)
+	if menu.state != s { // it is new, or instances of the family have separate models
+		w.results = w.results[:0]
+		for i := len(s.Checks) - 1; i >= 0; i-- {
+			w.results = append(w.results, results>>i&1 != 0)
+		}
+		menu.flush(f.Slots)
+		menu.list(s, w.results)
+	}
+	menu.hits = 1
+	w.count(menu, in)
 	return menu
 }
 
-// list fills a menu from the walker's results, and counts them.
-func (w *Walker) list(m *Menu, in *Instance) {
-	s := in.state
+// list fills a menu from the results of a state's checks.
+func (m *Menu) list(s *graph.State, results []bool) {
 	m.state, m.slots, m.Options, m.Odds.Ready, m.Bits = s, m.slots[:0], m.Options[:0], false, 0
-	first := 0
 	for _, e := range s.Open {
 		t, enabled := e.Transition, true
 		for i := 0; i < len(t.Guards) && enabled; i++ {
-			enabled = w.results[first+i]
-			slot := e.GuardSlot + 2*i + bit(enabled)
-			if m.slots = append(m.slots, slot); in.slots[slot] == 0 {
-				w.News |= NewGuard
-			}
+			enabled = results[i]
+			m.slots = append(m.slots, e.GuardSlot+2*i+bit(enabled))
 		}
-		if first += len(t.Guards); enabled {
+		if results = results[len(t.Guards):]; enabled {
 			m.Options, m.Bits = append(m.Options, Option{e, t.Weight}), m.Bits|1<<e.Bit
 		}
 	}
+	m.Alike = !slices.ContainsFunc(m.Options, func(o Option) bool {
+		return o.Weight != m.Options[0].Weight || o.Edge.Transition.WeightFunc != nil
+	})
 	m.slots = append(m.slots, s.OverlapSlot+bit(len(m.Options) > 1))
-	m.hits = 1
-	m.flush(in.slots)
+}
+
+// count adds one evaluation to the counters.
+func (w *Walker) count(m *Menu, in *Instance) {
+	for i, slot := range m.slots {
+		if in.slots[slot]++; in.slots[slot] == 1 && i < len(m.slots)-1 {
+			w.News |= NewGuard
+		}
+	}
 	w.publish()
 }
 
 func (m *Menu) flush(counts []int64) {
-	for _, slot := range m.slots {
-		counts[slot] += m.hits
+	if m.hits > 1 {
+		for _, slot := range m.slots {
+			counts[slot] += m.hits - 1
+		}
+		m.hits = 1
 	}
-	m.hits = 0
 }
 
 // flush brings the family's counts up to date.
@@ -130,16 +156,16 @@ func (f *family) flush() {
 	}
 }
 
-// reset sets the counts to zero, and closes the menus.
+// reset sets the counts to zero.
 func (f *family) reset() {
 	for _, m := range f.opened {
-		m.state, m.hits = nil, 0
+		m.hits = 0
 	}
 	f.opened = f.opened[:0]
 	f.Reset()
 }
 
-// evaluateAfresh is evaluate for a state that keeps no menus.
+// evaluateAfresh is Evaluate for a state that keeps no menus.
 func (w *Walker) evaluateAfresh(in *Instance) *Menu {
 	s, menu := in.state, &w.scratch
 	w.results = w.results[:0]
@@ -148,7 +174,8 @@ func (w *Walker) evaluateAfresh(in *Instance) *Menu {
 		held = (held || !c.Later) && c.Holds(in.value)
 		w.results = append(w.results, held)
 	}
-	w.list(menu, in)
+	menu.list(s, w.results)
+	w.count(menu, in)
 	if s.Exclusive && len(menu.Options) > 1 && in.slots[s.OverlapSlot+1] == 1 {
 		in.family.Overlaps = append(in.family.Overlaps, tally.Overlap{State: s.ID, First: menu.Options[0].Edge.Column, Second: menu.Options[1].Edge.Column})
 	}
@@ -174,8 +201,9 @@ func (w *Walker) evaluateAfresh(in *Instance) *Menu {
 func (w *Walker) narrow(in *Instance, menu *Menu) *Menu {
 	narrowed := &w.scratch
 	narrowed.Options, narrowed.Odds.Ready, narrowed.Bits = append(narrowed.Options[:0], menu.Options...), false, menu.Bits
+	narrowed.Alike = menu.Alike
 	narrowed.Options = slices.DeleteFunc(narrowed.Options, func(o Option) bool {
-		if in.visits != nil && in.visits[o.Edge.Arrivals[0].To] > w.cfg.LoopLimit {
+		if in.visits != nil && in.visits[o.Edge.Ordinary.To] > w.cfg.LoopLimit {
 			w.limited = true
 			return true
 		}

@@ -103,7 +103,7 @@ func (w *Walker) remains() *Walker {
 		c.DeadEnds, c.Overlaps = quietCopy(f.DeadEnds), quietCopy(f.Overlaps)
 		for _, m := range f.opened {
 			for _, slot := range m.slots {
-				c.Slots[slot] += m.hits
+				c.Slots[slot] += max(0, m.hits-1)
 			}
 		}
 		r.families = append(r.families, c)

@@ -60,7 +60,7 @@ func (in *Instance) Counts() []int64 { return in.slots }
 // the instance made last.
 func (in *Instance) HasFollowed(e *graph.Edge) bool { return in.slots[in.row+e.Column] > 0 }
 
-func (in *Instance) live() bool { return len(in.state.Edges) > 0 }
+func (in *Instance) live() bool { return in.state.Left }
 
 // A family is all models of one name. There can be many, because an action may
 // build a child's model anew for each launch.

@@ -63,16 +63,20 @@ type Picker interface {
 //
 // It draws instances without replacement until one can move. That is uniform
 // over those that can, and evaluates no more guards than it must.
-func (w *Walker) Mover(p Picker) (*Instance, *Menu) {
-	if len(w.awake) != 1 || w.busy {
-		return w.moverAmong(p, len(w.awake))
+func (w *Walker) Mover(p Picker) (*Instance, *Menu) { return w.moverAmong(p, len(w.awake)) }
+
+// Lone returns the only instance that could move, if its guards alone decide how, and it
+// has not settled. A driver in a hurry then calls Evaluate in place of Mover, and
+// AfterLone if nothing is enabled.
+func (w *Walker) Lone() *Instance {
+	if len(w.awake) != 1 || w.Settled() || len(w.attempts) > 0 || w.cfg.LoopLimit > 0 {
+		return nil
 	}
-	in := w.awake[0]
-	if menu := w.evaluate(in); len(menu.Options) > 0 {
-		return in, menu
-	}
-	return w.moverAmong(p, 0)
+	return w.awake[0]
 }
+
+// AfterLone is Mover when the lone instance is stuck.
+func (w *Walker) AfterLone(p Picker) (*Instance, *Menu) { return w.moverAmong(p, 0) }
 
 // moverAmong is Mover when all but the first n that are awake are known to be stuck.
 func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
@@ -88,7 +92,7 @@ func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
 				}
 			}
 			in := w.awake[i]
-			menu := w.evaluate(in)
+			menu := w.Evaluate(in)
 			if len(w.attempts) > 0 || in.visits != nil {
 				menu = w.narrow(in, menu)
 			}

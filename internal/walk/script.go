@@ -125,7 +125,7 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 		s.Disabled = step.Transition
 		return nil, nil
 	}
-	if !w.giveTurn(in, s.Strict) || !slices.ContainsFunc(w.evaluate(in).Options, func(o Option) bool { return o.Edge == e }) {
+	if !w.giveTurn(in, s.Strict) || !slices.ContainsFunc(w.Evaluate(in).Options, func(o Option) bool { return o.Edge == e }) {
 		s.misfit(w, step.Line, func() string {
 			return fmt.Sprintf("%q is not enabled: %s; add the steps that enable it, or remove this one", step.Transition, w.obstacle(in, e))
 		})
@@ -146,7 +146,7 @@ func (w *Walker) giveTurn(in *Instance, force bool) bool {
 	return true
 }
 
-func (w *Walker) canMove(in *Instance) bool { return len(w.narrow(in, w.evaluate(in)).Options) > 0 }
+func (w *Walker) canMove(in *Instance) bool { return len(w.narrow(in, w.Evaluate(in)).Options) > 0 }
 
 func unknownTransition(in *Instance, name string) string {
 	var names []string

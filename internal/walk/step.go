@@ -20,20 +20,19 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 	*taped = TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished}
 	w.phase = acting
 	w.publish()
-	t := e.Transition
-	if !t.Plain {
-		w.conclude(in, e, w.perform(in, t))
+	if e.Plain == nil {
+		w.conclude(in, e, w.perform(in, e.Transition))
 		return
 	}
-	t.Do(in.value, w.test.bare())
+	e.Plain(in.value, w.test.bare())
 	if w.busy || w.rejected || w.test.Flags.Load() != 0 {
-		w.conclude(in, e, w.judge(in, t, nil))
+		w.conclude(in, e, w.judge(in, e.Transition, nil))
 		return
 	}
 	// What conclude comes to for most steps.
 	taped.Outcome, w.Last, w.phase = 0, in, choosing
 	w.Taken++
-	if to := in.count(e, 0); to != in.state {
+	if to := in.count(e, &e.Ordinary); to != in.state {
 		w.relocate(in, to)
 	}
 }
@@ -48,7 +47,7 @@ func (w *Walker) conclude(in *Instance, e *graph.Edge, outcome int) {
 	}
 	w.Tape.last().Outcome, w.Last, w.phase, w.caught = int32(outcome), in, choosing, nil
 	w.Taken++
-	if to := in.count(e, outcome); to != in.state {
+	if to := in.count(e, &e.Arrivals[outcome]); to != in.state {
 		w.relocate(in, to)
 	}
 	if e.Transition.Outcomes[outcome].Catch {
@@ -144,8 +143,7 @@ func caughtBy(t *graph.Transition, err error) int {
 }
 
 // count counts a step, and returns the state that it leads to.
-func (in *Instance) count(e *graph.Edge, outcome int) *graph.State {
-	a := &e.Arrivals[outcome]
+func (in *Instance) count(e *graph.Edge, a *graph.Arrival) *graph.State {
 	in.slots[a.Slot]++
 	in.slots[in.row+e.Column]++
 	in.row = a.Row
@@ -214,7 +212,7 @@ func (w *Walker) runMonitor(in *Instance) {
 }
 
 func (w *Walker) moveMonitor(in *Instance) bool {
-	for _, o := range w.evaluate(in).Options {
+	for _, o := range w.Evaluate(in).Options {
 		if len(w.seen) > 1 || in.stamp != w.stamp() {
 			w.snapshotOne(in)
 		}
@@ -230,7 +228,7 @@ func (w *Walker) moveMonitor(in *Instance) bool {
 		if to := o.Edge.Arrivals[outcome].To; w.Detail == Explaining && to != in.state {
 			w.note(fmt.Sprintf("monitor %v: %s, %s → %s", in.ref, o.Edge.Transition.Name, in.state.Name, to.Name))
 		}
-		in.state = in.count(o.Edge, outcome)
+		in.state = in.count(o.Edge, &o.Edge.Arrivals[outcome])
 		return true
 	}
 	return false

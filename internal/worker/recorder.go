@@ -73,7 +73,7 @@ func (r *recorder) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	}
 	in, e := r.Driver.Next(w)
 	if e != nil {
-		step := &trace.Step{By: in.Ref(), Transition: e.Transition.Name, From: e.From.Name, To: e.Arrivals[0].To.Name}
+		step := &trace.Step{By: in.Ref(), Transition: e.Transition.Name, From: e.From.Name, To: e.Ordinary.To.Name}
 		r.keep(r.journal.Note(wire.Entry{Begun: step, Action: e.Transition.ActionPos}))
 	}
 	r.beforeStep = runtime.NumGoroutine()
