@@ -54,19 +54,35 @@ type Frame struct {
 // A Stack lists calls, innermost first.
 type Stack []Frame
 
+// callSites caches the Pos of a program counter, which is empty for a hidden frame. A large
+// model makes many thousands of declarations from a few lines.
+var callSites sync.Map
+
 // Caller returns the line of user code that called into Gombat.
 func Caller() Pos {
-	var pcs [16]uintptr
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
-	for {
-		f, more := frames.Next()
-		if !hidden(f.Function, f.File) {
-			return posOf(f)
-		}
-		if !more {
-			return ""
+	// Each frame costs time to walk, and the user's is seldom far.
+	var pcs [5]uintptr
+	for skip, n := 2, len(pcs); n == len(pcs); skip += n {
+		n = runtime.Callers(skip, pcs[:])
+		for _, pc := range pcs[:n] {
+			if pos := callSite(pc); pos != "" {
+				return pos
+			}
 		}
 	}
+	return ""
+}
+
+func callSite(pc uintptr) Pos {
+	if pos, known := callSites.Load(pc); known {
+		return pos.(Pos)
+	}
+	var pos Pos
+	if f, _ := runtime.CallersFrames([]uintptr{pc}).Next(); !hidden(f.Function, f.File) {
+		pos = posOf(f)
+	}
+	callSites.Store(pc, pos)
+	return pos
 }
 
 // Here returns the calling goroutine's stack without the frames of Gombat and
