@@ -8,10 +8,10 @@ import (
 )
 
 // measure runs about b.N steps, so that ns/op is the cost of a step.
-func measure(b *testing.B, m mbt.Runnable, steps int, opts ...mbt.Option) {
+func measure(b *testing.B, m mbt.Runnable, steps int) {
 	b.ReportAllocs()
 	b.ResetTimer()
-	r, err := mbt.Explore(b.Context(), m, append(opts, mbt.Seed(1), mbt.Tests(b.N/steps+1), mbt.Steps(steps))...)
+	r, err := mbt.Explore(b.Context(), m, mbt.Seed(1), mbt.Tests(b.N/steps+1), mbt.Steps(steps))
 	if err != nil || len(r.Failures) > 0 {
 		b.Fatal(err, r)
 	}
