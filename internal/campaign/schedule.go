@@ -44,6 +44,11 @@ type span struct {
 	terminated bool // a signal from outside has ended a worker on it once
 }
 
+func (s *span) free() bool { return !s.taken }
+
+// awaitsInquest reports whether the span has a death that nobody is looking into.
+func (s *span) awaitsInquest() bool { return s.free() && s.suspect != nil }
+
 // next returns the number of the span's next test.
 func (s *span) next() int64 {
 	if s.Open != nil {
@@ -105,13 +110,13 @@ func (c *coordinator) wantsWork(r *Run) bool {
 		return false
 	}
 	// A death is looked into even after the end, or it would go unreported.
-	if slices.ContainsFunc(r.Pending, func(s *span) bool { return !s.taken && s.suspect != nil }) {
+	if slices.ContainsFunc(r.Pending, (*span).awaitsInquest) {
 		return true
 	}
 	if c.timeLeft(r) <= 0 && (r.Spent > 0 || r.searching > 0) {
 		return false
 	}
-	return r.Issued < r.batches(c.state.Shard) || slices.ContainsFunc(r.Pending, func(s *span) bool { return !s.taken })
+	return r.Issued < r.batches(c.state.Shard) || slices.ContainsFunc(r.Pending, (*span).free)
 }
 
 // turn returns how far a run may get ahead before its worker changes to another.
@@ -144,9 +149,9 @@ func (c *coordinator) neediest(w *remote.Worker) *Run {
 
 // takeSpan returns a span that was left unfinished, or else issues one.
 func (c *coordinator) takeSpan(r *Run) *span {
-	i := slices.IndexFunc(r.Pending, func(s *span) bool { return !s.taken && s.suspect != nil })
+	i := slices.IndexFunc(r.Pending, (*span).awaitsInquest)
 	if i < 0 {
-		i = slices.IndexFunc(r.Pending, func(s *span) bool { return !s.taken })
+		i = slices.IndexFunc(r.Pending, (*span).free)
 	}
 	if i < 0 {
 		shard := c.state.Shard
