@@ -109,6 +109,9 @@ func Pick[E any](t *T, name string, from []E) E {
 }
 
 func show[E any](t *T, c *trace.Choice, e E) E {
+	if witness := t.engine().Witness(); witness != nil {
+		witness.Picked(c, e)
+	}
 	if t.engine().Detail() == walk.Explaining {
 		text := value.Render(e)
 		t.engine().Show(c, text, snapshot(e, text))

@@ -41,15 +41,19 @@ func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
 // Record shows a result in the trace, as it is at this moment. What invariants record is
 // shown only if one of them fails.
 func Record[V any](t *T, name string, v V) {
-	if t.engine().Detail() == walk.Explaining {
+	if t.engine().Attentive() {
 		record(t, name, v)
 	}
 }
 
 func record[V any](t *T, name string, v V) {
-	r := trace.Result{Name: name, Text: value.Render(v)}
-	r.Value = snapshot(v, r.Text)
-	t.engine().Record(r)
+	if witness := t.engine().Witness(); witness != nil {
+		witness.Recorded(name, v)
+	}
+	if t.engine().Detail() == walk.Explaining {
+		text := value.Render(v)
+		t.engine().Record(trace.Result{Name: name, Text: text, Value: snapshot(v, text)})
+	}
 }
 
 // snapshot returns a value of one of the types that a Choice can hold.
@@ -69,7 +73,7 @@ func snapshot(v any, text string) any {
 // Equality is deep, and covers unexported fields and cycles. Nil equals empty, NaN
 // equals NaN, a type's Equal method decides for it, and errors compare by [errors.Is].
 func Equal[V any](t *T, name string, got, want V) {
-	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.engine().Detail() == walk.Explaining {
+	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.engine().Attentive() {
 		compare(t, name, got, want)
 	}
 }

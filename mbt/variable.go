@@ -33,6 +33,7 @@ func (v *Var[V]) variable() *graph.Variable {
 func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
 	v := &Var[V]{of: function(f).Func, ops: value.For[V]()}
 	v.declared = m.builder().Observe(name, graph.Wrap(f, func() graph.Cell { return &cell[V]{of: v} }))
+	v.declared.Read = func(s graph.Subject) any { return v.of(s) }
 	return v
 }
 

@@ -182,6 +182,8 @@ type Variable struct {
 	Pos     source.Pos
 	Index   int // in Model.Variables
 	NewCell func() Cell
+	// Read returns the value in a state, which may share memory with it.
+	Read func(Subject) any
 }
 
 // A Cell holds one instance's snapshot of one variable.

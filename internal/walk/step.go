@@ -91,6 +91,8 @@ func (w *Walker) expectPanic(in *Instance, t *graph.Transition) (panicked bool, 
 		}
 		if panicked = true; !strings.Contains(fmt.Sprint(r), *t.Panic) {
 			test.reportUnwinding(fmt.Sprintf("%v (expected %s)", r, t.Expects))
+		} else if test.witness != nil {
+			test.witness.Returned(Panic{r})
 		}
 	}()
 	return false, act(in, t, test.bare())
@@ -104,6 +106,7 @@ func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
 	if w.rejected {
 		return abandoned
 	}
+	w.returned(err)
 	outcome := 0
 	expected := err != nil && t.Expect != nil && t.Expect(err)
 	if err != nil && !expected {
@@ -170,7 +173,7 @@ func (w *Walker) settle() {
 	if w.Detail == Explaining {
 		w.explain()
 	}
-	w.busy = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.Detail == Explaining
+	w.busy = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.test.attentive
 }
 
 // checkInvariants checks every live instance, and then forgets those for which

@@ -28,6 +28,8 @@ type Test struct {
 	w           *Walker
 	handle      Handle
 	detail      Detail
+	attentive   bool
+	witness     Witness
 	skipAllowed bool
 	rescued     atomic.Bool // it hung, and another goroutine runs its cleanups
 

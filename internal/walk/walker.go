@@ -77,9 +77,10 @@ const (
 
 // A Walker runs one test at a time, and reuses its memory for the next.
 type Walker struct {
-	// Limit and Detail apply to the current test. Begin may change them.
-	Limit  int
-	Detail Detail
+	// Limit, Detail and Witness apply to the current test. Begin may change them.
+	Limit   int
+	Detail  Detail
+	Witness Witness
 	// News collects what a guided search may care about. The driver clears it.
 	News uint8
 	Tape Tape
@@ -130,7 +131,7 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	t.handle = Handle{&t.T, t}
 	w.test, w.driver = t, driver
 	w.Limit, w.Detail, w.News, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
-	w.phase, w.rejected, w.err, w.labels = settingUp, false, nil, nil
+	w.phase, w.rejected, w.err, w.labels, w.Witness = settingUp, false, nil, nil, nil
 	w.Tape.reset()
 	w.crowd.reset()
 	w.retries.reset()
@@ -138,7 +139,7 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 		f.launched = 0
 	}
 	driver.Begin(w)
-	t.detail = w.Detail
+	t.detail, t.witness, t.attentive = w.Detail, w.Witness, w.Detail == Explaining || w.Witness != nil
 }
 
 // run executes the test. It does not return if user code calls runtime.Goexit,
@@ -199,6 +200,7 @@ func (w *Walker) setUp() {
 		return
 	}
 	root.value, root.ready = state, true
+	w.returned(nil)
 	w.settle()
 }
 

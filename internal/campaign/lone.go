@@ -1,0 +1,100 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/nearest"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/remote"
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/walk"
+	"github.com/gombat/gombat/internal/wire"
+)
+
+// A Lone is one run outside a campaign, for a command that studies a single model.
+type Lone struct {
+	*Run
+	Worker *remote.Worker
+	// Files are the test's trace files for the model.
+	Files []*trace.Trace
+	// Scratch is a folder that lasts until Close.
+	Scratch string
+}
+
+// OpenLone builds the tests, and returns the one run that the options select. If they
+// select several, a model's name can tell those apart.
+func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger) (l *Lone, err error) {
+	scratch, err := os.MkdirTemp("", "mbtrun")
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, os.RemoveAll(scratch))
+		}
+	}()
+	state, err := prepare(ctx, o, scratch, *cmp.Or(o.Seed, new(rand.Uint64())), log)
+	if err != nil {
+		return nil, err
+	}
+	r, err := onlyRun(state.Runs, model)
+	if err == nil {
+		err = state.readTraceFiles()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Lone{r, &remote.Worker{Target: r.target, Journal: filepath.Join(scratch, "journal")}, r.files, scratch}, nil
+}
+
+func onlyRun(runs []*Run, model string) (*Run, error) {
+	var models, tests, names []string
+	var chosen *Run
+	for _, r := range runs {
+		// Several calls with one model in one test differ only in their options.
+		if models = append(models, r.Model); r.Nth == 0 && (model == "" || r.Model == model) {
+			chosen, tests, names = r, append(tests, r.Package+" "+r.Test), append(names, r.Name())
+		}
+	}
+	switch {
+	case len(names) == 0:
+		return nil, fmt.Errorf("no model found: no test runs a model %q%s", model, nearest.Hint(model, models))
+	case len(slices.Compact(tests)) > 1:
+		return nil, fmt.Errorf("one model is needed, but there are %d: %s; choose with --run, or by the package", len(names), prose.List(names, 8))
+	case len(names) > 1:
+		return nil, fmt.Errorf("%s runs several models: %s; choose with --model", chosen.Test, prose.List(slices.Compact(models), 8))
+	}
+	return chosen, nil
+}
+
+// Close ends the worker, and removes the scratch folder.
+func (l *Lone) Close(ctx context.Context) error {
+	l.Worker.Close(ctx)
+	return os.RemoveAll(l.Scratch)
+}
+
+// Minimize shrinks a failure that ends its process, with a fresh one for each replay.
+func (l *Lone) Minimize(ctx context.Context, d *remote.Death) (*runner.Finding, error) {
+	f := d.Finding()
+	var problem error
+	runner.Minimize(f, func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
+		l.Worker.Close(ctx)
+		done, _, err := replayIn(ctx, l.Worker, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, true)
+		if problem = cmp.Or(problem, err); err != nil {
+			return nil, nil
+		}
+		return done.Failure, done.Trace
+	}, runner.Graphs(d.NoCounts), func() bool { return problem != nil || ctx.Err() != nil })
+	return f, cmp.Or(problem, ctx.Err())
+}
