@@ -1,0 +1,6 @@
+version: 1
+model: account
+steps:
+  - {do: deposit, with: {amount: 1}}
+  - {do: undo}
+  - {do: undo}

@@ -1,0 +1,6 @@
+version: 1
+model: disjointsets
+setup: {n: 2}
+steps:
+  - {do: union, with: {x: 0, y: 1}}
+  - {do: union, with: {x: 0, y: 1}}

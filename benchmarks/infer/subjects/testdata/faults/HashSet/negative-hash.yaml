@@ -1,0 +1,4 @@
+version: 1
+model: hashset
+steps:
+  - {do: contains, with: {v: -1}}

@@ -1,0 +1,7 @@
+version: 1
+model: ring
+setup: {cap: 2}
+steps:
+  - {do: enqueue, with: {v: 1}}
+  - {do: enqueue, with: {v: 2}}
+  - {do: back}

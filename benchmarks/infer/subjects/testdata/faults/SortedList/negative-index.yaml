@@ -1,0 +1,4 @@
+version: 1
+model: sortedlist
+steps:
+  - {do: at, with: {i: -1}}

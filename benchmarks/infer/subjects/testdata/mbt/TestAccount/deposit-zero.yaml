@@ -1,0 +1,4 @@
+version: 1
+model: account
+steps:
+  - {do: deposit, with: {amount: 0}}

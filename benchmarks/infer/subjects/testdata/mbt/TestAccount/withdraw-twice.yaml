@@ -1,0 +1,6 @@
+version: 1
+model: account
+steps:
+  - {do: deposit, with: {amount: 500}}
+  - {do: withdraw, with: {amount: 100}}
+  - {do: withdraw, with: {amount: 250}}

@@ -1,0 +1,9 @@
+version: 1
+model: cache
+setup: {cap: 3}
+steps:
+  - {do: put, with: {key: 1, v: 10}}
+  - {do: put, with: {key: 2, v: 20}}
+  - {do: remove, with: {key: 1}}
+  - {do: get, with: {key: 1}}
+  - {do: get, with: {key: 2}}

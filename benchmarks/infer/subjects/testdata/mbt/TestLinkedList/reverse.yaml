@@ -1,0 +1,9 @@
+version: 1
+model: linkedlist
+steps:
+  - {do: pushBack, with: {v: 1}}
+  - {do: pushBack, with: {v: 2}}
+  - {do: pushBack, with: {v: 3}}
+  - {do: reverse}
+  - {do: first}
+  - {do: last}

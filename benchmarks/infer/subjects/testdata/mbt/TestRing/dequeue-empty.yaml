@@ -1,0 +1,5 @@
+version: 1
+model: ring
+setup: {cap: 4}
+steps:
+  - {do: dequeue}

@@ -1,0 +1,10 @@
+version: 1
+model: ring
+setup: {cap: 4}
+steps:
+  - {do: enqueue, with: {v: 1}}
+  - {do: enqueue, with: {v: 2}}
+  - {do: enqueue, with: {v: 3}}
+  - {do: dequeue}
+  - {do: dequeue}
+  - {do: dequeue}

@@ -1,0 +1,8 @@
+version: 1
+model: sortedlist
+steps:
+  - {do: insert, with: {v: 1}}
+  - {do: insert, with: {v: 2}}
+  - {do: insert, with: {v: 3}}
+  - {do: at, with: {i: 0}}
+  - {do: at, with: {i: 2}}

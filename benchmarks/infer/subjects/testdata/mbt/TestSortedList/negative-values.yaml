@@ -1,0 +1,8 @@
+version: 1
+model: sortedlist
+steps:
+  - {do: insert, with: {v: 0}}
+  - {do: insert, with: {v: -5}}
+  - {do: insert, with: {v: 5}}
+  - {do: at, with: {i: 0}}
+  - {do: indexOf, with: {v: 0}}

@@ -1,0 +1,6 @@
+version: 1
+model: sortedlist
+steps:
+  - {do: insert, with: {v: 1}}
+  - {do: insert, with: {v: 2}}
+  - {do: remove, with: {v: 99}}

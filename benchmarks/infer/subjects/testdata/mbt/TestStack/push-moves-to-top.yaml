@@ -1,0 +1,7 @@
+version: 1
+model: stack
+steps:
+  - {do: push, with: {v: 3}}
+  - {do: push, with: {v: 2}}
+  - {do: push, with: {v: 3}}
+  - {do: top}

@@ -1,0 +1,4 @@
+version: 1
+model: stack
+steps:
+  - {do: top}

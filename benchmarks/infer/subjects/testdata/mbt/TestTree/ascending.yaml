@@ -1,0 +1,9 @@
+version: 1
+model: tree
+steps:
+  - {do: insert, with: {v: 1}}
+  - {do: insert, with: {v: 2}}
+  - {do: insert, with: {v: 3}}
+  - {do: insert, with: {v: 4}}
+  - {do: min}
+  - {do: contains, with: {v: 4}}

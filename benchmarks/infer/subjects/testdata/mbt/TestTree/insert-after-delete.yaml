@@ -1,0 +1,8 @@
+version: 1
+model: tree
+steps:
+  - {do: insert, with: {v: 2}}
+  - {do: insert, with: {v: 1}}
+  - {do: delete, with: {v: 1}}
+  - {do: insert, with: {v: 1}}
+  - {do: min}
