@@ -74,8 +74,8 @@ func (t *Tally) Finding(id tb.Identity) *Finding {
 	return nil
 }
 
-// count adds one test.
-func (t *Tally) count(e *walk.Ending, number int64) {
+// Count adds one test, which has a number or -1.
+func (t *Tally) Count(e *walk.Ending, number int64) {
 	t.Tests, t.Steps = t.Tests+1, t.Steps+int64(e.Steps)
 	t.Skip, t.Err = e.Skip, e.Err
 	if e.Lost {
@@ -163,7 +163,7 @@ func (s *Searcher) finished() bool { return s.goalMet || s.exhaustive != nil && 
 
 // Done implements walk.Series.
 func (s *Searcher) Done(e *walk.Ending) {
-	s.batch.count(e, s.next)
+	s.batch.Count(e, s.next)
 	s.next++
 	switch {
 	case e.Lost && s.exhaustive != nil:

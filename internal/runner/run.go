@@ -131,7 +131,7 @@ func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, hasty, wantTrace 
 	}
 	s, one := walk.NewSupervisor(&cfg), &Tally{}
 	s.Run(ctx, nil, &single{driver, func(e *walk.Ending) {
-		if one.count(e, -1); len(one.Findings) > 0 {
+		if one.Count(e, -1); len(one.Findings) > 0 {
 			actual = one.Findings[0].Trace
 		} else if wantTrace {
 			actual = e.Tape.Trace()

@@ -24,6 +24,9 @@ func Mix(h, x uint64) uint64 {
 // HashString hashes a string, to the same number in every process.
 func HashString(s string) uint64 { return hashBytes(unsafe.Slice(unsafe.StringData(s), len(s))) }
 
+// HashOf is Ops.Hash for a value that may have come from an unexported field.
+func HashOf(v reflect.Value) uint64 { return hash(v, maxHashDepth) }
+
 func hashBytes(b []byte) uint64 {
 	h := uint64(len(b))
 	for b = b[:min(len(b), maxHashBytes)]; len(b) >= 8; b = b[8:] {

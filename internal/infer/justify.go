@@ -1,0 +1,133 @@
+package infer
+
+import (
+	"math"
+	"reflect"
+)
+
+// A finding is a claim with the number of samples that it rests on.
+type finding struct {
+	claim
+	samples int
+	// other is the term that an equality or a line explains its subject by.
+	other *term
+	form  form
+}
+
+// least is the fewest samples from which anything is concluded.
+const least = 2
+
+// natureFor makes a law of what rests on enough telling samples.
+func natureFor(telling int) nature {
+	if telling >= samplesForOrder {
+		return law
+	}
+	return guess
+}
+
+// justified returns what a surviving hypothesis comes to, unless chance explains it as well.
+func (s *scope) justified(h *support) (f finding, ok bool) {
+	f = finding{h.claim, h.samples, h.other, h.form}
+	f.nature = natureFor(h.telling)
+	values := &s.summaries[h.subject.index]
+	switch h.form {
+	case unchanged:
+		return f, h.samples >= least
+	case sequence:
+		return f, h.samples >= least && h.telling > 0
+	case sum:
+		return f, h.telling >= least && len(s.summaries[h.other.index].distinct) > 1
+	case linear:
+		f.claim = lineClaim(h.subject, h.other, h.line)
+		if f.nature = guess; h.other == h.subject.twin && h.slope == 1 {
+			f.nature = natureFor(h.samples)
+			return f, h.samples >= least && h.offset != 0
+		}
+		return f, len(h.xs) == pointsForLine && (h.slope != 1 || h.offset != 0)
+	case order:
+		f.nature = span
+		return f, h.samples >= samplesForOrder && len(values.distinct) > 1 && (h.other == h.subject.twin || values.overlaps(&s.summaries[h.other.index]))
+	case arrangement:
+		if h.telling >= hitsForBound {
+			f.nature = law
+		}
+		return f, h.samples >= samplesForOrder
+	}
+	if h.subject.kind == boolean {
+		return f, s.justifyEquivalence(h, &f)
+	}
+	if h.subject.role == element || h.other.role == element || len(values.distinct) <= 2 {
+		f.nature = guess
+	}
+	return f, h.telling > least && (len(values.distinct) > 1 || h.subject.kind.collection())
+}
+
+// justifyEquivalence weighs the number of ways in which the two answers could have fallen on
+// the samples. A question that code commonly asks needs fewer than any other.
+func (s *scope) justifyEquivalence(h *support, f *finding) bool {
+	const common, unusual, sure = 3, 20, 100
+	values := &s.summaries[h.subject.index]
+	if len(values.distinct) < 2 || h.samples < values.samples {
+		return false
+	}
+	ways := 1.0
+	for i := range min(values.leastHits, values.mostHits) {
+		ways *= float64(values.samples-i) / float64(i+1)
+	}
+	if f.nature = guess; ways >= sure {
+		f.nature = law
+	}
+	return ways >= unusual || ways >= common && h.other.splits
+}
+
+// constant returns that a term had one value.
+func (s *scope) constant(t *term) (f finding, ok bool) {
+	values := &s.summaries[t.index]
+	if len(values.distinct) != 1 || t.kind != boolean && !t.kind.ordered() || t.role == element {
+		return f, false
+	}
+	c, n, needed := values.least, span, hitsForBound
+	switch {
+	case t.role == predicate && len(t.from) < 2 && c.n == 0: // it was never nil
+		n, needed = guess, samplesForNonNil
+	case t.role == predicate && !t.fresh():
+		n, needed = guess, samplesForOrder
+	case t.kind == boolean || sentinel(c, t.kind):
+		n, needed = natureFor(values.samples), least
+	}
+	if t.source == Arg {
+		needed = max(needed, hitsForBound)
+	}
+	return finding{claim: constantClaim(t, n, c), samples: values.samples}, values.samples >= needed
+}
+
+// ranges returns lists of claims about the values that a term took, in each of which every
+// claim implies those after it.
+func (s *scope) ranges(t *term) (below, above []finding) {
+	values := &s.summaries[t.index]
+	add := func(to *[]finding, c claim, ok bool) {
+		if ok {
+			*to = append(*to, finding{claim: c, samples: values.samples})
+		}
+	}
+	few := values.oneOf()
+	contiguous := t.kind == integer && few != nil && values.most.f-values.least.f == float64(len(few)-1)
+	if t.role != element && t.kind.ordered() {
+		add(&below, oneOfClaim(t, few), few != nil && !contiguous)
+	}
+	if !t.kind.numeric() || values.samples == 0 || math.IsInf(values.least.f, 0) || math.IsInf(values.most.f, 0) || math.IsNaN(values.least.f) {
+		return below, nil
+	}
+	enough := values.samples >= samplesForOrder
+	if t.role != element || t.text == "min(%[1]s)" {
+		add(&below, boundClaim(t, 1, values.least), (values.leastHits >= hitsForBound || contiguous) && values.least.f != 0)
+		add(&below, nonZeroClaim(t, span, ">"), enough && values.least.f > 0)
+		add(&below, nonZeroClaim(t, guess, "!="), t.kind == integer && t.role == named && values.avoidsZero())
+		unsigned := t.role == length || t.typ.Kind() >= reflect.Uint && t.kind == integer
+		add(&below, boundClaim(t, 1, scalar{}), (enough || values.leastHits >= hitsForBound) && values.least.f >= 0 && !unsigned)
+	}
+	if t.role != element || t.text == "max(%[1]s)" {
+		add(&above, boundClaim(t, -1, values.most), values.mostHits >= hitsForBound || contiguous)
+	}
+	return below, above
+}

@@ -1,0 +1,94 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/gombat/gombat/internal/graph"
+)
+
+// Knowledge is what has been inferred from a suite, and how generated tests have borne it out.
+type knowledge struct {
+	root   string
+	points points
+	// evidence lasts over the rounds.
+	evidence map[propertyKey]*evidence
+	// outgrown lists the properties that were given up.
+	outgrown []*property
+}
+
+// survey is the visitor of the first pass over a suite, and learn that of the second.
+func (k *knowledge) survey(at place, m *graph.Model, variables []*graph.Variable, f *frame) {
+	if k.points[at] == nil {
+		k.points[at] = &point{place: at, graph: m}
+	}
+	k.points[at].survey(f, variables)
+}
+
+func (k *knowledge) learn(at place, _ *graph.Model, _ []*graph.Variable, f *frame) {
+	if p := k.points[at]; p != nil { // a flaky SUT may go elsewhere the second time
+		p.learn(f)
+	}
+}
+
+// conclude gives each point its properties.
+func (k *knowledge) conclude() {
+	outgrown := func(p *point, c claim) bool {
+		e := k.evidence[keyOf(p, c)]
+		return e != nil && e.outgrown
+	}
+	// A child's steps can use the variables of its ancestors, whose points come first.
+	general := newGenerality()
+	for _, p := range k.points.sorted(k.root) {
+		if p.transition == anyTime && p.model != k.root {
+			general = newGenerality()
+		}
+		c := p.conclude(general, outgrown)
+		p.properties = nil
+		for _, f := range c.found {
+			p.properties = append(p.properties, k.propertyOf(c, f))
+		}
+	}
+}
+
+func (k *knowledge) propertyOf(c *conclusion, f finding) *property {
+	key := keyOf(c.point, f.claim)
+	if k.evidence[key] == nil {
+		k.evidence[key] = &evidence{by: map[place]*record{}}
+	}
+	p := &property{finding: f, point: c.point, evidence: k.evidence[key]}
+	switch {
+	case c.transition == anyTime:
+		p.stage, p.text = Invariant, f.spell(always)
+	case !f.subject.fresh():
+		p.stage, p.text = Precondition, f.spell(always)
+	case f.form == unchanged:
+		p.stage, p.text = Postcondition, f.spell(never)
+	default:
+		p.stage, p.text = Postcondition, f.spell(c.unchanged)
+	}
+	return p
+}
+
+// judge gives up the properties that generated tests have shown to be accidents.
+func (k *knowledge) judge() {
+	known := len(k.outgrown)
+	for _, pt := range k.points.sorted(k.root) {
+		for _, p := range pt.properties {
+			if p.stage == Precondition {
+				continue
+			}
+			if p.judge(); p.outgrown {
+				k.outgrown = append(k.outgrown, p)
+			}
+		}
+	}
+	if len(k.outgrown) > known {
+		k.conclude()
+	}
+}
+
+// admits reports whether a step, as far as it has come, is within its preconditions.
+func (k *knowledge) admits(at place, f *frame) bool {
+	p := k.points[at]
+	return p == nil || !slices.ContainsFunc(p.properties, func(p *property) bool { return p.stage == Precondition && p.test(f) >= broken })
+}

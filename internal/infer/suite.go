@@ -1,0 +1,95 @@
+package infer
+
+import (
+	"fmt"
+
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/sample"
+	"github.com/gombat/gombat/internal/search"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/walk"
+)
+
+// A seeded suite has to be weak, as one written by hand is: what it already does is taken for right.
+const (
+	seededSteps              = 10
+	leastSeeded, mostSeeded  = 20, 200
+	seededTestsPerTransition = 4
+)
+
+// runOne runs a test, and returns its failure, if any, and how it went. A mistake in the
+// model, a Skip or a hang stops the study.
+func (s *study) runOne(driver walk.Driver) (*tb.Failure, *trace.Trace) {
+	one, _, actual := s.plan.RunOne(s.ctx, driver, false, true)
+	if len(one.Findings) == 0 {
+		s.heed(one, nil)
+		return nil, actual
+	}
+	s.heed(one, one.Findings[0])
+	return &one.Findings[0].Failure, actual
+}
+
+func (s *study) heed(one *runner.Tally, f *runner.Finding) {
+	switch {
+	case one.Err != nil:
+		s.err = one.Err
+	case one.Skip != nil:
+		s.err = fmt.Errorf("the model's Setup skips the run: %s", one.Skip.Message)
+	case one.Lost > 0:
+		s.report.Hung = f
+	}
+}
+
+// prepareSuite checks that the suite fits the model, or makes one.
+func (s *study) prepareSuite() {
+	given := s.Suite
+	s.Suite, s.report.Seeded = nil, given == nil
+	add := func(driver walk.Driver) *tb.Failure {
+		failure, actual := s.runOne(s.wrap(s.steer(driver, nil)))
+		if actual != nil {
+			s.Suite, s.report.SuiteSteps = append(s.Suite, actual), s.report.SuiteSteps+actual.Len()
+		}
+		return failure
+	}
+	for i := 0; i < len(given) && !s.stopped(); i++ {
+		if failure := add(&walk.Script{Trace: given[i], Strict: true}); failure != nil && failure.Kind == tb.Misfit {
+			s.err = fmt.Errorf("%s: %s", failure.Pos, failure.Message)
+		} else if failure != nil {
+			s.report.Failing = append(s.report.Failing, given[i].File)
+		}
+	}
+	if given == nil {
+		transitions := 0
+		for _, m := range s.plan.Family {
+			transitions += len(m.Transitions)
+		}
+		// Plain walks have none of the boundary values that generated tests will.
+		random := search.NewRandom(search.Settings{Seed: ^*s.plan.Seed, Model: s.root, Plain: true})
+		for n := 0; n < min(max(seededTestsPerTransition*transitions, leastSeeded), mostSeeded) && !s.stopped(); n++ {
+			add(limited{random.Test(int64(n)), max(seededSteps, 2*len(s.plan.Walk.Model.States))})
+		}
+	}
+	s.report.SuiteTests = len(s.Suite)
+}
+
+// inferFromSuite replaces the points by those of the suite as it is now.
+func (s *study) inferFromSuite() {
+	s.points = points{}
+	s.visitSuite(s.survey)
+	for _, p := range s.points {
+		p.open()
+	}
+	s.visitSuite(s.learn)
+	s.conclude()
+}
+
+func (s *study) visitSuite(visit visitor) {
+	for i := 0; i < len(s.Suite) && !s.stopped(); i++ {
+		var fr framer
+		s.runOne(&sample.Tap[datum]{Driver: s.wrap(&walk.Script{Trace: s.Suite[i]}), Convert: convert, See: func(_ *walk.Walker, step *sample.Step[datum]) bool {
+			fr.visit(step, visit)
+			return true
+		}})
+	}
+}

@@ -1,0 +1,103 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/sample"
+	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/walk"
+)
+
+// A cause is what tests are selected for, one for each: a property and the transition that
+// broke it, or a failure.
+type cause struct {
+	property propertyKey
+	step     place
+	failure  tb.Identity
+}
+
+// A violation is a property that a test's last step broke, or the test's failure.
+type violation struct {
+	cause
+	property *property
+	failure  *tb.Failure
+}
+
+// A watch checks the properties in one test, and ends it at the first step that breaks any:
+// what goes wrong after that may only follow from it.
+type watch struct {
+	*study
+	framer
+	tap *sample.Tap[datum]
+	// counted says that the test adds to the evidence.
+	counted bool
+
+	violations []violation
+	// void marks a test that left the preconditions, or that went where a selected one has.
+	void bool
+	// query says that the last step changed no variable.
+	query bool
+}
+
+// watch returns a watch over a driver. The test's own driver is its tap.
+func (s *study) watch(driver walk.Driver, counted bool) *watch {
+	w := &watch{study: s, counted: counted}
+	if counted && s.Technique == Basic {
+		driver = s.steer(driver, w)
+	} else {
+		driver = s.steer(driver, nil)
+	}
+	w.tap = &sample.Tap[datum]{Driver: s.wrap(driver), Convert: convert, See: w.see}
+	return w
+}
+
+// admitsStep reports whether a step, which may be unfinished, is one that the technique allows.
+func (w *watch) admitsStep(s *sample.Step[datum]) bool {
+	at := place{w.root, beginning}
+	if s.Instance != nil {
+		at = placeOf(s)
+	}
+	return w.Technique != Basic || w.admits(at, w.frame(s))
+}
+
+func (w *watch) see(_ *walk.Walker, s *sample.Step[datum]) bool {
+	if w.void = !w.admitsStep(s); w.void {
+		return false
+	}
+	step, doubted := placeOf(s), false
+	w.visit(s, func(at place, _ *graph.Model, _ []*graph.Variable, f *frame) {
+		w.void = w.void || at.transition == anyTime && slices.ContainsFunc(w.fences, func(p *property) bool { return p.point.place == at && p.test(f) >= broken })
+		if w.points[at] == nil || w.void {
+			return
+		}
+		for _, p := range w.points[at].properties {
+			if p.stage == Precondition {
+				continue
+			}
+			v := p.test(f)
+			if w.counted {
+				p.note(w.report.Generated, step, f, v)
+			}
+			if v >= broken && (p.tried || w.All) {
+				w.violations = append(w.violations, violation{cause: cause{property: keyOf(p.point, p.claim), step: step}, property: p})
+			}
+			// A broken state would spoil the evidence on every other property.
+			doubted = doubted || v == broken && p.stage == Invariant && p.nature == law
+		}
+	})
+	if w.void {
+		w.violations = nil
+	}
+	w.query = slices.EqualFunc(s.Before, s.After, datum.equal)
+	return !w.void && w.violations == nil && (!doubted || !w.counted)
+}
+
+// end returns what the test violated, given its failure.
+func (w *watch) end(failure *tb.Failure) []violation {
+	if s := w.tap.Unfinished(); failure == nil || w.void || w.violations != nil || s != nil && !w.admitsStep(s) {
+		return w.violations
+	}
+	w.query = false
+	return []violation{{cause: cause{failure: failure.Identity}, failure: failure}}
+}
