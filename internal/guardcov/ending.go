@@ -2,7 +2,6 @@ package guardcov
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
 )
 
@@ -64,6 +63,10 @@ func (f *function) endingOfStatement(stmt ast.Stmt, known facts) ending {
 		return f.endingOf(s.List, known)
 	case *ast.BranchStmt:
 		return jumps
+	case *ast.RangeStmt:
+		return f.endingOfLoop(s.Body, known)
+	case *ast.ForStmt:
+		return f.endingOfLoop(s.Body, known)
 	case *ast.ReturnStmt:
 		switch {
 		case slices.ContainsFunc(s.Results, func(e ast.Expr) bool { return f.endingOfCall(e, known) == panics }):
@@ -75,12 +78,19 @@ func (f *function) endingOfStatement(stmt ast.Stmt, known facts) ending {
 	case *ast.ExprStmt:
 		return f.endingOfCall(s.X, known)
 	}
-	// Of loops and the rest, it is enough to know what they may do.
-	all := falls
+	return falls | waysOut(stmt)
+}
+
+func (f *function) endingOfLoop(body *ast.BlockStmt, known facts) ending {
+	return falls | f.endingOf(body.List, f.after(body, known))&^jumps | waysOut(body)&jumps
+}
+
+// waysOut says whether a statement has a return in it, or a jump to a label.
+func waysOut(stmt ast.Stmt) (all ending) {
 	inspect(stmt, func(n ast.Node) {
 		if _, ok := n.(*ast.ReturnStmt); ok {
 			all |= returns
-		} else if jump, ok := n.(*ast.BranchStmt); ok && (jump.Label != nil || jump.Tok == token.GOTO) {
+		} else if jump, ok := n.(*ast.BranchStmt); ok && jump.Label != nil {
 			all |= jumps
 		}
 	})

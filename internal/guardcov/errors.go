@@ -19,6 +19,9 @@ func isErrorType(t types.Type) bool {
 	return !tuple && types.Implements(t, errorInterface)
 }
 
+// isErrorInterface tells a variable that carries any error from one that is used as a value of its type.
+func isErrorInterface(t types.Type) bool { return types.IsInterface(t) && isErrorType(t) }
+
 // errorIndex returns the place of the last error among results, or -1.
 func errorIndex(results *types.Tuple) int {
 	for i := results.Len() - 1; i >= 0; i-- {
@@ -80,11 +83,18 @@ func (f *function) assuming(condition ast.Expr, known facts) facts {
 		return f.assuming(c.Y, f.assuming(c.X, known))
 	case ok && c.Op == token.NEQ && f.info.Types[c.Y].IsNil() && isErrorType(f.info.TypeOf(c.X)):
 		root, _ := f.place(c.X)
-		if known.origins[root].origin == input && !f.isErrorParameter(c.X) {
+		if known.origins[root].origin == input {
 			return known.with(c.X, true)
 		}
 	}
 	return known
+}
+
+// wantsError reports whether a condition is "err == nil" on a parameter. Of all checks of
+// an error that was handed in, only this one is about the call.
+func (f *function) wantsError(condition ast.Expr) bool {
+	c, ok := ast.Unparen(condition).(*ast.BinaryExpr)
+	return ok && c.Op == token.EQL && f.info.Types[c.Y].IsNil() && f.isErrorParameter(c.X)
 }
 
 func (f *function) isErrorParameter(e ast.Expr) bool {
@@ -187,7 +197,7 @@ func (f *function) passesOn(list []ast.Expr, known facts) (passes bool) {
 				}
 			case *ast.Ident:
 				v, ok := f.info.Uses[n].(*types.Var)
-				passes = passes || ok && !v.IsField() && v.Kind() != types.RecvVar && types.IsInterface(v.Type()) && isErrorType(v.Type()) && !f.isError(n, known)
+				passes = passes || ok && !v.IsField() && v.Kind() != types.RecvVar && isErrorInterface(v.Type()) && !f.isError(n, known)
 			}
 			return !passes
 		})

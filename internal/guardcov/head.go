@@ -18,7 +18,9 @@ type head struct {
 func (f *function) newHead() *head {
 	h := &head{function: f, origins: origins{}}
 	for v := range f.sig.Params().Variables() {
-		h.origins[v] = variable{origin: input}
+		if h.origins[v] = (variable{origin: input}); isErrorInterface(v.Type()) {
+			h.origins[v] = variable{origin: foreign}
+		}
 	}
 	if v := f.sig.Recv(); v != nil {
 		h.origins[v] = variable{origin: input}
@@ -70,7 +72,9 @@ func (h *head) decide(d *decision, rest []ast.Stmt, under origin) bool {
 		own := tested
 		if !b.isDefault() {
 			own = max(subject, h.originOf(b.tests...))
-			tested = max(tested, own)
+			if tested = max(tested, own); h.wantsError(b.tests[0]) {
+				own = input
+			}
 		}
 		if implicit := h.info.Implicits[b.node]; implicit != nil {
 			h.origins[implicit] = variable{origin: subject}

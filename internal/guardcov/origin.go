@@ -12,7 +12,7 @@ type origin int
 const (
 	neutral origin = iota // constants, globals and what a literal captures
 	input                 // the arguments and the receiver
-	foreign               // the outcome of work: a callee's error and what came with it, or a field just set
+	foreign               // the outcome of work: another function's error and what came with it, or a field just set
 )
 
 // origins has what a head knows of variables and fields.
@@ -36,7 +36,7 @@ func (h *head) originOf(list ...ast.Expr) origin {
 			case *ast.Ident:
 				o = max(o, h.origins[unspecialised(h.info.Uses[n])].origin)
 			case *ast.CallExpr:
-				if h.yieldsError(n) && !h.makesError(n, h.facts()) {
+				if h.yieldsError(n) {
 					return foreign
 				}
 			}

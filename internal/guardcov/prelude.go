@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // prelude takes in a simple statement, and reports whether it leaves the work still to come.
@@ -129,7 +130,7 @@ func (h *head) harmless(call *ast.CallExpr) bool {
 }
 
 // works reports whether evaluating an expression is seen to do more than look: it receives,
-// copies, calls a function that was handed in, or calls a method that changes its receiver.
+// copies, does I/O, calls a function that was handed in, or a method that changes its receiver.
 func (h *head) works(e ast.Expr) (works bool) {
 	inspect(e, func(n ast.Node) {
 		switch n := n.(type) {
@@ -138,11 +139,26 @@ func (h *head) works(e ast.Expr) (works bool) {
 		case *ast.CallExpr:
 			v, _ := h.target(n).(*types.Var)
 			root := h.changedBy(n)
-			works = works || h.targetName(n) == "copy" || v != nil && v.Kind() == types.ParamVar ||
+			works = works || h.targetName(n) == "copy" || h.doesIO(n) || v != nil && v.Kind() == types.ParamVar ||
 				root != nil && h.origins[root].origin == input && !h.origins[root].fresh
 		}
 	})
 	return works
+}
+
+var ioPackages = []string{"bufio", "io", "net", "os", "syscall"}
+
+// doesIO goes by the package of a call that can fail. An interface's method that takes
+// arguments counts too, which leaves out ctx.Err() and v.Validate().
+func (f *function) doesIO(call *ast.CallExpr) bool {
+	fn, ok := f.target(call).(*types.Func)
+	if !ok || fn.Pkg() == nil || !f.yieldsError(call) || f.makesError(call, facts{}) {
+		return false
+	}
+	if receiver := fn.Signature().Recv(); receiver != nil && types.IsInterface(receiver.Type()) && len(call.Args) > 0 {
+		return true
+	}
+	return fn.Exported() && slices.Contains(ioPackages, fn.Pkg().Path()) && !strings.HasPrefix(fn.Name(), "Parse") || strings.HasPrefix(fn.FullName(), "fmt.F")
 }
 
 // changedBy returns the variable that a method call changes something in, or nil.
