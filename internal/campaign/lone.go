@@ -84,9 +84,8 @@ func (l *Lone) Close(ctx context.Context) error {
 	return os.RemoveAll(l.Scratch)
 }
 
-// Minimize shrinks a failure that ends its process, with a fresh one for each replay.
-func (l *Lone) Minimize(ctx context.Context, d *remote.Death) (*runner.Finding, error) {
-	f := d.Finding()
+// Minimize shrinks a failure that hangs or ends its process, with a fresh one for each replay.
+func (l *Lone) Minimize(ctx context.Context, f *runner.Finding) error {
 	var problem error
 	runner.Minimize(f, func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
 		l.Worker.Close(ctx)
@@ -95,6 +94,6 @@ func (l *Lone) Minimize(ctx context.Context, d *remote.Death) (*runner.Finding, 
 			return nil, nil
 		}
 		return done.Failure, done.Trace
-	}, runner.Graphs(d.NoCounts), func() bool { return problem != nil || ctx.Err() != nil })
-	return f, cmp.Or(problem, ctx.Err())
+	}, nil, func() bool { return problem != nil || ctx.Err() != nil })
+	return cmp.Or(problem, ctx.Err())
 }

@@ -49,8 +49,8 @@ func Wrap[U, F any](user U, wrapper F) Callback[F] {
 }
 
 // New starts a model.
-func New(name string) *Builder {
-	return &Builder{model: Model{Name: name, Pos: source.Caller()}}
+func New(name, stateType string) *Builder {
+	return &Builder{model: Model{Name: name, Type: stateType, Pos: source.Caller()}}
 }
 
 // Name returns the model's name.

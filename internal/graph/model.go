@@ -30,6 +30,9 @@ type Model struct {
 	Accepted    []Acceptance
 	ChildNames  []string
 
+	// Type is how Go writes the type of its state.
+	Type string `json:"-"`
+
 	Setup      func(Handle) Subject `json:"-"`
 	Invariants []Invariant          `json:"-"`
 	Variables  []*Variable          `json:"-"`

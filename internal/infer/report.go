@@ -38,8 +38,9 @@ type Report struct {
 type Section struct {
 	Model, Transition string
 	// Beginning marks the section of Setup, or of a child's launch.
-	Beginning  bool
-	Pos        source.Pos // of the model
+	Beginning bool
+	// Type is that of the model's state.
+	Type       string
 	Samples    int
 	Values     []Value
 	Properties []Property
@@ -121,7 +122,7 @@ func (s *study) writeReport(points []*point, outgrown []*property) {
 		s.report.Selected = append(s.report.Selected, selected)
 	}
 	for _, pt := range points {
-		section := Section{Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning, Pos: pt.graph.Pos, Samples: pt.scopes[0].samples}
+		section := Section{Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning, Type: pt.graph.Type, Samples: pt.scopes[0].samples}
 		for _, l := range pt.leaves {
 			section.Values = append(section.Values, l.Value)
 		}

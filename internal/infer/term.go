@@ -161,7 +161,9 @@ func (p *point) addNamed(e *expr, source Source, example datum, nullable bool, r
 
 // unwrap writes a named term so that Go can use it as the kind that it is taken for.
 func (t *term) unwrap() {
-	wrap := func(code, guard string) { t.expr = &expr{text: "%[1]s", code: code, guard: guard, operands: []*expr{t.expr}} }
+	wrap := func(code, guard string) {
+		t.expr = &expr{text: "%[1]s", code: code, guard: guard, operands: []*expr{t.expr}}
+	}
 	if boxed(t.typ, t.nullable) {
 		wrap("%[1]s.("+t.typ.String()+")", "%[1]s != nil")
 	} else if t.typ.Kind() == reflect.Pointer && t.kind != opaque {

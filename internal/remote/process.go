@@ -31,6 +31,8 @@ const (
 type Target struct {
 	Package *suite.Package
 	Orders  wire.Orders
+	// Flags are given to the test binary.
+	Flags []string
 }
 
 // A Worker serves a target. It starts a process when it needs one, and so goes on after
@@ -74,6 +76,7 @@ func giveOrders(cmd *exec.Cmd, orders wire.Orders) error {
 func (w *Worker) start(ctx context.Context) error {
 	began := time.Now()
 	cmd, output := command(context.WithoutCancel(ctx), w.Target.Package, gotest.Pattern(w.Target.Orders.Call.Test))
+	cmd.Args = append(cmd.Args, w.Target.Flags...)
 	theirIn, ourOut, err := os.Pipe()
 	if err != nil {
 		return err
@@ -164,7 +167,7 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 				return w.mourn(ctx, p, r.Careful, false)
 			case reply.Err != "":
 				return nil, nil, errors.New(reply.Err)
-			case reply.Searched != nil || reply.Replayed != nil:
+			case reply != wire.Reply{}:
 				if w.relocate(&reply); reply.Spoilt {
 					w.Kill()
 				}

@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/child"
+	"github.com/gombat/gombat/internal/source"
 )
 
 const mbtPath = "github.com/gombat/gombat/mbt"
@@ -49,6 +50,10 @@ type Options struct {
 	Dir      string // that the patterns are relative to; "" is the working directory
 	Race     bool
 	Tags     []string
+	// Cover asks for code coverage: of the packages that match CoverPackages, or else of those
+	// in a test's own module.
+	Cover         bool
+	CoverPackages []string
 }
 
 // listed is what go list says of a package.
@@ -102,7 +107,11 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 		if pkg.Binary = filepath.Join(into, strconv.Itoa(len(s.Packages))+"-"+p.Name+".test"+exeSuffix()); p.Module != nil {
 			pkg.Roots = []string{p.Module.Dir, modCache}
 		}
-		if _, err := g.run(ctx, append([]string{"test", "-c", "-vet=off", "-o", pkg.Binary}, g.with(buildTarget(p, o))...)...); err != nil {
+		build := []string{"test", "-c", "-vet=off", "-o", pkg.Binary}
+		if o.Cover {
+			build = append(build, "-coverpkg="+strings.Join(covered(all, p, main, o), ","))
+		}
+		if _, err := g.run(ctx, append(build, g.with(buildTarget(p, o))...)...); err != nil {
 			return nil, err
 		}
 		s.Packages, mains = append(s.Packages, pkg), append(mains, main)
@@ -112,6 +121,22 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	}
 	s.Code, err = digest(all, mains, fmt.Sprint(goVersion, o.Race, o.Tags))
 	return s, err
+}
+
+// covered returns the packages whose coverage a test binary is to count.
+func covered(all []*listed, tested, main *listed, o Options) []string {
+	if o.CoverPackages != nil {
+		return o.CoverPackages
+	}
+	paths := []string{tested.ImportPath}
+	for _, dep := range main.Deps {
+		p := find(all, dep)
+		rest, ours := strings.CutPrefix(plainPath(dep), strings.TrimSuffix(mbtPath, "mbt"))
+		if p != nil && p.Module != nil && tested.Module != nil && p.Module.Path == tested.Module.Path && !(ours && source.InEngine(rest+"/")) && !strings.HasSuffix(plainPath(dep), "_test") {
+			paths = append(paths, plainPath(dep))
+		}
+	}
+	return paths
 }
 
 // buildTarget names a package to go test. One that was given as files has no path.

@@ -15,6 +15,24 @@ import (
 // Version is the version of the file format.
 const Version = 1
 
+// Comment writes lines as a YAML comment, to stand before what Encode writes.
+func Comment(lines ...string) []byte {
+	var out bytes.Buffer
+	for _, line := range lines {
+		out.WriteString("# ")
+		// YAML ends a line at more characters than newline, and forbids others.
+		for _, r := range line {
+			if strconv.IsPrint(r) {
+				out.WriteRune(r)
+			} else {
+				out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+			}
+		}
+		out.WriteByte('\n')
+	}
+	return out.Bytes()
+}
+
 // Encode writes a trace as the text of a file.
 func (t *Trace) Encode() ([]byte, error) {
 	if t.textSize() > MaxFileSize {

@@ -8,6 +8,7 @@ package wire
 import (
 	"time"
 
+	"github.com/gombat/gombat/internal/infer"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
@@ -68,8 +69,9 @@ type Listing struct {
 
 // A Request asks for one thing. The empty one ends the worker.
 type Request struct {
-	Search *Search `json:",omitempty"`
-	Replay *Replay `json:",omitempty"`
+	Search *Search      `json:",omitempty"`
+	Replay *Replay      `json:",omitempty"`
+	Infer  *infer.Order `json:",omitempty"`
 	// Hurry asks that a search in progress end after its current test. It gets no reply.
 	Hurry bool `json:",omitempty"`
 	// Careful asks for every step in the journal, and for a pause after one that starts
@@ -106,9 +108,10 @@ type Replay struct {
 
 // A Reply is anything that a worker says. The empty one is a heartbeat.
 type Reply struct {
-	Hello    *Hello    `json:",omitempty"`
-	Searched *Searched `json:",omitempty"`
-	Replayed *Replayed `json:",omitempty"`
+	Hello    *Hello        `json:",omitempty"`
+	Searched *Searched     `json:",omitempty"`
+	Replayed *Replayed     `json:",omitempty"`
+	Inferred *infer.Report `json:",omitempty"`
 	// Err is a mistake in the model or the settings.
 	Err string `json:",omitempty"`
 	// Spoilt says that a test hung. Its goroutine lives on, so the process should not.

@@ -104,6 +104,8 @@ func serve(ctx context.Context, orders *wire.Orders, plan *runner.Plan, err erro
 		var reply wire.Reply
 		if r.Search != nil {
 			reply, err = s.search(ctx, r.Search, r.Careful)
+		} else if r.Infer != nil {
+			reply, err = s.infer(ctx, r.Infer, r.Careful)
 		} else {
 			reply, err = s.replay(ctx, r.Replay, r.Careful)
 		}
@@ -125,7 +127,7 @@ func (s *server) listen(in *json.Decoder, requests chan<- wire.Request) {
 			abandon(err)
 		case r.Hurry:
 			s.hurry.Store(true)
-		case r.Search == nil && r.Replay == nil:
+		case r == wire.Request{}:
 			return
 		default:
 			requests <- r
