@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -9,20 +10,24 @@ import (
 //
 // It goes through the terms in order. A term that has a definition, such as a constant or an
 // equality with an earlier term, gets that alone: all else about it and its parts follows.
+// For the others it looks for definitions under a condition, and last for ranges and orders.
 type conclusion struct {
 	*point
 	// outgrown reports the claims that are not to be made. The next best takes the place of each.
 	outgrown func(*point, claim) bool
-	// general has what the model's invariants say, which no transition repeats.
-	general *generality
-	defined map[*term]form
-	found   []finding
+	general  *generality
+	defined  definitions
+	found    []finding
 }
 
-// A generality is what holds between all steps. Its keys are texts without "old".
+// definitions has the form of each term's definition.
+type definitions map[*term]form
+
+// A generality is what holds between all steps, which no transition repeats. Its keys are
+// texts without "old".
 type generality struct {
 	claims map[string]bool
-	// settled has the terms with a definition, and aliases those of them that equal another.
+	// settled has the terms with a definition, and aliases those that go by another's name.
 	settled, aliases map[string]bool
 }
 
@@ -32,43 +37,43 @@ func newGenerality() *generality {
 
 // conclude returns what holds at a point. A model's own point must come before its transitions.
 func (p *point) conclude(general *generality, outgrown func(*point, claim) bool) *conclusion {
-	c := &conclusion{point: p, outgrown: outgrown, general: general, defined: map[*term]form{}}
-	whole := p.scopes[0]
+	c := &conclusion{point: p, outgrown: outgrown, general: general, defined: definitions{}}
 	for _, t := range p.terms {
-		if !c.open(t, c.defined) {
-			continue
-		}
-		if f, ok := c.define(whole, t, c.defined); ok {
+		if f, ok := c.define(p.scopes[0], t, c.defined); ok {
 			c.found = append(c.found, f)
-		} else if t.role != predicate {
-			c.describe(whole, t)
 		}
 	}
 	if p.transition == anyTime {
 		c.generalize()
 	}
-	c.addConditional()
+	explained := c.addConditional()
+	for _, t := range p.terms {
+		if t.role != predicate && c.open(t, explained) {
+			c.describe(t)
+		}
+	}
+	slices.SortStableFunc(c.found, func(a, b finding) int { return cmp.Compare(a.condition, b.condition) })
 	return c
 }
 
 // open reports whether anything is left to say of a term.
-func (c *conclusion) open(t *term, defined map[*term]form) bool {
+func (c *conclusion) open(t *term, defined definitions) bool {
 	if _, done := defined[t]; done || t.source == SetupArg || t.role == element && !t.fresh() {
 		return false
 	}
-	return !c.follows(t, defined) && !c.aliased(t) && (c.transition == anyTime || !c.general.settled[t.spell(always)])
+	return !defined.determine(t) && !c.aliased(t) && (c.transition == anyTime || !c.general.settled[t.spell(always)])
 }
 
-// follows reports whether a derived term is known once the defined ones are.
-func (c *conclusion) follows(t *term, defined map[*term]form) bool {
+// determine reports whether a derived term is known once the defined ones are.
+func (d definitions) determine(t *term) bool {
 	known := false
 	for _, o := range t.from {
 		if o.fresh() != t.fresh() {
 			continue
 		}
 		// A table's definition leaves one key open.
-		f, has := defined[o]
-		if known = has && (o.kind != table || f != sequence) || c.follows(o, defined); !known {
+		f, has := d[o]
+		if known = has && (o.kind != table || f != sequence) || d.determine(o); !known {
 			break
 		}
 	}
@@ -77,99 +82,98 @@ func (c *conclusion) follows(t *term, defined map[*term]form) bool {
 
 // aliased reports whether a term, or one that it is made of, is better known by another name.
 func (c *conclusion) aliased(t *term) bool {
-	return t != nil && c.transition != anyTime && (c.general.aliases[t.spell(always)] || slices.ContainsFunc(t.from, c.aliased))
+	return t != nil && (c.general.aliases[t.spell(always)] || slices.ContainsFunc(t.from, c.aliased))
 }
 
-// usable reports whether a finding may be stated. One that the invariants have is not.
 func (c *conclusion) usable(f finding) bool {
 	return !c.aliased(f.other) && !c.outgrown(c.point, f.claim)
 }
 
-// survivors returns the justified and usable hypotheses about a term, the best first.
-func (c *conclusion) survivors(s *scope, t *term) []finding {
+// survivors returns the justified hypotheses about a term, the best first.
+func (s *scope) survivors(t *term) []finding {
 	var all []finding
 	for _, h := range s.alive {
 		if h.subject != t {
 			continue
 		}
 		if f, ok := s.justified(h); ok {
-			if s.condition != nil {
-				f.claim = f.given(s.condition, s.value)
-			}
 			all = append(all, f)
 		}
 	}
-	all = slices.DeleteFunc(all, func(f finding) bool { return !c.usable(f) })
-	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(a.rank(), b.rank()) })
+	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(a.form, b.form) })
 	return all
 }
 
-// rank puts a step of constant size beside the other changes, before equalities.
-func (f finding) rank() form {
-	if f.form == linear && f.other == f.subject.twin {
-		return sum
-	}
-	return f.form
-}
-
-// define finds the best definition of a term, and marks the term as defined.
-func (c *conclusion) define(s *scope, t *term, defined map[*term]form) (finding, bool) {
-	options := slices.DeleteFunc(c.survivors(s, t), func(f finding) bool { return f.form >= order })
-	// A question is only ever answered, except whether a step has put something in.
-	if f, ok := s.constant(t); ok && (t.role != predicate || t.splits && len(t.from) == 0 || t.negation.text == "%[2]s not in %[1]s") {
-		if f.form = equality; s.condition != nil {
-			f.claim = f.given(s.condition, s.value)
-		}
-		// A constant says more than a step to it, but less than that nothing changed.
-		if at := bit(len(options) > 0 && options[0].form == unchanged); c.usable(f) && (s.condition == nil || f.nature != span) {
-			if len(options) > at && options[at].rank() == sum && f.nature == span {
-				at++
-			}
-			options = slices.Insert(options, at, f)
-		}
-	}
-	if len(options) == 0 {
+// define finds the best definition of a term that is open. Unless that speaks of something
+// which is not always there, as a first element, it marks the term as defined.
+func (c *conclusion) define(s *scope, t *term, defined definitions) (finding, bool) {
+	if !c.open(t, defined) {
 		return finding{}, false
 	}
-	defined[t] = options[0].form
-	return options[0], true
+	options := slices.DeleteFunc(s.survivors(t), func(f finding) bool { return f.form >= order })
+	if f, ok := s.constant(t); ok && (s.condition == nil || f.nature != span) {
+		// That a step gives 0 says more than that it subtracts 1; that it gives 3, less.
+		f.form = [...]form{sequence, equality}[bit(f.nature == span)]
+		at, _ := slices.BinarySearchFunc(options, f, func(a, b finding) int { return cmp.Compare(a.form, b.form) })
+		options = slices.Insert(options, at, f)
+	}
+	for _, f := range options {
+		if s.condition != nil {
+			f.bare, f.condition = f.spell(never), 1+slices.Index(c.scopes, s)
+			f.claim = f.given(s.condition, s.value)
+		}
+		if !c.usable(f) {
+			continue
+		}
+		if f.samples == s.summaries[t.index].samples {
+			defined[t] = f.form
+		}
+		return f, true
+	}
+	return finding{}, false
 }
 
 // describe states what is known of a term that has no definition.
-func (c *conclusion) describe(s *scope, t *term) {
+func (c *conclusion) describe(t *term) {
+	s := c.scopes[0]
 	state := func(f finding) {
-		if c.transition == anyTime || !c.general.claims[f.spell(always)] || f.other != nil && f.other.fresh() != t.fresh() && f.other.source != SetupArg {
+		mixed := f.other != nil && f.other.fresh() != t.fresh() && f.other.source != SetupArg
+		if c.transition == anyTime || mixed || !c.general.claims[f.spell(always)] {
 			c.found = append(c.found, f)
 		}
 	}
+	// Of the orders against one term, or of a list, the first implies the others.
 	ordered := map[*term]bool{}
-	for _, f := range c.survivors(s, t) {
-		if _, dependent := c.defined[f.other]; f.form >= order && !ordered[f.other] && (!dependent || f.other.source == After && c.transition == anyTime && c.isConstant(f.other)) {
+	for _, f := range s.survivors(t) {
+		if f.form >= order && c.usable(f) && (f.form == uniqueness || !ordered[f.other]) && (f.form > order || c.independent(f.other)) {
 			state(f)
-			ordered[f.other] = f.other != nil
+			ordered[f.other] = true
 		}
 	}
 	below, above := s.ranges(t)
 	for _, chain := range [][]finding{below, above} {
 		if i := slices.IndexFunc(chain, c.usable); i >= 0 {
-			if state(chain[i]); chain[i].text[len("%[1]s "):][:2] == "in" {
-				break // a one-of has its upper bound too
+			if state(chain[i]); chain[i].form == oneOf {
+				break // it has its upper bound too
 			}
 		}
 	}
 }
 
-func (c *conclusion) isConstant(t *term) bool {
-	return len(c.scopes[0].summaries[t.index].distinct) == 1 || slices.ContainsFunc(c.found, func(f finding) bool {
-		return f.subject == t && f.other != nil && f.other.source == SetupArg
-	})
+// independent reports whether an order against a term says what none against another does.
+func (c *conclusion) independent(t *term) bool {
+	_, defined := c.defined[t]
+	if c.fixed(t) {
+		return t.twin == nil
+	}
+	return !defined && !c.defined.determine(t)
 }
 
-// generalize notes the model's invariants, and what they imply, for its transitions.
+// generalize notes the model's invariants, and what they imply.
 func (c *conclusion) generalize() {
 	for _, t := range c.terms {
 		below, above := c.scopes[0].ranges(t)
-		for _, f := range slices.Concat(below, above, c.survivors(c.scopes[0], t)) {
+		for _, f := range slices.Concat(below, above, c.scopes[0].survivors(t)) {
 			c.general.claims[f.spell(always)] = true
 		}
 	}
@@ -186,48 +190,73 @@ func (c *conclusion) generalize() {
 	}
 }
 
-// addConditional adds the definitions that hold only under a condition.
-func (c *conclusion) addConditional() {
+// conditions returns the scopes that are worth a look. Where the same holds under several,
+// an outcome says it best, and after that the widest.
+func (c *conclusion) conditions() []*scope {
 	scopes := slices.DeleteFunc(slices.Clone(c.scopes[1:]), func(s *scope) bool {
-		return s.samples < least || s.samples == c.scopes[0].summaries[s.condition.index].samples || c.aliased(s.condition)
-	})
-	// Of conditions under which the same holds, the widest says most.
-	slices.SortStableFunc(scopes, func(a, b *scope) int { return b.samples - a.samples })
-	said, explained := map[string]bool{}, map[*term]int{}
-	for _, s := range scopes {
-		defined := map[*term]form{s.condition: equality}
-		for t, f := range c.defined {
-			defined[t] = f
+		restated := slices.ContainsFunc(c.found, func(f finding) bool { return f.other == s.condition && f.form == equality })
+		// Zero is a sentinel only if it stands for something.
+		if q := s.condition; q.source == Result && q.question == isValue && q.root().least == (scalar{}) {
+			_, meaningful := c.defined[q]
+			restated = !meaningful
 		}
-		if s.value && len(s.condition.from) == 1 { // it names the term's value
+		return s.samples < least || s.samples == c.scopes[0].summaries[s.condition.index].samples || restated || c.aliased(s.condition)
+	})
+	slices.SortStableFunc(scopes, func(a, b *scope) int {
+		return cmp.Or(bit(b.condition.fresh())-bit(a.condition.fresh()), b.samples-a.samples)
+	})
+	return scopes
+}
+
+// addConditional adds the definitions that hold only under a condition. It returns all
+// terms that are now defined in every sample.
+func (c *conclusion) addConditional() definitions {
+	said, covered, explained := map[string]bool{}, map[*term]*scope{}, maps.Clone(c.defined)
+	partly := map[*term]bool{} // defined wherever some element is there
+	for _, f := range c.found {
+		said[f.spell(never)], partly[f.subject] = true, true
+	}
+	for _, s := range c.conditions() {
+		defined := maps.Clone(explained)
+		if defined[s.condition] = equality; s.value && s.condition.question == isValue {
 			defined[s.condition.from[0]] = equality
 		}
 		for _, t := range c.terms {
-			if !t.fresh() || t.role == element && len(t.from) < 2 || !c.open(t, defined) || explained[t] >= c.scopes[0].samples {
+			// What holds of a term under one condition is not told again of its parts under another.
+			if !t.fresh() || t.role == element && len(t.from) < 2 || len(t.from) > 0 && covered[t.from[0]] != nil && covered[t.from[0]] != s {
 				continue
 			}
-			if f, ok := c.define(s, t, defined); ok && !said[f.operands[1].spell(never)] {
-				said[f.operands[1].spell(never)] = true
-				explained[t] += s.samples
-				c.found = append(c.found, f)
+			f, ok := c.define(s, t, defined)
+			// At a limit there is little room to do anything but refuse.
+			if !ok || said[f.bare] || s.condition.question == atLimit && s.value && f.form != unchanged && t.source == After || partly[t] && f.other != nil {
+				continue
 			}
+			if other := covered[t]; other != nil && other.condition == s.condition {
+				explained[t] = f.form
+			}
+			said[f.bare], covered[t], c.found = true, cmp.Or(covered[t], s), append(c.found, f)
 		}
 	}
+	return explained
 }
 
-// unchanged reports whether a variable was found not to change, so that "old" would say nothing.
+// variables returns the terms for the variables after a step, without those that others settle.
+func (c *conclusion) variables() []*term {
+	return slices.DeleteFunc(slices.Clone(c.terms), func(t *term) bool {
+		return t.source != After || c.traitOf(t) == nil || c.general.settled[t.spell(always)]
+	})
+}
+
+func (c *conclusion) keeps(t *term) bool {
+	f, defined := c.defined[t]
+	return defined && f == unchanged
+}
+
+// unchanged reports whether a variable keeps its value, so that "old" would say nothing.
 func (c *conclusion) unchanged(l *leaf) bool {
-	return slices.ContainsFunc(c.terms, func(t *term) bool {
-		f, defined := c.defined[t]
-		return t.source == After && t.role == named && t.from == nil && t.leaves(nil)[0].Name == l.Name &&
-			(defined && f == unchanged || c.general.settled[t.spell(always)] && c.isQuery())
-	})
-}
-
-// isQuery reports whether the transition changed no variable.
-func (c *conclusion) isQuery() bool {
-	return !slices.ContainsFunc(c.terms, func(t *term) bool {
-		f, defined := c.defined[t]
-		return t.source == After && t.role == named && t.from == nil && !c.general.settled[t.spell(always)] && (!defined || f != unchanged)
-	})
+	variables := c.variables()
+	if i := slices.IndexFunc(variables, func(t *term) bool { return t.root().Name == l.Name }); i >= 0 {
+		return c.keeps(variables[i])
+	}
+	return !c.traits[l.Name].changed || !slices.ContainsFunc(variables, func(t *term) bool { return !c.keeps(t) })
 }

@@ -59,7 +59,7 @@ func (p *property) note(test int64, at place, f *frame, v verdict) {
 	if e.seen != test+1 {
 		e.seen, e.last, e.over = test+1, silent, false
 	}
-	if !e.tried && p.other == nil && p.form != arrangement && len(e.foreign) <= mostForeign {
+	if !e.tried && p.other == nil && p.subject.kind != list && len(e.foreign) <= mostForeign {
 		if d := p.subject.eval(f); d.present() && !has(f.inputs, d.scalar) && !has(e.foreign, d.scalar) {
 			e.foreign = append(e.foreign, d.scalar)
 		}
@@ -101,7 +101,7 @@ func (e *evidence) hazard() float64 {
 func (p *property) judge() {
 	e := p.evidence
 	if !e.tried {
-		e.tried, e.carrier = true, len(e.foreign) <= mostForeign && e.echoes > 4*e.breaks && (p.form != arrangement || p.nature != law)
+		e.tried, e.carrier = true, len(e.foreign) <= mostForeign && e.echoes > 4*e.breaks && (p.subject.kind != list || p.nature != law)
 	}
 	switch {
 	case e.breaks+e.echoes == 0:

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"reflect"
 	"slices"
 )
 
@@ -9,20 +8,23 @@ import (
 type form uint8
 
 const (
-	unchanged   form = iota
-	sequence         // how a collection comes from its old self
-	sum              // a number's old self, plus or minus another
-	equality         // for booleans, also being each other's opposite
-	linear           // its claim is made from the line that its samples fit
-	order            // from here on, the forms do not define their subject
-	arrangement      // sorted, or free of duplicates
+	unchanged form = iota
+	sequence       // how a collection comes from its old self
+	sum            // a number's old self, plus or minus another
+	equality       // for booleans, also being each other's opposite
+	linear         // its claim is made from the line that its samples fit
+	order          // from here on, the forms do not define their subject
+	sorting
+	heading // the first element is the least or the greatest, as in a heap
+	uniqueness
+	oneOf // which is no hypothesis, like the other ranges
 )
 
 // A hypothesis is a claim that is made before any sample, and dies at the first that breaks it.
 type hypothesis struct {
 	claim
 	form  form
-	other *term // nil for an arrangement
+	other *term // nil for the forms after order
 }
 
 // suppose adds the hypotheses about each term.
@@ -39,7 +41,7 @@ func (p *point) suppose() {
 				p.supposeRelation(t, o)
 			}
 		}
-		if t.kind == list && (p.transition == anyTime || t.source != Before) {
+		if t.kind == list && !t.stale && t.source != Before {
 			p.supposeArrangement(t)
 		}
 	}
@@ -79,14 +81,14 @@ func (p *point) supposeChange(t *term) {
 		return
 	}
 	p.propose(unchanged, old, equalClaim(t, old))
-	if t.kind.collection() {
+	if t.kind.collection() && !t.stale {
 		p.supposeSequence(t, old)
 	}
 	if !t.kind.ordered() {
 		return
 	}
 	for _, x := range p.terms {
-		if x.role <= length && x.typ == t.typ && (x.source == Arg || x.source == Result) {
+		if x.role <= length && x.typ == t.typ && (x.source == Arg || x.source == Result) && p.comparable(t, x) {
 			p.supposeSums(t, x)
 		}
 	}
@@ -120,11 +122,10 @@ func (p *point) supposeSums(t, x *term) {
 func (p *point) supposeRelation(t, o *term) {
 	numbers := t.kind.numeric() && o.kind.numeric()
 	switch {
-	case t.kind != o.kind && !numbers || o.source == State:
+	case t.kind != o.kind && !numbers || o.source == State || t.stale || o.stale || !p.comparable(t, o):
 		return
 	case t.role == element: // of a list that has changed, or in a model's invariants
-		sameList := p.transition == anyTime && slices.Equal(t.from, o.from) && o.role == element
-		if t.fresh() && t.typ == o.typ && (o.role == named || sameList) {
+		if t.fresh() && t.typ == o.typ && o.role == named && (o.source != Before || t.text == sumText) {
 			p.propose(equality, o, equalClaim(t, o))
 		}
 		return
@@ -157,8 +158,8 @@ func (p *point) supposeOrder(t, o *term) {
 
 // supposeEquivalence adds that an outcome has the same value as a question, or the opposite.
 func (p *point) supposeEquivalence(t, o *term) {
-	outcome := t.splits && t.source >= State
-	asked := o.index < t.index || !o.splits && o.source <= After
+	outcome := t.splits && t.source >= State && t.question != membership
+	asked := o.index < t.index && (o.question != membership || !o.fresh()) || !o.splits && p.transition == anyTime
 	if !outcome || o.kind != boolean || o == t || !asked || o == t.twin && t.role == named || slices.ContainsFunc(o.leaves(nil), func(l *leaf) bool { return slices.Contains(t.leaves(nil), l) }) {
 		return
 	}
@@ -166,72 +167,4 @@ func (p *point) supposeEquivalence(t, o *term) {
 		e := phrase("%[1]s <=> %[2]s", "(%[1]s) == (%[2]s)", t.expr, o.answer(alike))
 		p.propose(equality, o, pairClaim(t, o, e, func(a, b datum) verdict { return heldIf(a.n == b.n == alike) }))
 	}
-}
-
-// supposeArrangement adds that a list is sorted, and that it has no duplicates. A list that
-// merely has its elements as they were given says nothing for either, or against.
-func (p *point) supposeArrangement(t *term) {
-	suppose := func(text, code string, holds func([]scalar) bool, asGiven func(elements, inputs []scalar, ok bool) bool) {
-		p.propose(arrangement, nil, claim{expr: phrase(text, code, t.expr), subject: t, test: func(f *frame) verdict {
-			d := t.eval(f)
-			if !d.listed() || len(d.elements) < 2 {
-				return silent
-			}
-			ok := holds(d.elements)
-			if asGiven(d.elements, f.inputs, ok) {
-				return [...]verdict{echoed, trivial}[bit(ok)]
-			}
-			return heldIf(ok)
-		}})
-	}
-	k := kindOf(t.typ.Elem())
-	if k == boolean || k == opaque && t.typ.Elem().Kind() == reflect.Interface {
-		return
-	}
-	up, down, unique := "slices.IsSorted(%[1]s)", "slices.IsSorted(%[1]s)", "len(slices.Compact(slices.Sorted(slices.Values(%[1]s)))) == len(%[1]s)"
-	if down = "slices.IsSortedFunc(%[1]s, func(a, b " + t.typ.Elem().String() + ") int { return cmp.Compare(b, a) })"; !t.sortable() {
-		up, down, unique = noCode, noCode, noCode
-	}
-	if k.ordered() {
-		suppose("%[1]s is sorted", up, func(e []scalar) bool { return slices.IsSortedFunc(e, scalar.compare) }, inOrderGiven)
-		suppose("%[1]s is sorted downwards", down, func(e []scalar) bool {
-			return slices.IsSortedFunc(e, func(a, b scalar) int { return b.compare(a) })
-		}, inOrderGiven)
-	}
-	suppose("%[1]s has no duplicates", unique, func(e []scalar) bool { return len(slices.CompactFunc(sorted(e), scalar.equal)) == len(e) }, asOftenAsGiven)
-}
-
-// sortable reports whether Go can sort a list's elements as they are.
-func (t *term) sortable() bool {
-	return kindOf(t.typ.Elem()).ordered() && t.typ.Elem().Kind() != reflect.Slice
-}
-
-func sorted(elements []scalar) []scalar {
-	elements = slices.Clone(elements)
-	slices.SortFunc(elements, scalar.compare)
-	return elements
-}
-
-// inOrderGiven reports whether the elements came as inputs in their order, or in the reverse.
-func inOrderGiven(elements, inputs []scalar, _ bool) bool {
-	forward, backward, n := 0, 0, len(elements)
-	for _, x := range inputs {
-		forward += bit(forward < n && x.equal(elements[forward]))
-		backward += bit(backward < n && x.equal(elements[n-1-backward]))
-	}
-	return forward == n || backward == n
-}
-
-// asOftenAsGiven reports whether the inputs explain that elements are unique, or that they are not.
-func asOftenAsGiven(elements, inputs []scalar, unique bool) bool {
-	for i, x := range elements {
-		if !unique && !has(elements[:i], x) {
-			continue
-		}
-		first := slices.IndexFunc(inputs, x.equal)
-		if twice := first >= 0 && has(inputs[first+1:], x); twice == unique {
-			return false
-		}
-	}
-	return true
 }

@@ -12,6 +12,9 @@ type finding struct {
 	// other is the term that an equality or a line explains its subject by.
 	other *term
 	form  form
+	// For a conditional one, condition numbers its scope, and bare is its text without it.
+	condition int
+	bare      string
 }
 
 // least is the fewest samples from which anything is concluded.
@@ -27,11 +30,12 @@ func natureFor(telling int) nature {
 
 // justified returns what a surviving hypothesis comes to, unless chance explains it as well.
 func (s *scope) justified(h *support) (f finding, ok bool) {
-	f = finding{h.claim, h.samples, h.other, h.form}
+	f = finding{claim: h.claim, samples: h.samples, other: h.other, form: h.form}
 	f.nature = natureFor(h.telling)
 	values := &s.summaries[h.subject.index]
 	switch h.form {
 	case unchanged:
+		f.nature = law
 		return f, h.samples >= least
 	case sequence:
 		return f, h.samples >= least && h.telling > 0
@@ -40,18 +44,20 @@ func (s *scope) justified(h *support) (f finding, ok bool) {
 	case linear:
 		f.claim = lineClaim(h.subject, h.other, h.line)
 		if f.nature = guess; h.other == h.subject.twin && h.slope == 1 {
-			f.nature = natureFor(h.samples)
+			f.form, f.nature = sum, natureFor(h.samples)
 			return f, h.samples >= least && h.offset != 0
 		}
 		return f, len(h.xs) == pointsForLine && (h.slope != 1 || h.offset != 0)
 	case order:
 		f.nature = span
-		return f, h.samples >= samplesForOrder && len(values.distinct) > 1 && (h.other == h.subject.twin || values.overlaps(&s.summaries[h.other.index]))
-	case arrangement:
-		if h.telling >= hitsForBound {
+		return f, h.samples >= samplesForOrder && len(values.distinct) > 1 &&
+			(h.other == h.subject.twin || values.overlaps(&s.summaries[h.other.index]) && (h.tight || s.counts(h.subject) == s.counts(h.other)))
+	case sorting, heading, uniqueness:
+		// The places of a list that keeps its length have meanings of their own.
+		if f.nature = guess; h.telling >= hitsForBound-bit(h.form == uniqueness) && (h.subject.from != nil || s.traitOf(h.subject) == nil || s.traitOf(h.subject).resized) {
 			f.nature = law
 		}
-		return f, h.samples >= samplesForOrder
+		return f, h.samples >= samplesForOrder && (s.transition == anyTime && (f.nature == law || h.form != heading) || f.nature == law && h.form != heading)
 	}
 	if h.subject.kind == boolean {
 		return f, s.justifyEquivalence(h, &f)
@@ -74,7 +80,7 @@ func (s *scope) justifyEquivalence(h *support, f *finding) bool {
 	for i := range min(values.leastHits, values.mostHits) {
 		ways *= float64(values.samples-i) / float64(i+1)
 	}
-	if f.nature = guess; ways >= sure {
+	if f.nature = guess; ways >= sure || h.other.question == membership || h.other.question == atLimit && s.counts(h.other.from[0]) {
 		f.nature = law
 	}
 	return ways >= unusual || ways >= common && h.other.splits
@@ -88,10 +94,16 @@ func (s *scope) constant(t *term) (f finding, ok bool) {
 	}
 	c, n, needed := values.least, span, hitsForBound
 	switch {
-	case t.role == predicate && len(t.from) < 2 && c.n == 0: // it was never nil
+	case t.question == isNil && c.n == 0:
 		n, needed = guess, samplesForNonNil
-	case t.role == predicate && !t.fresh():
-		n, needed = guess, samplesForOrder
+	case t.question == membership && (!t.fresh() || t.source == Result || s.transition == anyTime):
+		if n, needed = guess, samplesForOrder; c.n == 0 && t.fresh() {
+			return f, false // most values are not in a collection
+		}
+	case t.question == membership:
+		return s.effect(t, c)
+	case t.question != isNil && t.role == predicate: // the range of its number says as much
+		return f, false
 	case t.kind == boolean || sentinel(c, t.kind):
 		n, needed = natureFor(values.samples), least
 	}
@@ -99,6 +111,24 @@ func (s *scope) constant(t *term) (f finding, ok bool) {
 		needed = max(needed, hitsForBound)
 	}
 	return finding{claim: constantClaim(t, n, c), samples: values.samples}, values.samples >= needed
+}
+
+// effect returns that a step puts a value into a collection, or takes it out.
+func (s *scope) effect(t *term, in scalar) (f finding, ok bool) {
+	samples := s.summaries[t.index].samples
+	f = finding{claim: constantClaim(t, natureFor(samples), in), samples: samples}
+	if was := t.twin; was == nil || !has(s.summaries[was.index].distinct, truth(in.n == 0).scalar) {
+		return f, false // it was so before
+	}
+	test, old := f.test, t.twin.from[0]
+	f.test = func(f *frame) verdict {
+		v := test(f)
+		if v == broken && in.n == 0 && !distinct(old.eval(f).elements) { // it has taken out one of several
+			return echoed
+		}
+		return v
+	}
+	return f, samples >= least
 }
 
 // ranges returns lists of claims about the values that a term took, in each of which every
@@ -114,19 +144,23 @@ func (s *scope) ranges(t *term) (below, above []finding) {
 	contiguous := t.kind == integer && few != nil && values.most.f-values.least.f == float64(len(few)-1)
 	if t.role != element && t.kind.ordered() {
 		add(&below, oneOfClaim(t, few), few != nil && !contiguous)
+		for i := range below {
+			below[i].form = oneOf
+		}
 	}
 	if !t.kind.numeric() || values.samples == 0 || math.IsInf(values.least.f, 0) || math.IsInf(values.most.f, 0) || math.IsNaN(values.least.f) {
 		return below, nil
 	}
 	enough := values.samples >= samplesForOrder
-	if t.role != element || t.text == "min(%[1]s)" {
+	// An element's bounds hold for all steps, or for none.
+	if t.role != element || t.text == minText && s.transition == anyTime {
 		add(&below, boundClaim(t, 1, values.least), (values.leastHits >= hitsForBound || contiguous) && values.least.f != 0)
 		add(&below, nonZeroClaim(t, span, ">"), enough && values.least.f > 0)
 		add(&below, nonZeroClaim(t, guess, "!="), t.kind == integer && t.role == named && values.avoidsZero())
 		unsigned := t.role == length || t.typ.Kind() >= reflect.Uint && t.kind == integer
 		add(&below, boundClaim(t, 1, scalar{}), (enough || values.leastHits >= hitsForBound) && values.least.f >= 0 && !unsigned)
 	}
-	if t.role != element || t.text == "max(%[1]s)" {
+	if t.role != element || t.text == maxText && s.transition == anyTime {
 		add(&above, boundClaim(t, -1, values.most), values.mostHits >= hitsForBound || contiguous)
 	}
 	return below, above

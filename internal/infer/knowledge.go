@@ -10,16 +10,22 @@ import (
 type knowledge struct {
 	root   string
 	points points
+	traits traits
 	// evidence lasts over the rounds.
 	evidence map[propertyKey]*evidence
-	// outgrown lists the properties that were given up.
+	// original has the evidence of the properties that were concluded first, and outgrown those
+	// of them that were given up. The rest only stood in for those.
+	original []*evidence
 	outgrown []*property
 }
 
 // survey is the visitor of the first pass over a suite, and learn that of the second.
 func (k *knowledge) survey(at place, m *graph.Model, variables []*graph.Variable, f *frame) {
 	if k.points[at] == nil {
-		k.points[at] = &point{place: at, graph: m}
+		k.points[at] = &point{place: at, graph: m, traits: k.traits}
+	}
+	if at.transition != anyTime {
+		k.traits.survey(f, variables)
 	}
 	k.points[at].survey(f, variables)
 }
@@ -71,18 +77,19 @@ func (k *knowledge) propertyOf(c *conclusion, f finding) *property {
 
 // judge gives up the properties that generated tests have shown to be accidents.
 func (k *knowledge) judge() {
-	known := len(k.outgrown)
+	changed := false
 	for _, pt := range k.points.sorted(k.root) {
 		for _, p := range pt.properties {
 			if p.stage == Precondition {
 				continue
 			}
-			if p.judge(); p.outgrown {
+			p.judge()
+			if changed = changed || p.outgrown; p.outgrown && slices.Contains(k.original, p.evidence) {
 				k.outgrown = append(k.outgrown, p)
 			}
 		}
 	}
-	if len(k.outgrown) > known {
+	if changed {
 		k.conclude()
 	}
 }

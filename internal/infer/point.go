@@ -20,6 +20,8 @@ type frame struct {
 	setup, args, results []sample.Named[datum]
 	before, after        []datum
 	err, state           datum
+	// step is where the step was, also in a frame of its model.
+	step place
 	// inputs are all the arguments of the test so far.
 	inputs []scalar
 }
@@ -76,6 +78,7 @@ type point struct {
 	place
 	graph  *graph.Model
 	leaves []*leaf
+	traits traits
 
 	// These are made once all leaves are known.
 	terms      []*term
@@ -90,14 +93,14 @@ func (p *point) survey(f *frame, variables []*graph.Variable) {
 	for _, a := range f.setup {
 		p.note(f, Value{Source: SetupArg, Name: a.Name}, 0)
 	}
-	for _, a := range f.args {
-		p.note(f, Value{Source: Arg, Name: a.Name}, 0)
+	for i := 0; i < len(f.args) && p.transition != anyTime; i++ {
+		p.note(f, Value{Source: Arg, Name: f.args[i].Name}, 0)
 	}
 	if f.state.present() {
 		p.note(f, Value{Source: State, Name: "state"}, 0)
 	}
 	for i, v := range variables {
-		if f.before != nil {
+		if f.before != nil && p.transition != anyTime {
 			p.note(f, Value{Source: Before, Name: v.Name, Pos: v.Pos}, i)
 		}
 		p.note(f, Value{Source: After, Name: v.Name, Pos: v.Pos}, i)
@@ -186,8 +189,9 @@ func (ps points) sorted(root string) []*point {
 
 // A framer makes the frames of one test's steps.
 type framer struct {
-	setup  []sample.Named[datum]
-	inputs []scalar
+	setup   []sample.Named[datum]
+	inputs  []scalar
+	current frame
 }
 
 // A visitor is given a frame, which is valid during the call.
@@ -203,15 +207,19 @@ func (fr *framer) visit(s *sample.Step[datum], visit visitor) {
 		}
 	}
 	f := fr.frame(s)
-	visit(placeOf(s), s.Instance.Model(), s.Variables, f)
+	f.step = placeOf(s)
+	visit(f.step, s.Instance.Model(), s.Variables, f)
 	if s.Instance.ID() == 0 && s.Edge == nil {
 		fr.setup = s.Args
 	}
-	after := s.After
+	first := 0
 	for in := s.Instance; in != nil; in = in.Observer() {
 		m := in.Model()
-		*f = frame{setup: fr.setup, after: after[:len(m.Variables)], inputs: fr.inputs}
-		if after = after[len(m.Variables):]; len(m.States) > 1 {
+		end := first + len(m.Variables)
+		if *f = (frame{setup: fr.setup, args: s.Args, after: s.After[first:end], step: f.step, inputs: fr.inputs}); s.Before != nil {
+			f.before = s.Before[first:end]
+		}
+		if first = end; len(m.States) > 1 {
 			f.state = datum{scalar{s: in.State().Name}, text, stringType}
 		}
 		if len(m.Variables) > 0 {
@@ -222,7 +230,8 @@ func (fr *framer) visit(s *sample.Step[datum], visit visitor) {
 
 // frame returns that of a step, which need not have ended.
 func (fr *framer) frame(s *sample.Step[datum]) *frame {
-	f := &frame{setup: fr.setup, args: s.Args, results: s.Results, before: s.Before, after: s.After, inputs: fr.inputs}
+	f := &fr.current
+	*f = frame{setup: fr.setup, args: s.Args, results: s.Results, before: s.Before, after: s.After, inputs: fr.inputs}
 	if s.Err != nil {
 		f.err = datum{kind: opaque, parts: &parts{typ: errorType}}
 	} else if s.Edge != nil && s.Edge.Transition.Try != nil {

@@ -6,6 +6,7 @@ const maxConditions = 24
 // A scope is what is known of a point's samples: of all, or of those in which a condition
 // has one value. Its size does not depend on their number.
 type scope struct {
+	*point
 	condition *term
 	value     bool
 	samples   int
@@ -18,6 +19,8 @@ type scope struct {
 type support struct {
 	*hypothesis
 	samples, telling int
+	// tight says that two terms have met at a value other than 0.
+	tight bool
 	line
 }
 
@@ -37,9 +40,9 @@ func (p *point) open() {
 }
 
 func (p *point) addScope(condition *term, value bool) {
-	s := &scope{condition: condition, value: value, summaries: make([]summary, len(p.terms))}
+	s := &scope{point: p, condition: condition, value: value, summaries: make([]summary, len(p.terms))}
 	for _, h := range p.hypotheses {
-		if condition == nil || h.form < order && h.subject.fresh() {
+		if condition == nil || h.form < order && h.subject.fresh() && (h.subject.kind != boolean || h.form == unchanged) {
 			s.alive = append(s.alive, &support{hypothesis: h})
 		}
 	}
@@ -79,5 +82,6 @@ func (s *support) survives(f *frame) bool {
 	v := s.test(f)
 	s.samples += bit(v != silent)
 	s.telling += bit(v > trivial)
+	s.tight = s.tight || v == grazed && s.subject.eval(f).f != 0 && s.other.eval(f).f != 0
 	return v < broken
 }

@@ -21,7 +21,6 @@ const (
 type specimen struct {
 	trace      *trace.Trace
 	violations []violation
-	query      bool
 	round      int
 	// also has what tests that were folded into it violate.
 	also []violation
@@ -37,8 +36,9 @@ type selection struct {
 	selected []*specimen
 	// candidates has the shortest test of this round for each cause, in order of discovery.
 	candidates []candidate
-	// fences are the invariants that selected tests broke. Behind one the state is suspect, and
-	// all that goes wrong has the same cause. Behind a broken postcondition, later rounds look on.
+	// fences are the properties that selected tests broke. Behind an invariant the state is
+	// suspect, and all that goes wrong has the same cause. A postcondition may just have been too
+	// narrow, so later rounds look behind it, for failures and broken invariants.
 	fences []*property
 }
 
@@ -71,7 +71,7 @@ func (s *study) examine(t *trace.Trace, c cause, detail walk.Detail) *specimen {
 	if s.stopped() {
 		return nil
 	}
-	found := &specimen{trace: actual, violations: w.end(failure), query: w.query, round: s.report.Rounds}
+	found := &specimen{trace: actual, violations: w.end(failure), round: s.report.Rounds}
 	if !found.shows(c) {
 		return nil
 	}
@@ -99,7 +99,7 @@ func (s *study) selectCandidates() bool {
 	for _, found := range s.selected[known:] {
 		s.Suite = append(s.Suite, found.trace)
 		for _, v := range found.violations {
-			if v.property != nil && v.property.stage == Invariant {
+			if v.property != nil {
 				s.fences = append(s.fences, v.property)
 			}
 		}
@@ -127,36 +127,6 @@ func (s *study) minimize(c candidate) *specimen {
 		return replays >= replayBudget || s.stopped() || time.Since(s.deadline) > s.Time
 	}})
 	return s.examine(best, c.cause, walk.Explaining)
-}
-
-// fold selects a test, unless one with the same cause has been.
-func (s *study) fold(found *specimen) {
-	i := slices.IndexFunc(s.selected, found.sharesCause)
-	if i < 0 {
-		s.selected = append(s.selected, found)
-		return
-	}
-	kept := s.selected[i]
-	if found.trace.Len() < kept.trace.Len() && found.round == kept.round {
-		*kept, *found = *found, *kept
-	}
-	for _, v := range slices.Concat(found.violations, found.also) {
-		if !kept.shows(v.cause) {
-			kept.also = append(kept.also, v)
-		}
-	}
-}
-
-// sharesCause reports whether two tests break one property in one transition, or differ only
-// in the query by which they show that something is wrong.
-func (s *specimen) sharesCause(o *specimen) bool {
-	if slices.ContainsFunc(s.violations, func(v violation) bool { return o.shows(v.cause) }) {
-		return true
-	}
-	a, b := s.trace.Steps, o.trace.Steps
-	return s.query && o.query && len(a) > 2 && slices.EqualFunc(a[:len(a)-1], b[:len(b)-1], func(x, y *trace.Step) bool {
-		return x.By == y.By && x.Call() == y.Call()
-	})
 }
 
 // bySuspicion puts failures first, then broken invariants, then postconditions. Among those of

@@ -78,10 +78,10 @@ func oneMore(long, short []scalar, x scalar) bool {
 func (p *point) supposeSequence(t, old *term) {
 	var elements, positions []*term
 	for _, x := range p.terms {
-		if x.role == named && (x.source == Arg || x.source == Result) && t.holds(x) {
+		if x.role == named && (x.source == Arg || x.source == Result) && p.mayHold(t, x) {
 			elements = append(elements, x)
 		}
-		if x.role == named && x.source == Arg && x.kind == integer {
+		if x.role == named && x.source == Arg && x.kind == integer && !p.isDatum(x) {
 			positions = append(positions, x)
 		}
 	}

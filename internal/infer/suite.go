@@ -75,13 +75,19 @@ func (s *study) prepareSuite() {
 
 // inferFromSuite replaces the points by those of the suite as it is now.
 func (s *study) inferFromSuite() {
-	s.points = points{}
+	s.points, s.traits = points{}, traits{}
 	s.visitSuite(s.survey)
 	for _, p := range s.points {
 		p.open()
 	}
 	s.visitSuite(s.learn)
 	s.conclude()
+	s.original = nil
+	for _, pt := range s.points {
+		for _, p := range pt.properties {
+			s.original = append(s.original, p.evidence)
+		}
+	}
 }
 
 func (s *study) visitSuite(visit visitor) {

@@ -34,10 +34,10 @@ type watch struct {
 	counted bool
 
 	violations []violation
-	// void marks a test that left the preconditions, or that went where a selected one has.
+	// void marks a test that left the preconditions, or broke an invariant for which a test was selected.
 	void bool
-	// query says that the last step changed no variable.
-	query bool
+	// behind marks one that has broken a postcondition for which a test was selected.
+	behind bool
 }
 
 // watch returns a watch over a driver. The test's own driver is its tap.
@@ -67,7 +67,11 @@ func (w *watch) see(_ *walk.Walker, s *sample.Step[datum]) bool {
 	}
 	step, doubted := placeOf(s), false
 	w.visit(s, func(at place, _ *graph.Model, _ []*graph.Variable, f *frame) {
-		w.void = w.void || at.transition == anyTime && slices.ContainsFunc(w.fences, func(p *property) bool { return p.point.place == at && p.test(f) >= broken })
+		for _, p := range w.fences {
+			if p.point.place == at && p.test(f) >= broken {
+				w.void, w.behind = w.void || p.stage == Invariant, true
+			}
+		}
 		if w.points[at] == nil || w.void {
 			return
 		}
@@ -86,10 +90,7 @@ func (w *watch) see(_ *walk.Walker, s *sample.Step[datum]) bool {
 			doubted = doubted || v == broken && p.stage == Invariant && p.nature == law
 		}
 	})
-	if w.void {
-		w.violations = nil
-	}
-	w.query = slices.EqualFunc(s.Before, s.After, datum.equal)
+	w.violations = slices.DeleteFunc(w.violations, func(v violation) bool { return w.void || w.behind && v.property.stage != Invariant })
 	return !w.void && w.violations == nil && (!doubted || !w.counted)
 }
 
@@ -98,6 +99,5 @@ func (w *watch) end(failure *tb.Failure) []violation {
 	if s := w.tap.Unfinished(); failure == nil || w.void || w.violations != nil || s != nil && !w.admitsStep(s) {
 		return w.violations
 	}
-	w.query = false
 	return []violation{{cause: cause{failure: failure.Identity}, failure: failure}}
 }
