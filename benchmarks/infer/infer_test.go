@@ -67,6 +67,24 @@ func TestTables(t *testing.T) {
 		"| structural | 9 | 0 | 1 | - | 0% | 1 of 1 | 0 of 2 | 1.0 |")
 }
 
+func TestSetsHaveSeparateMedians(t *testing.T) {
+	e := experiment{seeds: 1}
+	if err := e.choose("^(Stack|Ring|Trie)$", "removal"); err != nil {
+		t.Fatal(err)
+	}
+	selected := map[string]int{"Stack": 2, "Ring": 4, "Trie": 9}
+	var out strings.Builder
+	err := e.report(&out, func(s subjects.Subject, _ string, _ int) (outcome, error) {
+		return outcome{generated: 100, selected: selected[s.Name]}, nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tuning, heldOut, _ := strings.Cut(out.String(), "## The held-out set")
+	wantLines(t, tuning, "## The tuning set", "| removal | 100 | 3 | 3 | 0% | 68% | 0 of 2 | 0 of 4 | 0.0 |")
+	wantLines(t, heldOut, "| removal | 100 | 9 | 3 | 0% | 68% | 0 of 1 | 0 of 2 | 0.0 |")
+}
+
 func wantLines(t *testing.T, text string, lines ...string) {
 	t.Helper()
 	for _, line := range lines {

@@ -1,7 +1,7 @@
-// Command infer measures how many tests mbtrun infer selects on ten data structures with
-// planted faults, and how many of those reveal a fault. It prints Markdown tables, with the
-// medians of Xie and Notkin's "Tool-Assisted Unit Test Selection Based on Operational
-// Violations" (ASE 2003). In the benchmarks module:
+// Command infer measures how many tests mbtrun infer selects on data structures with planted
+// faults, and how many of those reveal a fault. It prints Markdown tables for the tuning set
+// and for the held-out set, with the medians of Xie and Notkin's "Tool-Assisted Unit Test
+// Selection Based on Operational Violations" (ASE 2003). In the benchmarks module:
 //
 //	go run ./infer
 //	go run ./infer -seeds 5 -subject 'Stack|Heap' -technique removal -v
@@ -74,7 +74,6 @@ func (e *experiment) choose(subject, name string) error {
 	return nil
 }
 
-// run prints each row as soon as it is known.
 func (e *experiment) run(ctx context.Context, out io.Writer) error {
 	dir, err := os.MkdirTemp("", "infer")
 	if err != nil {
@@ -84,13 +83,23 @@ func (e *experiment) run(ctx context.Context, out io.Writer) error {
 	if err := buildMbtrun(ctx, dir); err != nil {
 		return err
 	}
-	printHeader(out, e.seeds)
+	return e.report(out, func(s subjects.Subject, technique string, seed int) (outcome, error) {
+		return e.trial(ctx, dir, s, technique, seed)
+	})
+}
+
+// report prints each row as soon as it is known, and the medians of a set after its last row.
+func (e *experiment) report(out io.Writer, trial func(s subjects.Subject, technique string, seed int) (outcome, error)) error {
+	printMethod(out, e.seeds)
 	var rows []row
-	for _, s := range e.subjects {
+	for i, s := range e.subjects {
+		if len(rows) == 0 {
+			printHeader(out, s.Set)
+		}
 		for _, t := range e.techniques {
 			var outcomes []outcome
 			for seed := 1; seed <= e.seeds; seed++ {
-				o, err := e.trial(ctx, dir, s, t.name, seed)
+				o, err := trial(s, t.name, seed)
 				if err != nil {
 					return fmt.Errorf("%s, %s, seed %d: %w", s.Name, t.name, seed, err)
 				}
@@ -100,7 +109,10 @@ func (e *experiment) run(ctx context.Context, out io.Writer) error {
 			r.print(out)
 			rows = append(rows, r)
 		}
+		if i+1 == len(e.subjects) || e.subjects[i+1].Set != s.Set {
+			printMedians(out, e.techniques, rows)
+			rows = nil
+		}
 	}
-	printMedians(out, e.techniques, rows)
 	return nil
 }

@@ -39,8 +39,12 @@ func newRow(s subjects.Subject, technique string, outcomes []outcome) row {
 	return r
 }
 
-func printHeader(out io.Writer, seeds int) {
-	fmt.Fprintf(out, "Seeds: %d. A row has the medians over them. Seconds are wall-clock, and include building the test binary.\n\n", seeds)
+func printMethod(out io.Writer, seeds int) {
+	fmt.Fprintf(out, "Seeds: %d. A row has the medians over them. Seconds are wall-clock, and include building the test binary.\n", seeds)
+}
+
+func printHeader(out io.Writer, set subjects.Set) {
+	fmt.Fprintf(out, "\n## The %s set\n\n", set)
 	fmt.Fprintln(out, "| subject | technique | generated | selected | reveal a fault | faults revealed | seconds |")
 	fmt.Fprintln(out, "|---|---|--:|--:|--:|--:|--:|")
 }
@@ -51,7 +55,7 @@ func (r row) print(out io.Writer) {
 }
 
 func printMedians(out io.Writer, techniques []technique, rows []row) {
-	fmt.Fprint(out, "\nMedians over the subjects; faults are summed. A subject with nothing selected has no share.\n\n")
+	fmt.Fprint(out, "\nMedians over the subjects of this set; faults are summed. A subject with nothing selected has no share.\n\n")
 	fmt.Fprintln(out, "| technique | generated | selected | in the paper | reveal a fault | in the paper | subjects with nothing selected | faults revealed | seconds |")
 	fmt.Fprintln(out, "|---|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, t := range techniques {

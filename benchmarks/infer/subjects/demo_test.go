@@ -21,3 +21,12 @@ func TestDisjointSets(t *testing.T) { mbt.Run(t, disjointSetsModel(faulty, nil))
 func TestTree(t *testing.T)         { mbt.Run(t, treeModel(faulty, nil)) }
 func TestCache(t *testing.T)        { mbt.Run(t, cacheModel(faulty, nil)) }
 func TestAccount(t *testing.T)      { mbt.Run(t, accountModel(faulty, nil)) }
+
+func TestTrie(t *testing.T)          { mbt.Run(t, trieModel(faulty, nil)) }
+func TestGapBuffer(t *testing.T)     { mbt.Run(t, gapBufferModel(faulty, nil)) }
+func TestTokenBucket(t *testing.T)   { mbt.Run(t, tokenBucketModel(faulty, nil)) }
+func TestIntervalSet(t *testing.T)   { mbt.Run(t, intervalSetModel(faulty, nil)) }
+func TestInventory(t *testing.T)     { mbt.Run(t, inventoryModel(faulty, nil)) }
+func TestSession(t *testing.T)       { mbt.Run(t, sessionModel(faulty, nil)) }
+func TestMovingAverage(t *testing.T) { mbt.Run(t, movingAverageModel(faulty, nil)) }
+func TestBitSet(t *testing.T)        { mbt.Run(t, bitSetModel(faulty, nil)) }

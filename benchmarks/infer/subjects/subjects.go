@@ -1,4 +1,4 @@
-// Package subjects holds ten data structures with planted faults. Each has a model that
+// Package subjects holds two sets of data structures with planted faults. Each has a model that
 // asserts nothing, and in testdata/mbt a weak suite that reveals none of the faults.
 //
 // A structure and its correct twin are one piece of code, in which each fault has a fix
@@ -8,29 +8,50 @@ package subjects
 
 import "github.com/gombat/gombat/mbt"
 
+// A Set is a group of subjects whose figures are reported together.
+type Set string
+
+const (
+	// Tuning has the subjects that the rules of inference were tuned on, so its figures flatter.
+	Tuning Set = "tuning"
+	// HeldOut has subjects that were written without sight of those rules or of their
+	// results. Its figures are fair only as long as no rule is tuned on it.
+	HeldOut Set = "held-out"
+)
+
 // A Subject is a data structure with its model.
 type Subject struct {
 	// Name is that of the Go test, without "Test".
 	Name string
+	Set  Set
 	// Faults names the planted faults, in the order of their constants.
 	Faults []string
 
 	model func(fixes, *transcript) mbt.Runnable
 }
 
-// All returns the subjects, the paper's stack first.
+// All returns the subjects, set by set, the paper's stack first.
 func All() []Subject {
 	return []Subject{
-		{"Stack", []string{"pop-unchecked", "top-ambiguous"}, stackModel},
-		{"Ring", []string{"back-does-not-wrap", "clear-keeps-head"}, ringModel},
-		{"Heap", []string{"last-child-ignored", "remove-only-sinks"}, heapModel},
-		{"SortedList", []string{"remove-takes-next", "negative-index"}, sortedListModel},
-		{"LinkedList", []string{"stale-tail", "reverse-needs-node"}, linkedListModel},
-		{"HashSet", []string{"zero-means-free", "negative-hash", "no-tombstone"}, hashSetModel},
-		{"DisjointSets", []string{"joined-twice", "stale-size"}, disjointSetsModel},
-		{"Tree", []string{"duplicate-counted", "successor-child-lost"}, treeModel},
-		{"Cache", []string{"update-evicts", "update-stays-old"}, cacheModel},
-		{"Account", []string{"negative-deposit", "fee-not-covered", "undo-repeats"}, accountModel},
+		{"Stack", Tuning, []string{"pop-unchecked", "top-ambiguous"}, stackModel},
+		{"Ring", Tuning, []string{"back-does-not-wrap", "clear-keeps-head"}, ringModel},
+		{"Heap", Tuning, []string{"last-child-ignored", "remove-only-sinks"}, heapModel},
+		{"SortedList", Tuning, []string{"remove-takes-next", "negative-index"}, sortedListModel},
+		{"LinkedList", Tuning, []string{"stale-tail", "reverse-needs-node"}, linkedListModel},
+		{"HashSet", Tuning, []string{"zero-means-free", "negative-hash", "no-tombstone"}, hashSetModel},
+		{"DisjointSets", Tuning, []string{"joined-twice", "stale-size"}, disjointSetsModel},
+		{"Tree", Tuning, []string{"duplicate-counted", "successor-child-lost"}, treeModel},
+		{"Cache", Tuning, []string{"update-evicts", "update-stays-old"}, cacheModel},
+		{"Account", Tuning, []string{"negative-deposit", "fee-not-covered", "undo-repeats"}, accountModel},
+
+		{"Trie", HeldOut, []string{"prefix-is-removed", "prunes-short-words"}, trieModel},
+		{"GapBuffer", HeldOut, []string{"grows-once", "delete-past-end", "first-line-break"}, gapBufferModel},
+		{"TokenBucket", HeldOut, []string{"idle-time-banked", "rate-retroactive"}, tokenBucketModel},
+		{"IntervalSet", HeldOut, []string{"nested-shrinks", "empty-remnant"}, intervalSetModel},
+		{"Inventory", HeldOut, []string{"write-off-reserved", "cancel-shipped"}, inventoryModel},
+		{"Session", HeldOut, []string{"failures-add-up", "pending-survive", "read-only-sticks"}, sessionModel},
+		{"MovingAverage", HeldOut, []string{"peak-from-zero", "shrink-drops-one"}, movingAverageModel},
+		{"BitSet", HeldOut, []string{"next-keeps-offset"}, bitSetModel},
 	}
 }
 

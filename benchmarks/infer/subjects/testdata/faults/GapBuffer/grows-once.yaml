@@ -1,0 +1,4 @@
+version: 1
+model: gapbuffer
+steps:
+  - {do: insert, with: {s: "hello hello hello"}}

@@ -1,0 +1,6 @@
+version: 1
+model: trie
+steps:
+  - {do: insert, with: {word: a}}
+  - {do: insert, with: {word: at}}
+  - {do: remove, with: {word: at}}

@@ -1,0 +1,9 @@
+version: 1
+model: bitset
+setup: {size: 10}
+steps:
+  - {do: set, with: {i: 0, on: true}}
+  - {do: invert}
+  - {do: test, with: {i: 0}}
+  - {do: test, with: {i: 9}}
+  - {do: next, with: {i: 0}}

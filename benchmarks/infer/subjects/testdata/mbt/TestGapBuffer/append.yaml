@@ -1,0 +1,6 @@
+version: 1
+model: gapbuffer
+steps:
+  - {do: insert, with: {s: he}}
+  - {do: insert, with: {s: llo}}
+  - {do: position}

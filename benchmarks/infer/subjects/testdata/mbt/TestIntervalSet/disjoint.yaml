@@ -1,0 +1,8 @@
+version: 1
+model: intervalset
+steps:
+  - {do: add, with: {lo: 0, hi: 10}}
+  - {do: add, with: {lo: 20, hi: 30}}
+  - {do: contains, with: {x: 15}}
+  - {do: around, with: {x: 25}}
+  - {do: hull}

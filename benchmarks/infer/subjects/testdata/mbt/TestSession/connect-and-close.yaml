@@ -1,0 +1,5 @@
+version: 1
+model: session
+steps:
+  - {do: connect}
+  - {do: close}

@@ -1,0 +1,6 @@
+version: 1
+model: session
+steps:
+  - {do: connect}
+  - {do: login, with: {user: 0, password: 1}}
+  - {do: close}

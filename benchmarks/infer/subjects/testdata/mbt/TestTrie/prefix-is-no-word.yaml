@@ -1,0 +1,6 @@
+version: 1
+model: trie
+steps:
+  - {do: insert, with: {word: tent}}
+  - {do: contains, with: {word: ten}}
+  - {do: contains, with: {word: tent}}
