@@ -48,7 +48,7 @@ func (p *point) conclude(general *generality, outgrown func(*point, claim) bool)
 	}
 	explained := c.addConditional()
 	for _, t := range p.terms {
-		if t.role != predicate && c.open(t, explained) {
+		if t.role != predicate && c.open(t, explained) || c.defined[t] == shuffle {
 			c.describe(t)
 		}
 	}
@@ -145,7 +145,7 @@ func (c *conclusion) describe(t *term) {
 	// Of the orders against one term, or of a list, the first implies the others.
 	ordered := map[*term]bool{}
 	for _, f := range s.survivors(t) {
-		if f.form >= order && c.usable(f) && (f.form == uniqueness || !ordered[f.other]) && (f.form > order || c.independent(f.other)) {
+		if f.form >= order && c.usable(f) && (f.form == sorting || c.defined[t] != shuffle) && (f.form == uniqueness || !ordered[f.other]) && (f.form > order || c.independent(f.other)) {
 			state(f)
 			ordered[f.other] = true
 		}
@@ -223,7 +223,7 @@ func (c *conclusion) addConditional() definitions {
 		}
 		for _, t := range c.terms {
 			// What holds of a term under one condition is not told again of its parts under another.
-			if !t.fresh() || t.role == element && len(t.from) < 2 || len(t.from) > 0 && covered[t.from[0]] != nil && covered[t.from[0]] != s {
+			if !t.fresh() || t.stale || t.role == element && len(t.from) < 2 || len(t.from) > 0 && covered[t.from[0]] != nil && covered[t.from[0]] != s {
 				continue
 			}
 			f, ok := c.define(s, t, defined)

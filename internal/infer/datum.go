@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gombat/gombat/internal/value"
 	"github.com/gombat/gombat/internal/walk"
@@ -54,10 +55,15 @@ func (a scalar) compare(b scalar) int {
 	if a.n != b.n && (a.f == 0 || a.f >= 1<<53 || a.f <= -1<<53) {
 		return cmp.Compare(a.n-b.n, 0) // the difference is right even across the sign bit
 	}
-	return cmp.Compare(a.s, b.s)
+	return strings.Compare(a.s, b.s)
 }
 
-func (a scalar) equal(b scalar) bool { return a.compare(b) == 0 }
+func (a scalar) equal(b scalar) bool {
+	if a.f < b.f || a.f > b.f { // the common case, kept short enough to be inlined
+		return false
+	}
+	return a.compare(b) == 0
+}
 
 // literal writes a scalar as Go does.
 func (a scalar) literal(k kind) string {
@@ -146,14 +152,25 @@ func scalarOf(v reflect.Value, k kind) scalar {
 	return scalar{f: float64(v.Uint()), n: int64(v.Uint())}
 }
 
-var errorType, stringerType = reflect.TypeFor[error](), reflect.TypeFor[fmt.Stringer]()
+var (
+	intType, boolType, stringType = reflect.TypeFor[int](), reflect.TypeFor[bool](), reflect.TypeFor[string]()
+	errorType, stringerType       = reflect.TypeFor[error](), reflect.TypeFor[fmt.Stringer]()
+
+	intParts, boolParts, stringParts, errorParts = &parts{typ: intType}, &parts{typ: boolType}, &parts{typ: stringType}, &parts{typ: errorType}
+)
 
 func convert(v any) datum {
-	switch v.(type) {
+	switch v := v.(type) {
+	case int: // the commonest values need neither reflection nor memory
+		return datum{whole(v), integer, intParts}
+	case bool:
+		return datum{truth(v).scalar, boolean, boolParts}
+	case string:
+		return datum{scalar{s: v}, text, stringParts}
 	case walk.Panic: // the engine fails the test for it
 		return datum{}
 	case error:
-		return datum{kind: opaque, parts: &parts{typ: errorType}}
+		return datum{kind: opaque, parts: errorParts}
 	}
 	return datumOf(reflect.ValueOf(v), maxDepth)
 }

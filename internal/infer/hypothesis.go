@@ -10,6 +10,7 @@ type form uint8
 const (
 	unchanged form = iota
 	sequence       // how a collection comes from its old self
+	shuffle        // the same, but for the order of its elements
 	sum            // a number's old self, plus or minus another
 	equality       // for booleans, also being each other's opposite
 	linear         // its claim is made from the line that its samples fit

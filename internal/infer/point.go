@@ -197,8 +197,6 @@ type framer struct {
 // A visitor is given a frame, which is valid during the call.
 type visitor func(at place, m *graph.Model, variables []*graph.Variable, f *frame)
 
-var stringType = &parts{typ: reflect.TypeFor[string]()}
-
 // visit visits the point of a step, and then that of each model whose variables it can use.
 func (fr *framer) visit(s *sample.Step[datum], visit visitor) {
 	for _, a := range s.Args {
@@ -220,7 +218,7 @@ func (fr *framer) visit(s *sample.Step[datum], visit visitor) {
 			f.before = s.Before[first:end]
 		}
 		if first = end; len(m.States) > 1 {
-			f.state = datum{scalar{s: in.State().Name}, text, stringType}
+			f.state = datum{scalar{s: in.State().Name}, text, stringParts}
 		}
 		if len(m.Variables) > 0 {
 			visit(place{m.Name, anyTime}, m, m.Variables, f)
@@ -233,7 +231,7 @@ func (fr *framer) frame(s *sample.Step[datum]) *frame {
 	f := &fr.current
 	*f = frame{setup: fr.setup, args: s.Args, results: s.Results, before: s.Before, after: s.After, inputs: fr.inputs}
 	if s.Err != nil {
-		f.err = datum{kind: opaque, parts: &parts{typ: errorType}}
+		f.err = datum{kind: opaque, parts: errorParts}
 	} else if s.Edge != nil && s.Edge.Transition.Try != nil {
 		f.err.kind = null
 	}

@@ -88,6 +88,8 @@ type Property struct {
 	Guards []string
 	// Uses has the indices of the values that it speaks of.
 	Uses []int
+	// Unchanged names the variable, if all that it says is that a step keeps one as it is.
+	Unchanged string
 	// Outgrown marks a property that was true only of the suite's own inputs.
 	Outgrown bool
 	// ViolatedBy has indices of selected tests.
@@ -163,6 +165,9 @@ func (p *property) describe() string {
 
 func (s *study) export(p *property, outgrown bool) Property {
 	out := Property{Stage: p.stage, Text: p.text, Outgrown: outgrown}
+	if p.form == unchanged && p.condition == 0 && p.other != nil {
+		out.Unchanged = p.subject.spell(always)
+	}
 	if p.hasCode() {
 		out.Code, out.Guards = p.golang(), p.guards(nil)
 	}

@@ -100,7 +100,7 @@ func (p *point) supposeSequence(t, old *term) {
 		for _, x := range operands(tr.element, elements) {
 			for _, i := range operands(tr.position, positions) {
 				if x != i || x == t {
-					p.propose(sequence, old, tr.claim(t, x, i))
+					p.propose(sequence+form(bit(tr.anyOrder)), old, tr.claim(t, x, i))
 				}
 			}
 		}

@@ -44,8 +44,6 @@ type term struct {
 	eval     func(*frame) datum
 }
 
-var intType, boolType = reflect.TypeFor[int](), reflect.TypeFor[bool]()
-
 // fresh reports whether the step made the term's value.
 func (t *term) fresh() bool { return t.source >= After }
 
@@ -181,6 +179,6 @@ func (t *term) unwrap() {
 		wrap("%[1]s[:]", "")
 	} else if t.kind == text && t.typ.Kind() == reflect.Slice {
 		wrap("string(%[1]s)", "")
-		t.typ = stringType.typ
+		t.typ = stringType
 	}
 }

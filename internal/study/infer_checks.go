@@ -19,6 +19,11 @@ import (
 	"github.com/gombat/gombat/internal/source"
 )
 
+type variable struct {
+	name string
+	pos  source.Pos
+}
+
 // A declaration is how a model's source names what a variable's declaration involves.
 type declaration struct {
 	pkg, model string
@@ -40,7 +45,8 @@ func declarationOf(v infer.Value) declaration {
 	d.pkg = file.Name.Name
 	isIt := func(e ast.Node) bool {
 		call, ok := e.(*ast.CallExpr)
-		return ok && len(call.Args) == 3 && files.Position(call.Lparen).Line == line && strings.Contains(types.ExprString(call.Fun), "Observe")
+		return ok && len(call.Args) == 3 && files.Position(call.Lparen).Line == line && strings.Contains(types.ExprString(call.Fun), "Observe") &&
+			types.ExprString(call.Args[1]) == strconv.Quote(v.Name) // or else a helper declares several there
 	}
 	name := func(names, values []ast.Expr) {
 		if i := slices.IndexFunc(values, func(e ast.Expr) bool { return isIt(e) }); i >= 0 && i < len(names) && types.ExprString(names[i]) != "_" {
@@ -90,7 +96,7 @@ func unique(name string, taken map[string]bool) string {
 // checks writes the invariants and postconditions as Go statements.
 func (in *inference) checks() string {
 	var body strings.Builder
-	declared, functions := map[source.Pos]declaration{}, map[string]bool{}
+	declared, functions := map[variable]declaration{}, map[string]bool{}
 	var unnamed []string
 	for _, s := range in.Sections {
 		c := &checker{Section: s, declared: declared, out: &body}
@@ -98,8 +104,8 @@ func (in *inference) checks() string {
 			c.write(in.heading(s), functions)
 		}
 		for _, i := range c.used {
-			if v := s.Values[i]; declared[v.Pos].unnamed {
-				unnamed = append(unnamed, fmt.Sprintf("//   %s: %s := mbt.Observe(…)\n", prose.Line(v.Pos.Short()), declared[v.Pos].variable))
+			if v := s.Values[i]; declared[variable{v.Name, v.Pos}].unnamed {
+				unnamed = append(unnamed, fmt.Sprintf("//   %s: %s := mbt.Observe(…)\n", prose.Line(v.Pos.Short()), declared[variable{v.Name, v.Pos}].variable))
 			}
 		}
 	}
@@ -116,7 +122,7 @@ func (in *inference) checks() string {
 // A checker writes the checks of one section.
 type checker struct {
 	infer.Section
-	declared map[source.Pos]declaration
+	declared map[variable]declaration
 	out      *strings.Builder
 	home     declaration // of any of its variables
 	used     []int       // values
@@ -142,11 +148,11 @@ func (c *checker) prepare() bool {
 	taken := map[string]bool{}
 	for _, v := range c.Values {
 		if v.Pos != "" {
-			if _, known := c.declared[v.Pos]; !known {
-				c.declared[v.Pos] = declarationOf(v)
+			if _, known := c.declared[variable{v.Name, v.Pos}]; !known {
+				c.declared[variable{v.Name, v.Pos}] = declarationOf(v)
 			}
-			c.home = cmp.Or(c.home, c.declared[v.Pos])
-			taken[strings.FieldsFunc(c.declared[v.Pos].variable, func(r rune) bool { return r == '.' || r == '[' })[0]] = true
+			c.home = cmp.Or(c.home, c.declared[variable{v.Name, v.Pos}])
+			taken[strings.FieldsFunc(c.declared[variable{v.Name, v.Pos}].variable, func(r rune) bool { return r == '.' || r == '[' })[0]] = true
 		}
 	}
 	for _, v := range c.Values {
@@ -164,9 +170,9 @@ func (c *checker) write(heading string, functions map[string]bool) {
 	for _, i := range c.used {
 		switch v := c.Values[i]; v.Source {
 		case infer.Before:
-			bindings = append(bindings, fmt.Sprintf("%s := %s.Old(t)\n", c.names[i], c.declared[v.Pos].variable))
+			bindings = append(bindings, fmt.Sprintf("%s := %s.Old(t)\n", c.names[i], c.declared[variable{v.Name, v.Pos}].variable))
 		case infer.After:
-			bindings = append(bindings, fmt.Sprintf("%s := %s.Now(t)\n", c.names[i], c.declared[v.Pos].variable))
+			bindings = append(bindings, fmt.Sprintf("%s := %s.Now(t)\n", c.names[i], c.declared[variable{v.Name, v.Pos}].variable))
 		case infer.State:
 			bindings = append(bindings, fmt.Sprintf("%s := t.State()\n", c.names[i]))
 		default:

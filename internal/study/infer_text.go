@@ -129,7 +129,7 @@ func (in *inference) notes(dir string) []string {
 	}
 	testdata := source.Pos(filepath.Join(in.lone.Worker.Target.Package.Dir, store.Dir(in.lone.Test))).Short()
 	inferred := in.order.Technique != infer.Structural
-	note(inferred, "Inferred from %s: %d in %s, and as Go in %s.", in.suite(), properties, filepath.Join(dir, invariantsName), checksName)
+	note(inferred, "Properties inferred from %s: %d. See %s, or %s for them as Go.", in.suite(), properties, filepath.Join(dir, invariantsName), checksName)
 	note(outgrown > 0, "%d of them only reflected the suite's own inputs, and selected no test; --all selects for those too.", outgrown)
 	note(inferred && values == 0, "The model has no variables and records no results, so only panics and errors can be seen; add mbt.Observe or mbt.Record.")
 	note(in.Seeded, "What the suite does is taken for right. Trace files in %s would take the place of the seeded one.", testdata)
@@ -169,10 +169,15 @@ func (in *inference) invariants() string {
 		properties := slices.Clone(s.Properties)
 		slices.SortStableFunc(properties, func(a, b infer.Property) int { return cmp.Compare(a.Stage, b.Stage) })
 		var lines, given strings.Builder
+		var unchanged []string
 		for _, p := range properties {
 			line := fmt.Sprintf("  %-8s  %s", [...]string{"always", "requires", "ensures"}[p.Stage], prose.Line(p.Text))
 			if p.Outgrown {
 				given.WriteString(line + "\n")
+				continue
+			}
+			if p.Unchanged != "" && p.ViolatedBy == nil {
+				unchanged = append(unchanged, prose.Line(p.Unchanged))
 				continue
 			}
 			var files []string
@@ -183,6 +188,9 @@ func (in *inference) invariants() string {
 				line += "    // violated by " + prose.List(files, 4)
 			}
 			lines.WriteString(line + "\n")
+		}
+		if unchanged != nil {
+			fmt.Fprintf(&lines, "  %-8s  %s\n", "keeps", strings.Join(unchanged, ", "))
 		}
 		if lines.Len() > 0 {
 			kept.WriteString(heading + lines.String())
