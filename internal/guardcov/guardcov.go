@@ -39,6 +39,7 @@ type Guard struct {
 	Failed   int64  `json:"failed"`
 
 	condition string // under which it fails
+	shortName string // with the package's name in place of its path
 	shortPos  string // outside Dir, the import path stands for the folder
 }
 
@@ -166,7 +167,7 @@ func (r *Report) count(p guardedPackage, counts profile, dir string) error {
 	tallies, files := map[*decision]*tally{}, map[*token.File]bool{}
 	for _, c := range p.clauses {
 		at := p.Fset.Position(c.pos())
-		g := Guard{Function: c.in.name, condition: c.condition()}
+		g := Guard{Function: symbolPath(p.PkgPath) + "." + c.in.name, shortName: p.Name + "." + c.in.name, condition: c.condition()}
 		if rel, err := filepath.Rel(dir, at.Filename); err == nil && filepath.IsLocal(rel) {
 			g.Pos = fmt.Sprintf("%s:%d", rel, at.Line)
 			g.shortPos = g.Pos

@@ -14,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
 )
 
 const fixture = "testdata/fixture"
@@ -78,11 +79,18 @@ func TestCgo(t *testing.T) {
 
 func TestLineDirectives(t *testing.T) {
 	t.Parallel()
-	r := measure(t, Options{Dir: fixture, Patterns: []string{"./placed"}})
+	archive, err := txtar.ParseFile("testdata/placed.txtar")
+	require.NoError(t, err)
+	files, err := txtar.FS(archive)
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, files))
+	r := measure(t, Options{Dir: dir, Patterns: []string{"."}})
 	assert.Equal(t, []string{
-		"placed/grammar.y:101 example.com/fixture/placed.Lines 6 1",
-		"placed/grammar.y:104 example.com/fixture/placed.Lines 3 2",
-		"placed/template.txt:21 example.com/fixture/placed.Columns 6 1",
+		"placed.go:5 placed.OneLine 6 1",
+		"grammar.y:101 placed.Lines 6 1",
+		"grammar.y:104 placed.Lines 3 2",
+		"template.txt:21 placed.Columns 6 1",
 	}, rows(r))
 	require.Len(t, r.Notes, 1)
 	assert.Contains(t, r.Notes[0], "grammar.y:107", "without columns, a guard on one line cannot be counted")

@@ -29,7 +29,7 @@ type function struct {
 	sig  *types.Signature
 	body *ast.BlockStmt
 
-	name     string   // only for functionsOf
+	name     string   // within its package; set, like declared, by functionsOf
 	declared ast.Node // the outermost function around it, or itself
 
 	endings memo[ending]

@@ -14,8 +14,6 @@ import (
 // functionsOf returns a package's functions and literals, named as a stack trace of its
 // tests would name them if nothing were inlined.
 func (prog *program) functionsOf(p *packages.Package) []*function {
-	dir, last := path.Split(p.PkgPath)
-	prefix := dir + strings.ReplaceAll(last, ".", "%2e") + "."
 	var all []*function
 	// addLiterals numbers the literals directly within root.
 	var addLiterals func(root, declared ast.Node, stem string, count *int)
@@ -39,14 +37,14 @@ func (prog *program) functionsOf(p *packages.Package) []*function {
 		for _, decl := range file.Decls {
 			d, ok := decl.(*ast.FuncDecl)
 			if !ok {
-				addLiterals(decl, nil, prefix+"init.func", &globals)
+				addLiterals(decl, nil, "init.func", &globals)
 				continue
 			}
 			if !runnable(d) {
 				continue
 			}
 			f := prog.callees[p.TypesInfo.Defs[d.Name]]
-			f.name, f.declared = prefix+declaredName(d.Name.Name, f.sig), d
+			f.name, f.declared = declaredName(d.Name.Name, f.sig), d
 			if d.Recv == nil && d.Name.Name == "init" {
 				f.name = fmt.Sprint(f.name, ".", inits)
 				inits++
@@ -56,6 +54,12 @@ func (prog *program) functionsOf(p *packages.Package) []*function {
 		}
 	}
 	return all
+}
+
+// symbolPath returns an import path as the runtime writes it before a function's name.
+func symbolPath(importPath string) string {
+	dir, last := path.Split(importPath)
+	return dir + strings.ReplaceAll(last, ".", "%2e")
 }
 
 func runnable(d *ast.FuncDecl) bool { return d.Body != nil && d.Name.Name != "_" }

@@ -2,7 +2,6 @@ package guardcov
 
 import (
 	"fmt"
-	"path"
 	"strings"
 	"text/tabwriter"
 
@@ -55,7 +54,7 @@ func (r *Report) Text() string {
 			condition = string(runes[:maxCondition-3]) + "..."
 		}
 		fmt.Fprintf(table, counts+"%s\t%s\t%s\t%s\n", humanize.Comma(g.Passed), humanize.Comma(g.Failed),
-			g.finding(), cell(path.Base(g.Function)), cell(g.shortPos), condition)
+			g.finding(), cell(g.shortName), cell(g.shortPos), condition)
 	}
 	fmt.Fprintf(table, counts+"total\n", humanize.Comma(passed), humanize.Comma(failed))
 	_ = table.Flush() // a strings.Builder does not fail
