@@ -58,7 +58,7 @@ func (g goTool) test(ctx context.Context, guarded []guardedPackage, counts profi
 	}
 	// It is not asked for -json or -v: what package testing does for those would be counted
 	// among the calls of bytes and strings.
-	flags := []string{"-count=1", "-json=false", "-vet=off", "-covermode=atomic", "-run=" + g.Run}
+	flags := []string{"-count=1", "-vet=off", "-covermode=atomic", "-run=" + g.Run}
 	var covered []string
 	for _, p := range guarded {
 		covered = append(covered, p.PkgPath)
