@@ -74,7 +74,7 @@ func (p *point) learn(f *frame) {
 func (s *support) survives(f *frame) bool {
 	if s.form == linear {
 		if x, y := s.other.eval(f), s.subject.eval(f); x.present() && y.present() {
-			s.line.see(x.f, y.f)
+			s.see(x.f, y.f)
 		}
 		s.samples = s.line.samples
 		return !s.dead

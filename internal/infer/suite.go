@@ -46,7 +46,11 @@ func (s *study) prepareSuite() {
 	given := s.Suite
 	s.Suite, s.report.Seeded = nil, given == nil
 	add := func(driver walk.Driver) *tb.Failure {
-		failure, actual := s.runOne(s.wrap(s.steer(driver, nil)))
+		// A file that is not a failure's has passed, wherever its steps lie.
+		if script, ok := driver.(*walk.Script); !ok || script.Trace.Failure != "" {
+			driver = s.steer(driver, nil)
+		}
+		failure, actual := s.runOne(s.wrap(driver))
 		if actual != nil {
 			s.Suite, s.report.SuiteSteps = append(s.Suite, actual), s.report.SuiteSteps+actual.Len()
 		}

@@ -132,7 +132,10 @@ func covered(all []*listed, tested, main *listed, o Options) []string {
 	for _, dep := range main.Deps {
 		p := find(all, dep)
 		rest, ours := strings.CutPrefix(plainPath(dep), strings.TrimSuffix(mbtPath, "mbt"))
-		if p != nil && p.Module != nil && tested.Module != nil && p.Module.Path == tested.Module.Path && !(ours && source.InEngine(rest+"/")) && !strings.HasSuffix(plainPath(dep), "_test") {
+		if ours && source.InEngine(rest+"/") || strings.HasSuffix(plainPath(dep), "_test") {
+			continue
+		}
+		if p != nil && p.Module != nil && tested.Module != nil && p.Module.Path == tested.Module.Path {
 			paths = append(paths, plainPath(dep))
 		}
 	}
