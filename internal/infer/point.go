@@ -32,6 +32,7 @@ type leaf struct {
 	index    int // in its point
 	variable int // in before and after
 	label    string
+	bounds   *[2]uint64 // of an argument, when it was last drawn
 	// example is its first value that was not nil; summary describes all of them.
 	example datum
 	summary
@@ -94,7 +95,9 @@ func (p *point) survey(f *frame, variables []*graph.Variable) {
 		p.note(f, Value{Source: SetupArg, Name: a.Name}, 0)
 	}
 	for i := 0; i < len(f.args) && p.transition != anyTime; i++ {
-		p.note(f, Value{Source: Arg, Name: f.args[i].Name}, 0)
+		if l := p.note(f, Value{Source: Arg, Name: f.args[i].Name}, 0); l != nil {
+			l.bounds = f.args[i].Range
+		}
 	}
 	if f.state.present() {
 		p.note(f, Value{Source: State, Name: "state"}, 0)
@@ -113,11 +116,11 @@ func (p *point) survey(f *frame, variables []*graph.Variable) {
 	}
 }
 
-func (p *point) note(f *frame, v Value, variable int) {
+func (p *point) note(f *frame, v Value, variable int) *leaf {
 	i := slices.IndexFunc(p.leaves, func(l *leaf) bool { return l.Source == v.Source && l.Name == v.Name && l.variable == variable })
 	if i < 0 {
 		if i = len(p.leaves); i == maxLeaves {
-			return
+			return nil
 		}
 		p.leaves = append(p.leaves, &leaf{Value: v, index: i, variable: variable})
 	}
@@ -126,6 +129,7 @@ func (p *point) note(f *frame, v Value, variable int) {
 	if l.see(d); !l.example.present() {
 		l.example = d
 	}
+	return l
 }
 
 var wordSyntax = regexp.MustCompile(`^\pL[\pL\pN_]*$`)

@@ -21,9 +21,16 @@ type trait struct {
 	exceeds []string
 	// fromZero marks a number that began at 0.
 	fromZero bool
-	// fed counts how often each argument was what a collection gained, and how often it was not.
-	fed map[feed]*[2]int
+	fed      map[feed]*gains
 }
+
+// gains counts how often an argument was what a collection gained, and how often it was not.
+type gains struct {
+	hits, misses int
+	bounds       *[2]uint64 // of the argument
+}
+
+func (g *gains) fed() bool { return g.hits > 2*g.misses }
 
 // A feed is an argument, as the source of a collection's elements or of a table's values.
 type feed struct {
@@ -37,7 +44,7 @@ func (ts traits) survey(f *frame, variables []*graph.Variable) {
 	for i, v := range variables {
 		t, now := ts[v.Name], f.after[i]
 		if t == nil {
-			t = &trait{fed: map[feed]*[2]int{}}
+			t = &trait{fed: map[feed]*gains{}}
 			ts[v.Name] = t
 		}
 		for k, other := range f.after {
@@ -68,9 +75,11 @@ func (t *trait) noteGains(f *frame, now, old []scalar, values bool) {
 	for _, a := range f.args {
 		if key := (feed{f.step, a.Name, values}); len(gained) > 0 {
 			if t.fed[key] == nil {
-				t.fed[key] = &[2]int{}
+				t.fed[key] = &gains{bounds: a.Range}
 			}
-			t.fed[key][bit(has(gained, a.Value.scalar))]++
+			hit := bit(has(gained, a.Value.scalar))
+			t.fed[key].hits += hit
+			t.fed[key].misses += 1 - hit
 		}
 	}
 }
@@ -78,8 +87,8 @@ func (t *trait) noteGains(f *frame, now, old []scalar, values bool) {
 // feeds reports whether a collection has a feed that matches.
 func (t *trait) feeds(match func(feed) bool) bool {
 	if t != nil {
-		for f, count := range t.fed {
-			if count[1] > 2*count[0] && match(f) {
+		for f, g := range t.fed {
+			if g.fed() && match(f) {
 				return true
 			}
 		}
@@ -135,8 +144,14 @@ func (p *point) mayHold(c, x *term) bool {
 	if !c.kind.collection() || c.elementType() != x.typ || x.kind == boolean || p.counts(x) {
 		return false
 	}
-	name, tr := x.root().Name, p.traits[c.root().Name]
-	return x.source != Arg || !p.traits.stored(name) || tr.feeds(func(f feed) bool { return f.arg == name && !f.values })
+	arg, tr := x.root(), p.traits[c.root().Name]
+	if x.source != Arg || tr.feeds(func(f feed) bool { return f.arg == arg.Name && !f.values }) {
+		return true
+	}
+	// An integer of another name is an element only if it is drawn as the elements are: an index is not.
+	return !p.traits.stored(arg.Name) && (arg.bounds == nil || tr.feeds(func(f feed) bool {
+		return !f.values && (tr.fed[f].bounds == nil || *tr.fed[f].bounds == *arg.bounds)
+	}))
 }
 
 // countOf returns, for a list of fixed length, the variable that says how much of it is in use.

@@ -15,6 +15,8 @@ import (
 type Named[V any] struct {
 	Name  string
 	Value V
+	// Range has the bounds of an argument that is an integer, and was not picked.
+	Range *[2]uint64
 }
 
 // A Step is the sample of one step, or of the beginning of an instance.
@@ -152,7 +154,13 @@ func (t *Tap[V]) Draw(w *walk.Walker, c *trace.Choice) {
 
 // Picked implements walk.Witness.
 func (t *Tap[V]) Picked(c *trace.Choice, element any) {
-	t.inAction(func(s *Step[V]) { s.Args = append(s.Args, Named[V]{c.Name, t.Convert(element)}) })
+	t.inAction(func(s *Step[V]) {
+		arg := Named[V]{Name: c.Name, Value: t.Convert(element)}
+		if c.Kind == trace.Int || c.Kind == trace.Uint {
+			arg.Range = &[2]uint64{c.Lo, c.Hi}
+		}
+		s.Args = append(s.Args, arg)
+	})
 }
 
 // maxResults bounds the results that are kept of one step.
@@ -162,7 +170,7 @@ const maxResults = 100
 func (t *Tap[V]) Recorded(name string, v any) {
 	t.inAction(func(s *Step[V]) {
 		if len(s.Results) < maxResults {
-			s.Results = append(s.Results, Named[V]{name, t.Convert(v)})
+			s.Results = append(s.Results, Named[V]{Name: name, Value: t.Convert(v)})
 		}
 	})
 }
