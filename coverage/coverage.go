@@ -46,7 +46,7 @@ var metrics = []Metric{States, Transitions, Outcomes, Pairs, Guards}
 func (r *Report) Items(metric Metric) []Item {
 	var items []Item
 	for _, m := range r.models() {
-		items = append(items, newSurvey(m).items(metric)...)
+		newSurvey(m).eachItem(metric, func(item Item) { items = append(items, item) })
 	}
 	return items
 }
@@ -57,11 +57,14 @@ func (r *Report) Missing(metric Metric) []Item { return missing(r.Items(metric))
 // Percent returns how much of a metric is covered, from 0 to 100. If there is
 // nothing to cover, it is 100.
 func (r *Report) Percent(metric Metric) float64 {
-	items := r.Items(metric)
-	if len(items) == 0 {
+	var covered, all int64
+	for _, m := range r.models() {
+		newSurvey(m).eachItem(metric, func(item Item) { covered, all = covered+min(item.Count, 1), all+1 })
+	}
+	if all == 0 {
 		return 100
 	}
-	return float64(100*(len(items)-len(missing(items)))) / float64(len(items))
+	return float64(100*covered) / float64(all)
 }
 
 func missing(items []Item) []Item {

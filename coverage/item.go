@@ -49,11 +49,10 @@ func (i Item) String() string {
 	return s
 }
 
-func (s *survey) items(metric Metric) []Item {
-	var items []Item
+func (s *survey) eachItem(metric Metric, visit func(Item)) {
 	add := func(item Item) {
 		item.Model, item.oneState = s.Graph.Name, len(s.Graph.States) == 1
-		items = append(items, item)
+		visit(item)
 	}
 	switch metric {
 	case States:
@@ -81,7 +80,6 @@ func (s *survey) items(metric Metric) []Item {
 			}
 		}
 	}
-	return items
 }
 
 func (s *survey) outcomeItems(add func(Item)) {
@@ -105,10 +103,11 @@ func (s *survey) pairItems(add func(Item)) {
 			continue
 		}
 		for i, a := range e.Arrivals {
+			outcome := pairOutcome(e, i)
 			for _, next := range a.To.Edges {
 				if s.counts(next) {
 					add(Item{
-						State: a.To.Name, Transition: e.Transition.Name, Outcome: pairOutcome(e, i),
+						State: a.To.Name, Transition: e.Transition.Name, Outcome: outcome,
 						Next: next.Transition.Name, Count: s.Slots[a.Row+next.Column],
 					})
 				}

@@ -19,7 +19,8 @@ func (r *Report) String() string {
 		}
 		var shares, gaps []string
 		for _, metric := range metrics {
-			items := s.items(metric)
+			var items []Item
+			s.eachItem(metric, func(item Item) { items = append(items, item) })
 			uncovered := missing(items)
 			if len(items) > 0 {
 				shares = append(shares, fmt.Sprintf("%d/%d %s", len(items)-len(uncovered), len(items), metric.noun()))

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -38,7 +39,8 @@ func (s shops) campaign(out string, flags ...string) *exec.Cmd {
 	return s.command(append([]string{"run", "--built", filepath.Join(shared, "sample"), "--run", "^TestShop", "--seed", "42", "--tests", "700", "--out", out}, flags...)...)
 }
 
-// finish runs a command, which must find failures, and returns the summary in its folder.
+// finish runs a command, which must find failures, and returns the summary in its folder,
+// followed by the curves.
 func (s shops) finish(t *testing.T, cmd *exec.Cmd, out string) []byte {
 	t.Helper()
 	if output, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != failed {
@@ -48,6 +50,9 @@ func (s shops) finish(t *testing.T, cmd *exec.Cmd, out string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, r := range s.load(t, out).Runs {
+		data = fmt.Appendln(data, strings.ReplaceAll(fmt.Sprint(r.Curve()), "} ", "}\n"))
+	}
 	return data
 }
 
@@ -56,7 +61,7 @@ func TestSameSummaryHoweverItIsRun(t *testing.T) {
 	t.Parallel()
 	want := s.finish(t, s.campaign("one", "--workers", "1"), "one")
 	var summary struct{ Runs []shopRun }
-	if err := json.Unmarshal(want, &summary); err != nil {
+	if err := json.NewDecoder(bytes.NewReader(want)).Decode(&summary); err != nil {
 		t.Fatal(err)
 	}
 	if r := summary.Runs[0]; r.Tests != 700 || len(r.Failures) != 2 || len(r.Warnings) != 1 || !bytes.Contains(want, []byte(`"crash"`)) {

@@ -106,7 +106,7 @@ func (c *coordinator) timeLeft(r *Run) time.Duration {
 // wantsWork reports whether a run has a span to give out. Every run gets one slice, however
 // short the time.
 func (c *coordinator) wantsWork(r *Run) bool {
-	if r.GaveUp != "" || r.Total().Skip != nil {
+	if r.cutShort() {
 		return false
 	}
 	// A death is looked into even after the end, or it would go unreported.

@@ -8,6 +8,7 @@ import (
 	"github.com/gombat/gombat/internal/remote"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/search"
+	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/wire"
 )
 
@@ -99,7 +100,7 @@ func (c *coordinator) died(r *Run, s *span, d *remote.Death) {
 		open.Sum.Add(&s.Open.Sum)
 		open.Counts = s.Open.Counts
 	}
-	open.Sum.Add(&runner.Tally{Tests: 1, Steps: int64(f.Found), Lost: 1, Findings: []*runner.Finding{f}})
+	open.Sum.Add(&runner.Tally{Tests: 1, Steps: int64(f.Found), Lost: 1, Findings: []*runner.Finding{f}, Census: tally.CensusOf(d.Test, d.Test+1)})
 	s.Open, s.suspect, s.blameless = open, nil, 0
 	if open.Next%search.BatchSize == 0 || open.Next == r.Settings.Tests {
 		s.Open = nil

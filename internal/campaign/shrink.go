@@ -11,6 +11,7 @@ import (
 	"github.com/gombat/gombat/internal/remote"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/walk"
@@ -89,6 +90,7 @@ func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, 
 	}
 	c.locked(func() {
 		r.Replayed = append(r.Replayed, filepath.Base(t.File))
+		done.Sum.Census = tally.Census{tally.Scripted: done.Sum.Tests}
 		r.Sum.Add(&done.Sum)
 		r.Counts.Add(done.Counts.Models()...)
 		for _, f := range done.Sum.Findings {

@@ -142,10 +142,12 @@ func (r *Run) allCounts() *tally.Counts {
 // Coverage returns that of all tests so far.
 func (r *Run) Coverage() *coverage.Report { return (*coverage.Report)(r.allCounts()) }
 
+func (r *Run) cutShort() bool { return r.GaveUp != "" || r.Total().Skip != nil }
+
 // Warnings returns those about the model. A run that was cut short has none, since they
 // would be about the cut.
 func (r *Run) Warnings() []coverage.Warning {
-	if r.GaveUp != "" || r.Total().Skip != nil {
+	if r.cutShort() {
 		return nil
 	}
 	warnings := r.Coverage().Warnings()

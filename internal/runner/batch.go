@@ -43,13 +43,15 @@ type Tally struct {
 	Findings     []*Finding
 	Lost         int64 // tests that hung, or killed their process
 	Skip         *tb.Failure
-	Err          error `json:"-"`
+	Err          error        `json:"-"`
+	Census       tally.Census // only a campaign takes one
 }
 
 // Add adds other tests, in any order. Of each group it keeps the first test, and it
 // keeps the groups in the order of those.
 func (t *Tally) Add(other *Tally) {
 	t.Tests, t.Steps, t.Lost = t.Tests+other.Tests, t.Steps+other.Steps, t.Lost+other.Lost
+	t.Census = t.Census.Plus(other.Census)
 	t.Skip, t.Err = cmp.Or(t.Skip, other.Skip), cmp.Or(t.Err, other.Err)
 	for _, f := range other.Findings {
 		known := t.Finding(f.Identity)

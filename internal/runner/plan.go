@@ -128,7 +128,7 @@ func (s *Settings) CheckDisable(counts *tally.Counts) error {
 func (p *Plan) NoCounts() *tally.Counts {
 	var counts tally.Counts
 	for i, m := range p.Family {
-		counts.Add(&tally.Model{Graph: m, Root: i == 0, Slots: make([]int64, m.Slots), Disabled: p.disabled(m)})
+		counts.Add(&tally.Model{Graph: m, Root: i == 0, Declared: true, Slots: make([]int64, m.Slots), Disabled: p.disabled(m)})
 	}
 	return &counts
 }

@@ -26,6 +26,9 @@ type Model struct {
 	Requires []Require
 	DeadEnds []DeadEnd
 	Overlaps []Overlap
+	// Declared marks a model that shows in a report even if it was never launched.
+	Declared bool
+	History  *History // only a campaign keeps one
 }
 
 // A Require counts the calls of Require under one name on one edge.
@@ -58,14 +61,19 @@ func (c *Counts) Models() []*Model { return c.models }
 // Add adds the counts of some models, which it neither changes nor keeps.
 func (c *Counts) Add(models ...*Model) {
 	for _, m := range models {
-		i, found := slices.BinarySearchFunc(c.models, m, compareModels)
-		if !found {
-			c.models = slices.Insert(c.models, i, &Model{
-				Graph: m.Graph, Root: m.Root, Slots: make([]int64, len(m.Slots)), Disabled: slices.Clone(m.Disabled),
-			})
-		}
-		c.models[i].add(m)
+		c.counterpart(m).add(m)
 	}
+}
+
+// counterpart returns c's counts of the same model, which it begins if there are none.
+func (c *Counts) counterpart(m *Model) *Model {
+	i, found := slices.BinarySearchFunc(c.models, m, compareModels)
+	if !found {
+		c.models = slices.Insert(c.models, i, &Model{
+			Graph: m.Graph, Root: m.Root, Slots: make([]int64, len(m.Slots)), Disabled: slices.Clone(m.Disabled),
+		})
+	}
+	return c.models[i]
 }
 
 func compareModels(a, b *Model) int {
@@ -81,6 +89,9 @@ func compareModels(a, b *Model) int {
 func (m *Model) add(o *Model) {
 	for i, n := range o.Slots {
 		m.Slots[i] += n
+	}
+	if m.Declared = m.Declared || o.Declared; o.History != nil {
+		m.history().add(o.History)
 	}
 	// A transition is disabled in the sum only if it was in every part.
 	for i := range m.Disabled {

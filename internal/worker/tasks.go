@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -23,15 +24,17 @@ type slice struct {
 	begun    bool      // a test has run, so the reply will show progress
 	overdue  atomic.Bool
 	spoilt   bool
+	counts   *tally.Counts // of its whole batches, and the history of all its tests
+	era      tally.Era     // of its latest test
 }
 
 func (s *server) search(ctx context.Context, request *wire.Search, careful bool) (wire.Reply, error) {
-	sl := &slice{server: s, Search: request}
+	sl := &slice{server: s, Search: request, counts: s.plan.NoCounts()}
 	if careful {
 		sl.recorder = &recorder{server: s}
 	}
 	defer time.AfterFunc(request.Patience, func() { sl.overdue.Store(true) }).Stop()
-	done := &wire.Searched{Counts: s.plan.NoCounts()}
+	done := &wire.Searched{Counts: sl.counts}
 	for start, open := time.Now(), request.Open; ; open = nil {
 		var sum runner.Tally
 		s.searcher.Begin(request.First + done.Batches*request.Stride)
@@ -55,7 +58,8 @@ func (s *server) search(ctx context.Context, request *wire.Search, careful bool)
 		if sum.Add(batch); sum.Err != nil || sl.recorder.failed() != nil {
 			return wire.Reply{}, cmp.Or(sum.Err, sl.recorder.failed())
 		}
-		if _, more := s.searcher.Position(); more {
+		next, more := s.searcher.Position()
+		if sum.Census = sum.Census.Plus(tally.CensusOf(first, next)); more {
 			var err error
 			if done.Open, err = s.searcher.Bookmark(); err != nil {
 				return wire.Reply{}, err
@@ -70,7 +74,17 @@ func (s *server) search(ctx context.Context, request *wire.Search, careful bool)
 			break
 		}
 	}
+	sl.date()
 	return wire.Reply{Searched: done, Spoilt: sl.spoilt}, nil
+}
+
+// date puts all that the slice has counted into its history. That is needed only when an
+// era or the slice ends, so that neither a test nor a batch pays for it.
+func (s *slice) date() {
+	if s.begun {
+		_, open := s.searcher.Results()
+		s.counts.Date(s.era, slices.Concat(s.counts.Models(), open)...)
+	}
 }
 
 // Next implements walk.Series.
@@ -78,6 +92,10 @@ func (s *slice) Next() walk.Driver {
 	next, _ := s.searcher.Position()
 	if s.spoilt || s.Until > 0 && next >= s.Until || s.begun && (s.hurry.Load() || s.Until == 0 && s.overdue.Load()) {
 		return nil
+	}
+	if next >= s.era.End() {
+		s.date()
+		s.era = tally.EraOf(next)
 	}
 	s.begun = true
 	driver := s.searcher.Next()
@@ -116,7 +134,8 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, careful bool)
 		replayed.Failure = &one.Findings[0].Failure
 	}
 	if request.Strict {
-		replayed.Sum, replayed.Counts = *one, &tally.Counts{}
+		replayed.Sum, replayed.Counts = *one, s.plan.NoCounts()
+		replayed.Counts.Date(tally.Scripted, counts...)
 		if replayed.Counts.Add(counts...); one.Lost == 0 {
 			replayed.Disabled = script.Disabled
 		}
