@@ -42,6 +42,7 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, f.close()) }()
+	f.built = o.Built
 	stored, err := Load(f.dir)
 	switch {
 	case err != nil:

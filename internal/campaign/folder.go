@@ -26,6 +26,7 @@ import (
 const (
 	checkpointName = "campaign.json"
 	summaryName    = "summary.json"
+	junitName      = "junit.xml"
 	failuresName   = "failures"
 	lockName       = ".lock"
 	scratchName    = ".work" // binaries and journals, while it runs
@@ -38,6 +39,7 @@ const lockPatience = 2 * time.Second
 // A folder is a campaign's folder, locked against other processes.
 type folder struct {
 	dir     string
+	built   string // the build folder that the campaign runs from, if any
 	lock    *flock.Flock
 	written map[string]*trace.Trace // the trace files as they stand
 }
@@ -138,6 +140,13 @@ func (f *folder) writeReports(s *State) error {
 	snap, err := snapshotOf(s)
 	if err == nil {
 		err = f.write(snap)
+	}
+	if err != nil {
+		return err
+	}
+	junit, err := s.junit(f.dir, f.built)
+	if err == nil {
+		err = f.writeFile(junitName, junit)
 	}
 	if err != nil {
 		return err

@@ -194,8 +194,11 @@ func (r *Run) Failures() []*Failure {
 	return failures
 }
 
+// loneShard reports whether the state is one of several shards.
+func (s *State) loneShard() bool { return s.Shard.Count > 1 && !s.Merged }
+
 // whole reports whether the state has every test of the campaign, and so can be judged.
-func (s *State) whole() bool { return s.Complete && (s.Merged || s.Shard.Count == 1) }
+func (s *State) whole() bool { return s.Complete && !s.loneShard() }
 
 // Unmet describes the gates that a run has not passed.
 func (s *State) Unmet(r *Run) []string {

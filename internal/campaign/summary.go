@@ -58,7 +58,7 @@ type warningSummary struct {
 
 func summaryOf(s *State) summary {
 	out := summary{Version: summaryVersion, Complete: s.Complete, Missing: s.Missing}
-	if s.Shard.Count > 1 && !s.Merged {
+	if s.loneShard() {
 		out.Shard = s.Shard.String()
 	}
 	for _, r := range s.Runs {

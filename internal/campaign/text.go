@@ -14,36 +14,23 @@ import (
 // Text writes a campaign, kept in dir, for a terminal: each run's coverage, then the
 // failures, and last the verdict. built is the build folder that it ran from, if any.
 func (s *State) Text(dir, built string) string {
-	replay := "mbtrun replay"
-	if built != "" {
-		replay += " --built " + prose.ShellWord(built)
-	}
 	var out, failures strings.Builder
 	var tests, steps int64
 	var failed, warned, unmet int
 	for _, r := range s.Runs {
-		total, report, gates, found := r.Total(), r.Coverage(), s.Unmet(r), r.Failures()
+		total, gates, found := r.Total(), s.Unmet(r), r.Failures()
 		tests, steps = tests+total.Tests, steps+total.Steps
 		failed, warned, unmet = failed+len(found), warned+len(r.Warnings()), unmet+len(gates)
-		verdict, details := "ok", []string{report.String()}
+		verdict := "ok"
 		if len(found)+len(gates) > 0 {
 			verdict = "FAIL"
 		} else if total.Skip != nil {
-			verdict, details = "skip", []string{total.Skip.Message}
+			verdict = "skip"
 		}
-		if !s.Merged && r.batches(s.Shard) == 0 {
-			details = []string{fmt.Sprintf("nothing falls to this shard: tests are shared out in batches of %d", search.BatchSize)}
-		}
-		if r.GaveUp != "" {
-			details = []string{"ended early: " + r.GaveUp}
-		}
-		fmt.Fprintf(&out, "%-4s  %s: %s, %s, seed %d\n      %s\n", verdict, prose.Line(r.Name()), prose.Count(total.Tests, "test"), prose.Count(total.Steps, "step"),
-			r.Settings.Seed, prose.Hang(strings.Join(append(details, gates...), "\n"), "      "))
+		details := strings.Join(append([]string{s.remarks(r)}, gates...), "\n")
+		fmt.Fprintf(&out, "%-4s  %s: %s\n      %s\n", verdict, prose.Line(r.Name()), r.extent(), prose.Hang(details, "      "))
 		for _, f := range found {
-			fmt.Fprintf(&failures, "\n--- %s in %s\n%s", f.Kind, prose.Line(r.Name()), f.Text())
-			if f.File != "" {
-				fmt.Fprintf(&failures, "\nreplay: %s %s\n", replay, prose.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short()))
-			}
+			failures.WriteString("\n" + r.failureText(f, dir, built))
 		}
 	}
 	verdict := "PASS"
@@ -55,7 +42,7 @@ func (s *State) Text(dir, built string) string {
 	case !s.Complete:
 		verdict = "INCOMPLETE"
 	}
-	if s.Shard.Count > 1 && !s.Merged {
+	if s.loneShard() {
 		verdict += " (shard " + s.Shard.String() + "; gates are checked by merge)"
 	}
 	fmt.Fprintf(&out, "%s\n%s: %s, %s, %s, %s, %s", failures.String(), verdict, prose.Count(len(s.Runs), "run"),
@@ -64,6 +51,38 @@ func (s *State) Text(dir, built string) string {
 		out.WriteString(", " + prose.Count(unmet, "unmet gate"))
 	}
 	return prose.Printable(out.String()) + "\n"
+}
+
+// extent says how much a run has done.
+func (r *Run) extent() string {
+	total := r.Total()
+	return fmt.Sprintf("%s, %s, seed %d", prose.Count(total.Tests, "test"), prose.Count(total.Steps, "step"), r.Settings.Seed)
+}
+
+// remarks returns a run's coverage and warnings, or why it has none.
+func (s *State) remarks(r *Run) string {
+	switch total := r.Total(); {
+	case r.GaveUp != "":
+		return "ended early: " + r.GaveUp
+	case !s.Merged && r.batches(s.Shard) == 0:
+		return fmt.Sprintf("nothing falls to this shard: tests are shared out in batches of %d", search.BatchSize)
+	case total.Skip != nil && len(total.Findings) == 0:
+		return total.Skip.Message
+	}
+	return r.Coverage().String()
+}
+
+// failureText writes one of a run's failures, with the command that replays it.
+func (r *Run) failureText(f *Failure, dir, built string) string {
+	text := fmt.Sprintf("--- %s in %s\n%s", f.Kind, prose.Line(r.Name()), f.Text())
+	if f.File == "" {
+		return text
+	}
+	replay := "mbtrun replay"
+	if built != "" {
+		replay += " --built " + prose.ShellWord(built)
+	}
+	return fmt.Sprintf("%s\nreplay: %s %s\n", text, replay, prose.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short()))
 }
 
 // shownLines is how many of the last lines of a SUT's output a terminal gets.
