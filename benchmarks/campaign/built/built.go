@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -17,8 +18,8 @@ const module = "github.com/gombat/gombat"
 // A Campaign is a temporary folder with a build, and room for the folders of its runs.
 type Campaign struct{ dir string }
 
-// New builds mbtrun, and with it the tests of a package below benchmarks/campaign, those
-// tagged demo included. The current folder must be in the benchmarks module.
+// New builds mbtrun, and with it the tests of a package, those tagged demo included. Its path
+// is relative to benchmarks/campaign. The current folder must be in the benchmarks module.
 func New(ctx context.Context, pkg string) (*Campaign, error) {
 	root, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", module).Output()
 	if err != nil {
@@ -32,7 +33,7 @@ func New(ctx context.Context, pkg string) (*Campaign, error) {
 	// In the main module, since this one lacks the dependencies of mbtrun.
 	err = Finish(exec.CommandContext(ctx, "go", "build", "-C", strings.TrimSpace(string(root)), "-o", dir, "./cmd/mbtrun"), 0)
 	if err == nil {
-		err = Finish(exec.CommandContext(ctx, c.Path("mbtrun"), "build", "--tags", "demo", "--out", c.Path("built"), module+"/benchmarks/campaign/"+pkg), 0)
+		err = Finish(exec.CommandContext(ctx, c.Path("mbtrun"), "build", "--tags", "demo", "--out", c.Path("built"), path.Join(module, "benchmarks/campaign", pkg)), 0)
 	}
 	if err != nil {
 		c.Remove()

@@ -11,6 +11,8 @@ import (
 type Result struct {
 	Tests, Steps int64
 	Failures     []Failure
+	Warnings     []struct{ Kind, Transition, Guard, State string }
+	Coverage     map[string]float64
 }
 
 // A Failure stands for the tests that failed in one way.
