@@ -59,7 +59,11 @@ func (r *Report) Missing(metric Metric) []Item { return missing(r.Items(metric))
 func (r *Report) Percent(metric Metric) float64 {
 	var covered, all int64
 	for _, m := range r.models() {
-		newSurvey(m).eachItem(metric, func(item Item) { covered, all = covered+min(item.Count, 1), all+1 })
+		newSurvey(m).eachItem(metric, func(item Item) {
+			if all++; item.Count != 0 {
+				covered++
+			}
+		})
 	}
 	if all == 0 {
 		return 100

@@ -1,13 +1,20 @@
 package campaign
 
 import (
+	"cmp"
+	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 	"unicode/utf16"
+
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/tally"
 )
 
 func readConfig(t *testing.T, path, text string) (*Options, error) {
@@ -84,4 +91,29 @@ func TestConfigMistakes(t *testing.T) {
 			t.Errorf("%s: got %v, want line 2 and %q", line, err, want)
 		}
 	}
+}
+
+func FuzzConfig(f *testing.F) {
+	f.Add("version: 1\npackages: [./a]\nrun: A|B\nseed: 42\nworkers: 2\nmemory-limit: 1.5GiB\nrace: yes\ntags: demo\ntests: 1_200\nduration: 1h 30m\n")
+	f.Add("version: 1\nsteps: 9\nmin-coverage: &gates {guards: 92.5%}\nmodels:\n  queue: {disable: [pop], step-timeout: 0, fail-on-warnings: on, min-coverage: *gates}\n")
+	f.Add("version: 1\nmodels: {!!binary /w==: , ? [a] : b}\n---\n")
+	path := filepath.Join(f.TempDir(), "campaign.yaml")
+	f.Fuzz(func(t *testing.T, text string) {
+		o, err := readConfig(t, path, text)
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), path+":") {
+				t.Errorf("the error does not name the file: %v", err)
+			}
+			return
+		}
+		// What a campaign file may say, a checkpoint must be able to hold.
+		for _, model := range append(slices.Collect(maps.Keys(o.Models)), "other") {
+			r := &Run{Counts: &tally.Counts{}}
+			r.Settings, _ = o.settingsFor(model, runner.Settings{}, 1)
+			s := &State{Duration: o.Duration, Shard: Shard{Count: 1}, Runs: []*Run{r}}
+			if _, err := json.Marshal(s); cmp.Or(err, s.check()) != nil || o.Workers < 0 || o.Workers > MaxWorkers {
+				t.Errorf("%+v: %v, %v", o, err, s.check())
+			}
+		}
+	})
 }

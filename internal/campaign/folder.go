@@ -6,18 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/gombat/gombat/internal/store"
-	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/value"
 )
@@ -67,24 +64,6 @@ func (f *folder) scratch() string { return filepath.Join(f.dir, scratchName) }
 
 func (f *folder) close() error { return errors.Join(os.RemoveAll(f.scratch()), f.lock.Close()) }
 
-// Load reads the checkpoint in a folder. If there is none, it returns nil.
-func Load(dir string) (*State, error) {
-	var s State
-	path := filepath.Join(dir, checkpointName)
-	if err := store.ReadJSON(path, stateVersion, &s); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if s.Shard.Index < 0 || s.Shard.Index >= s.Shard.Count || s.Shard.Count > maxShards || slices.Contains(s.Runs, nil) {
-		return nil, fmt.Errorf("%s is damaged: parts of it are missing", path)
-	}
-	for _, r := range s.Runs {
-		r.Counts = cmp.Or(r.Counts, &tally.Counts{}) // a run that has not begun has none
-	}
-	return &s, nil
-}
-
 // traceFile returns the path of a failure's trace within the folder. It depends on the
 // group alone, so a better trace replaces a worse one.
 func (r *Run) traceFile(f *Failure) string {
@@ -112,7 +91,9 @@ func snapshotOf(s *State) (*snapshot, error) {
 		}
 	}
 	var err error
-	snap.checkpoint, err = json.Marshal(s)
+	if snap.checkpoint, err = json.Marshal(s); len(snap.checkpoint) > store.MaxJSONSize {
+		err = fmt.Errorf("the checkpoint would pass its limit of %d GiB; go on from the last with --resume and fewer --workers, or split the campaign with --run", store.MaxJSONSize>>30)
+	}
 	return snap, err
 }
 

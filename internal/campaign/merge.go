@@ -33,6 +33,10 @@ func Merge(out string, dirs []string) (merged *State, empty []string, err error)
 	for _, index := range slices.Sorted(maps.Keys(shards)) {
 		merged = merged.plus(shards[index])
 	}
+	// Only now, since a later shard may bring a failure forward, with all its count.
+	for _, r := range merged.Runs {
+		r.Sum = *r.Total()
+	}
 	for index := range merged.Shard.Count {
 		if s := shards[index]; s == nil || !s.Complete {
 			merged.Missing = append(merged.Missing, index)
@@ -104,10 +108,13 @@ func (s *State) plus(shard *State) *State {
 		sum := s.Runs[i]
 		sum.Spent, sum.GaveUp = sum.Spent+r.Spent, cmp.Or(sum.GaveUp, r.GaveUp)
 		sum.addRoots(r.Roots)
-		sum.Sum.Add(r.Total())
+		total := r.Total()
+		sum.Sum.Add(total)
 		sum.Counts.Add(r.allCounts().Models()...)
-		for _, f := range r.Shrunk {
-			sum.keep(f)
+		for _, found := range total.Findings {
+			if f := r.shrunk(found); f != nil {
+				sum.keep(f)
+			}
 		}
 	}
 	return s

@@ -64,9 +64,8 @@ func (c *coordinator) search(ctx context.Context, w *remote.Worker, r *Run, s *s
 // advance takes in the results of a slice.
 func (c *coordinator) advance(r *Run, s *span, done *wire.Searched, took time.Duration) {
 	known := len(r.Total().Findings)
-	r.Sum.Add(&done.Sum)
+	addUp(&r.Sum, &done.Sum)
 	r.Counts.Add(done.Counts.Models()...)
-	r.Sum.Findings = r.Sum.Findings[:min(len(r.Sum.Findings), maxFailures)]
 	if done.Batches > 0 {
 		if s.suspect != nil {
 			c.keepUntraced(r, s.suspect)
@@ -114,7 +113,7 @@ func (c *coordinator) keepUntraced(r *Run, d *remote.Death) {
 	f := d.Finding()
 	f.Test, f.Trace.Steps, f.Found = untraced, f.Trace.Steps[:1], 0
 	f.Flaky = "a new process survived the same tests, so the steps are not known; the cause may be timing, or state that builds up over many tests"
-	r.Sum.Add(&runner.Tally{Findings: []*runner.Finding{f}, Lost: 1})
+	addUp(&r.Sum, &runner.Tally{Findings: []*runner.Finding{f}, Lost: 1})
 	r.keep(&Failure{*f, d.Output})
 }
 

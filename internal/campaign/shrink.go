@@ -91,7 +91,7 @@ func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, 
 	c.locked(func() {
 		r.Replayed = append(r.Replayed, filepath.Base(t.File))
 		done.Sum.Census = tally.Census{tally.Scripted: done.Sum.Tests}
-		r.Sum.Add(&done.Sum)
+		addUp(&r.Sum, &done.Sum)
 		r.Counts.Add(done.Counts.Models()...)
 		for _, f := range done.Sum.Findings {
 			r.keep(&Failure{*f, output})

@@ -22,7 +22,8 @@ import (
 	"github.com/gombat/gombat/internal/wire"
 )
 
-// stateVersion is the version of the checkpoint's format.
+// stateVersion is the version of the checkpoint's format. Every later release must read all
+// of it: add keys if need be, but never drop one or change its meaning.
 const stateVersion = 1
 
 // maxFailures is how many distinct failures of a run are kept.
@@ -118,14 +119,19 @@ func (r *Run) batches(s Shard) int64 {
 // Total returns the sum of all tests so far, those of open batches included.
 func (r *Run) Total() *runner.Tally {
 	var total runner.Tally
-	total.Add(&r.Sum)
+	addUp(&total, &r.Sum)
 	for _, s := range r.Pending {
 		if s.Open != nil {
-			total.Add(&s.Open.Sum)
+			addUp(&total, &s.Open.Sum)
 		}
 	}
-	total.Findings = total.Findings[:min(len(total.Findings), maxFailures)]
 	return &total
+}
+
+// addUp adds tests to a sum, which keeps only its first failures.
+func addUp(sum, more *runner.Tally) {
+	sum.Add(more)
+	sum.Findings = sum.Findings[:min(len(sum.Findings), maxFailures)]
 }
 
 func (r *Run) allCounts() *tally.Counts {

@@ -23,7 +23,7 @@ func (b *Builder) Freeze() (*Model, error) {
 			b.err = errors.New(strings.Join(b.problems, "\n"))
 			return
 		}
-		b.model.Link()
+		b.model.link(nil)
 	})
 	if b.err != nil {
 		return nil, b.err

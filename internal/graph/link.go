@@ -19,9 +19,6 @@ const (
 	NoRow = 1
 )
 
-// Link builds the edges and gives out the counters.
-func (m *Model) Link() { m.link(nil) }
-
 // Without returns the model with some transitions, by ID, switched off. Its
 // counters are laid out as those of m.
 func (m *Model) Without(disabled []bool) *Model {
@@ -34,6 +31,7 @@ func (m *Model) Without(disabled []bool) *Model {
 	return &c
 }
 
+// link builds the edges and gives out the counters.
 func (m *Model) link(disabled []bool) {
 	m.Edges = nil
 	for id, s := range m.States {
@@ -72,6 +70,7 @@ func (m *Model) link(disabled []bool) {
 	m.sign()
 }
 
+// assignSlots lays the counters out. Checkpoints hold them in this order, so it cannot change.
 func (m *Model) assignSlots() {
 	widest := slices.MaxFunc(m.States, func(a, b *State) int { return len(a.Edges) - len(b.Edges) })
 	m.Slots = NoRow + len(widest.Edges)
@@ -141,7 +140,7 @@ func (m *Model) sign() {
 			h = value.Mix(h, uint64(a.To.ID))
 		}
 	}
-	m.Signature = value.Mix(h, uint64(m.Slots))
+	m.Signature = value.Mix(value.Mix(h, uint64(len(m.Transitions))), uint64(m.Slots))
 }
 
 // Edge returns the edge that leaves the state under a name, or nil.

@@ -1,6 +1,6 @@
 // Package graph turns a model's declarations into checked, frozen tables.
 //
-// The fields that describe a model survive JSON; Link rebuilds the derived ones.
+// The fields that describe a model survive JSON; Restore rebuilds the derived ones.
 package graph
 
 import (
@@ -23,12 +23,12 @@ type (
 
 // A Model is a frozen model. It is never written to after Freeze.
 type Model struct {
-	Name        string
-	Pos         source.Pos
-	States      []*State // the first is the initial one
-	Transitions []*Transition
-	Accepted    []Acceptance
-	ChildNames  []string
+	Name        string        `json:"name"`
+	Pos         source.Pos    `json:"pos"`
+	States      []*State      `json:"states"` // the first is the initial one
+	Transitions []*Transition `json:"transitions"`
+	Accepted    []Acceptance  `json:"accepted,omitempty"`
+	ChildNames  []string      `json:"childNames,omitempty"`
 
 	Setup      func(Handle) Subject `json:"-"`
 	Invariants []Invariant          `json:"-"`
@@ -62,10 +62,10 @@ type State struct {
 	// Many marks a state whose Checks are not in Few.
 	Many bool `json:"-"`
 
-	Final     bool
-	Exclusive bool
-	Name      string
-	Pos       source.Pos // its first mention
+	Final     bool       `json:"final,omitzero"`
+	Exclusive bool       `json:"exclusive,omitzero"`
+	Name      string     `json:"name"`
+	Pos       source.Pos `json:"pos,omitzero"` // its first mention
 
 	// Checks are the guards of the open edges, in order.
 	Checks []Check `json:"-"`
@@ -83,14 +83,14 @@ type State struct {
 
 // A Transition is a declared transition.
 type Transition struct {
-	Name      string
-	Pos       source.Pos
-	From      []int
-	Guards    []Guard
-	Outcomes  []Outcome // the ordinary one, then NextIfs and Catches as declared
-	Expects   string    // describes the expected error or panic
-	Off       bool      // its weight is 0
-	ActionPos source.Pos
+	Name      string     `json:"name"`
+	Pos       source.Pos `json:"pos,omitzero"`
+	From      []int      `json:"from"`
+	Guards    []Guard    `json:"guards,omitempty"`
+	Outcomes  []Outcome  `json:"outcomes"`         // the ordinary one, then NextIfs and Catches as declared
+	Expects   string     `json:"expects,omitzero"` // describes the expected error or panic
+	Off       bool       `json:"off,omitzero"`     // its weight is 0
+	ActionPos source.Pos `json:"actionPos,omitzero"`
 
 	ID         int                         `json:"-"`
 	Weight     float64                     `json:"-"`
@@ -105,20 +105,20 @@ type Transition struct {
 
 // A Guard is a named precondition.
 type Guard struct {
-	Name string
-	Pos  source.Pos
+	Name string     `json:"name,omitzero"`
+	Pos  source.Pos `json:"pos,omitzero"`
 	// Check numbers the model's conditions: equal for those with one name or one
 	// function.
-	Check int
+	Check int `json:"check,omitzero"`
 
 	Holds func(Subject) bool `json:"-"`
 }
 
 // An Outcome is a way in which a step can end.
 type Outcome struct {
-	Guard     // a NextIf's condition; of a Catch, only the name and position
-	To    int // Stay, or a state
-	Catch bool
+	Guard      // a NextIf's condition; of a Catch, only the name and position
+	To    int  `json:"to"` // Stay, or a state
+	Catch bool `json:"catch,omitzero"`
 
 	Matches func(error) bool `json:"-"`
 }
@@ -200,7 +200,11 @@ type Cell interface {
 
 // An Acceptance silences the warnings that match its non-empty fields.
 type Acceptance struct {
-	Kind, Model, State, Transition, Guard string
-	Reason                                string
-	Pos                                   source.Pos
+	Kind       string     `json:"kind"`
+	Model      string     `json:"model,omitzero"`
+	State      string     `json:"state,omitzero"`
+	Transition string     `json:"transition,omitzero"`
+	Guard      string     `json:"guard,omitzero"`
+	Reason     string     `json:"reason,omitzero"`
+	Pos        source.Pos `json:"pos,omitzero"`
 }

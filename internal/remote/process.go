@@ -3,10 +3,12 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"sync"
@@ -107,9 +109,9 @@ func (w *Worker) start(ctx context.Context) error {
 			w.p = nil
 			return fmt.Errorf("%s ended (%v) before it called mbt.Run, which it did when it was listed:\n%s", w.Target.Orders.Call.Test, cmd.ProcessState, output.last(maxOutput))
 		}
-		if reply.Hello == nil {
+		if reply.Hello == nil || reply.Hello.NoCounts == nil {
 			w.Kill()
-			return errors.New(reply.Err)
+			return errors.New(cmp.Or(reply.Err, garbled(errors.New("it is no greeting")).Error()))
 		}
 		p.hello, w.StartTime = *reply.Hello, time.Since(began)
 		return nil
@@ -119,13 +121,21 @@ func (w *Worker) start(ctx context.Context) error {
 	}
 }
 
+func garbled(err error) error {
+	return fmt.Errorf("a worker's reply makes no sense: %w; does the code under test write to a file descriptor that it did not open?", err)
+}
+
 // attend passes replies on until the process ends.
 func (p *process) attend(in, out *os.File) {
 	var reading sync.WaitGroup
 	reading.Go(func() {
 		for decoder := json.NewDecoder(in); ; {
 			var r wire.Reply
-			if decoder.Decode(&r) != nil {
+			if err := decoder.Decode(&r); err != nil {
+				// A reply that is cut short is one of the ways to die, which shows elsewhere.
+				if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, os.ErrClosed) {
+					p.replies <- wire.Reply{Err: garbled(err).Error()}
+				}
 				return
 			}
 			p.replies <- r
@@ -165,6 +175,9 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 			case reply.Err != "":
 				return nil, nil, errors.New(reply.Err)
 			case reply.Searched != nil || reply.Replayed != nil:
+				if err := reply.Check(&r); err != nil {
+					return nil, nil, garbled(err)
+				}
 				if w.relocate(&reply); reply.Spoilt {
 					w.Kill()
 				}

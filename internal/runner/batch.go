@@ -21,30 +21,32 @@ const maxHangs = 3
 // A Finding is a group of tests that failed in the same way.
 type Finding struct {
 	tb.Failure
-	Trace *trace.Trace
-	Count int64
+	Trace *trace.Trace `json:"trace"`
+	Count int64        `json:"count"`
 	// Test is the number of the first such test, from 0. It is -1 for one that was
 	// not generated.
-	Test int64
+	Test int64 `json:"test"`
 	// Found is the length of that test, and Replays what it took to shrink it.
-	Found, Replays int
+	Found   int `json:"found,omitzero"`
+	Replays int `json:"replays,omitzero"`
 	// Flaky says, for a failure that does not always repeat, how it does not.
-	Flaky string
+	Flaky string `json:"flaky,omitzero"`
 	// Unfinished says that time ran out before shrinking did.
-	Unfinished bool
+	Unfinished bool `json:"unfinished,omitzero"`
 	// File is the trace file that holds it, and FileErr why there is none.
-	File    string
-	FileErr string
+	File    string `json:"-"`
+	FileErr string `json:"-"`
 }
 
 // A Tally is the sum of some tests, without their coverage.
 type Tally struct {
-	Tests, Steps int64
-	Findings     []*Finding
-	Lost         int64 // tests that hung, or killed their process
-	Skip         *tb.Failure
-	Err          error        `json:"-"`
-	Census       tally.Census // only a campaign takes one
+	Tests    int64        `json:"tests"`
+	Steps    int64        `json:"steps"`
+	Findings []*Finding   `json:"findings,omitempty"`
+	Lost     int64        `json:"lost,omitzero"` // tests that hung, or killed their process
+	Skip     *tb.Failure  `json:"skip,omitzero"`
+	Err      error        `json:"-"`
+	Census   tally.Census `json:"census,omitempty"` // only a campaign takes one
 }
 
 // Add adds other tests, in any order. Of each group it keeps the first test, and it

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/gombat/gombat/internal/search"
 	"github.com/gombat/gombat/internal/tally"
@@ -12,11 +13,11 @@ import (
 // A Bookmark is a batch that was put down between two tests. Whichever process takes
 // it up, the batch ends as if it had never been.
 type Bookmark struct {
-	Next   int64 // the number of the next test
-	Sum    Tally
-	Counts *tally.Counts
+	Next   int64         `json:"next"` // the number of the next test
+	Sum    Tally         `json:"sum"`
+	Counts *tally.Counts `json:"counts"`
 	// Memory is what the search has learnt. Without it, the search starts afresh.
-	Memory json.RawMessage `json:",omitempty"`
+	Memory json.RawMessage `json:"memory,omitempty"`
 }
 
 // Position returns the number of the next test, and whether the batch has one.
@@ -40,6 +41,9 @@ func (s *Searcher) Bookmark() (*Bookmark, error) {
 // Resume takes a batch up, with its counts but not its Sum.
 func (s *Searcher) Resume(b *Bookmark) error {
 	s.Begin(b.Next / search.BatchSize)
+	if b.Next >= s.end {
+		return fmt.Errorf("a batch was put down at test %d, but the run has only %d", b.Next+1, s.plan.Tests)
+	}
 	s.next = b.Next
 	s.supervisor.Preload(b.Counts)
 	if b.Memory == nil {

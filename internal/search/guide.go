@@ -36,7 +36,7 @@ func (g *guide) topicsOf(in *walk.Instance) *modelTopics {
 		return g.byFamily[family]
 	}
 	name := in.Ref().Model
-	i := slices.IndexFunc(g.Models, func(m *modelTopics) bool { return m.Name == name })
+	i := slices.IndexFunc(g.Models, func(m *modelTopics) bool { return m.Name == name && len(m.ByState) == in.States() })
 	if i < 0 {
 		i = len(g.Models)
 		g.Models = append(g.Models, &modelTopics{Name: name, States: g.newTopic(), ByState: make([]int32, in.States()), Covered: make([]bool, in.States())})

@@ -10,34 +10,37 @@ import (
 // A memory is all that the tests of a batch have taught. It is plain data, so that a
 // batch of slow tests can be put down in one process and taken up in another.
 type memory struct {
-	Leads []lead
+	Leads []lead `json:"leads,omitempty"`
 	// Topics[guardTopic] is that of the guards; the others belong to Models. Listed
 	// are those met in this batch, in the order of meeting.
-	Topics []*topic
-	Listed []int32
-	Models []*modelTopics
+	Topics []*topic       `json:"topics,omitempty"`
+	Listed []int32        `json:"listed,omitempty"`
+	Models []*modelTopics `json:"models,omitempty"`
 	// Steps and Choices are the tests that leads point into, end to end.
-	Steps   []keptStep
-	Choices []keptChoice
+	Steps   []keptStep   `json:"steps,omitempty"`
+	Choices []keptChoice `json:"choices,omitempty"`
 
-	Tests    int
-	LastWin  int // the last test in which a restart found a new lead
-	IdlePull bool
+	Tests    int  `json:"tests,omitzero"`
+	LastWin  int  `json:"lastWin,omitzero"` // the last test in which a restart found a new lead
+	IdlePull bool `json:"idlePull,omitzero"`
 }
 
 const guardTopic = 0
 
 // A lead is a prefix of a test, which reached something.
 type lead struct {
-	Topic int32
+	Topic int32 `json:"topic,omitzero"`
 	// Start is where the test's Setup is in Steps; Cut is the prefix's length, with Setup.
-	Start, Cut int32
+	Start int32 `json:"start,omitzero"`
+	Cut   int32 `json:"cut,omitzero"`
 	// Since is the length at which the topic last had its first value. The steps
 	// before are probably idle, so a restart tries without them.
-	Since    int32
-	Instance int32
+	Since    int32 `json:"since,omitzero"`
+	Instance int32 `json:"instance,omitzero"`
 	// Edge and Value enumerate the steps that can follow the prefix.
-	Edge, Value, Salt uint32
+	Edge  uint32 `json:"edge,omitzero"`
+	Value uint32 `json:"value,omitzero"`
+	Salt  uint32 `json:"salt,omitzero"`
 
 	pending bool // it points into the running test
 }
@@ -45,14 +48,14 @@ type lead struct {
 // A topic is one thing that can take new values. Each has its own stack of leads,
 // so that a topic with many values does not drown one with few.
 type topic struct {
-	ID       int32
-	Listed   bool
-	Open     []int32 // leads that are not used up, the newest last
-	Distinct int
-	ByValue  map[uint64]int32
+	ID       int32            `json:"id"`
+	Listed   bool             `json:"listed"`
+	Open     []int32          `json:"open"` // leads that are not used up, the newest last
+	Distinct int              `json:"distinct"`
+	ByValue  map[uint64]int32 `json:"byValue"`
 	// Endless says that there are too many values. Only Extremes count then.
-	Endless  bool
-	Extremes [2]float64
+	Endless  bool       `json:"endless"`
+	Extremes [2]float64 `json:"extremes"`
 
 	// In the running test:
 	test        int
@@ -61,19 +64,23 @@ type topic struct {
 }
 
 type modelTopics struct {
-	Name      string
-	States    int32
-	Variables []int32
-	ByState   []int32 // lead + 1
-	Covered   []bool  // by state: nothing there is left to pull toward
+	Name      string  `json:"name,omitzero"`
+	States    int32   `json:"states,omitzero"`
+	Variables []int32 `json:"variables,omitempty"`
+	ByState   []int32 `json:"byState,omitempty"` // lead + 1
+	Covered   []bool  `json:"covered,omitempty"` // by state: nothing there is left to pull toward
 }
 
-type keptStep struct{ Edge, Instance, Choices int32 }
+type keptStep struct {
+	Edge     int32 `json:"edge,omitzero"`
+	Instance int32 `json:"instance,omitzero"`
+	Choices  int32 `json:"choices,omitzero"`
+}
 
 type keptChoice struct {
-	Kind trace.Kind
-	Num  uint64
-	Text bytesText `json:",omitempty"`
+	Kind trace.Kind `json:"kind,omitzero"`
+	Num  uint64     `json:"num,omitzero"`
+	Text bytesText  `json:"text,omitzero"`
 }
 
 // bytesText is a string that need not be UTF-8.
@@ -124,6 +131,9 @@ func (r *Random) Memory() (json.RawMessage, error) { return json.Marshal(&r.memo
 
 // Recall takes up a batch where another search of the same settings left it.
 func (r *Random) Recall(saved json.RawMessage) error {
-	r.guide = guide{}
-	return json.Unmarshal(saved, &r.memory)
+	m, err := readMemory(saved)
+	if err == nil {
+		r.guide = guide{memory: *m}
+	}
+	return err
 }

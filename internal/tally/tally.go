@@ -3,8 +3,6 @@ package tally
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -19,40 +17,42 @@ type Counts struct {
 
 // A Model holds the counts of one model, over all its instances.
 type Model struct {
-	Graph    *graph.Model
-	Root     bool
-	Slots    []int64 // laid out by Graph
-	Disabled []bool  // by transition; nil if none is
-	Requires []Require
-	DeadEnds []DeadEnd
-	Overlaps []Overlap
+	Graph    *graph.Model `json:"graph"`
+	Root     bool         `json:"root,omitzero"`
+	Slots    []int64      `json:"slots"`              // laid out by Graph
+	Disabled []bool       `json:"disabled,omitempty"` // by transition; nil if none is
+	Requires []Require    `json:"requires,omitempty"`
+	DeadEnds []DeadEnd    `json:"deadEnds,omitempty"`
+	Overlaps []Overlap    `json:"overlaps,omitempty"`
 	// Declared marks a model that shows in a report even if it was never launched.
-	Declared bool
-	History  *History // only a campaign keeps one
+	Declared bool     `json:"declared,omitzero"`
+	History  *History `json:"history,omitzero"` // only a campaign keeps one
 }
 
 // A Require counts the calls of Require under one name on one edge.
 type Require struct {
-	Edge        int
-	Name        string
-	Pos         source.Pos
-	True, False int64
+	Edge  int        `json:"edge"`
+	Name  string     `json:"name"`
+	Pos   source.Pos `json:"pos"`
+	True  int64      `json:"true"`
+	False int64      `json:"false"`
 }
 
 // A DeadEnd counts the instances that were stuck in one state, and describes the
 // shortest test in which one was.
 type DeadEnd struct {
-	State   int
-	Count   int64
-	Length  int      // of the test
-	Path    []string // its last steps
-	Reasons []string // why each edge of the state was not enabled
+	State   int      `json:"state"`
+	Count   int64    `json:"count"`
+	Length  int      `json:"length"`            // of the test
+	Path    []string `json:"path,omitempty"`    // its last steps
+	Reasons []string `json:"reasons,omitempty"` // why each edge of the state was not enabled
 }
 
 // An Overlap names two edges that were enabled at once in an exclusive state.
 type Overlap struct {
-	State         int
-	First, Second int // columns
+	State  int `json:"state"`
+	First  int `json:"first"` // columns
+	Second int `json:"second"`
 }
 
 // Models returns the counts of each model.
@@ -171,20 +171,3 @@ func (m *Model) Visits() []int64 {
 
 // IsDisabled reports whether the Disable option switched a transition off.
 func (m *Model) IsDisabled(t *graph.Transition) bool { return m.Disabled != nil && m.Disabled[t.ID] }
-
-// MarshalJSON writes the counts with the graphs that they belong to. It never writes
-// null, which would be read back as no Counts at all.
-func (c *Counts) MarshalJSON() ([]byte, error) { return json.Marshal(append([]*Model{}, c.models...)) }
-
-// UnmarshalJSON reads what MarshalJSON wrote.
-func (c *Counts) UnmarshalJSON(data []byte) error {
-	if err := json.Unmarshal(data, &c.models); err != nil {
-		return err
-	}
-	for _, m := range c.models {
-		if m.Graph.Link(); len(m.Slots) != m.Graph.Slots {
-			return fmt.Errorf("model %q has %d counts for %d counters", m.Graph.Name, len(m.Slots), m.Graph.Slots)
-		}
-	}
-	return nil
-}

@@ -28,23 +28,24 @@ const (
 // A Failure is the verdict on a failed test.
 type Failure struct {
 	Identity
-	Message string
-	Stack   string
+	Message string `json:"message"`
+	Stack   string `json:"stack,omitzero"`
 	// During says what was running, unless it was the last step's action:
 	// "Setup", `invariant "sorted"`, ...
-	During string
+	During string `json:"during,omitzero"`
 	// Stuck marks a test that hung, whether or not it had failed before; Spinning, one
 	// whose goroutine still uses a processor.
-	Stuck, Spinning bool
+	Stuck    bool `json:"stuck,omitzero"`
+	Spinning bool `json:"spinning,omitzero"`
 }
 
 // An Identity is equal for failures that are the same.
 type Identity struct {
-	Kind Kind
-	Pos  source.Pos
+	Kind Kind       `json:"kind"`
+	Pos  source.Pos `json:"pos,omitzero"`
 	// Transition tells failures apart where the line alone does not: it is the
 	// transition that broke an invariant, or the one that the engine faulted.
-	Transition string
+	Transition string `json:"transition,omitzero"`
 }
 
 // Headline returns the first line of the message.

@@ -15,7 +15,7 @@ import (
 // A Kind says what a choice draws, and so what its fields mean.
 type Kind uint8
 
-// The kinds of choice.
+// The kinds of choice. Checkpoints hold them by number, so a new one goes last.
 const (
 	Literal Kind = iota // read from a file: Text is spelled out, and its type is not known yet
 	Int                 // Num, Lo and Hi are two's complement
@@ -50,8 +50,8 @@ type Choice struct {
 
 // An Origin names an element of a pool by the step that added it.
 type Origin struct {
-	Step int32 // 0 is Setup
-	Nth  int32 // among those that the step added to the pool, from 0
+	Step int32 `json:"step"` // 0 is Setup
+	Nth  int32 `json:"nth"`  // among those that the step added to the pool, from 0
 }
 
 // ByPosition is the origin that asks a replay to go by the choice's Num instead.

@@ -1,6 +1,10 @@
 package trace
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
 
 // In JSON a trace goes between processes and into checkpoints. Go values that stand
 // beside their text are left out, since JSON cannot hold them all.
@@ -36,7 +40,20 @@ func (c *Choice) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// MarshalJSON implements json.Marshaler.
-func (r *Result) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct{ Name, Text string }{r.Name, r.Text})
+// Check says what is wrong with a trace that came as JSON, if anything. It may be nil.
+func (t *Trace) Check() error {
+	if t == nil || len(t.Steps) == 0 {
+		return errors.New("a trace is missing")
+	}
+	for i, s := range t.Steps {
+		if s == nil || s.By.Number < 0 || i == 0 && s.By.Number > 0 {
+			return fmt.Errorf("step %d of a trace has no instance to make it", i)
+		}
+		for _, c := range s.Choices {
+			if c.Kind > Pooled || c.Origin.Step < 0 {
+				return fmt.Errorf("choice %q in step %d of a trace has an unknown kind or origin", c.Name, i)
+			}
+		}
+	}
+	return nil
 }

@@ -10,23 +10,23 @@ import (
 
 // A Trace is one test.
 type Trace struct {
-	Model string
+	Model string `json:"model"`
 	// Steps[0] stands for Setup, so that a step's index is its number. Steps are
 	// shared between traces: change only a Clone.
-	Steps []*Step
+	Steps []*Step `json:"steps"`
 	// Failure is the headline of the failure that ended the test, if one did. The
 	// last step may then have been cut short.
-	Failure string
+	Failure string `json:"failure,omitzero"`
 	// File is where the trace was read from, and ModelLine the line of its model.
-	File      string
-	ModelLine int
+	File      string `json:"file,omitzero"`
+	ModelLine int    `json:"modelLine,omitzero"`
 }
 
 // A Ref names an instance. Children are numbered from 1, per model, in the order
 // of their launch; the root is 0.
 type Ref struct {
-	Model  string
-	Number int
+	Model  string `json:"model"`
+	Number int    `json:"number,omitzero"`
 }
 
 func (r Ref) String() string {
@@ -38,30 +38,31 @@ func (r Ref) String() string {
 
 // A Step is one execution of a transition.
 type Step struct {
-	By         Ref
-	Transition string
-	Choices    []Choice
+	By         Ref      `json:"by"`
+	Transition string   `json:"transition,omitzero"`
+	Choices    []Choice `json:"choices,omitempty"`
 	// Abandoned marks a step that a false Require ended. It is kept because what
 	// it did before is not rolled back.
-	Abandoned bool
+	Abandoned bool `json:"abandoned,omitzero"`
 	// Bold asks a replay to take the upper bound, not the simplest value, for an integer
 	// that the step does not give.
-	Bold bool `json:",omitzero"`
-	Line int  // in a file
+	Bold bool `json:"bold,omitzero"`
+	Line int  `json:"line,omitzero"` // in a file
 
 	// The rest is observed, and a replay ignores it.
-	From, To string
-	Outcome  string // the NextIf, Catch or expectation that applied
-	Results  []Result
-	Launched []Ref
-	Notes    []string // changed variables, moves of monitors, logs
+	From     string   `json:"from,omitzero"`
+	To       string   `json:"to,omitzero"`
+	Outcome  string   `json:"outcome,omitzero"` // the NextIf, Catch or expectation that applied
+	Results  []Result `json:"results,omitempty"`
+	Launched []Ref    `json:"launched,omitempty"`
+	Notes    []string `json:"notes,omitempty"` // changed variables, moves of monitors, logs
 }
 
 // A Result is a value that a step recorded.
 type Result struct {
-	Name  string
-	Value any    // an int, uint64, float64, bool, []byte or string
-	Text  string // as it is shown
+	Name  string `json:"name"`
+	Value any    `json:"-"`    // an int, uint64, float64, bool, []byte or string
+	Text  string `json:"text"` // as it is shown
 }
 
 // Clone returns a copy whose choices can be changed.
@@ -118,9 +119,11 @@ next:
 		}
 		for k := range s.Choices {
 			if c := &s.Choices[k]; c.Kind == Pooled {
-				to := moved[c.Origin.Step] - 1
-				if int(c.Origin.Step) == i {
+				to := int32(-1)
+				if int(c.Origin.Step) == i || i == 0 {
 					to = int32(len(out.Steps))
+				} else if int(c.Origin.Step) < len(moved) {
+					to = moved[c.Origin.Step] - 1
 				}
 				if to < 0 {
 					continue next

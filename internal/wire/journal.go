@@ -78,6 +78,9 @@ func ReadJournal(path, model string) Testament {
 		last := &t.Trace.Steps[t.Trace.Len()]
 		switch err := decoder.Decode(&e); {
 		case err != nil:
+			if t.Trace.Check() != nil { // the SUT has written over it
+				return ReadJournal("", model)
+			}
 			return t
 		case e.Test != nil:
 			t.Test = *e.Test

@@ -16,7 +16,7 @@ import (
 )
 
 // Version changes with anything that the two sides must agree on.
-const Version = 1
+const Version = 2
 
 // Env is the environment variable that holds a worker's Orders.
 const Env = "MBT_WORKER"

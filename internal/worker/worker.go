@@ -101,17 +101,22 @@ func serve(ctx context.Context, orders *wire.Orders, plan *runner.Plan, err erro
 	module, standard := source.Roots()
 	s.send(wire.Reply{Hello: &wire.Hello{ModuleRoot: module, StandardRoot: standard, NoCounts: plan.NoCounts()}})
 	for r := range requests {
-		var reply wire.Reply
-		if r.Search != nil {
-			reply, err = s.search(ctx, r.Search, r.Careful)
-		} else {
-			reply, err = s.replay(ctx, r.Replay, r.Careful)
-		}
+		reply, err := s.answer(ctx, &r)
 		if err != nil {
 			reply = wire.Reply{Err: err.Error()}
 		}
 		s.send(reply)
 	}
+}
+
+func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error) {
+	if err := r.Check(); err != nil {
+		return wire.Reply{}, fmt.Errorf("mbtrun's request makes no sense: %w", err)
+	}
+	if r.Search != nil {
+		return s.search(ctx, r.Search, r.Careful)
+	}
+	return s.replay(ctx, r.Replay, r.Careful)
 }
 
 // listen passes requests on. If the pipe breaks, mbtrun has died, and the process must

@@ -1,0 +1,70 @@
+package search
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// CheckMemory says why Recall would refuse a saved memory, if it would.
+func CheckMemory(saved json.RawMessage) error {
+	_, err := readMemory(saved)
+	return err
+}
+
+func readMemory(saved json.RawMessage) (*memory, error) {
+	var m memory
+	err := json.Unmarshal(saved, &m)
+	if err == nil {
+		err = m.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the search's memory: %w", err)
+	}
+	return &m, nil
+}
+
+// check makes sure that every index in the memory points at something. Those into the
+// model need no check, since a restart takes only steps that the walker offers it.
+func (m *memory) check() error {
+	if len(m.Topics) == 0 || slices.Contains(m.Topics, nil) || slices.Contains(m.Models, nil) {
+		return errors.New("topics are missing")
+	}
+	noTopic := func(id int32) bool { return id < 0 || int(id) >= len(m.Topics) }
+	noLead := func(id int32) bool { return id < 0 || int(id) >= len(m.Leads) }
+	if slices.ContainsFunc(m.Listed, noTopic) || slices.ContainsFunc(m.Models, func(t *modelTopics) bool {
+		return noTopic(t.States) || slices.ContainsFunc(t.Variables, noTopic) || len(t.ByState) != len(t.Covered) ||
+			slices.ContainsFunc(t.ByState, func(lead int32) bool { return lead != 0 && noLead(lead-1) })
+	}) {
+		return errors.New("it refers to a topic or a lead that is not there")
+	}
+	listed := make([]bool, len(m.Topics))
+	for _, id := range m.Listed {
+		listed[id] = true
+	}
+	for id, t := range m.Topics {
+		broken := int(t.ID) != id || t.ByValue == nil || t.Distinct < 0 || slices.ContainsFunc(t.Open, noLead) ||
+			// Only what is listed is cleared for the next batch.
+			t.Listed != listed[id] || !t.Listed && len(t.Open)+len(t.ByValue) > 0
+		for _, lead := range t.ByValue {
+			broken = broken || noLead(lead)
+		}
+		if broken {
+			return fmt.Errorf("topic %d does not fit the rest", id)
+		}
+	}
+	for id, l := range m.Leads {
+		if noTopic(l.Topic) || l.Start < 0 || l.Cut < 1 || int(l.Start)+int(l.Cut) > len(m.Steps) || l.Instance < 0 {
+			return fmt.Errorf("lead %d does not fit the rest", id)
+		}
+	}
+	var before int32
+	for i, s := range m.Steps {
+		if s.Choices < before || int(s.Choices) > len(m.Choices) || s.Instance < 0 {
+			return fmt.Errorf("step %d does not fit the rest", i)
+		}
+		before = s.Choices
+	}
+	return nil
+}
