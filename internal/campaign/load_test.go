@@ -169,7 +169,7 @@ func FuzzCheckpoint(f *testing.F) {
 			sum.plus(other).Complete = true // which brings the gates in
 		}
 		reportOn(t, s)
-		reportOn(t, sum)
+		summaryOf(sum)
 		c := &coordinator{Observer: Observer{Log: zerolog.Nop()}, state: s, workers: 2, began: time.Now()}
 		for range 8 { // as far as a resumed campaign gets without a worker
 			c.nextTask(&remote.Worker{})

@@ -92,7 +92,7 @@ func values(s *Step) *yaml.Node {
 		if c.IsText() || c.Kind == Literal {
 			node = text(c.Text)
 		} else if c.Kind == Pick && c.Text != "" && len(picked) < 4 {
-			picked = append(picked, c.Text)
+			picked = append(picked, comment(c.Text))
 		}
 		byName[c.Name] = append(byName[c.Name], node)
 	}
@@ -105,6 +105,16 @@ func values(s *Step) *yaml.Node {
 		}
 	}
 	return mapping
+}
+
+// comment replaces what a comment cannot hold, since it has no escapes.
+func comment(s string) string {
+	return strings.Map(func(r rune) rune {
+		if !strconv.IsPrint(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, s)
 }
 
 func put(mapping *yaml.Node, key string, v *yaml.Node) {

@@ -174,3 +174,9 @@ func TestATraceTooLargeToReadIsNotWritten(t *testing.T) {
 		t.Errorf("got %v, want the limit", err)
 	}
 }
+
+func TestAnyElementCanBeShownInAComment(t *testing.T) {
+	for _, text := range []string{"\xff", "a\xc3", "a\nsteps: []", "a\r", "\x00", "\u0085", "\u2028b", "\ufeff", "\uffff"} {
+		roundTrip(t, &Trace{Model: "m", Steps: []*Step{{By: Ref{Model: "m"}, Choices: []Choice{{Name: "e", Kind: Pick, Text: text}}}}})
+	}
+}
