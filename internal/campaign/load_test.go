@@ -65,12 +65,12 @@ func TestVersion1OpensWhole(t *testing.T) {
 
 // The keys alone do not fix what the counters, the eras and the kinds of choice stand for.
 func TestVersion1KeepsItsMeaning(t *testing.T) {
-	merged, _, err := Merge(t.TempDir(), []string{interrupted, finished})
+	shards, _, err := loadShards([]string{interrupted, finished}, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got strings.Builder
-	r := merged.Runs[1]
+	r := (*State)(nil).plus(shards[0]).plus(shards[1]).Runs[1]
 	for _, metric := range runner.Metrics() {
 		for _, item := range r.Coverage().Items(metric) {
 			fmt.Fprintln(&got, metric, item.Model, item.State, item.Transition, item.Outcome, item.Guard, item.Next, item.Count)
