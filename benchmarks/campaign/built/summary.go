@@ -11,7 +11,7 @@ import (
 type Result struct {
 	Tests, Steps int64
 	Failures     []Failure
-	Warnings     []struct{ Kind, Transition, Guard, State string }
+	Warnings     []struct{ Kind, Transition, Guard string }
 	Coverage     map[string]float64
 }
 

@@ -7,6 +7,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -15,12 +16,14 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gombat/gombat/benchmarks/campaign/built"
 )
 
-var lengths = []int{1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 10_000, 20_000, 50_000}
+var lengths = []int{1, 2, 3, 5, 7, 10, 15, 20, 50, 100, 1000, 5000, 10_000, 20_000, 50_000}
 
 func main() {
 	most := flag.Int("tests", 50_000, "leave out the rows with more tests")
@@ -30,44 +33,52 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	for _, model := range []string{"collections", "netio"} {
-		if err := table(ctx, os.Stdout, model, *most, *keep); err != nil {
-			log.Fatal(err)
-		}
+	if err := table(ctx, os.Stdout, slices.DeleteFunc(lengths, func(n int) bool { return n > *most }), *keep); err != nil {
+		log.Fatal(err)
 	}
 }
 
-// table writes one model's rows in Markdown, and the warnings of the last.
-func table(ctx context.Context, w io.Writer, model string, most int, keep string) error {
+// table writes both models side by side, in Markdown.
+func table(ctx context.Context, w io.Writer, lengths []int, keep string) error {
+	rows := []string{"| tests |", "|--:|"}
+	for _, tests := range lengths {
+		rows = append(rows, fmt.Sprintf("| %d |", tests))
+	}
+	for _, model := range []string{"collections", "netio"} {
+		cells, err := measure(ctx, model, lengths, keep)
+		if err != nil {
+			return err
+		}
+		heading := []string{fmt.Sprintf(" %s: warnings | guards, %% | pairs, %% | seconds |", model), "--:|--:|--:|--:|"}
+		for i, more := range append(heading, cells...) {
+			rows[i] += more
+		}
+	}
+	_, err := fmt.Fprintln(w, strings.Join(rows, "\n"))
+	return err
+}
+
+// measure returns one model's cells of each row, and logs the warnings of the last.
+func measure(ctx context.Context, model string, lengths []int, keep string) (cells []string, err error) {
 	c, err := built.New(ctx, "../../models/"+model)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer c.Remove()
-	if keep == "" {
-		keep = c.Path("out")
-	}
-	fmt.Fprintf(w, "| %s: tests | warnings | transitions, %% | guards, %% | pairs, %% | seconds |\n|--:|--:|--:|--:|--:|--:|\n", model)
 	var r built.Result
 	for _, tests := range lengths {
-		if tests > most {
-			break
-		}
-		out, began := filepath.Join(keep, fmt.Sprint(model, "-", tests)), time.Now()
+		out, began := filepath.Join(cmp.Or(keep, c.Path("out")), fmt.Sprint(model, "-", tests)), time.Now()
 		if err := built.Finish(c.Run(ctx, "TestAllFlaws", out, "--tests", fmt.Sprint(tests), "--workers", "1"), 0); err != nil {
-			return err
+			return nil, err
 		}
 		took := time.Since(began)
 		if r, err = built.ReadResult(out); err != nil {
-			return err
+			return nil, err
 		}
-		fmt.Fprintf(w, "| %d | %d | %.1f | %.1f | %.1f | %.2f |\n", r.Tests, len(r.Warnings),
-			r.Coverage["transitions"], r.Coverage["guards"], r.Coverage["pairs"], took.Seconds())
+		cells = append(cells, fmt.Sprintf(" %d | %.1f | %.1f | %.2f |", len(r.Warnings), r.Coverage["guards"], r.Coverage["pairs"], took.Seconds()))
 	}
-	fmt.Fprintln(w, "\nThe warnings that stay:")
-	for _, warning := range r.Warnings {
-		fmt.Fprintf(w, "- %+v\n", warning)
+	for _, w := range r.Warnings {
+		log.Printf("%s, after %d tests: guard %q of %q is %s", model, r.Tests, w.Guard, w.Transition, w.Kind)
 	}
-	fmt.Fprintln(w)
-	return nil
+	return cells, nil
 }
