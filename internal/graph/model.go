@@ -30,6 +30,9 @@ type Model struct {
 	Accepted    []Acceptance  `json:"accepted,omitempty"`
 	ChildNames  []string      `json:"childNames,omitempty"`
 
+	// Type is how Go writes the type of its state.
+	Type string `json:"-"`
+
 	Setup      func(Handle) Subject `json:"-"`
 	Invariants []Invariant          `json:"-"`
 	Variables  []*Variable          `json:"-"`

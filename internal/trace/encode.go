@@ -15,6 +15,29 @@ import (
 // Version is the version of the file format.
 const Version = 1
 
+// Comment writes lines as a YAML comment, to stand before what Encode writes.
+func Comment(lines ...string) []byte {
+	var out bytes.Buffer
+	for _, line := range lines {
+		out.WriteString("# " + comment(line) + "\n")
+	}
+	return out.Bytes()
+}
+
+// comment spells out what a comment cannot hold. YAML ends a line at more characters than
+// newline, and forbids others; its encoder panics on what is not UTF-8.
+func comment(line string) string {
+	var out strings.Builder
+	for _, r := range line {
+		if strconv.IsPrint(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
+
 // Encode writes a trace as the text of a file.
 func (t *Trace) Encode() ([]byte, error) {
 	if t.textSize() > MaxFileSize {
@@ -105,16 +128,6 @@ func values(s *Step) *yaml.Node {
 		}
 	}
 	return mapping
-}
-
-// comment replaces what a comment cannot hold, since it has no escapes.
-func comment(s string) string {
-	return strings.Map(func(r rune) rune {
-		if !strconv.IsPrint(r) {
-			return utf8.RuneError
-		}
-		return r
-	}, s)
 }
 
 func put(mapping *yaml.Node, key string, v *yaml.Node) {

@@ -28,10 +28,10 @@ func callback[F any](f F) graph.Callback[F] { return graph.Wrap(f, f) }
 // safe returns a model that gives a search something of every kind to remember.
 func safe() *graph.Builder {
 	dial := func(s graph.Subject) *uint64 { return (*uint64)(s) }
-	thief := graph.New("thief")
+	thief := graph.New("thief", "*uint64")
 	thief.Transition("listen").When("near", callback(func(s graph.Subject) bool { return *dial(s) > 1 }))
 
-	b := graph.New("safe")
+	b := graph.New("safe", "*uint64")
 	b.Child(thief)
 	b.Setup(callback(func(graph.Handle) graph.Subject { return graph.Subject(new(uint64)) }))
 	b.Initial("shut")
@@ -119,7 +119,7 @@ func fuzzRequests(f *testing.F, valid func(*server) *wire.Request) {
 	journal, _ := newJournal(f)
 	mangle.Fuzz(f, encode(f, valid(newServer(f, journal))), func(t *testing.T, data []byte) {
 		var request wire.Request
-		if json.Unmarshal(data, &request) != nil || request.Search == nil && request.Replay == nil {
+		if json.Unmarshal(data, &request) != nil || request.Infer != nil || request.Search != nil && request.Replay != nil {
 			return
 		}
 		if request.Search != nil { // a long search is no mistake, but has no place here

@@ -113,10 +113,15 @@ func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error
 	if err := r.Check(); err != nil {
 		return wire.Reply{}, fmt.Errorf("mbtrun's request makes no sense: %w", err)
 	}
-	if r.Search != nil {
+	switch {
+	case r.Search != nil:
 		return s.search(ctx, r.Search, r.Careful)
+	case r.Replay != nil:
+		return s.replay(ctx, r.Replay, r.Careful)
+	case r.Infer != nil:
+		return s.infer(ctx, r.Infer, r.Careful)
 	}
-	return s.replay(ctx, r.Replay, r.Careful)
+	return wire.Reply{}, errors.New("mbtrun's request asks for nothing that this worker knows")
 }
 
 // listen passes requests on. If the pipe breaks, mbtrun has died, and the process must
@@ -130,7 +135,7 @@ func (s *server) listen(in *json.Decoder, requests chan<- wire.Request) {
 			abandon(err)
 		case r.Hurry:
 			s.hurry.Store(true)
-		case r.Search == nil && r.Replay == nil:
+		case r == wire.Request{}:
 			return
 		default:
 			requests <- r
