@@ -39,7 +39,7 @@ func newGenerality() *generality {
 func (p *point) conclude(general *generality, outgrown func(*point, claim) bool) *conclusion {
 	c := &conclusion{point: p, outgrown: outgrown, general: general, defined: definitions{}}
 	for _, t := range p.terms {
-		if f, ok := c.define(p.scopes[0], t, c.defined); ok {
+		if f, ok := c.define(p.scopes[0], t, c.defined); ok && !c.impliedByElement(t) {
 			c.found = append(c.found, f)
 		}
 	}
@@ -118,7 +118,7 @@ func (c *conclusion) define(s *scope, t *term, defined definitions) (finding, bo
 		options = slices.Insert(options, at, f)
 	}
 	for _, f := range options {
-		if s.condition != nil {
+		if s.condition != nil && c.usable(f) { // no condition mends an accident
 			f.bare, f.condition = f.spell(never), 1+slices.Index(c.scopes, s)
 			f.claim = f.given(s.condition, s.value)
 		}
@@ -131,6 +131,14 @@ func (c *conclusion) define(s *scope, t *term, defined definitions) (finding, bo
 		return f, true
 	}
 	return finding{}, false
+}
+
+// impliedByElement reports whether a term asks if a list has a value that is known to be one
+// of its elements.
+func (c *conclusion) impliedByElement(t *term) bool {
+	return t.question == membership && t.fresh() && slices.ContainsFunc(c.found, func(f finding) bool {
+		return f.subject.role == element && f.subject.from[0] == t.from[0] && f.other == t.from[1] && t.from[0].kind == list
+	})
 }
 
 // describe states what is known of a term that has no definition.

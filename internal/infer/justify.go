@@ -161,7 +161,7 @@ func (s *scope) ranges(t *term) (below, above []finding) {
 		add(&below, boundClaim(t, 1, scalar{}), (enough || values.leastHits >= hitsForBound) && values.least.f >= 0 && !unsigned)
 	}
 	if t.role != element || t.text == maxText && s.transition == anyTime {
-		add(&above, boundClaim(t, -1, values.most), values.mostHits >= hitsForBound || contiguous)
+		add(&above, boundClaim(t, -1, values.most), (values.mostHits >= hitsForBound || contiguous) && values.most.f < math.MaxInt64)
 	}
 	return below, above
 }

@@ -42,11 +42,21 @@ func (p *point) open() {
 func (p *point) addScope(condition *term, value bool) {
 	s := &scope{point: p, condition: condition, value: value, summaries: make([]summary, len(p.terms))}
 	for _, h := range p.hypotheses {
-		if condition == nil || h.form < order && h.subject.fresh() && (h.subject.kind != boolean || h.form == unchanged) {
+		if condition == nil || h.conditional() {
 			s.alive = append(s.alive, &support{hypothesis: h})
 		}
 	}
 	p.scopes = append(p.scopes, s)
+}
+
+// conditional reports whether a hypothesis is worth trying under a condition. With so few
+// samples, any two variables might agree.
+func (h *hypothesis) conditional() bool {
+	t := h.subject
+	if h.form >= order || !t.fresh() || t.kind == boolean && h.form != unchanged {
+		return false
+	}
+	return t.source != After || h.form < equality || h.other == t.twin || h.other.source == Arg || h.other.source == SetupArg
 }
 
 // learn takes in a sample.
