@@ -1,0 +1,108 @@
+package diagram
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+)
+
+// DOT returns the graph in Graphviz's language, with one edge for each Edge and
+// plain labels, so that other programs can read it.
+func (g *Graph) DOT() []byte {
+	// From left to right, a node's loops are stacked and their labels stay apart.
+	return g.dot("rankdir=LR",
+		func(i int) string { return quote(plain(g.Nodes[i].Label)...) },
+		func(e Edge) string { return quote(plain(e.Label)...) },
+		func(title string) string { return quote(visible(title)) })
+}
+
+var arrowheads = [...]string{Arrow: "normal", Bar: "teenormal", Circle: "odotnormal", Diamond: "odiamondnormal"}
+
+// dot writes the graph with the given graph attributes, and labels as DOT values.
+func (g *Graph) dot(attributes string, node func(int) string, edge func(Edge) string, cluster func(string) string) []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "digraph %s {\n", quote(shorten(visible(g.Name), maxColumns)))
+	fmt.Fprintf(&out, "\tgraph [fontname=Helvetica fontsize=%d %s]\n", nameSize, attributes)
+	fmt.Fprintf(&out, "\tnode [fontname=Helvetica fontsize=%d shape=box]\n", nameSize)
+	fmt.Fprintf(&out, "\tedge [fontname=Helvetica fontsize=%d arrowsize=0.8]\n", textSize)
+	titles, members := g.clusters()
+	for c, title := range titles {
+		indent := "\t"
+		if title != "" {
+			fmt.Fprintf(&out, "\tsubgraph cluster_%d {\n\t\tgraph [label=%s labeljust=l style=rounded color=%q]\n", c, cluster(title), looks[Faint].outline)
+			indent = "\t\t"
+		}
+		for _, i := range members[title] {
+			n := g.Nodes[i]
+			fmt.Fprintf(&out, "%sn%d [label=%s%s fillcolor=%q%s", indent, i, node(i), stroke(n.Style, "rounded,filled"), looks[n.Style].fill, tooltip(n.Tooltip))
+			if n.Final {
+				out.WriteString(" peripheries=2")
+			}
+			out.WriteString("]\n")
+			if n.Initial {
+				fmt.Fprintf(&out, "%sstart%d [label=\"\" shape=point width=0.1 color=%q]\n", indent, i, looks[Plain].outline)
+				fmt.Fprintf(&out, "%sstart%d -> n%[2]d [color=%q]\n", indent, i, looks[Plain].outline)
+			}
+		}
+		if title != "" {
+			out.WriteString("\t}\n")
+		}
+	}
+	for _, e := range g.Edges {
+		fmt.Fprintf(&out, "\tn%d -> n%d [label=%s%s%s", e.From, e.To, edge(e), stroke(e.Style, "solid"), tooltip(e.Tooltip))
+		if e.Head != Arrow {
+			fmt.Fprintf(&out, " arrowhead=%s", arrowheads[e.Head])
+		}
+		out.WriteString("]\n")
+	}
+	out.WriteString("}\n")
+	return out.Bytes()
+}
+
+func stroke(s Style, style string) string {
+	l := looks[s]
+	if l.dashed {
+		style += ",dashed"
+	}
+	return fmt.Sprintf(" class=%s style=%q color=%q fontcolor=%q penwidth=%g", l.class, style, l.outline, l.ink, l.width)
+}
+
+// maxTooltip is the most columns of a tooltip: more than a browser shows.
+const maxTooltip = 1000
+
+func tooltip(text string) string {
+	if text == "" {
+		return ""
+	}
+	lines := strings.Split(shorten(text, maxTooltip), "\n")
+	for i, line := range lines {
+		// Graphviz undoes the backslashes of a tooltip twice.
+		lines[i] = strings.ReplaceAll(visible(line), `\`, `\\`)
+	}
+	return " tooltip=" + quote(lines...)
+}
+
+// Graphviz reads entities in plain labels too, and \N, \l and others as commands.
+var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
+
+// maxString is the most bytes between two quotes. Graphviz refuses 16,384.
+const maxString = 8000
+
+// quote writes lines of visible text as one DOT string.
+func quote(lines ...string) string {
+	out := []byte{'"'}
+	opened := 0
+	for i, line := range lines {
+		if i > 0 {
+			out = append(out, `\n`...)
+		}
+		for _, r := range line {
+			if len(out)-opened > maxString {
+				out = append(out, `" + "`...)
+				opened = len(out)
+			}
+			out = append(out, dotEscaper.Replace(string(r))...)
+		}
+	}
+	return string(append(out, '"'))
+}

@@ -1,0 +1,58 @@
+// Package report writes what a campaign found, for people and for other tools.
+// Only mbtrun links it.
+package report
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"regexp"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/gombat/gombat/internal/diagram"
+	"github.com/gombat/gombat/internal/prose"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// NewPage returns the shell of a page that is one file, with the stylesheet and no
+// script. The caller parses into it the templates "title" and "body", and passes it
+// to WritePage. They can call:
+//
+//	text    a user's text, with control characters and invalid UTF-8 spelt out
+//	line    the same, on one line
+//	number  an int64, with commas
+func NewPage() *template.Template {
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{
+		"text":   prose.Printable,
+		"line":   prose.Line,
+		"number": humanize.Comma,
+	}).ParseFS(templates, "templates/page.html", "templates/style.css"))
+}
+
+// WritePage writes a page from NewPage, whose templates are given the data.
+func WritePage(w io.Writer, page *template.Template, data any) error {
+	return page.ExecuteTemplate(w, "page.html", data)
+}
+
+var svgWidth = regexp.MustCompile(`width="(\d+)pt"`)
+
+// Figure draws a graph for a page. One that is wider than the page shrinks as long
+// as it stays legible, and then scrolls. The error is that of [diagram.Graph.SVG].
+func Figure(g *diagram.Graph) (template.HTML, error) {
+	svg, err := g.SVG()
+	if err != nil {
+		return "", err
+	}
+	points := 0
+	if m := svgWidth.FindSubmatch(svg); m != nil {
+		points, _ = strconv.Atoi(string(m[1]))
+	}
+	return template.HTML(fmt.Sprintf(`<figure class="graph" style="--width:%dpx">`+
+		`<label><input type="checkbox"> Fit to the window</label>`+
+		`<div class="scroll" tabindex="0">%s</div></figure>`, points, svg)), nil
+}
