@@ -39,6 +39,10 @@ func (m withShared) Run() int {
 // caches, and nothing of the caller's changes a campaign.
 var environment = sync.OnceValues(func() ([]string, error) {
 	env := []string{"PATH=" + os.Getenv("PATH"), "GOPROXY=off", "GOWORK=off", "GOENV=off", "GOTOOLCHAIN=local", "GORACE=atexit_sleep_ms=0"}
+	// Without its cache, each mbtrun would begin by compiling Graphviz.
+	if cache, err := os.UserCacheDir(); err == nil {
+		env = append(env, "XDG_CACHE_HOME="+cache)
+	}
 	names := []string{"GOCACHE", "GOMODCACHE", "GOPATH", "CGO_ENABLED"}
 	out, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
 	if err != nil {

@@ -21,7 +21,7 @@ func Failure(f *runner.Finding) string {
 		out.WriteString(f.Pos.Short() + ": ")
 	}
 	out.WriteString(prose.Hang(f.Message, "    ") + "\n")
-	fmt.Fprintf(&out, "\n%s:\n%s", caption(f), Steps(f.Trace))
+	fmt.Fprintf(&out, "\n%s:\n%s", Caption(f), Steps(f.Trace))
 	if f.Stack != "" {
 		out.WriteString("\n  " + prose.Hang(f.Stack, "  ") + "\n")
 	}
@@ -31,7 +31,8 @@ func Failure(f *runner.Finding) string {
 	return prose.Printable(out.String())
 }
 
-func caption(f *runner.Finding) string {
+// Caption says where a test failed, and how it was found.
+func Caption(f *runner.Finding) string {
 	s := fmt.Sprintf("%s failed", prose.Line(f.Trace.Model))
 	length := f.Trace.Completed().Len()
 	switch {
@@ -73,7 +74,7 @@ func Steps(t *trace.Trace) string {
 			children = children || s.By.Number > 0
 			states = states || s.From != "main" || s.To != "main"
 			byWidth = max(byWidth, utf8.RuneCountInString(prose.Line(s.By.String())))
-			moveWidth = max(moveWidth, utf8.RuneCountInString(move(s)))
+			moveWidth = max(moveWidth, utf8.RuneCountInString(Move(s)))
 		}
 	}
 	var out strings.Builder
@@ -86,7 +87,7 @@ func Steps(t *trace.Trace) string {
 		if states {
 			line += fmt.Sprintf("%-*s  ", moveWidth, move)
 		}
-		out.WriteString(line + prose.Line(s.Call()+ending(s)) + "\n")
+		out.WriteString(line + prose.Line(s.Call()+Ending(s)) + "\n")
 		indent := strings.Repeat(" ", utf8.RuneCountInString(line)+2)
 		for _, note := range s.Notes {
 			out.WriteString(indent + prose.Hang(prose.Printable(note), indent+"  ") + "\n")
@@ -99,20 +100,21 @@ func Steps(t *trace.Trace) string {
 		if n > 0 && shown[n-1] < i-1 {
 			fmt.Fprintf(&out, "  … %d steps …\n", i-1-shown[n-1])
 		}
-		row(fmt.Sprint(i), t.Steps[i].By.String(), move(t.Steps[i]), t.Steps[i])
+		row(fmt.Sprint(i), t.Steps[i].By.String(), Move(t.Steps[i]), t.Steps[i])
 	}
 	return out.String()
 }
 
-func move(s *trace.Step) string {
+// Move names the states of a step.
+func Move(s *trace.Step) string {
 	if s.From == s.To {
 		return prose.Line(s.From)
 	}
 	return prose.Line(s.From + " → " + s.To)
 }
 
-// ending says what came of a step.
-func ending(s *trace.Step) string {
+// Ending says what came of a step.
+func Ending(s *trace.Step) string {
 	var parts []string
 	for _, r := range s.Results {
 		parts = append(parts, r.Name+"="+r.Text)

@@ -1,7 +1,7 @@
 package diagram
 
 // MaxCost is the Cost of the largest graph that SVG draws.
-const MaxCost = 3000
+const MaxCost = 6000
 
 // effort bounds Graphviz's passes over a layout.
 const effort = "nslimit=4 mclimit=0.5"
@@ -10,8 +10,8 @@ const effort = "nslimit=4 mclimit=0.5"
 // refuses it.
 func (g *Graph) TooLarge() bool { return g.Cost() > MaxCost }
 
-// Cost estimates the work of SVG from the graph's shape alone, in units of about a
-// millisecond. It takes linear time.
+// Cost estimates the work of SVG from the graph's shape alone, in units of about half
+// a millisecond. It takes linear time.
 func (g *Graph) Cost() int {
 	f, _ := g.folded()
 	lines := 0

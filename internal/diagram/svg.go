@@ -10,7 +10,11 @@ import (
 	"sync"
 
 	"github.com/goccy/go-graphviz"
+
+	"github.com/gombat/gombat/internal/diagram/machinecode"
 )
+
+func init() { machinecode.Restore() }
 
 // ErrTooLarge is SVG's answer to a graph that is TooLarge.
 var ErrTooLarge = errors.New("too large to lay out in seconds")
