@@ -72,12 +72,17 @@ func (s *settings) defineBuild() {
 	})
 }
 
-// defineTests adds the flags that say which tests run, and within which limits.
-func (s *settings) defineTests() {
+// defineSelection adds the flags that say which tests are meant.
+func (s *settings) defineSelection() {
 	define(s, "run", "take only the tests that match `REGEXP`, as go test does", asText,
 		func(o *campaign.Options, pattern string) { o.Run, o.Narrowed = pattern, true })
 	define(s, "built", "take the tests from a `DIR` made by mbtrun build, in place of PACKAGES", asText,
 		func(o *campaign.Options, dir string) { o.Built = dir })
+}
+
+// defineTests adds the flags that say which tests run, and within which limits.
+func (s *settings) defineTests() {
+	s.defineSelection()
 	define(s, "step-timeout", "fail a step as hung after `D`; 0 for never (default: the model's, or 10s)", asDuration(0),
 		func(o *campaign.Options, d time.Duration) { o.Flags.StepTimeout = &d })
 	define(s, "memory-limit", "fail a test whose worker needs more than `SIZE`; 0 for no limit (default 4GiB)", campaign.ParseSize,

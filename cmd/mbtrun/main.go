@@ -48,7 +48,7 @@ a build error, no model found, or an incomplete merge; 130 interrupted.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), buildCommand())
+	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), buildCommand(), graphCommand())
 	err := root.ExecuteContext(ctx)
 	switch {
 	case ctx.Err() != nil && (err == nil || errors.Is(err, errFailed) || errors.Is(err, ctx.Err())):

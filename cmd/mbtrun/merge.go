@@ -28,7 +28,7 @@ unfinished, the reports are written all the same, and the exit status is 2.`,
 		} else if *out == "" {
 			return errors.New("merge needs --out")
 		}
-		state, empty, err := campaign.Merge(*out, dirs)
+		state, empty, err := campaign.Merge(cmd.Context(), *out, dirs)
 		if err != nil {
 			return err
 		}

@@ -78,8 +78,9 @@ func execute(cmd *cobra.Command, o *campaign.Options, json bool) (err error) {
 		if o.Out, err = os.MkdirTemp("", "mbtrun"); err != nil {
 			return err
 		}
+		o.Temporary = true
 		defer func() {
-			if state == nil || state.Complete && state.Passed() {
+			if o.Discards(state) {
 				_ = os.RemoveAll(o.Out) // nothing is lost if it stays
 			}
 		}()

@@ -76,7 +76,13 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 		}
 		return nil, err
 	}
-	return state, f.writeReports(state)
+	if err := f.writeReports(state); err != nil || o.Discards(state) {
+		return state, err
+	}
+	if err = f.writePage(ctx, state); err == nil {
+		observer.Log.Info().Str("file", filepath.Join(o.Out, reportName)).Msg("report written")
+	}
+	return state, err
 }
 
 // resumeAs makes a stored state ready to go on, if it is the same campaign as a fresh one.

@@ -27,6 +27,7 @@ const (
 	checkpointName = "campaign.json"
 	summaryName    = "summary.json"
 	junitName      = "junit.xml"
+	reportName     = "report.html"
 	failuresName   = "failures"
 	lockName       = ".lock"
 	scratchName    = ".work" // binaries and journals, while it runs
@@ -156,6 +157,16 @@ func (f *folder) writeReports(s *State) error {
 		return err
 	}
 	return f.writeFile(summaryName, append(summary, '\n'))
+}
+
+// writePage writes report.html. It comes after writeReports, so that whatever befalls the
+// drawing, the results are safe.
+func (f *folder) writePage(ctx context.Context, s *State) error {
+	page, err := s.html(ctx, f.dir, f.built)
+	if err != nil {
+		return fmt.Errorf("cannot make %s: %w\nThe other files in %s are whole", reportName, err, f.dir)
+	}
+	return f.writeFile(reportName, page)
 }
 
 // writeFile replaces a file whole. It is written in the scratch folder first, so that a

@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,7 +16,7 @@ import (
 // Merge adds up the shards in some folders, and writes the sum to another. It is the same
 // for any order of the folders. A folder with no campaign in it is returned in empty; the
 // shard that belongs there is then missing.
-func Merge(out string, dirs []string) (merged *State, empty []string, err error) {
+func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty []string, err error) {
 	f, err := openFolder(out)
 	if err != nil {
 		return nil, nil, err
@@ -39,7 +40,10 @@ func Merge(out string, dirs []string) (merged *State, empty []string, err error)
 		}
 	}
 	merged.Complete = merged.Missing == nil
-	return merged, empty, f.writeReports(merged)
+	if err = f.writeReports(merged); err == nil {
+		err = f.writePage(ctx, merged)
+	}
+	return merged, empty, err
 }
 
 // loadShards returns the most advanced copy of each shard.

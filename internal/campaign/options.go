@@ -37,6 +37,13 @@ type Options struct {
 	Shard  *Shard
 	Out    string
 	Resume bool
+	// Temporary says that Out was made for this campaign, and is kept only if it is needed.
+	Temporary bool
+}
+
+// Discards reports whether the folder is to be removed, after a campaign that ended so.
+func (o *Options) Discards(s *State) bool {
+	return o.Temporary && (s == nil || s.Complete && s.Passed())
 }
 
 // ModelOptions are settings for the runs of one model, or of all.

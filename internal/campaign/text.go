@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -61,15 +62,23 @@ func (r *Run) extent() string {
 
 // remarks returns a run's coverage and warnings, or why it has none.
 func (s *State) remarks(r *Run) string {
+	if excuse := s.excuse(r); excuse != "" {
+		return excuse
+	}
+	return r.Coverage().String()
+}
+
+// excuse says why a run has no coverage to speak of, or is "".
+func (s *State) excuse(r *Run) string {
 	switch total := r.Total(); {
 	case r.GaveUp != "":
 		return "ended early: " + r.GaveUp
 	case !s.Merged && r.batches(s.Shard) == 0:
 		return fmt.Sprintf("nothing falls to this shard: tests are shared out in batches of %d", search.BatchSize)
 	case total.Skip != nil && len(total.Findings) == 0:
-		return total.Skip.Message
+		return cmp.Or(total.Skip.Message, "skipped")
 	}
-	return r.Coverage().String()
+	return ""
 }
 
 // failureText writes one of a run's failures, with the command that replays it.
@@ -78,11 +87,19 @@ func (r *Run) failureText(f *Failure, dir, built string) string {
 	if f.File == "" {
 		return text
 	}
+	return fmt.Sprintf("%s\nreplay: %s\n", text, f.replayCommand(dir, built))
+}
+
+// replayCommand returns "" for a failure that has no trace file.
+func (f *Failure) replayCommand(dir, built string) string {
+	if f.File == "" {
+		return ""
+	}
 	replay := "mbtrun replay"
 	if built != "" {
 		replay += " --built " + prose.ShellWord(built)
 	}
-	return fmt.Sprintf("%s\nreplay: %s %s\n", text, replay, prose.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short()))
+	return replay + " " + prose.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short())
 }
 
 // shownLines is how many of the last lines of a SUT's output a terminal gets.

@@ -72,6 +72,28 @@ func selectTests(all []string, pattern string) (tests, patterns []string, err er
 	return tests, patterns, nil
 }
 
+// Matches reports whether a -run pattern selects a test or subtest by its full name.
+func Matches(pattern, test string) (bool, error) {
+	if _, err := regexp.Compile(pattern); err != nil {
+		return false, fmt.Errorf("--run: %w", err)
+	}
+	for rest, more := pattern, true; more; {
+		var alternative string
+		alternative, rest, more = cutPattern(rest, '|')
+		matches := true
+		for name := range strings.SplitSeq(test, "/") {
+			var level string
+			level, alternative, _ = cutPattern(alternative, '/')
+			found, _ := regexp.MatchString(strings.ReplaceAll(level, " ", "_"), name)
+			matches = matches && found
+		}
+		if matches {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
 // cutPattern is strings.Cut, except that, as in go test, a separator within brackets or
 // parentheses does not count. Such a one leaves a beginning that does not compile.
 func cutPattern(pattern string, separator byte) (before, after string, found bool) {

@@ -15,6 +15,7 @@ import (
 	"github.com/gombat/gombat/internal/child"
 	"github.com/gombat/gombat/internal/gotest"
 	"github.com/gombat/gombat/internal/suite"
+	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/wire"
 )
 
@@ -117,6 +118,15 @@ func (w *Worker) start(ctx context.Context) error {
 		w.Kill()
 		return ctx.Err()
 	}
+}
+
+// Models returns the target's model and the children that it declares, and runs no test.
+func (w *Worker) Models(ctx context.Context) (*tally.Counts, error) {
+	if err := w.start(ctx); err != nil {
+		return nil, err
+	}
+	defer w.Close(ctx)
+	return w.p.hello.NoCounts, nil
 }
 
 // attend passes replies on until the process ends.

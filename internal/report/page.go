@@ -39,7 +39,10 @@ func WritePage(w io.Writer, page *template.Template, data any) error {
 	return page.ExecuteTemplate(w, "page.html", data)
 }
 
-var svgWidth = regexp.MustCompile(`width="(\d+)pt"`)
+var svgSize = regexp.MustCompile(`width="(\d+)pt" height="(\d+)pt"`)
+
+// roomy is the most points of a graph's sides that an ordinary window shows at once.
+const roomy = 800
 
 // Figure draws a graph for a page. One that is wider than the page shrinks as long
 // as it stays legible, and then scrolls. The error is that of [diagram.Graph.SVG].
@@ -48,11 +51,14 @@ func Figure(g *diagram.Graph) (template.HTML, error) {
 	if err != nil {
 		return "", err
 	}
-	points := 0
-	if m := svgWidth.FindSubmatch(svg); m != nil {
-		points, _ = strconv.Atoi(string(m[1]))
+	var width, height int
+	if m := svgSize.FindSubmatch(svg); m != nil {
+		width, _ = strconv.Atoi(string(m[1]))
+		height, _ = strconv.Atoi(string(m[2]))
 	}
-	return template.HTML(fmt.Sprintf(`<figure class="graph" style="--width:%dpx">`+
-		`<label><input type="checkbox"> Fit to the window</label>`+
-		`<div class="scroll" tabindex="0">%s</div></figure>`, points, svg)), nil
+	var fit string
+	if max(width, height) > roomy {
+		fit = `<label><input type="checkbox"> Fit to the window</label>`
+	}
+	return template.HTML(fmt.Sprintf(`<figure class="graph" style="--width:%dpx">%s<div class="scroll" tabindex="0">%s</div></figure>`, width, fit, svg)), nil
 }

@@ -1,0 +1,49 @@
+package report
+
+import (
+	"time"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/suite"
+	"github.com/gombat/gombat/internal/tally"
+)
+
+// A Campaign is what report.html shows.
+type Campaign struct {
+	Complete bool
+	// Interrupted asks for few pictures, since somebody is waiting for mbtrun to end.
+	Interrupted bool
+	// Shard is "I/N" for one of several shards.
+	Shard string
+	// Caveats say, in a sentence each, why the verdict is not the last word.
+	Caveats []string
+	Elapsed time.Duration
+	Runs    []*Run
+}
+
+// A Run is the tests of one call of mbt.Run.
+type Run struct {
+	Package string
+	// Name is that of the test and the model.
+	Name         string
+	Seed         uint64
+	Tests, Steps int64
+	Skipped      bool
+	// Remark says why the run ended early or has no tests, if so.
+	Remark   string
+	Failures []*Failure
+	Unmet    []string
+	Warnings []coverage.Warning
+	Counts   *tally.Counts
+	Curve    []Point
+	Roots    suite.Roots
+}
+
+// A Failure is one of a run's distinct failures.
+type Failure struct {
+	*runner.Finding
+	Output string
+	// Replay is a command, if the failure has a trace file.
+	Replay string
+}
