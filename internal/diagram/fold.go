@@ -1,9 +1,6 @@
 package diagram
 
-import (
-	"cmp"
-	"slices"
-)
+import "cmp"
 
 // merged joins the edges that have the same key into one, with the lines of all.
 func merged[K comparable](edges []Edge, key func(Edge) K) []Edge {
@@ -55,5 +52,5 @@ func (g *Graph) folded() (f *Graph, loops [][]Edge) {
 		}
 	}
 	others = merged(others, func(e Edge) [4]int { return [4]int{e.From, e.To, int(e.Style), int(e.Head)} })
-	return &Graph{Name: g.Name, Nodes: slices.Clone(g.Nodes), Edges: others}, loops
+	return &Graph{Name: g.Name, Nodes: g.Nodes, Edges: others}, loops
 }

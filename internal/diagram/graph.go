@@ -34,7 +34,7 @@ type Edge struct {
 // A Line is one line of a label. A newline in it is shown as \n.
 type Line struct {
 	Text  string // a picture cuts it short if it is long; DOT and Mermaid do not
-	Note  string // follows the text, in a column of its own: a count, say
+	Note  string // follows the text, set apart from it: a count, say
 	Style Style  // if Plain, that of its node or edge
 }
 

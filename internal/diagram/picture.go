@@ -22,76 +22,81 @@ const (
 // that lines can differ in colour and notes line up.
 func (g *Graph) picture() []byte {
 	f, loops := g.folded()
-	return f.dot("bgcolor=transparent nodesep=0.3 ranksep=0.3 pad=0.1 "+effort,
+	return f.dot("bgcolor=transparent nodesep=0.25 ranksep=0.3 pad=0.1 "+effort,
 		func(i int) string { return nodeTable(f.Nodes[i], loops[i]) },
-		func(e Edge) string { return table(rows(e.Label, e.Style, "")) },
-		func(title string) string {
-			return table([]string{"<tr>" + cell(title, Plain, nameSize, "left") + "</tr>"})
-		})
+		edgeTable,
+		func(title string) string { return table([]string{cell(fitted(title), Plain, nameSize, "left")}) })
 }
 
 func nodeTable(n Node, loops []Edge) string {
-	var all []string
-	if len(n.Label) > 0 {
-		name := n.Label[0]
-		style := cmp.Or(name.Style, n.Style)
-		all = append(all, "<tr>"+cell(name.Text, style, nameSize, "left")+cell(name.Note, style, textSize, "right")+"</tr>")
-		all = append(all, rows(n.Label[1:], n.Style, "")...)
+	var rows []string
+	add := func(bullet string, l Line, style Style, size int) {
+		style = cmp.Or(l.Style, style)
+		row := cell(bullet+fitted(l.Text), style, size, "left")
+		if l.Note != "" {
+			row += cell("\u2002"+fitted(l.Note), style, textSize, "right")
+		}
+		rows = append(rows, row)
+	}
+	for i, l := range n.Label {
+		if i == 0 {
+			add("", l, n.Style, nameSize)
+		} else {
+			add("", l, n.Style, textSize)
+		}
 	}
 	for _, e := range loops {
-		label := e.Label
-		if len(label) == 0 {
-			label = Text("")
+		if len(e.Label) == 0 {
+			e.Label = Text("")
 		}
-		all = append(all, rows(label, e.Style, "↻ ")...)
+		add("↻ ", e.Label[0], e.Style, textSize)
+		for _, l := range e.Label[1:] {
+			add("\u2003 ", l, e.Style, textSize)
+		}
 	}
-	return table(all)
+	return table(rows)
 }
 
-// rows returns a row for each line. The first begins with the bullet.
-func rows(label []Line, style Style, bullet string) []string {
-	out := make([]string, len(label))
-	for i, l := range label {
-		if i == 1 && bullet != "" {
-			bullet = "\u2003"
-		}
-		s := cmp.Or(l.Style, style)
-		out[i] = "<tr>" + cell(bullet+l.Text, s, textSize, "left") + cell(l.Note, s, textSize, "right") + "</tr>"
+// edgeTable keeps each note next to its text. With no box around them, a column of
+// notes would seem to belong to the next edge.
+func edgeTable(e Edge) string {
+	var rows []string
+	for _, l := range e.Label {
+		text := Line{Text: fitted(l.Text), Note: fitted(l.Note)}.String()
+		rows = append(rows, `<td width="3"></td>`+cell(text, cmp.Or(l.Style, e.Style), textSize, "left"))
 	}
-	return out
+	return table(rows)
 }
 
+func fitted(text string) string { return shorten(visible(text), maxColumns) }
+
+// table takes the cells of each row.
 func table(rows []string) string {
 	if len(rows) == 0 {
 		return `""`
 	}
 	if more := len(rows) - maxLines; more > 1 {
-		rows = append(rows[:maxLines:maxLines], "<tr>"+cell(fmt.Sprintf("… %d more lines", more), Faint, textSize, "left")+"</tr>")
+		rows = append(rows[:maxLines:maxLines], cell(fmt.Sprintf("… %d more lines", more), Faint, textSize, "left"))
 	}
-	return `<<table border="0" cellspacing="0" cellpadding="2">` + strings.Join(rows, "") + "</table>>"
+	return `<<table border="0" cellspacing="0" cellpadding="1"><tr>` + strings.Join(rows, "</tr><tr>") + "</tr></table>>"
 }
 
+// cell takes text that is fitted.
 func cell(text string, style Style, size int, align string) string {
-	text = shorten(visible(text), maxColumns)
 	if strings.TrimSpace(text) == "" {
 		return "<td></td>"
 	}
-	attributes := fmt.Sprintf("align=%q", align)
-	if align == "right" {
-		text = " " + text
-	}
+	attributes := fmt.Sprintf(`align=%q height="%d"`, align, size+4)
 	if width := foreignWidth(text, size); width > 0 {
 		attributes += fmt.Sprintf(` width="%d"`, width)
 	}
-	text = markup(text)
+	// Graphviz reads \N and its like in a table too.
+	text = html.EscapeString(strings.ReplaceAll(text, `\`, `\\`))
 	if size == nameSize || style == Highlight {
 		text = "<b>" + text + "</b>"
 	}
 	return fmt.Sprintf(`<td %s><font color=%q point-size="%d">%s</font></td>`, attributes, looks[style].ink, size, text)
 }
-
-// markup escapes text for a table, in which Graphviz still reads \N and its like.
-func markup(text string) string { return html.EscapeString(strings.ReplaceAll(text, `\`, `\\`)) }
 
 // foreignWidth returns the points to keep for a text that is not all ASCII, and
 // otherwise 0. Graphviz has no fonts here, and knows only the widths of ASCII.

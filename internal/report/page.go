@@ -39,10 +39,14 @@ func WritePage(w io.Writer, page *template.Template, data any) error {
 	return page.ExecuteTemplate(w, "page.html", data)
 }
 
-var svgSize = regexp.MustCompile(`width="(\d+)pt" height="(\d+)pt"`)
+var (
+	svgSize = regexp.MustCompile(`width="(\d+)pt" height="(\d+)pt"`)
+	// svgStart finds the dot before the first initial node.
+	svgStart = regexp.MustCompile(`<ellipse [^>]*cx="(\d+)`)
+)
 
-// roomy is the most points of a graph's sides that an ordinary window shows at once.
-const roomy = 800
+// What an ordinary window shows of a graph at once, in points.
+const windowWidth, windowHeight = 1150, 900
 
 // Figure draws a graph for a page. One that is wider than the page shrinks as long
 // as it stays legible, and then scrolls. The error is that of [diagram.Graph.SVG].
@@ -51,14 +55,19 @@ func Figure(g *diagram.Graph) (template.HTML, error) {
 	if err != nil {
 		return "", err
 	}
-	var width, height int
-	if m := svgSize.FindSubmatch(svg); m != nil {
-		width, _ = strconv.Atoi(string(m[1]))
-		height, _ = strconv.Atoi(string(m[2]))
+	number := func(pattern *regexp.Regexp, group int) (n int) {
+		if m := pattern.FindSubmatch(svg); m != nil {
+			n, _ = strconv.Atoi(string(m[group]))
+		}
+		return n
 	}
-	var fit string
-	if max(width, height) > roomy {
+	width, class, fit := number(svgSize, 1), "graph", ""
+	if width > windowWidth {
+		class += " wide"
+	}
+	if width > windowWidth || number(svgSize, 2) > windowHeight {
 		fit = `<label><input type="checkbox"> Fit to the window</label>`
 	}
-	return template.HTML(fmt.Sprintf(`<figure class="graph" style="--width:%dpx">%s<div class="scroll" tabindex="0">%s</div></figure>`, width, fit, svg)), nil
+	return template.HTML(fmt.Sprintf(`<figure class="%s" style="--width:%dpx;--start:%dpx">%s<div class="scroll" tabindex="0"><i></i>%s</div></figure>`,
+		class, width, number(svgStart, 1), fit, svg)), nil
 }

@@ -101,7 +101,7 @@ func (p *path) mark(e *diagram.Edge, w way) {
 	}
 	e.Style, e.Label[0].Note = diagram.Highlight, spans(numbers)
 	if numbers[len(numbers)-1] == p.last {
-		e.Label = append(e.Label, diagram.Line{Text: fmt.Sprintf("✗ step %d is the last", p.last), Style: diagram.Missing})
+		e.Label = append(e.Label, diagram.Line{Text: fmt.Sprintf("✗ the test ends with step %d", p.last), Style: diagram.Missing})
 	}
 }
 

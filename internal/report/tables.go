@@ -62,6 +62,9 @@ type row struct {
 	Class                         string
 }
 
+// Launched reports whether the model had an instance.
+func (m *modelSection) Launched() bool { return m.Slots[graph.LaunchSlot] > 0 }
+
 // Findings returns the number of places that Parts could show.
 func (m *modelSection) Findings() int { return len(m.undrawn) }
 
