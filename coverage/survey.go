@@ -2,7 +2,7 @@ package coverage
 
 import (
 	"cmp"
-	"fmt"
+	"encoding/binary"
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -39,7 +39,7 @@ func newSurvey(m *tally.Model) *survey {
 	for id, open := range s.reach(g.States[0], func(e *graph.Edge) bool { return !s.off(e) }) {
 		s.excluded[id] = s.connected[id] && !open
 	}
-	firsts := map[string]*graph.Transition{}
+	firsts := make(map[string]*graph.Transition, len(g.Transitions))
 	for _, t := range g.Transitions {
 		key := declaration(t)
 		firsts[key] = cmp.Or(firsts[key], t)
@@ -62,14 +62,20 @@ func newSurvey(m *tally.Model) *survey {
 
 // declaration is equal for transitions that differ only in their states.
 func declaration(t *graph.Transition) string {
-	parts := []string{t.Name, string(t.Pos)}
+	key := make([]byte, 0, 256)
+	add := func(parts ...string) {
+		for _, part := range parts {
+			key = append(binary.AppendUvarint(key, uint64(len(part))), part...)
+		}
+	}
+	add(t.Name, string(t.Pos))
 	for _, g := range t.Guards {
-		parts = append(parts, g.Name, string(g.Pos))
+		add(g.Name, string(g.Pos))
 	}
 	for i := range t.Outcomes {
-		parts = append(parts, t.Label(i))
+		add(t.Label(i))
 	}
-	return fmt.Sprintf("%q", parts)
+	return string(key)
 }
 
 func (s *survey) off(e *graph.Edge) bool { return e.Transition.Off || s.IsDisabled(e.Transition) }

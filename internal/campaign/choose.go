@@ -108,7 +108,7 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 	for _, r := range runs {
 		oneCall := r.Package == sum.Package && r.Test == sum.Test && r.Model == sum.Model
 		if !oneCall && !alike(runs[0], r) {
-			return nil, fmt.Errorf("%d runs match; choose one with --run TEST, --model NAME or its package:%s", len(runs), listRuns(runs))
+			return nil, fmt.Errorf("several models match; choose one by its test, its name or its package:%s", listRuns(runs))
 		}
 		sum.Sum.Add(r.Total())
 		sum.Counts.Add(r.allCounts().Models()...)
@@ -118,6 +118,7 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 
 func listRuns(runs []*Run) string {
 	var list strings.Builder
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.Nth > 0 })
 	for _, r := range runs[:min(len(runs), maxChoices)] {
 		fmt.Fprintf(&list, "\n  --run %s --model %s %s", prose.ShellWord(gotest.Pattern(r.Test)), prose.ShellWord(r.Model), r.Package)
 	}

@@ -9,6 +9,10 @@ import (
 	"github.com/gombat/gombat/internal/report"
 )
 
+// hurriedCounters bounds the size of the models that get plots after an interruption. Each
+// point of a plot takes a survey of all counters.
+const hurriedCounters = 30_000
+
 // html returns report.html.
 func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 	c := &report.Campaign{Complete: s.Complete, Interrupted: !s.Complete && !s.Merged, Elapsed: s.Elapsed}
@@ -21,9 +25,16 @@ func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 		c.Shard = s.Shard.String()
 		c.Caveats = append(c.Caveats, "This is one shard. Others may cover what it missed; mbtrun merge adds them up, and checks the gates.")
 	}
+	counters := 0
 	for _, r := range s.Runs {
 		run := r.forReport()
-		run.Unmet, run.Curve, run.Remark = s.Unmet(r), r.Curve(), s.excuse(r)
+		run.Unmet, run.Remark = s.Unmet(r), s.excuse(r)
+		for _, m := range run.Counts.Models() {
+			counters += len(m.Slots)
+		}
+		if ctx.Err() == nil || counters <= hurriedCounters {
+			run.Curve = r.Curve()
+		}
 		for _, f := range r.Failures() {
 			run.Failures = append(run.Failures, &report.Failure{Finding: &f.Finding, Output: f.Output, Replay: f.replayCommand(dir, built)})
 		}

@@ -2,27 +2,34 @@ package diagram
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
+	"fmt"
+	"html"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/goccy/go-graphviz"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 // awkward maps names to how they are shown.
 var awkward = map[string]string{
-	`say "hi" 'there'`:           "",
-	`a\N\l\n\G\E\T\H\L\\ b\`:     "",
-	`&amp; &lt; &#65; & &bogus;`: "",
-	`<script>alert(1)</script>`:  "",
-	`]]> --> <!-- id="x" {a|b}`:  "",
-	"end #35; %%{init}%% `x` $$": "",
-	"漢字 שלום é 🙂":                "",
-	"a\nb\r\x00\x1b\tc":          `a\nb\r\x00\x1b\tc`,
-	"bad \xff \uffff \u202e":     `bad \xff \uffff \u202e`,
+	`say "hi" 'there'`:                                "",
+	`a\N\l\n\G\E\T\H\L\\ b\`:                          "",
+	`&amp; &lt; &#65; & &bogus;`:                      "",
+	`<script>alert(1)</script>`:                       "",
+	`]]> --> <!-- id="x" {a|b}`:                       "",
+	"end #35; %%{init}%% `x` $$":                      "",
+	"direction TB; click n0 call f() *a* _b_ fa:fa-x": "",
+	"漢字 שלום é 🙂":                                     "",
+	"a\nb\r\x00\x1b\tc":                               `a\nb\r\x00\x1b\tc`,
+	"bad \xff \uffff \u202e":                          `bad \xff \uffff \u202e`,
 }
 
 // everywhere has the name in each place that takes text.
@@ -65,9 +72,7 @@ func read(t *testing.T, svg []byte) (texts, tips []string) {
 
 func TestTextStaysTextInSVG(t *testing.T) {
 	for name, shown := range awkward {
-		if shown == "" {
-			shown = name
-		}
+		shown = cmp.Or(shown, name)
 		svg, err := everywhere(name).SVG()
 		require.NoError(t, err, name)
 		texts, tips := read(t, svg)
@@ -78,13 +83,106 @@ func TestTextStaysTextInSVG(t *testing.T) {
 
 func TestTextStaysTextInDOT(t *testing.T) {
 	for name, shown := range awkward {
-		if shown == "" {
-			shown = name
-		}
+		shown = cmp.Or(shown, name)
 		svg, err := render(everywhere(name).DOT(), "svg")
 		require.NoError(t, err, name)
 		texts, tips := read(t, svg[bytes.Index(svg, []byte("<svg ")):])
 		assert.ElementsMatch(t, []string{shown, shown, shown, shown, shown, "b"}, texts)
 		assert.Equal(t, []string{shown, shown, shown}, tips)
 	}
+}
+
+func TestTextStaysTextInMermaid(t *testing.T) {
+	code := regexp.MustCompile(`#\d+;`)
+	for name, shown := range awkward {
+		labels := regexp.MustCompile(`"([^"\n]*)"`).FindAllStringSubmatch(string(everywhere(name).Mermaid()), -1)
+		var texts []string
+		for _, label := range labels {
+			for line := range strings.SplitSeq(label[1], "<br>") {
+				assert.False(t, strings.ContainsAny(code.ReplaceAllString(line, ""), "<>&#;%`$\\*_:|{}[]"), line)
+				line = strings.ReplaceAll(line, "#8288;", "")
+				texts = append(texts, code.ReplaceAllStringFunc(line, func(c string) string { return html.UnescapeString("&" + c) }))
+			}
+		}
+		shown = cmp.Or(shown, name)
+		assert.ElementsMatch(t, []string{shown, shown, shown, shown, shown, "b", " "}, texts)
+	}
+}
+
+func TestLongNames(t *testing.T) {
+	for _, name := range []string{"start" + strings.Repeat(`\"&`, 20_000) + "end", "a" + strings.Repeat("\u0301", 50_000)} {
+		svg, err := everywhere(name).SVG()
+		require.NoError(t, err)
+		assert.Less(t, len(svg), 60_000)
+	}
+	name := strings.Repeat(`漢\"&`, 5000)
+	parsed, err := graphviz.ParseBytes((&Graph{Nodes: []Node{{Label: Text(name)}}}).DOT())
+	require.NoError(t, err)
+	node, err := parsed.FirstNode()
+	require.NoError(t, err)
+	assert.Equal(t, name, strings.NewReplacer(`\\`, `\`, "&amp;", "&").Replace(node.GetStr("label")))
+}
+
+func TestLoopsAreListedInTheirNode(t *testing.T) {
+	g := &Graph{Nodes: []Node{{Label: Text("main")}}}
+	for i := range 15 {
+		g.Edges = append(g.Edges, Edge{Label: Text(fmt.Sprint("call ", i))})
+	}
+	svg, err := g.SVG()
+	require.NoError(t, err)
+	texts, _ := read(t, svg)
+	assert.Len(t, texts, 16)
+	assert.NotContains(t, string(svg), `class="edge`)
+	assert.Equal(t, 15, bytes.Count(g.DOT(), []byte("n0 -> n0")))
+	assert.Equal(t, 1, bytes.Count(g.Mermaid(), []byte("-->")))
+}
+
+func TestWideCharactersGetRoom(t *testing.T) {
+	svg, err := (&Graph{Nodes: []Node{{Label: Text(strings.Repeat("漢", 20))}}}).SVG()
+	require.NoError(t, err)
+	var width int
+	_, err = fmt.Sscanf(string(svg[bytes.Index(svg, []byte("width=")):]), `width="%d`, &width)
+	require.NoError(t, err)
+	assert.Greater(t, width, 20*nameSize)
+}
+
+func ring(n int) *Graph {
+	g := &Graph{Nodes: make([]Node, n)}
+	for i := range n {
+		g.Nodes[i].Label = Text(fmt.Sprint(i))
+		g.Edges = append(g.Edges, Edge{From: i, To: (i + 1) % n})
+	}
+	return g
+}
+
+func TestSizeIsJudgedByShape(t *testing.T) {
+	g := ring(100)
+	assert.False(t, g.TooLarge())
+	for i := range g.Nodes {
+		g.Edges = append(g.Edges, Edge{From: i}) // each runs back along the ring
+	}
+	_, err := g.SVG()
+	assert.ErrorIs(t, err, ErrTooLarge)
+	assert.True(t, ring(5000).TooLarge())
+}
+
+func TestUpwardEdgesPointUp(t *testing.T) {
+	assert.Regexp(t, `n0 -> n2 .* dir=back arrowtail=normal`, string(ring(3).picture()))
+	assert.Contains(t, string(ring(3).DOT()), "n2 -> n0")
+}
+
+func TestConcurrentDrawing(t *testing.T) {
+	want, err := ring(5).SVG()
+	require.NoError(t, err)
+	_, err = render([]byte("digraph {"), graphviz.SVG)
+	require.Error(t, err)
+	var all sync.WaitGroup
+	for range 8 {
+		all.Go(func() {
+			got, err := ring(5).SVG()
+			assert.NoError(t, err)
+			assert.Equal(t, string(want), string(got))
+		})
+	}
+	all.Wait()
 }

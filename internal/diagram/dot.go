@@ -9,32 +9,45 @@ import (
 // DOT returns the graph in Graphviz's language, with one edge for each Edge and
 // plain labels, so that other programs can read it.
 func (g *Graph) DOT() []byte {
-	// From left to right, a node's loops are stacked and their labels stay apart.
-	return g.dot("rankdir=LR",
-		func(i int) string { return quote(plain(g.Nodes[i].Label)...) },
-		func(e Edge) string { return quote(plain(e.Label)...) },
-		func(title string) string { return quote(visible(title)) })
+	return g.dot(dialect{
+		attributes: "rankdir=LR", // a node's loops are then stacked, and their labels stay apart
+		node:       func(i int) string { return quote(plain(g.Nodes[i].Label)...) },
+		edge:       func(e Edge) string { return quote(plain(e.Label)...) },
+		cluster:    func(title string) string { return quote(visible(title)) },
+		upward:     func(Edge) bool { return false },
+	})
 }
 
-var arrowheads = [...]string{Arrow: "normal", Bar: "teenormal", Circle: "odotnormal", Diamond: "odiamondnormal"}
+// A dialect is what differs between DOT for others and DOT for a picture.
+type dialect struct {
+	attributes string // of the graph
+	// These write labels.
+	node    func(int) string
+	edge    func(Edge) string
+	cluster func(string) string
+	// An upward edge is written from its end to its start, which is how Graphviz is
+	// told what lies above what.
+	upward func(Edge) bool
+}
 
-// dot writes the graph with the given graph attributes, and labels as DOT values.
-func (g *Graph) dot(attributes string, node func(int) string, edge func(Edge) string, cluster func(string) string) []byte {
+var arrowheads = [...]string{Arrow: "normal", Bar: "noneteenormal", Circle: "odotnormal", Diamond: "odiamondnormal"}
+
+func (g *Graph) dot(d dialect) []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "digraph %s {\n", quote(shorten(visible(g.Name), maxColumns)))
-	fmt.Fprintf(&out, "\tgraph [fontname=Helvetica fontsize=%d %s]\n", nameSize, attributes)
+	fmt.Fprintf(&out, "\tgraph [fontname=Helvetica fontsize=%d %s]\n", nameSize, d.attributes)
 	fmt.Fprintf(&out, "\tnode [fontname=Helvetica fontsize=%d shape=box]\n", nameSize)
 	fmt.Fprintf(&out, "\tedge [fontname=Helvetica fontsize=%d arrowsize=0.8]\n", textSize)
 	titles, members := g.clusters()
 	for c, title := range titles {
 		indent := "\t"
 		if title != "" {
-			fmt.Fprintf(&out, "\tsubgraph cluster_%d {\n\t\tgraph [label=%s labeljust=l style=rounded color=%q]\n", c, cluster(title), looks[Faint].outline)
+			fmt.Fprintf(&out, "\tsubgraph cluster_%d {\n\t\tgraph [label=%s labeljust=l margin=16 style=rounded color=%q]\n", c, d.cluster(title), looks[Faint].outline)
 			indent = "\t\t"
 		}
 		for _, i := range members[title] {
 			n := g.Nodes[i]
-			fmt.Fprintf(&out, "%sn%d [label=%s%s fillcolor=%q%s", indent, i, node(i), stroke(n.Style, "rounded,filled"), looks[n.Style].fill, tooltip(n.Tooltip))
+			fmt.Fprintf(&out, "%sn%d [label=%s%s fillcolor=%q%s", indent, i, d.node(i), stroke(n.Style, "rounded,filled"), looks[n.Style].fill, tooltip(n.Tooltip))
 			if n.Final {
 				out.WriteString(" peripheries=2")
 			}
@@ -49,11 +62,11 @@ func (g *Graph) dot(attributes string, node func(int) string, edge func(Edge) st
 		}
 	}
 	for _, e := range g.Edges {
-		fmt.Fprintf(&out, "\tn%d -> n%d [label=%s%s%s", e.From, e.To, edge(e), stroke(e.Style, "solid"), tooltip(e.Tooltip))
-		if e.Head != Arrow {
-			fmt.Fprintf(&out, " arrowhead=%s", arrowheads[e.Head])
+		from, to, end := e.From, e.To, "arrowhead"
+		if d.upward(e) {
+			from, to, end = to, from, "dir=back arrowtail"
 		}
-		out.WriteString("]\n")
+		fmt.Fprintf(&out, "\tn%d -> n%d [label=%s%s%s %s=%s]\n", from, to, d.edge(e), stroke(e.Style, "solid"), tooltip(e.Tooltip), end, arrowheads[e.Head])
 	}
 	out.WriteString("}\n")
 	return out.Bytes()

@@ -69,6 +69,10 @@ func (l look) css() string {
 	return css
 }
 
+// Mermaid 11 takes these for a line break and an icon even if they are written as codes.
+// A word joiner, which cannot be seen, keeps them text.
+var mermaidJoiner = strings.NewReplacer(`\n`, "\\\u2060n", ":fa-", ":\u2060fa-")
+
 // mermaidText quotes a label. Between quotes Mermaid still reads HTML, Markdown,
 // formulas, icons, directives and its own codes, so only what is known to be
 // harmless is written as it is.
@@ -78,11 +82,12 @@ func mermaidText(label []Line) string {
 		if i > 0 {
 			out.WriteString("<br>")
 		}
+		line = mermaidJoiner.Replace(line)
 		for at, r := range line {
 			switch {
 			case r == ' ' && strings.HasSuffix(line[:at], "direction"): // a statement, wherever it stands
 				out.WriteString("#32;")
-			case unicode.IsLetter(r), unicode.IsDigit(r), r > 0xff, strings.ContainsRune(" ,.()/'?=-", r):
+			case unicode.IsLetter(r), unicode.IsDigit(r), r > 0xff && unicode.In(r, unicode.M, unicode.S, unicode.P), strings.ContainsRune(" ,.()/'?=-", r):
 				out.WriteRune(r)
 			default:
 				fmt.Fprintf(&out, "#%d;", r)

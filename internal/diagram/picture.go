@@ -22,10 +22,14 @@ const (
 // that lines can differ in colour and notes line up.
 func (g *Graph) picture() []byte {
 	f, loops := g.folded()
-	return f.dot("bgcolor=transparent nodesep=0.25 ranksep=0.3 pad=0.1 "+effort,
-		func(i int) string { return nodeTable(f.Nodes[i], loops[i]) },
-		edgeTable,
-		func(title string) string { return table([]string{cell(fitted(title), Plain, nameSize, "left")}) })
+	place, _ := f.downwards()
+	return f.dot(dialect{
+		attributes: "bgcolor=transparent nodesep=0.25 ranksep=0.3 pad=0.1 " + effort,
+		node:       func(i int) string { return nodeTable(f.Nodes[i], loops[i]) },
+		edge:       edgeTable,
+		cluster:    func(title string) string { return table([]string{cell(fitted(title), Plain, nameSize, "left")}) },
+		upward:     func(e Edge) bool { return place[e.From] > place[e.To] },
+	})
 }
 
 func nodeTable(n Node, loops []Edge) string {

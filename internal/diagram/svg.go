@@ -37,7 +37,7 @@ func (g *Graph) SVG() ([]byte, error) {
 	if !ok {
 		return nil, errors.New("drawing with Graphviz: no picture came out")
 	}
-	head := `<svg class="diagram" role="img" aria-label="` + html.EscapeString(visible(g.Name)) + `" `
+	head := `<svg class="diagram" role="img" aria-label="` + html.EscapeString(fitted(g.Name)) + `" `
 	svg = bytes.ReplaceAll(svg, []byte(`font-family="Helvetica,sans-Serif"`), []byte(`font-family="Helvetica,Arial,sans-serif"`))
 	return append([]byte(head), clutter.ReplaceAll(svg, nil)...), nil
 }

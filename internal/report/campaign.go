@@ -40,6 +40,9 @@ type Run struct {
 	Roots    suite.Roots
 }
 
+// counted reports whether the run has coverage to speak of.
+func (r *Run) counted() bool { return r.Tests > 0 && !r.Skipped && r.Remark == "" }
+
 // A Failure is one of a run's distinct failures.
 type Failure struct {
 	*runner.Finding

@@ -83,7 +83,7 @@ func count(n int64, noun string) string {
 
 func newRunSection(r *Run, number int) *runSection {
 	s := &runSection{Run: r, ID: fmt.Sprint("run-", number), models: modelsOf(r), Warnings: firstOf(r.Warnings, maxWarnings)}
-	if r.Tests == 0 || r.Skipped {
+	if !r.counted() {
 		return s
 	}
 	for _, metric := range runner.Metrics() {
@@ -98,9 +98,7 @@ func newRunSection(r *Run, number int) *runSection {
 		s.Models = append(s.Models, section)
 	}
 	s.Plots, s.Trend = plotsOf(r.Curve, s.Shares), trend(r.Curve)
-	if r.Remark == "" {
-		s.Notes = firstOf((*coverage.Report)(r.Counts).Notes(), maxWarnings)
-	}
+	s.Notes = firstOf((*coverage.Report)(r.Counts).Notes(), maxWarnings)
 	return s
 }
 
@@ -116,8 +114,8 @@ type verdict struct{ Word, Class string }
 
 // Took returns how long the search went on, rounded.
 func (p *page) Took() time.Duration {
-	if p.Elapsed < time.Minute {
-		return p.Elapsed.Round(10 * time.Millisecond)
+	if p.Elapsed < 10*time.Second {
+		return p.Elapsed.Round(time.Millisecond)
 	}
 	return p.Elapsed.Round(time.Second)
 }
@@ -148,6 +146,8 @@ func (r *runSection) Verdict() verdict {
 		return verdict{"skipped", "soft"}
 	case r.Tests == 0:
 		return verdict{"no tests", "soft"}
+	case r.Remark != "":
+		return verdict{"ended early", "warn"}
 	case r.Warnings.Len() > 0:
 		return verdict{prose.Count(r.Warnings.Len(), "warning"), "warn"}
 	}

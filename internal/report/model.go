@@ -13,7 +13,7 @@ import (
 type model struct {
 	*tally.Model
 	alone *coverage.Report
-	// counted is false if no test was run, so that nothing is marked as missed.
+	// counted is false if the run has no coverage, so that nothing is marked as missed.
 	counted  bool
 	visits   []int64
 	leftOut  []bool  // by state: only what is disabled leads there
@@ -63,7 +63,7 @@ func modelsOf(r *Run) []*model {
 		alone.Add(counts)
 		states := counts.Graph.States
 		m := &model{
-			Model: counts, alone: (*coverage.Report)(&alone), counted: r.Tests > 0 && !r.Skipped, visits: counts.Visits(),
+			Model: counts, alone: (*coverage.Report)(&alone), counted: r.counted(), visits: counts.Visits(),
 			leftOut: slices.Repeat([]bool{true}, len(states)), stuck: make([]int64, len(states)), named: map[string]*graph.State{},
 		}
 		for _, s := range states {

@@ -8,6 +8,8 @@ import (
 )
 
 const (
+	// manyStates is the most states among which a finding is easy to spot.
+	manyStates = 20
 	// maxParts is how many findings of a large model get a picture.
 	maxParts = 20
 	// maxNeighbours is how many states a picture shows before a finding, and how many after.
@@ -63,9 +65,15 @@ func (m *model) around(centre *graph.State) option {
 			}
 		}
 	}
-	for _, w := range ways(centre) {
-		add(&after, w.to())
+	// Of the ways out, those that were never taken or that have a warning come first.
+	for _, notable := range []bool{true, false} {
+		for _, w := range ways(centre) {
+			oneSided := slices.ContainsFunc(m.guardsOf[w.ID], func(g *guard) bool { return g.Finding() != "" })
+			if notable == (oneSided || m.Taken(w.Edge) == 0) {
+				add(&after, w.to())
+			}
+		}
 	}
 	caption := fmt.Sprintf("Around state %q", centre.Name)
-	return option{sketch{model: m, states: slices.Concat(before, []*graph.State{centre}, after)}.graph(caption), caption}
+	return option{sketch{model: m, centre: centre, states: slices.Concat(before, []*graph.State{centre}, after)}.graph(caption), caption}
 }

@@ -66,7 +66,7 @@ func pathGraph(models []*model, t *trace.Trace, first int, whole bool) *diagram.
 		s := sketch{model: m, states: m.Graph.States, cluster: titles[i], compact: true, path: paths[m], pathOnly: !whole}
 		if !whole {
 			s.states = slices.DeleteFunc(slices.Clone(s.states), func(state *graph.State) bool { return !s.path.visited[state] })
-		} else if len(m.Graph.Edges) > maxBackdrop {
+		} else if len(m.Graph.States) > manyStates || len(m.Graph.Edges) > maxBackdrop {
 			return nil
 		}
 		s.addTo(g)
@@ -101,7 +101,7 @@ func (p *path) mark(e *diagram.Edge, w way) {
 	}
 	e.Style, e.Label[0].Note = diagram.Highlight, spans(numbers)
 	if numbers[len(numbers)-1] == p.last {
-		e.Label = append(e.Label, diagram.Line{Text: fmt.Sprintf("✗ the test ends with step %d", p.last), Style: diagram.Missing})
+		e.Label = append(e.Label, diagram.Line{Text: fmt.Sprintf("✗ ends at step %d", p.last), Style: diagram.Missing})
 	}
 }
 

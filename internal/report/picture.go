@@ -13,15 +13,15 @@ import (
 // diagram.Graph.Cost. Sizes decide and not the clock, so that a campaign has one report.
 type allowance int
 
-// Together these take about ten seconds.
+// Together these take ten seconds or so at worst.
 const (
-	forModels allowance = 12000
+	forModels allowance = 8000
 	forPaths  allowance = 4000
-	forParts  allowance = 3000
+	forParts  allowance = 2000
 	// maxPathCost keeps one failure from taking seconds: it has its table anyway.
 	maxPathCost = 600
 	// hurry divides the allowances of an interrupted campaign.
-	hurry = 10
+	hurry = 16
 )
 
 // An option is a graph that a picture might show.
@@ -84,22 +84,22 @@ func (p *page) drawAll(ctx context.Context) {
 	}
 	// The cheapest go first, so that one large model does not cost many their pictures.
 	slices.SortStableFunc(wholes, func(a, b whole) int { return cmp.Compare(a.cost, b.cost) })
-	var undrawn []*modelSection
+	var large []*modelSection
 	for _, w := range wholes {
 		if models.draw(ctx, &w.Whole, diagram.MaxCost, option{graph: w.graph}); w.cost > diagram.MaxCost {
 			w.Whole.Caption = "Too large to draw whole."
 		}
-		if w.Whole.Figure == "" {
-			w.undrawn = w.findings()
-			undrawn = append(undrawn, w.modelSection)
+		if w.Whole.Figure == "" || len(w.Graph.States) > manyStates {
+			w.places = w.findings()
+			large = append(large, w.modelSection)
 		}
 	}
 	// They take turns, so that each gets its first findings drawn.
 	for i := range maxParts {
-		for _, m := range undrawn {
-			if i < len(m.undrawn) && parts > 0 {
+		for _, m := range large {
+			if i < len(m.places) && parts > 0 {
 				var part picture
-				if parts.draw(ctx, &part, maxPathCost, m.around(m.undrawn[i])); part.Figure != "" {
+				if parts.draw(ctx, &part, maxPathCost, m.around(m.places[i])); part.Figure != "" {
 					m.Parts = append(m.Parts, part)
 				}
 			}

@@ -106,6 +106,8 @@ func trend(curve []Point) string {
 	}
 	since, all := humanize.Comma(curve[i].Tests), humanize.Comma(last.Tests)
 	switch {
+	case last.Warnings == 0 && i == 0:
+		return "There was no warning at any point."
 	case last.Warnings == 0:
 		return fmt.Sprintf("There has been no warning since test %s of %s.", since, all)
 	case i == len(curve)-1:

@@ -53,6 +53,8 @@ type sketch struct {
 	// path, if not nil, is shown in place of the coverage. With pathOnly, no other edge is.
 	path     *path
 	pathOnly bool
+	// centre, if not nil, is the only state whose edges are shown.
+	centre *graph.State
 }
 
 // manySources is the number of states from which arrows to one place hide all others.
@@ -74,7 +76,7 @@ func (s sketch) addTo(g *diagram.Graph) {
 	for _, state := range s.states {
 		hidden := 0
 		for _, w := range ways(state) {
-			if _, inside := nodes[w.to()]; inside && (!s.pathOnly || s.path.steps[w] != nil) {
+			if _, inside := nodes[w.to()]; inside && s.shows(w) {
 				shown = append(shown, w)
 			} else {
 				hidden++
@@ -94,6 +96,13 @@ func (s sketch) addTo(g *diagram.Graph) {
 		e.From, e.To = from, nodes[bundle[0].to()]
 		g.Edges = append(g.Edges, e)
 	}
+}
+
+func (s sketch) shows(w way) bool {
+	if s.centre != nil {
+		return w.From == s.centre || w.to() == s.centre
+	}
+	return !s.pathOnly || s.path.steps[w] != nil
 }
 
 // bundles returns the ways that each arrow stands for.
@@ -189,6 +198,9 @@ func (s sketch) edge(bundle []way) diagram.Edge {
 		e.Style, e.Label[0].Note = diagram.Faint, "disabled"
 	case s.counted:
 		s.markCoverage(&e, bundle)
+	}
+	if w.ending() != "" && e.Style == diagram.Plain {
+		e.Label[1].Style = diagram.Faint // so that in a list, it is not taken for a transition
 	}
 	return e
 }

@@ -39,9 +39,9 @@ type modelSection struct {
 	*model
 	Shares []share
 	Whole  picture
-	// Parts show the first findings of a model that is not drawn whole.
-	Parts   []picture
-	undrawn []*graph.State
+	// Parts show the first findings of a large model.
+	Parts  []picture
+	places []*graph.State
 
 	Guards      table[*guard]
 	States      table[row]
@@ -66,7 +66,7 @@ type row struct {
 func (m *modelSection) Launched() bool { return m.Slots[graph.LaunchSlot] > 0 }
 
 // Findings returns the number of places that Parts could show.
-func (m *modelSection) Findings() int { return len(m.undrawn) }
+func (m *modelSection) Findings() int { return len(m.places) }
 
 func newModelSection(m *model, roots suite.Roots) *modelSection {
 	s := &modelSection{model: m}
