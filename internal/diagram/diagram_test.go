@@ -20,16 +20,17 @@ import (
 
 // awkward maps names to how they are shown.
 var awkward = map[string]string{
-	`say "hi" 'there'`:                                "",
-	`a\N\l\n\G\E\T\H\L\\ b\`:                          "",
-	`&amp; &lt; &#65; & &bogus;`:                      "",
-	`<script>alert(1)</script>`:                       "",
-	`]]> --> <!-- id="x" {a|b}`:                       "",
-	"end #35; %%{init}%% `x` $$":                      "",
-	"direction TB; click n0 call f() *a* _b_ fa:fa-x": "",
-	"漢字 שלום é 🙂":                                     "",
-	"a\nb\r\x00\x1b\tc":                               `a\nb\r\x00\x1b\tc`,
-	"bad \xff \uffff \u202e":                          `bad \xff \uffff \u202e`,
+	`say "hi" 'there'`:            "",
+	`a\N\l\n\G\E\T\H\L\\ b\`:      "",
+	`&amp; &lt; &#65; & &bogus;`:  "",
+	`<script>alert(1)</script>`:   "",
+	`]]> --> <!-- id="x" {a|b}`:   "",
+	"end #35; %%{init}%% `x` $$":  "",
+	"direction TB; click n0 call": "",
+	"*a* _b_ fa:fa-x":             "",
+	"漢字 שלום é 🙂":                 "",
+	"a\nb\r\x00\x1b\tc":           `a\nb\r\x00\x1b\tc`,
+	"bad \xff \uffff \u202e":      `bad \xff \uffff \u202e`,
 }
 
 // everywhere has the name in each place that takes text.
@@ -185,4 +186,11 @@ func TestConcurrentDrawing(t *testing.T) {
 		})
 	}
 	all.Wait()
+}
+
+func TestHalves(t *testing.T) {
+	assert.Equal(t, []string{"pop [not empty] (7)"}, halves("pop [not empty] (7)"))
+	assert.Equal(t, []string{"close during read", "\u2002[in time, peer silent] (7)"}, halves("close during read [in time, peer silent] (7)"))
+	assert.Equal(t, []string{"expects error: use of", "\u2002a closed connection"}, halves("expects error: use of a closed connection"))
+	assert.Len(t, halves(strings.Repeat("x", 50)), 1)
 }

@@ -69,9 +69,9 @@ func (l look) css() string {
 	return css
 }
 
-// Mermaid 11 takes these for a line break and an icon even if they are written as codes.
-// A word joiner, which cannot be seen, keeps them text.
-var mermaidJoiner = strings.NewReplacer(`\n`, "\\\u2060n", ":fa-", ":\u2060fa-")
+// Mermaid 11 takes these for a line break, an icon and the ends of a code, even if they are
+// written as codes. A word joiner, which cannot be seen, keeps them text.
+var mermaidJoiner = strings.NewReplacer(`\n`, "\\\u2060n", ":fa-", ":\u2060fa-", "ﬂ°", "ﬂ\u2060°", "¶ß", "¶\u2060ß")
 
 // mermaidText quotes a label. Between quotes Mermaid still reads HTML, Markdown,
 // formulas, icons, directives and its own codes, so only what is known to be

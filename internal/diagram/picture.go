@@ -66,8 +66,9 @@ func nodeTable(n Node, loops []Edge) string {
 func edgeTable(e Edge) string {
 	var rows []string
 	for _, l := range e.Label {
-		text := Line{Text: fitted(l.Text), Note: fitted(l.Note)}.String()
-		rows = append(rows, `<td width="3"></td>`+cell(text, cmp.Or(l.Style, e.Style), textSize, "left"))
+		for _, text := range halves(Line{Text: fitted(l.Text), Note: fitted(l.Note)}.String()) {
+			rows = append(rows, `<td width="3"></td>`+cell(text, cmp.Or(l.Style, e.Style), textSize, "left"))
+		}
 	}
 	return table(rows)
 }

@@ -51,5 +51,26 @@ func shorten(text string, most int) string {
 	return head.String() + "…" + tail.String()
 }
 
+// edgeColumns is the longest label of an edge that stays on one line. Labels stand side
+// by side, so they decide how wide a picture is.
+const edgeColumns = 30
+
+// halves breaks a long line in two, before a bracket or else at the space nearest to its
+// middle, and indents the second part.
+func halves(line string) []string {
+	at := strings.Index(line, " [")
+	if at <= 0 {
+		for i, r := range line {
+			if r == ' ' && max(i, len(line)-i) < max(at, len(line)-at) {
+				at = i
+			}
+		}
+	}
+	if at <= 0 || uniseg.StringWidth(line) <= edgeColumns {
+		return []string{line}
+	}
+	return []string{line[:at], "\u2002" + line[at+1:]}
+}
+
 // bytesPerColumn bounds text that takes no room, such as piles of accents.
 const bytesPerColumn = 12

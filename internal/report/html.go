@@ -120,6 +120,11 @@ func (p *page) Took() time.Duration {
 	return p.Elapsed.Round(time.Second)
 }
 
+// HasGraphs reports whether the page needs its legend.
+func (p *page) HasGraphs() bool {
+	return slices.ContainsFunc(p.Runs, func(r *runSection) bool { return r.Models != nil })
+}
+
 // Verdict is that of the whole campaign.
 func (p *page) Verdict() verdict {
 	switch failed := p.Failed+p.Unmet > 0; {
