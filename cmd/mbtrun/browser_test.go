@@ -56,7 +56,7 @@ func TestReportInBrowser(t *testing.T) {
 	for _, s := range sights {
 		assert.Equal(t, "Failed · Gombat report", s.Title, "a script in a name would change it")
 		assert.Equal(t, []string{"verdict", "failures", "warnings", "coverage"}, s.Sections)
-		assert.Less(t, s.VerdictBottom, 100.0)
+		assert.InDelta(t, 60, s.VerdictBottom, 50, "the page opens on the verdict")
 		assert.Zero(t, s.Overflow, "the page itself must not scroll sideways")
 		assert.Zero(t, s.Unreachable, "what scrolls must take the keyboard's focus")
 		assert.Empty(t, s.Requests)
