@@ -37,7 +37,7 @@ func (r *Request) Check() error {
 // Check says why a reply is no answer to a request, if it is none.
 func (r *Reply) Check(request *Request) error {
 	switch {
-	case request.Search != nil && r.Searched == nil, request.Replay != nil && (r.Replayed == nil || r.Searched != nil):
+	case (request.Search == nil) != (r.Searched == nil), (request.Replay == nil) != (r.Replayed == nil), (request.Infer == nil) != (r.Inferred == nil):
 		return errors.New("it answers another request")
 	case request.Search != nil:
 		return r.Searched.check(&request.Search.Span)
