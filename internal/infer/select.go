@@ -97,7 +97,14 @@ func (s *study) selectCandidates() bool {
 	}
 	s.candidates = nil
 	for _, found := range s.selected[known:] {
-		s.Suite = append(s.Suite, found.trace)
+		// A broken state would teach that anything goes, so such a test joins without its last step.
+		steps := found.trace.Steps
+		if p := slices.MinFunc(found.violations, byWeight).property; p != nil && p.stage == Invariant {
+			steps = steps[:len(steps)-1]
+		}
+		if len(steps) > 0 {
+			s.Suite = append(s.Suite, &trace.Trace{Model: s.root, Steps: steps})
+		}
 		for _, v := range found.violations {
 			if v.property != nil {
 				s.fences = append(s.fences, v.property)
