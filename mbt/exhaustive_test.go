@@ -27,8 +27,8 @@ func TestExhaustiveTriesEveryTest(t *testing.T) {
 	m.Transition("never").When("never", func(*string) bool { return false })
 	res := explore(t, m, mbt.Exhaustive(), mbt.Steps(3))
 	const ways = 1 + 3 + 7
-	if want := 2 * (1 + ways + ways*ways + ways*ways*ways); len(seen) != want || !res.Complete {
-		t.Errorf("%d different tests, want %d; complete: %v", len(seen), want, res.Complete)
+	if want := 2 * (1 + ways + ways*ways + ways*ways*ways); len(seen) != want || !res.Exhausted {
+		t.Errorf("%d different tests, want %d; exhausted: %v", len(seen), want, res.Exhausted)
 	}
 }
 
@@ -37,8 +37,8 @@ func TestExhaustiveEndsWithAFiniteModel(t *testing.T) {
 	m.Initial("a")
 	m.Final("b")
 	m.Transition("go").From("a").To("b").Do(func(_ *int, t *mbt.T) { t.Int("v", 1, 1024) })
-	if res := explore(t, m, mbt.Exhaustive()); !res.Complete || res.Tests > 2*1024 {
-		t.Errorf("complete: %v, after %d tests", res.Complete, res.Tests)
+	if res := explore(t, m, mbt.Exhaustive()); !res.Exhausted || res.Tests > 2*1024 {
+		t.Errorf("exhausted: %v, after %d tests", res.Exhausted, res.Tests)
 	}
 }
 
@@ -55,8 +55,8 @@ func TestExhaustiveSaysWhenItWasNotComplete(t *testing.T) {
 		"a failure":        {func(t *mbt.T) bool { return t.Int("v", 0, 9) == 4 }, mbt.Steps(2)},
 		"a changing range": {func(t *mbt.T) bool { draws++; return t.Int("v", 0, 1+draws%3) < 0 }, mbt.Steps(2)},
 	} {
-		if res := explore(t, failsIf(c.bad), mbt.Exhaustive(), mbt.Tests(500), c.budget); res.Complete || res.Tests == 0 {
-			t.Errorf("%s: complete: %v, after %d tests", name, res.Complete, res.Tests)
+		if res := explore(t, failsIf(c.bad), mbt.Exhaustive(), mbt.Tests(500), c.budget); res.Exhausted || res.Tests == 0 {
+			t.Errorf("%s: exhausted: %v, after %d tests", name, res.Exhausted, res.Tests)
 		}
 	}
 }

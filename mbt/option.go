@@ -137,9 +137,9 @@ func LoopLimit(n int) Option {
 func RandomWalk() Option { return newOption(nil, func(o *runner.Settings) { o.Plain = true }) }
 
 // Exhaustive replaces the default search by one that tries every test of one step,
-// then of two, and so on up to [Steps]. [Result.Complete] says whether it got through
+// then of two, and so on up to [Steps]. [Result.Exhausted] says whether it got through
 // them all within the budget, which by default is 10 seconds. Of a choice with more
-// than 1,024 values it tries only a few, and is then not complete. It uses one worker.
+// than 1,024 values it tries only a few, and so never gets through. It uses one worker.
 func Exhaustive() Option { return newOption(nil, func(o *runner.Settings) { o.Exhaustive = true }) }
 
 // Until ends the run early, once it has covered a percentage of a metric; if given

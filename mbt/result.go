@@ -18,8 +18,8 @@ type Result struct {
 	// Unmet describes each goal of [Until], [MinCoverage] or [FailOnWarnings] that a
 	// run without failures did not meet.
 	Unmet []string
-	// Complete says that an [Exhaustive] search tried every test.
-	Complete bool
+	// Exhausted says that an [Exhaustive] search tried every test.
+	Exhausted bool
 	// Skipped says that Setup called Skip.
 	Skipped bool
 
@@ -55,7 +55,7 @@ func (f Failure) String() string {
 func resultOf(run *runner.Run) *Result {
 	r := &Result{
 		Seed: *run.Seed, Tests: run.Sum.Tests, Steps: run.Sum.Steps, Coverage: run.Report(),
-		Unmet: run.Unmet(), Complete: run.Complete(), Skipped: run.Sum.Skip != nil,
+		Unmet: run.Unmet(), Exhausted: run.Exhausted(), Skipped: run.Sum.Skip != nil,
 	}
 	for _, f := range run.Sum.Findings {
 		r.Failures = append(r.Failures, Failure{

@@ -43,10 +43,20 @@ type Choice struct {
 	// position, and an element of a Pool by the step that added it, as in "step 2".
 	Value any
 
-	// spelling is how a replay is given the value, as long as that equals original.
-	spelling string
-	original any
-	line     int
+	// spelling is how a replay is given the value, and text how it is shown, as long as it
+	// equals original.
+	spelling, text string
+	original       any
+	line           int
+}
+
+func (c Choice) unedited() bool { return value.For[any]().Equal(c.Value, c.original) }
+
+func (c Choice) shown() string {
+	if c.text != "" && c.unedited() {
+		return c.text
+	}
+	return value.Render(c.Value)
 }
 
 // ReadTrace reads a trace file. Types are not known until a replay, so each Value is
@@ -66,10 +76,10 @@ func (t Trace) String() string {
 		step := shown.Steps[i]
 		step.From, step.To = cmp.Or(s.From, "main"), cmp.Or(s.To, "main")
 		for k, c := range s.Choices {
-			step.Choices[k].Text = value.Render(c.Value)
+			step.Choices[k].Text = c.shown()
 		}
 		for _, r := range s.Results {
-			step.Results = append(step.Results, trace.Result{Name: r.Name, Text: value.Render(r.Value)})
+			step.Results = append(step.Results, trace.Result{Name: r.Name, Text: r.shown()})
 		}
 	}
 	return console.Steps(shown)
@@ -86,7 +96,7 @@ func traceOf(t *trace.Trace) Trace {
 			Choices: choicesOf(s), Abandoned: s.Abandoned, line: s.Line,
 		}
 		for _, r := range s.Results {
-			step.Results = append(step.Results, Choice{Name: r.Name, Value: r.Value})
+			step.Results = append(step.Results, Choice{Name: r.Name, Value: r.Value, text: r.Text, original: r.Value})
 		}
 		out.Steps = append(out.Steps, step)
 	}
@@ -97,9 +107,9 @@ func choicesOf(s *trace.Step) []Choice {
 	var choices []Choice
 	for i := range s.Choices {
 		c := &s.Choices[i]
-		choice := Choice{Name: c.Name, Value: c.Value(), line: c.Line}
+		choice := Choice{Name: c.Name, Value: c.Value(), text: c.String(), original: c.Value(), line: c.Line}
 		if c.Kind == trace.Pick || c.Kind == trace.Pooled {
-			choice.spelling, choice.original = c.Literal(), c.Value()
+			choice.spelling = c.Literal()
 		}
 		choices = append(choices, choice)
 	}
@@ -125,7 +135,7 @@ func literals(choices []Choice) []trace.Choice {
 	out := make([]trace.Choice, len(choices))
 	for i, c := range choices {
 		out[i] = trace.Choice{Name: c.Name, Text: fmt.Sprint(c.Value), Line: c.line}
-		if c.spelling != "" && value.For[any]().Equal(c.Value, c.original) {
+		if c.spelling != "" && c.unedited() {
 			out[i].Text = c.spelling
 		} else if data, ok := c.Value.([]byte); ok {
 			out[i].Text = string(data)

@@ -49,7 +49,8 @@ func (v *Var[V]) Old(t *T) V {
 // Now returns the present value, as the variable's function gives it.
 func (v *Var[V]) Now(t *T) V { return v.of(t.engine().Subject(v.declared, "Now")) }
 
-// Want fails the test, as [Equal] does, unless the present value equals want.
+// Want fails the test, as [Equal] does, unless the present value equals want. Since Old
+// copies errors too, two errors with the same contents are equal here.
 func (v *Var[V]) Want(t *T, want V) {
 	if got := v.of(t.engine().Subject(v.declared, "Want")); !v.ops.Equal(got, want) {
 		t.Fatal(value.Diff(got, want).Describe(v.declared.Name, "got", "want"))

@@ -194,7 +194,7 @@ func (s *session) reportRun() {
 	t.Helper()
 	summary := fmt.Sprintf("%s: %s, %s, seed %d", prose.Line(s.Walk.Model.Name), prose.Count(s.Sum.Tests, "test"), prose.Count(s.Sum.Steps, "step"), *s.Seed)
 	switch p := s.Progress; {
-	case s.Complete():
+	case s.Exhausted():
 		summary += "; the exhaustive search was complete"
 	case p != nil && p.Finished:
 		summary += "; the exhaustive search was not complete: " + p.Sampled

@@ -32,8 +32,8 @@ func (r *Run) Report() *coverage.Report { return (*coverage.Report)(r.Counts) }
 // Over reports whether the run has found all that it was asked to.
 func (r *Run) Over() bool { return r.Sum.over(r.Plan) }
 
-// Complete reports whether an exhaustive search has tried every test.
-func (r *Run) Complete() bool {
+// Exhausted reports whether an exhaustive search has tried every test.
+func (r *Run) Exhausted() bool {
 	return r.Progress != nil && r.Progress.Finished && r.Progress.Sampled == ""
 }
 
