@@ -231,3 +231,17 @@ func TestAMisfitShowsWhatTheTraceSaid(t *testing.T) {
 		mentionsAll(t, soleFailure(t, shop(new([]string)), mbt.Replay(readText(t, head+step))).String(), want)
 	}
 }
+
+func TestTraceShowsValuesAsFailureDoes(t *testing.T) {
+	type point struct{ X int }
+	m := mbt.New[int]("m")
+	m.Setup(func(*mbt.T) int { return 0 })
+	m.Transition("go").Do(func(_ int, t *mbt.T) {
+		mbt.Record(t, "word", "7")
+		mbt.Equal(t, "at", mbt.Pick(t, "p", []point{{1}}), point{})
+	})
+	trace := soleFailure(t, m).Trace
+	mentionsAll(t, trace.String(), `go(p={X: 1}) ⇒ word="7", at={X: 1}`)
+	trace.Steps[0].Choices[0].Value = 0
+	mentionsAll(t, trace.String(), "go(p=0)")
+}
