@@ -142,10 +142,12 @@ func (r *Run) allCounts() *tally.Counts {
 // Coverage returns that of all tests so far.
 func (r *Run) Coverage() *coverage.Report { return (*coverage.Report)(r.allCounts()) }
 
+func (r *Run) cutShort() bool { return r.GaveUp != "" || r.Total().Skip != nil }
+
 // Warnings returns those about the model. A run that was cut short has none, since they
 // would be about the cut.
 func (r *Run) Warnings() []coverage.Warning {
-	if r.GaveUp != "" || r.Total().Skip != nil {
+	if r.cutShort() {
 		return nil
 	}
 	warnings := r.Coverage().Warnings()
@@ -192,8 +194,11 @@ func (r *Run) Failures() []*Failure {
 	return failures
 }
 
+// loneShard reports whether the state is one of several shards.
+func (s *State) loneShard() bool { return s.Shard.Count > 1 && !s.Merged }
+
 // whole reports whether the state has every test of the campaign, and so can be judged.
-func (s *State) whole() bool { return s.Complete && (s.Merged || s.Shard.Count == 1) }
+func (s *State) whole() bool { return s.Complete && !s.loneShard() }
 
 // Unmet describes the gates that a run has not passed.
 func (s *State) Unmet(r *Run) []string {
