@@ -2,6 +2,7 @@ package mbt
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/gombat/gombat/coverage"
@@ -30,7 +31,9 @@ func builderOf(m Runnable) *graph.Builder {
 }
 
 // New returns a model with no transitions. Its name appears in reports and trace files.
-func New[S any](name string) *Model[S] { return (*Model[S])(graph.New(name)) }
+func New[S any](name string) *Model[S] {
+	return (*Model[S])(graph.New(name).Holding(reflect.TypeFor[S]()))
+}
 
 // Setup sets the function that makes the state, once for each test. A model that
 // is only launched as a child needs none.

@@ -37,6 +37,18 @@ func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
 	return v
 }
 
+// Distinguish says which part of m's state tells one concrete state from another for
+// "mbtrun observe", which otherwise compares all that the state refers to. Use it to
+// leave out what makes equal states look different: a counter, a log, a reference copy.
+// The function f must be pure. What it returns is compared deeply, without addresses.
+// The values of variables, and the state that each instance is in, count in any case.
+//
+// It has no effect on a run.
+func Distinguish[S, V any](m *Model[S], f func(S) V) {
+	part := function(f).Func
+	m.builder().Distinguish(graph.Wrap(f, func(s graph.Subject) any { return part(s) }))
+}
+
 // Old returns the value from before this step, as a deep copy that the caller may
 // change. In the invariants that follow an instance's Setup or launch, it is the
 // present value. What a channel, a function, an atomic.Pointer or a sync.Map holds is

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -51,6 +52,12 @@ func Wrap[U, F any](user U, wrapper F) Callback[F] {
 // New starts a model.
 func New(name string) *Builder {
 	return &Builder{model: Model{Name: name, Pos: source.Caller()}}
+}
+
+// Holding notes the type of the model's states, and returns the builder.
+func (b *Builder) Holding(state reflect.Type) *Builder {
+	b.model.Type = state
+	return b
 }
 
 // Name returns the model's name.
@@ -126,6 +133,13 @@ func (b *Builder) Observe(name string, newCell Callback[func() Cell]) *Variable 
 	v := &Variable{Name: name, Pos: pos, Index: len(b.model.Variables), NewCell: newCell.Func}
 	b.model.Variables = append(b.model.Variables, v)
 	return v
+}
+
+// Distinguish sets the function that returns the part of a state that counts.
+func (b *Builder) Distinguish(part Callback[func(Subject) any]) {
+	pos := b.Edit()
+	b.check(pos, b.given.set("Distinguish", pos), needFunc("Distinguish", part.id))
+	b.model.Part = part.Func
 }
 
 // Child declares a model that this one launches.

@@ -4,6 +4,7 @@
 package graph
 
 import (
+	"reflect"
 	"time"
 	"unsafe"
 
@@ -34,6 +35,9 @@ type Model struct {
 	Invariants []Invariant          `json:"-"`
 	Variables  []*Variable          `json:"-"`
 	Children   []*Builder           `json:"-"`
+	// Type is that of an instance's state. Part, if set, returns what counts of one.
+	Type reflect.Type      `json:"-"`
+	Part func(Subject) any `json:"-"`
 
 	Edges []*Edge `json:"-"`
 	// Slots is how many counters the model needs. States and edges hold offsets

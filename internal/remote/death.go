@@ -174,6 +174,8 @@ func (w *Worker) relocate(r *wire.Reply) {
 		findings = slices.Concat(s.Sum.Findings, s.Open.Sum.Findings)
 	} else if s != nil {
 		findings = s.Sum.Findings
+	} else if r.Replayed == nil {
+		return
 	} else if findings = r.Replayed.Sum.Findings; r.Replayed.Failure != nil {
 		move(r.Replayed.Failure)
 	}

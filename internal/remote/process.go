@@ -164,7 +164,7 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 				return w.mourn(ctx, p, r.Careful, false)
 			case reply.Err != "":
 				return nil, nil, errors.New(reply.Err)
-			case reply.Searched != nil || reply.Replayed != nil:
+			case reply != wire.Reply{}:
 				if w.relocate(&reply); reply.Spoilt {
 					w.Kill()
 				}

@@ -72,7 +72,9 @@ func (w *Walker) snapshotLine(in *Instance) {
 	for next := w.stamp() + 1; in != nil && in.stamp != next; in = in.above {
 		// The SUT of an instance that has ended may be unusable. That is a failure
 		// only if someone asks for its variables.
-		if in.live() {
+		if w.cfg.Tolerant {
+			in.snapshotSurvivors()
+		} else if in.live() {
 			in.snapshotCells()
 		} else if !survives(in.snapshotCells) {
 			continue
@@ -83,13 +85,25 @@ func (w *Walker) snapshotLine(in *Instance) {
 
 // snapshotOne makes the present values the old ones.
 func (w *Walker) snapshotOne(in *Instance) {
-	in.snapshotCells()
+	if w.cfg.Tolerant {
+		in.snapshotSurvivors()
+	} else {
+		in.snapshotCells()
+	}
 	in.stamp = w.stamp()
 }
 
 func (in *Instance) snapshotCells() {
 	for _, c := range in.cells {
 		c.Snapshot(in.value)
+	}
+}
+
+func (in *Instance) snapshotSurvivors() {
+	for i, c := range in.cells {
+		if !survives(func() { c.Snapshot(in.value) }) {
+			in.cells[i] = in.model.Variables[i].NewCell()
+		}
 	}
 }
 
@@ -129,6 +143,9 @@ func (t *Test) owner(v *graph.Variable, call string) *Instance {
 
 func (w *Walker) checkFrame(in *Instance, t *graph.Transition) {
 	for _, v := range t.Frame.Fixed {
+		if w.cfg.Tolerant && !survives(func() { v.Read(in.value) }) {
+			continue
+		}
 		if cell := in.cells[v.Index]; cell.Changed(in.value) {
 			w.fault(tb.Assertion, t, t.Frame.Pos, "%s changed variable %q, which its Assigns does not list\n%s", t.Name, v.Name, cell.Diff(in.value).Describe(v.Name, "now", "was"))
 		}

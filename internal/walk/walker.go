@@ -28,6 +28,9 @@ type Config struct {
 	Env      *tb.Env
 	// Bubble, if set, calls a function in a synctest bubble.
 	Bubble func(func())
+	// Tolerant lets a test go on past a variable that panics when the engine reads it.
+	// Its old value is then the zero value.
+	Tolerant bool
 }
 
 // A Driver makes the decisions of one test.

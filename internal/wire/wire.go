@@ -8,6 +8,7 @@ package wire
 import (
 	"time"
 
+	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
@@ -70,6 +71,9 @@ type Listing struct {
 type Request struct {
 	Search *Search `json:",omitempty"`
 	Replay *Replay `json:",omitempty"`
+
+	Observe *osm.Request `json:",omitempty"`
+
 	// Hurry asks that a search in progress end after its current test. It gets no reply.
 	Hurry bool `json:",omitempty"`
 	// Careful asks for every step in the journal, and for a pause after one that starts
@@ -109,6 +113,9 @@ type Reply struct {
 	Hello    *Hello    `json:",omitempty"`
 	Searched *Searched `json:",omitempty"`
 	Replayed *Replayed `json:",omitempty"`
+
+	Observed *osm.Reply `json:",omitempty"`
+
 	// Err is a mistake in the model or the settings.
 	Err string `json:",omitempty"`
 	// Spoilt says that a test hung. Its goroutine lives on, so the process should not.

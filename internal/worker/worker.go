@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/wire"
@@ -77,6 +78,7 @@ func list(path string, call wire.Call, model *graph.Builder, settings runner.Set
 type server struct {
 	plan     *runner.Plan
 	searcher *runner.Searcher
+	prober   *osm.Prober // made when first needed
 	journal  *wire.Journal
 	limit    *memoryLimit
 	hurry    atomic.Bool
@@ -104,6 +106,8 @@ func serve(ctx context.Context, orders *wire.Orders, plan *runner.Plan, err erro
 		var reply wire.Reply
 		if r.Search != nil {
 			reply, err = s.search(ctx, r.Search, r.Careful)
+		} else if r.Observe != nil {
+			reply, err = s.observe(ctx, r.Observe, r.Careful)
 		} else {
 			reply, err = s.replay(ctx, r.Replay, r.Careful)
 		}
@@ -125,7 +129,7 @@ func (s *server) listen(in *json.Decoder, requests chan<- wire.Request) {
 			abandon(err)
 		case r.Hurry:
 			s.hurry.Store(true)
-		case r.Search == nil && r.Replay == nil:
+		case r == wire.Request{}:
 			return
 		default:
 			requests <- r

@@ -1,0 +1,88 @@
+package osm
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Gap is a transition that leaves some states of a machine, but not this one.
+type Gap struct {
+	State      *State
+	Transition string
+	// Why says what stood in its way, in the concrete states that were seen.
+	Why string
+	// Structural says that the model has no such transition from the states that it was in.
+	Structural bool
+}
+
+// survey counts the concrete states behind each state, and finds the gaps.
+func (m *Machine) survey(states map[place]*State) {
+	if m.Variables == nil {
+		return
+	}
+	a := m.abstraction
+	explored := map[*State]bool{}
+	obstacles := map[*State]map[string][]string{} // by transition
+	for _, concrete := range a.states {
+		var counted []*State
+		for i := range concrete.Instances {
+			s := states[a.place(concrete.Snapshot, i)]
+			if s == nil || s.Kind != Ordinary {
+				continue
+			}
+			if counted = appendNew(counted, s); obstacles[s] == nil {
+				obstacles[s] = map[string][]string{}
+			}
+			moves := a.noteObstacles(concrete, i, obstacles[s])
+			s.Unexplored, explored[s] = s.Unexplored || moves, explored[s] || concrete.explored && moves
+		}
+		for _, s := range counted {
+			s.Concrete++
+		}
+	}
+	leaves := map[*State]map[string]bool{}
+	for _, e := range m.Edges {
+		if leaves[e.From] == nil {
+			leaves[e.From] = map[string]bool{}
+		}
+		leaves[e.From][e.Transition] = true
+	}
+	// Only the transitions of the objects themselves can be missed.
+	alphabet := map[string]bool{}
+	for s, byTransition := range obstacles {
+		for name := range byTransition {
+			if leaves[s][name] {
+				alphabet[name] = true
+			}
+		}
+	}
+	names := slices.Sorted(maps.Keys(alphabet))
+	for _, s := range m.States {
+		if s.Unexplored = s.Unexplored && !explored[s]; s.Unexplored || s.Kind != Ordinary {
+			continue
+		}
+		for _, name := range names {
+			if why := obstacles[s][name]; !leaves[s][name] {
+				m.Gaps = append(m.Gaps, Gap{s, name, cmp.Or(strings.Join(why, ", or "), "it leaves none of the model's states that were seen here"), why == nil})
+			}
+		}
+	}
+}
+
+// noteObstacles adds what would explain the absence of each transition that an instance or a
+// descendant is offered. It reports whether any is enabled.
+func (a *abstraction) noteObstacles(concrete *state, instance int, obstacles map[string][]string) (enabled bool) {
+	for i, in := range concrete.Instances {
+		if !concrete.descends(i, instance) {
+			continue
+		}
+		for _, o := range in.Offers {
+			name := a.name(in.Ref.Model, o.Transition)
+			why := cmp.Or(o.Obstacle, concrete.refused[action{in.Ref.Model, o.Transition}], "it was enabled only in concrete states that were not explored")
+			obstacles[name], enabled = appendNew(obstacles[name], why), enabled || o.Obstacle == ""
+		}
+	}
+	return enabled
+}

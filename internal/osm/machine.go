@@ -1,0 +1,253 @@
+package osm
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gombat/gombat/internal/trace"
+)
+
+// A Machine is an observer abstraction.
+type Machine struct {
+	// Variables has the titles of its variables. The exception machine has none.
+	Variables []string
+	States    []*State
+	// Edges are in the order of their states, and then of their transitions.
+	Edges []*Edge
+	// Gaps are the transitions that are missing from a state.
+	Gaps []Gap
+	// Hidden counts the edges that a filter has removed.
+	Hidden int
+
+	abstraction *abstraction
+}
+
+// A State is a state of a machine.
+type State struct {
+	// Label has a line for each variable.
+	Label string
+	Kind  Kind
+	// Concrete counts the concrete states in which it was seen. Unexplored says that steps
+	// are possible in those, but that none was explored.
+	Concrete   int
+	Unexplored bool
+
+	number int
+}
+
+// An Edge is the concrete steps with one transition and the same ends.
+type Edge struct {
+	From, To   *State
+	Transition string
+	// Count is the number of different concrete steps. Of is that of the transition from the
+	// same state, to any.
+	Count, Of int
+	// Arguments and Results have the different ones, the commonest first.
+	Arguments, Results []Counted
+	// Common is, for a rare edge, the edge that the transition mostly takes.
+	Common *Edge
+	// Witness is a test whose last step goes along the edge.
+	Witness *trace.Trace
+
+	arrow arrow
+}
+
+// A Counted is a text, and how many concrete steps had it.
+type Counted struct {
+	Text  string
+	Count int
+}
+
+// rarity is how many times as common as a rare edge the one beside it is, at least.
+const rarity = 5
+
+// Machine returns the machine of some variables or, for none, the exception machine.
+func (x *Explorer) Machine(variables ...Variable) *Machine {
+	a := &abstraction{Explorer: x, variables: variables}
+	for _, v := range variables {
+		a.titles = append(a.titles, x.Title(v))
+	}
+	m := &Machine{Variables: a.titles, abstraction: a}
+	// In this order, the first step of an edge is its witness, and near states come first.
+	steps := slices.SortedStableFunc(slices.Values(x.steps), func(a, b *step) int { return len(a.path) - len(b.path) })
+	states, members := map[place]*State{}, map[arrow][]*step{}
+	stateAt := func(p place) *State {
+		if states[p] == nil {
+			states[p] = &State{Label: p.label, Kind: p.kind, number: len(m.States)}
+			m.States = append(m.States, states[p])
+		}
+		return states[p]
+	}
+	for _, s := range steps {
+		for _, arrow := range a.arrows(s.stride()) {
+			if members[arrow] = append(members[arrow], s); len(members[arrow]) == 1 {
+				m.Edges = append(m.Edges, &Edge{From: stateAt(arrow.from), To: stateAt(arrow.to), Transition: arrow.transition, arrow: arrow})
+			}
+		}
+	}
+	for _, e := range m.Edges {
+		x.summarise(e, members[e.arrow])
+	}
+	slices.SortStableFunc(m.Edges, func(a, b *Edge) int {
+		return cmp.Or(a.From.number-b.From.number, strings.Compare(a.Transition, b.Transition), b.Count-a.Count)
+	})
+	m.compareEdges()
+	m.nameExceptions(members)
+	m.survey(states)
+	return m
+}
+
+func (s *step) stride() stride {
+	st := stride{step: s.last(), exception: s.exception}
+	if s.from != nil {
+		st.before = s.from.Snapshot
+	}
+	if s.to != nil {
+		st.after = s.to.Snapshot
+	}
+	return st
+}
+
+func (x *Explorer) summarise(e *Edge, steps []*step) {
+	var arguments, results []string
+	for _, s := range steps {
+		if e.From.Kind != Start || s.from == nil { // a launch has those of its parent's step
+			arguments, results = append(arguments, argumentsText(s.last())), append(results, s.resultsText())
+		}
+	}
+	e.Count, e.Arguments, e.Results = len(steps), count(arguments), count(results)
+	e.Witness = x.test(steps[0].path, steps[0].exception)
+}
+
+func (x *Explorer) test(path []*trace.Step, last *Exception) *trace.Trace {
+	t := &trace.Trace{Model: x.Models[0].Graph.Name, Steps: path}
+	if last != nil {
+		t.Failure = last.Failure
+	}
+	return t
+}
+
+func argumentsText(s *trace.Step) string {
+	texts := make([]string, len(s.Choices))
+	for i, c := range s.Choices {
+		if c.Kind == trace.Pooled { // the step that added it differs from test to test
+			c.Kind = trace.Pick
+		}
+		texts[i] = c.Name + "=" + c.String()
+	}
+	return strings.Join(texts, ", ")
+}
+
+func (s *step) resultsText() string {
+	var texts []string
+	for _, r := range s.last().Results {
+		texts = append(texts, r.Name+"="+r.Text)
+	}
+	if s.exception != nil {
+		texts = append(texts, s.exception.Message)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// count groups texts. If all are empty there are no groups.
+func count(texts []string) (groups []Counted) {
+	at := map[string]int{}
+	for _, text := range texts {
+		if _, known := at[text]; !known {
+			at[text], groups = len(groups), append(groups, Counted{Text: text})
+		}
+		groups[at[text]].Count++
+	}
+	if len(groups) == 1 && groups[0].Text == "" {
+		return nil
+	}
+	slices.SortStableFunc(groups, func(a, b Counted) int { return b.Count - a.Count })
+	return groups
+}
+
+// compareEdges relates the edges of one transition from one state, of which the commonest
+// comes first.
+func (m *Machine) compareEdges() {
+	for rest := m.Edges; len(rest) > 0; {
+		common, n, total := rest[0], 0, 0
+		for ; n < len(rest) && rest[n].From == common.From && rest[n].Transition == common.Transition; n++ {
+			total += rest[n].Count
+		}
+		for _, e := range rest[:n] {
+			// Where a transition leads to many states, none of them is the rule.
+			if e.Of = total; e.Count*rarity <= common.Count && 2*common.Count > total && e.From.Kind != Start {
+				e.Common = common
+			}
+		}
+		rest = rest[n:]
+	}
+}
+
+// nameExceptions labels an exception's state by its message, if that is always the same.
+func (m *Machine) nameExceptions(members map[arrow][]*step) {
+	messages := map[*State]map[string]bool{}
+	for _, e := range m.Edges {
+		if e.To.Kind < Declared {
+			continue
+		} else if messages[e.To] == nil {
+			messages[e.To] = map[string]bool{}
+		}
+		for _, s := range members[e.arrow] {
+			messages[e.To][s.exception.Message] = true
+		}
+	}
+	for s, all := range messages {
+		for message := range all {
+			if len(all) == 1 && !strings.HasPrefix(s.Label, failedCheck) {
+				s.Label = message
+			}
+		}
+	}
+}
+
+// Rare returns the rare edges, the rarest first.
+func (m *Machine) Rare() []*Edge {
+	rare := slices.DeleteFunc(slices.Clone(m.Edges), func(e *Edge) bool { return e.Common == nil })
+	slices.SortStableFunc(rare, func(a, b *Edge) int { return a.Count*b.Of - b.Count*a.Of })
+	return rare
+}
+
+// KeepStates removes the ordinary states whose label does not match. It leaves a machine in
+// which no state matches as it is, and reports that.
+func (m *Machine) KeepStates(pattern *regexp.Regexp) (matched bool) {
+	matches := func(s *State) bool { return s.Kind != Start && pattern.MatchString(s.Label) }
+	if !slices.ContainsFunc(m.States, matches) {
+		return false
+	}
+	// An exception is shown with the states that it comes from.
+	m.keep(func(e *Edge) bool {
+		return e.To.Kind > Ordinary && (matches(e.From) || matches(e.To)) || matches(e.To) && (e.From.Kind == Start || matches(e.From))
+	}, matches)
+	m.Gaps = slices.DeleteFunc(m.Gaps, func(g Gap) bool { return !matches(g.State) })
+	return true
+}
+
+// KeepTransitions removes the edges of the transitions whose name does not match, and reports
+// whether any does.
+func (m *Machine) KeepTransitions(pattern *regexp.Regexp) (matched bool) {
+	m.keep(func(e *Edge) bool {
+		matches := pattern.MatchString(e.Transition)
+		matched = matched || matches
+		return matches || e.From.Kind == Start
+	}, func(*State) bool { return false })
+	m.Gaps = slices.DeleteFunc(m.Gaps, func(g Gap) bool { return !pattern.MatchString(g.Transition) || !slices.Contains(m.States, g.State) })
+	return matched
+}
+
+// keep removes edges, and then the states that have none unless they are wanted.
+func (m *Machine) keep(edge func(*Edge) bool, wanted func(*State) bool) {
+	before, used := len(m.Edges), map[*State]bool{}
+	m.Edges = slices.DeleteFunc(m.Edges, func(e *Edge) bool { return !edge(e) })
+	for _, e := range m.Edges {
+		used[e.From], used[e.To] = true, true
+	}
+	m.States = slices.DeleteFunc(m.States, func(s *State) bool { return !used[s] && !wanted(s) })
+	m.Hidden += before - len(m.Edges)
+}
