@@ -49,6 +49,7 @@ a build error, no model found, or an incomplete merge; 130 interrupted.`,
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), buildCommand(), graphCommand())
+	root.AddCommand(observeCommand())
 	err := root.ExecuteContext(ctx)
 	switch {
 	case ctx.Err() != nil && (err == nil || errors.Is(err, errFailed) || errors.Is(err, ctx.Err())):

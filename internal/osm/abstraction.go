@@ -61,6 +61,9 @@ const (
 	Failing              // anything that fails the test
 )
 
+// launch stands for the transition of an edge by which a child begins.
+const launch = "launch"
+
 // An arrow is an edge without its counts.
 type arrow struct {
 	from, to   place
@@ -108,7 +111,7 @@ func (a *abstraction) arrows(s stride) (arrows []arrow) {
 		switch {
 		case from.kind == Start && to.kind != Ordinary:
 		case from.kind == Start && i > 0:
-			arrows = appendNew(arrows, arrow{from, to, "launch"})
+			arrows = appendNew(arrows, arrow{from, to, launch})
 		case from.kind == Start, all.descends(all.index(s.step.By), i):
 			arrows = appendNew(arrows, arrow{from, to, name})
 		case from != to && to.kind == Ordinary && s.step.By.Model == in.Ref.Model:
@@ -160,7 +163,7 @@ func (a *abstraction) exceptional(s stride, name string) []arrow {
 	arrows := []arrow{moved}
 	for _, child := range s.step.Launched {
 		if in := &s.after.Instances[s.after.index(child)]; len(in.Offers) > 0 {
-			arrows = appendNew(arrows, arrow{to: a.modelState(in), transition: "launch"})
+			arrows = appendNew(arrows, arrow{to: a.modelState(in), transition: launch})
 		}
 	}
 	return arrows

@@ -6,8 +6,8 @@ import (
 	"github.com/gombat/gombat/internal/trace"
 )
 
-// maxCandidates bounds the lists of arguments that are remembered for one transition.
-const maxCandidates = 1000
+// MaxArgs bounds the lists of arguments that are remembered for one transition.
+const MaxArgs = 1000
 
 // arguments are the lists of arguments that the initial tests gave a transition.
 type arguments struct {
@@ -27,7 +27,7 @@ func (x *Explorer) argumentsOf(a action) *arguments {
 
 func (a *arguments) add(choices []trace.Choice) {
 	if key := spell(choices); !a.spelled[key] {
-		if len(a.seen) == maxCandidates {
+		if len(a.seen) == MaxArgs {
 			a.cut = true
 			return
 		}

@@ -67,6 +67,9 @@ func Failed(f *tb.Failure, err error) *Exception {
 	switch {
 	case f.Kind == tb.Error && err != nil:
 		e = exceptionOf("error: " + fmt.Sprint(err))
+	case f.Kind == tb.Crash:
+		cause, _, _ := strings.Cut(f.Headline(), "; ")
+		e = exceptionOf("crash: " + cause)
 	case f.Kind == tb.Timeout:
 		e.Class, e.Message = "hang", "hang"
 	case f.Kind == tb.Assertion && f.During != "":

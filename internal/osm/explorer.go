@@ -112,7 +112,7 @@ func (x *Explorer) probe(ctx context.Context, r Request) ([]*Run, error) {
 	reply, err := x.Probe(ctx, &r)
 	if err != nil {
 		return nil, err
-	} else if len(reply.Runs) == 0 {
+	} else if len(reply.Runs) == 0 && len(r.Cases) > 0 {
 		return nil, errors.New("the worker ran no test")
 	}
 	for key, s := range reply.States {
@@ -145,6 +145,11 @@ const testsAtOnce = 256
 // Learn runs initial tests, and keeps the states, steps and arguments of those whose index
 // is wanted. Generated tests learn from each other, so the others must run too.
 func (x *Explorer) Learn(ctx context.Context, tests int, test func(int) Case, wanted func(int) bool) error {
+	if x.Models == nil { // the first test may not live to describe them
+		if _, err := x.probe(ctx, Request{}); err != nil {
+			return err
+		}
+	}
 	for i := 0; i < tests; {
 		if x.lost >= maxInitialLosses && test(i).Test == nil {
 			x.caveat("Tests hung or ended their process so often that only %d of the %d initial ones were run.", i, tests)

@@ -65,7 +65,7 @@ func (m *Machine) survey(states map[place]*State) {
 		}
 		for _, name := range names {
 			if why := obstacles[s][name]; !leaves[s][name] {
-				m.Gaps = append(m.Gaps, Gap{s, name, cmp.Or(strings.Join(why, ", or "), "it leaves none of the model's states that were seen here"), why == nil})
+				m.Gaps = append(m.Gaps, Gap{s, name, cmp.Or(strings.Join(why, ", or "), "the model has none from the states that it was in"), why == nil})
 			}
 		}
 	}

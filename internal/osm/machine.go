@@ -2,7 +2,6 @@ package osm
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,20 +43,14 @@ type Edge struct {
 	// Count is the number of different concrete steps. Of is that of the transition from the
 	// same state, to any.
 	Count, Of int
-	// Arguments and Results have the different ones, the commonest first.
-	Arguments, Results []Counted
+	// An error or a panic is a result with no name.
+	Arguments, Results []*Field
 	// Common is, for a rare edge, the edge that the transition mostly takes.
 	Common *Edge
 	// Witness is a test whose last step goes along the edge.
 	Witness *trace.Trace
 
 	arrow arrow
-}
-
-// A Counted is a text, and how many concrete steps had it.
-type Counted struct {
-	Text  string
-	Count int
 }
 
 // rarity is how many times as common as a rare edge the one beside it is, at least.
@@ -110,61 +103,12 @@ func (s *step) stride() stride {
 	return st
 }
 
-func (x *Explorer) summarise(e *Edge, steps []*step) {
-	var arguments, results []string
-	for _, s := range steps {
-		if e.From.Kind != Start || s.from == nil { // a launch has those of its parent's step
-			arguments, results = append(arguments, argumentsText(s.last())), append(results, s.resultsText())
-		}
-	}
-	e.Count, e.Arguments, e.Results = len(steps), count(arguments), count(results)
-	e.Witness = x.test(steps[0].path, steps[0].exception)
-}
-
 func (x *Explorer) test(path []*trace.Step, last *Exception) *trace.Trace {
 	t := &trace.Trace{Model: x.Models[0].Graph.Name, Steps: path}
 	if last != nil {
 		t.Failure = last.Failure
 	}
 	return t
-}
-
-func argumentsText(s *trace.Step) string {
-	texts := make([]string, len(s.Choices))
-	for i, c := range s.Choices {
-		if c.Kind == trace.Pooled { // the step that added it differs from test to test
-			c.Kind = trace.Pick
-		}
-		texts[i] = c.Name + "=" + c.String()
-	}
-	return strings.Join(texts, ", ")
-}
-
-func (s *step) resultsText() string {
-	var texts []string
-	for _, r := range s.last().Results {
-		texts = append(texts, r.Name+"="+r.Text)
-	}
-	if s.exception != nil {
-		texts = append(texts, s.exception.Message)
-	}
-	return strings.Join(texts, ", ")
-}
-
-// count groups texts. If all are empty there are no groups.
-func count(texts []string) (groups []Counted) {
-	at := map[string]int{}
-	for _, text := range texts {
-		if _, known := at[text]; !known {
-			at[text], groups = len(groups), append(groups, Counted{Text: text})
-		}
-		groups[at[text]].Count++
-	}
-	if len(groups) == 1 && groups[0].Text == "" {
-		return nil
-	}
-	slices.SortStableFunc(groups, func(a, b Counted) int { return b.Count - a.Count })
-	return groups
 }
 
 // compareEdges relates the edges of one transition from one state, of which the commonest
@@ -212,42 +156,4 @@ func (m *Machine) Rare() []*Edge {
 	rare := slices.DeleteFunc(slices.Clone(m.Edges), func(e *Edge) bool { return e.Common == nil })
 	slices.SortStableFunc(rare, func(a, b *Edge) int { return a.Count*b.Of - b.Count*a.Of })
 	return rare
-}
-
-// KeepStates removes the ordinary states whose label does not match. It leaves a machine in
-// which no state matches as it is, and reports that.
-func (m *Machine) KeepStates(pattern *regexp.Regexp) (matched bool) {
-	matches := func(s *State) bool { return s.Kind != Start && pattern.MatchString(s.Label) }
-	if !slices.ContainsFunc(m.States, matches) {
-		return false
-	}
-	// An exception is shown with the states that it comes from.
-	m.keep(func(e *Edge) bool {
-		return e.To.Kind > Ordinary && (matches(e.From) || matches(e.To)) || matches(e.To) && (e.From.Kind == Start || matches(e.From))
-	}, matches)
-	m.Gaps = slices.DeleteFunc(m.Gaps, func(g Gap) bool { return !matches(g.State) })
-	return true
-}
-
-// KeepTransitions removes the edges of the transitions whose name does not match, and reports
-// whether any does.
-func (m *Machine) KeepTransitions(pattern *regexp.Regexp) (matched bool) {
-	m.keep(func(e *Edge) bool {
-		matches := pattern.MatchString(e.Transition)
-		matched = matched || matches
-		return matches || e.From.Kind == Start
-	}, func(*State) bool { return false })
-	m.Gaps = slices.DeleteFunc(m.Gaps, func(g Gap) bool { return !pattern.MatchString(g.Transition) || !slices.Contains(m.States, g.State) })
-	return matched
-}
-
-// keep removes edges, and then the states that have none unless they are wanted.
-func (m *Machine) keep(edge func(*Edge) bool, wanted func(*State) bool) {
-	before, used := len(m.Edges), map[*State]bool{}
-	m.Edges = slices.DeleteFunc(m.Edges, func(e *Edge) bool { return !edge(e) })
-	for _, e := range m.Edges {
-		used[e.From], used[e.To] = true, true
-	}
-	m.States = slices.DeleteFunc(m.States, func(s *State) bool { return !used[s] && !wanted(s) })
-	m.Hidden += before - len(m.Edges)
 }

@@ -51,6 +51,10 @@ func Figure(g *diagram.Graph) (template.HTML, error) {
 	if err != nil {
 		return "", err
 	}
+	return figureOf(svg), nil
+}
+
+func figureOf(svg []byte) template.HTML {
 	var width, height int
 	if m := svgSize.FindSubmatch(svg); m != nil {
 		width, _ = strconv.Atoi(string(m[1]))
@@ -60,5 +64,5 @@ func Figure(g *diagram.Graph) (template.HTML, error) {
 	if max(width, height) > roomy {
 		fit = `<label><input type="checkbox"> Fit to the window</label>`
 	}
-	return template.HTML(fmt.Sprintf(`<figure class="graph" style="--width:%dpx">%s<div class="scroll" tabindex="0">%s</div></figure>`, width, fit, svg)), nil
+	return template.HTML(fmt.Sprintf(`<figure class="graph" style="--width:%dpx">%s<div class="scroll" tabindex="0">%s</div></figure>`, width, fit, svg))
 }

@@ -1,0 +1,115 @@
+package report
+
+import (
+	"fmt"
+	"html/template"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/gombat/gombat/internal/osm"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/trace"
+)
+
+// An Observation is what mbtrun observe found.
+type Observation struct {
+	Package, Test, Model string
+	// Extent says, in a sentence, what was explored, and Caveats what was not.
+	Extent   string
+	Caveats  []string
+	Machines []*Abstraction
+	// Witnesses has each edge's trace file, relative to the page and with slashes.
+	Witnesses map[*osm.Edge]string
+	// Replay is a command that replays the witness FILE.
+	Replay string
+}
+
+// A Hint is something about a machine that is worth a look.
+type Hint struct {
+	Kind string // "fails", "rare" or "missing"
+	Text string
+	// Edge is the one that it is about, if any.
+	Edge *osm.Edge
+}
+
+// Hints returns up to most hints of each kind, and the number of the others.
+func (a *Abstraction) Hints(most int) (hints []Hint, more int) {
+	var fails, rare, missing []Hint
+	for _, e := range a.Failures() {
+		fails = append(fails, Hint{"fails", e.String(), e})
+	}
+	for _, e := range a.Rare() {
+		if e.To.Kind != osm.Failing {
+			rare = append(rare, Hint{"rare", fmt.Sprintf("%v; mostly %s → %v", e, e.Common.Share(), e.Common.To), e})
+		}
+	}
+	// What the model's own graph rules out is no surprise, and comes last.
+	for _, structural := range []bool{false, true} {
+		for gaps := a.Gaps; len(gaps) > 0; {
+			var why []string
+			names := map[string][]string{}
+			state := gaps[0].State
+			for ; len(gaps) > 0 && gaps[0].State == state; gaps = gaps[1:] {
+				if g := gaps[0]; g.Structural == structural {
+					if names[g.Why] = append(names[g.Why], g.Transition); len(names[g.Why]) == 1 {
+						why = append(why, g.Why)
+					}
+				}
+			}
+			for _, reason := range why {
+				missing = append(missing, Hint{"missing", fmt.Sprintf("%v: no %s; %s", state, prose.List(names[reason], 8), reason), nil})
+			}
+		}
+	}
+	for _, kind := range [][]Hint{fails, rare, missing} {
+		hints, more = append(hints, kind[:min(len(kind), most)]...), more+max(0, len(kind)-most)
+	}
+	return hints, more
+}
+
+// Bounds on what the page shows of one machine, and of one witness.
+const (
+	maxHints        = 12
+	maxEdgeRows     = 500
+	maxWitnessSteps = 12
+)
+
+// WritePage writes the observation as a page, which links to the files beside it.
+func (o *Observation) WritePage(w io.Writer) error {
+	page := template.Must(NewPage().Funcs(template.FuncMap{
+		"figure":  figureOf,
+		"values":  valuesOf,
+		"story":   story,
+		"count":   prose.Count[int],
+		"link":    func(path string) string { return "./" + (&url.URL{Path: path}).EscapedPath() },
+		"witness": func(e *osm.Edge) string { return o.Witnesses[e] },
+		"hints":   func(a *Abstraction) []Hint { hints, _ := a.Hints(maxHints); return hints },
+		"unshown": func(a *Abstraction) int { _, more := a.Hints(maxHints); return more },
+		"rows":    func(a *Abstraction) []*osm.Edge { return a.Edges[:min(len(a.Edges), maxEdgeRows)] },
+		"failing": func(e *osm.Edge) bool { return e.To.Kind == osm.Failing },
+	}).ParseFS(templates, "templates/observe.html"))
+	return WritePage(w, page, o)
+}
+
+// Fails reports whether some step fails its test.
+func (o *Observation) Fails() bool {
+	return slices.ContainsFunc(o.Machines, func(a *Abstraction) bool { return len(a.Failures()) > 0 })
+}
+
+// story tells the last steps of a test on one line.
+func story(t *trace.Trace) string {
+	var calls []string
+	if t.Len() >= maxWitnessSteps {
+		calls = []string{"…"}
+	}
+	for _, s := range t.Steps[max(0, len(t.Steps)-maxWitnessSteps):] {
+		if s.By.Number > 0 {
+			calls = append(calls, s.By.String()+" "+s.Call())
+		} else if s.Transition != "" || len(s.Choices) > 0 || t.Len() == 0 {
+			calls = append(calls, s.Call())
+		}
+	}
+	return strings.Join(calls, "; ")
+}

@@ -1,0 +1,218 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/campaign"
+	"github.com/gombat/gombat/internal/gotest"
+	"github.com/gombat/gombat/internal/osm"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/report"
+)
+
+// ObserveOptions are the flags of mbtrun observe. Out, Seed, Flags.Tests and Flags.Steps count
+// among those of a campaign.
+type ObserveOptions struct {
+	*campaign.Options
+	Model              string
+	MaxStates, MaxArgs int
+	// Combine names the variables of one more machine.
+	Combine                             []string
+	OnlyState, OnlyTransition, OnlyTest *regexp.Regexp
+}
+
+// Observe extracts a model's observer abstractions, writes them into a folder, and returns
+// a summary for the terminal.
+func Observe(ctx context.Context, o *ObserveOptions, log zerolog.Logger) (summary string, err error) {
+	o.Seed = cmp.Or(o.Seed, new(uint64))
+	lone, err := campaign.OpenLone(ctx, o.Options, o.Model, log)
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, lone.Close(ctx)) }()
+	s := &observer{ObserveOptions: o, lone: lone, log: log}
+	s.Explorer = osm.NewExplorer(s.limits(), s.probe)
+	observation, err := s.observe(ctx)
+	if err != nil {
+		return "", err
+	}
+	if err := writeObservation(ctx, o.Out, observation); err != nil {
+		return "", err
+	}
+	return summariseObservation(observation, o.Out), nil
+}
+
+// An observer is one call of Observe.
+type observer struct {
+	*ObserveOptions
+	*osm.Explorer
+	lone    *campaign.Lone
+	log     zerolog.Logger
+	shown   time.Time // when the log last showed progress
+	caveats []string
+}
+
+func (s *observer) limits() osm.Limits {
+	steps := s.lone.Settings.Steps
+	if s.Flags.Steps == 0 {
+		enough := osm.DefaultSteps
+		for _, t := range s.lone.Files {
+			enough = max(enough, t.Len()+1)
+		}
+		steps = min(steps, enough)
+	}
+	return osm.Limits{Steps: steps, States: cmp.Or(s.MaxStates, osm.DefaultStates), Args: cmp.Or(s.MaxArgs, osm.DefaultArgs)}
+}
+
+func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
+	suite, err := s.learn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A child that Children does not declare may first be launched by an added step.
+	if err := s.Augment(ctx); err != nil {
+		return nil, err
+	}
+	machines, err := s.machines()
+	if err != nil {
+		return nil, err
+	}
+	left, err := s.Shorten(ctx, machines)
+	if err != nil {
+		return nil, err
+	} else if left > 0 {
+		s.note(fmt.Sprintf("In the largest machines, the witnesses of %s were not shrunk, and may not be the shortest.", prose.Count(left, "edge")))
+	}
+	states, steps := s.Size()
+	o := &report.Observation{
+		Package: s.lone.Package, Test: s.lone.Test, Model: s.lone.Model, Caveats: append(s.Caveats(), s.caveats...), Replay: s.replayCommand(),
+		Extent: fmt.Sprintf("From %s: %s, of which %d explored, and %s.", suite, prose.Count(states, "concrete state"), s.Explored, prose.Count(steps, "concrete step")),
+	}
+	for i, file := range machineFiles(machines) {
+		drawn, err := report.Draw(machines[i], machineTitle(machines[i]), file)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		o.Machines = append(o.Machines, drawn)
+	}
+	return o, nil
+}
+
+// learn runs the initial tests, and says which they were.
+func (s *observer) learn(ctx context.Context) (suite string, err error) {
+	files, generated := s.lone.Files, int(s.Flags.Tests)
+	if len(files) == 0 {
+		generated = cmp.Or(generated, osm.DefaultTests)
+	}
+	var names []string
+	if s.OnlyTest != nil {
+		files = nil
+		for _, t := range s.lone.Files {
+			if names = append(names, filepath.Base(t.File)); s.OnlyTest.MatchString(filepath.Base(t.File)) {
+				files = append(files, t)
+			}
+		}
+	}
+	err = s.Learn(ctx, len(files), func(i int) osm.Case { return osm.Case{Test: files[i]} }, func(int) bool { return true })
+	if err == nil {
+		err = s.Learn(ctx, generated, func(i int) osm.Case { return osm.Case{Number: int64(i)} }, func(i int) bool {
+			return s.OnlyTest == nil || s.OnlyTest.MatchString(fmt.Sprint("test ", i+1))
+		})
+	}
+	if err == nil && s.Tests == 0 {
+		if generated > 0 {
+			names = slices.Insert(names, 0, fmt.Sprintf(`"test 1" to "test %d"`, generated))
+		}
+		err = fmt.Errorf("--only-test %q matches no initial test; they are: %s", s.OnlyTest, prose.List(names, 8))
+	}
+	var parts []string
+	if len(files) > 0 {
+		parts = append(parts, prose.Count(len(files), "trace file"))
+	}
+	if s.Tests > len(files) {
+		parts = append(parts, fmt.Sprintf("%s (seed %d)", prose.Count(s.Tests-len(files), "generated test"), *s.Seed))
+	}
+	return strings.Join(parts, " and "), err
+}
+
+// machines returns the exception machine, that of each variable, and that of the chosen set.
+func (s *observer) machines() ([]*osm.Machine, error) {
+	if len(s.Variables()) == 0 {
+		return nil, fmt.Errorf("model %q has no variables, so there is nothing to observe; declare what can be seen of its state, as in\n\t"+
+			`mbt.Observe(m, "empty", func(s *state) bool { return s.sut.Len() == 0 })`, s.lone.Model)
+	}
+	machines := []*osm.Machine{s.Machine()}
+	for _, v := range s.Variables() {
+		machines = append(machines, s.Machine(v))
+	}
+	var set []osm.Variable
+	for _, name := range s.Combine {
+		if v, err := s.Find(name); err != nil {
+			return nil, fmt.Errorf("--combine: %w", err)
+		} else if !slices.Contains(set, v) {
+			set = append(set, v)
+		}
+	}
+	if len(set) > 1 {
+		if machines = append(machines, s.Machine(set...)); len(machines[len(machines)-1].States) == 0 {
+			return nil, errors.New("--combine: no instance has all of these variables; take those of one model, and of the models that launch it")
+		}
+	}
+	return machines, s.filter(machines)
+}
+
+func (s *observer) filter(machines []*osm.Machine) error {
+	var states, transitions []string
+	stateMatched, transitionMatched := s.OnlyState == nil, s.OnlyTransition == nil
+	for _, m := range machines {
+		for _, e := range m.Edges {
+			if e.From.Kind == osm.Start && m.Variables != nil {
+				states = append(states, fmt.Sprintf("%q", e.To))
+			} else if e.From.Kind != osm.Start && m.Variables == nil {
+				transitions = append(transitions, fmt.Sprintf("%q", e.Transition))
+			}
+		}
+		stateMatched = s.OnlyState != nil && m.KeepStates(s.OnlyState) || stateMatched
+		transitionMatched = s.OnlyTransition != nil && m.KeepTransitions(s.OnlyTransition) || transitionMatched
+	}
+	if !stateMatched {
+		return fmt.Errorf("--only-state %q matches no state; some are: %s", s.OnlyState, prose.List(states, 8))
+	} else if slices.Sort(transitions); !transitionMatched {
+		return fmt.Errorf("--only-transition %q matches no edge; the transitions are: %s", s.OnlyTransition, prose.List(slices.Compact(transitions), 20))
+	}
+	return nil
+}
+
+func (s *observer) note(caveat string) {
+	if !slices.Contains(s.caveats, caveat) {
+		s.caveats = append(s.caveats, caveat)
+	}
+}
+
+func (s *observer) replayCommand() string {
+	command := "mbtrun replay --run " + prose.ShellWord(gotest.Pattern(s.lone.Test))
+	if s.Built != "" {
+		return command + " --built " + prose.ShellWord(s.Built) + " FILE"
+	}
+	if s.Build.Race {
+		command += " --race"
+	}
+	if len(s.Build.Tags) > 0 {
+		command += " --tags " + prose.ShellWord(strings.Join(s.Build.Tags, ","))
+	}
+	return command + " FILE " + prose.ShellWord(s.lone.Package)
+}
+
+func machineTitle(m *osm.Machine) string {
+	return cmp.Or(strings.Join(m.Variables, "+"), "exceptions")
+}

@@ -1,0 +1,48 @@
+package study
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/report"
+)
+
+// hintsPerKind is how many hints of each kind the terminal gets of one machine.
+const hintsPerKind = 3
+
+func summariseObservation(o *report.Observation, dir string) string {
+	var out strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintln(&out, prose.Line(fmt.Sprintf(format, args...))) }
+	line("%s (%s). %s", o.Model, o.Test, o.Extent)
+	for _, a := range o.Machines {
+		line("")
+		line("%s: %s, %s, in %s", a.Title, prose.Count(a.Nodes, "state"), prose.Count(a.Arrows, "edge"), filepath.Join(dir, a.File+".svg"))
+		if !a.Whole() {
+			line("  too large to draw whole: see the DOT file, or narrow it with --only-state, --only-transition or --only-test")
+		}
+		if !a.Whole() && a.Variables != nil {
+			continue
+		}
+		hints, more := a.Hints(hintsPerKind)
+		for _, h := range hints {
+			// Every machine has the failures, so they are told once.
+			if h.Kind != "fails" {
+				line("  %-7s  %s", h.Kind, h.Text)
+			} else if a.Variables == nil {
+				line("  %-7s  %s", h.Kind, h.Text)
+				line("  %-7s  %s", "", filepath.Join(dir, o.Witnesses[h.Edge]))
+			}
+		}
+		if more > 0 {
+			line("  and more, on the page")
+		}
+	}
+	line("")
+	for _, caveat := range o.Caveats {
+		line("note: %s", caveat)
+	}
+	line("page: %s", filepath.Join(dir, observePage))
+	return out.String()
+}
