@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/wire"
@@ -78,7 +77,6 @@ func list(path string, call wire.Call, model *graph.Builder, settings runner.Set
 type server struct {
 	plan     *runner.Plan
 	searcher *runner.Searcher
-	prober   *osm.Prober // made when first needed
 	journal  *wire.Journal
 	limit    *memoryLimit
 	hurry    atomic.Bool
@@ -103,19 +101,22 @@ func serve(ctx context.Context, orders *wire.Orders, plan *runner.Plan, err erro
 	module, standard := source.Roots()
 	s.send(wire.Reply{Hello: &wire.Hello{ModuleRoot: module, StandardRoot: standard, NoCounts: plan.NoCounts()}})
 	for r := range requests {
-		var reply wire.Reply
-		if r.Search != nil {
-			reply, err = s.search(ctx, r.Search, r.Careful)
-		} else if r.Observe != nil {
-			reply, err = s.observe(ctx, r.Observe, r.Careful)
-		} else {
-			reply, err = s.replay(ctx, r.Replay, r.Careful)
-		}
+		reply, err := s.answer(ctx, &r)
 		if err != nil {
 			reply = wire.Reply{Err: err.Error()}
 		}
 		s.send(reply)
 	}
+}
+
+func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error) {
+	if err := r.Check(); err != nil {
+		return wire.Reply{}, fmt.Errorf("mbtrun's request makes no sense: %w", err)
+	}
+	if r.Search != nil {
+		return s.search(ctx, r.Search, r.Careful)
+	}
+	return s.replay(ctx, r.Replay, r.Careful)
 }
 
 // listen passes requests on. If the pipe breaks, mbtrun has died, and the process must
@@ -129,7 +130,7 @@ func (s *server) listen(in *json.Decoder, requests chan<- wire.Request) {
 			abandon(err)
 		case r.Hurry:
 			s.hurry.Store(true)
-		case r == wire.Request{}:
+		case r.Search == nil && r.Replay == nil:
 			return
 		default:
 			requests <- r
