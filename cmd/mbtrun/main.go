@@ -49,7 +49,7 @@ a build error, no model found, or an incomplete merge; 130 interrupted.`,
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), buildCommand(), graphCommand())
-	root.AddCommand(observeCommand())
+	root.AddCommand(inferCommand(), observeCommand(), preconditionsCommand())
 	err := root.ExecuteContext(ctx)
 	switch {
 	case ctx.Err() != nil && (err == nil || errors.Is(err, errFailed) || errors.Is(err, ctx.Err())):

@@ -50,14 +50,8 @@ func Wrap[U, F any](user U, wrapper F) Callback[F] {
 }
 
 // New starts a model.
-func New(name string) *Builder {
-	return &Builder{model: Model{Name: name, Pos: source.Caller()}}
-}
-
-// Holding notes the type of the model's states, and returns the builder.
-func (b *Builder) Holding(state reflect.Type) *Builder {
-	b.model.Type = state
-	return b
+func New(name string, state reflect.Type) *Builder {
+	return &Builder{model: Model{Name: name, Type: state, Pos: source.Caller()}}
 }
 
 // Name returns the model's name.

@@ -119,9 +119,12 @@ func (x *Explorer) probe(ctx context.Context, r Request) ([]*Run, error) {
 		x.snapshots[key] = s
 	}
 	for _, m := range reply.Models {
-		if x.model(m.Graph.Name) == nil {
-			if x.Models = append(x.Models, m); m.Graph.Edges == nil {
-				m.Graph.Link()
+		if x.model(m.Graph.Name) != nil {
+			continue
+		}
+		if x.Models = append(x.Models, m); m.Graph.Edges == nil { // it came as JSON
+			if err := m.Graph.Restore(m.Counters); err != nil {
+				return nil, err
 			}
 		}
 	}

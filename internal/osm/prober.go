@@ -113,7 +113,7 @@ func (b *batch) describe(m *graph.Model) {
 	if b.models[m.Name] {
 		return
 	}
-	described := &Model{Graph: m}
+	described := &Model{Graph: m, Counters: m.Slots}
 	for _, v := range m.Variables {
 		described.Variables = append(described.Variables, v.Name)
 	}

@@ -92,5 +92,6 @@ type Offer struct {
 // A Model is a model with the names of its variables.
 type Model struct {
 	Graph     *graph.Model
+	Counters  int // see graph.Model.Restore
 	Variables []string
 }

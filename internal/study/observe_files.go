@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/osm"
-	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/report"
 	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/trace"
 )
 
 const (
@@ -72,15 +72,12 @@ func witnessFiles(o *report.Observation) (map[string][]byte, error) {
 			last := cmp.Or(e.Witness.Steps[e.Witness.Len()].Transition, "setup")
 			path := fmt.Sprintf("witnesses/%s-%.6x.yaml", store.Name(strings.ReplaceAll(last, " ", "-")), sha256.Sum256(data))
 			if o.Witnesses[e], files[path] = path, data; len(shows[path]) < mostEdgesNamed {
-				shows[path] = append(shows[path], "# "+yamlComment.Replace(prose.Line(e.String()))+"\n")
+				shows[path] = append(shows[path], e.String())
 			}
 		}
 	}
 	for path, lines := range shows {
-		files[path] = slices.Concat([]byte(strings.Join(lines, "")), files[path])
+		files[path] = slices.Concat(trace.Comment(lines...), files[path])
 	}
 	return files, nil
 }
-
-// yamlComment spells out what is printable, but ends a line of YAML or has no place in it.
-var yamlComment = strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`, "\ufeff", `\ufeff`, "\ufffe", `\ufffe`, "\uffff", `\uffff`)

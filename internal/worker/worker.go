@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/wire"
@@ -77,6 +78,7 @@ func list(path string, call wire.Call, model *graph.Builder, settings runner.Set
 type server struct {
 	plan     *runner.Plan
 	searcher *runner.Searcher
+	prober   *osm.Prober // made when first needed
 	journal  *wire.Journal
 	limit    *memoryLimit
 	hurry    atomic.Bool
@@ -113,8 +115,13 @@ func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error
 	if err := r.Check(); err != nil {
 		return wire.Reply{}, fmt.Errorf("mbtrun's request makes no sense: %w", err)
 	}
-	if r.Search != nil {
+	switch {
+	case r.Search != nil:
 		return s.search(ctx, r.Search, r.Careful)
+	case r.Infer != nil:
+		return s.infer(ctx, r.Infer, r.Careful)
+	case r.Observe != nil:
+		return s.observe(ctx, r.Observe, r.Careful)
 	}
 	return s.replay(ctx, r.Replay, r.Careful)
 }
@@ -130,7 +137,7 @@ func (s *server) listen(in *json.Decoder, requests chan<- wire.Request) {
 			abandon(err)
 		case r.Hurry:
 			s.hurry.Store(true)
-		case r.Search == nil && r.Replay == nil:
+		case r == wire.Request{}:
 			return
 		default:
 			requests <- r
