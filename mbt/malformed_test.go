@@ -45,6 +45,8 @@ func TestMalformedModelIsRefusedBeforeAnyTestWithCulpritAndLine(t *testing.T) {
 		spoil   func(model)
 	}{
 		{`Setup is given twice`, func(m model) { m.Setup(func(*mbt.T) *gauge { return nil }) }},
+		{`Distinguish is given twice`, func(m model) { mbt.Distinguish(m, zero); mbt.Distinguish(m, zero) }},
+		{`Distinguish is given a nil function`, func(m model) { mbt.Distinguish[*gauge, int](m, nil) }},
 		{`Initial is given twice`, func(m model) { m.Initial("a"); m.Initial("b") }},
 		{`Initial is given an empty name`, func(m model) { m.Initial("") }},
 		{`no transition leaves the Initial state "a"`, func(m model) { m.Initial("a"); m.Final("a"); m.Transition("t").From("b") }},

@@ -10,12 +10,13 @@ import (
 // Allowances for each state of Limits.States. They are counted, not timed, so that the
 // result does not depend on the machine.
 const (
-	triesPerState = 100
+	triesPerState = 50
 	workPerState  = 100_000
 )
 
 // Augment tries every enabled transition in each concrete state, within the limits.
 func (x *Explorer) Augment(ctx context.Context) error {
+	x.work = 0 // what the initial tests took is not held against it
 	for s := x.next(); s != nil; s = x.next() {
 		switch {
 		case x.Explored >= x.States:

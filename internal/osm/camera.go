@@ -15,7 +15,10 @@ import (
 )
 
 // A camera takes pictures of concrete states, on the walk's goroutine.
-type camera struct{ sequence linear.Sequence }
+type camera struct {
+	sequence linear.Sequence
+	shallow  bool // see Request
+}
 
 // A picture is a concrete state.
 type picture struct {
@@ -38,7 +41,10 @@ func (c *camera) take(w *walk.Walker, expected *Snapshot) *picture {
 	if expected != nil && p.looksLike(expected) {
 		return p
 	}
-	parts := partsOf(w.Instances())
+	var parts []reflect.Value
+	if !c.shallow {
+		parts = partsOf(w.Instances())
+	}
 	s := &c.sequence
 	s.Reset()
 	for i, in := range w.Instances() {

@@ -23,8 +23,11 @@ type Exception struct {
 	Failure string `json:",omitzero"`
 }
 
-// failedCheck begins the class of a failed assertion, which goes by its place.
-const failedCheck = "failed check"
+// These begin the classes that do not go by their message.
+const (
+	failedCheck = "failed check"
+	hang        = "hang"
+)
 
 var (
 	address   = regexp.MustCompile(`\b0x[0-9a-f]{8,}\b`)
@@ -71,7 +74,7 @@ func Failed(f *tb.Failure, err error) *Exception {
 		cause, _, _ := strings.Cut(f.Headline(), "; ")
 		e = exceptionOf("crash: " + cause)
 	case f.Kind == tb.Timeout:
-		e.Class, e.Message = "hang", "hang"
+		e.Class, e.Message = hang, hang
 	case f.Kind == tb.Assertion && f.During != "":
 		e.Class = failedCheck
 	case f.Kind == tb.Assertion, f.Kind == tb.Misuse:

@@ -108,7 +108,7 @@ func (x *Explorer) Size() (states, steps int) { return len(x.states), len(x.step
 
 // probe runs the first cases of a request.
 func (x *Explorer) probe(ctx context.Context, r Request) ([]*Run, error) {
-	r.Steps, r.Hasty = x.Steps, x.lost > 0
+	r.Steps, r.Hasty = x.Steps, x.hung
 	reply, err := x.Probe(ctx, &r)
 	if err != nil {
 		return nil, err

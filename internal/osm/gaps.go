@@ -13,9 +13,11 @@ type Gap struct {
 	Transition string
 	// Why says what stood in its way, in the concrete states that were seen.
 	Why string
-	// Structural says that the model has no such transition from the states that it was in.
-	Structural bool
+	// Dull says that the gap tells nothing of the SUT: the model's own graph has it, or a limit made it.
+	Dull bool
 }
+
+const unexplored = "it was enabled only in concrete states that were not explored"
 
 // survey counts the concrete states behind each state, and finds the gaps.
 func (m *Machine) survey(states map[place]*State) {
@@ -64,8 +66,14 @@ func (m *Machine) survey(states map[place]*State) {
 			continue
 		}
 		for _, name := range names {
-			if why := obstacles[s][name]; !leaves[s][name] {
-				m.Gaps = append(m.Gaps, Gap{s, name, cmp.Or(strings.Join(why, ", or "), "the model has none from the states that it was in"), why == nil})
+			switch why := obstacles[s][name]; {
+			case leaves[s][name]:
+			case why == nil:
+				m.Gaps = append(m.Gaps, Gap{s, name, "the model has none from the states that it was in", true})
+			case slices.Contains(why, unexplored):
+				m.Gaps = append(m.Gaps, Gap{s, name, unexplored, true})
+			default:
+				m.Gaps = append(m.Gaps, Gap{s, name, strings.Join(why, ", or "), false})
 			}
 		}
 	}
@@ -80,7 +88,7 @@ func (a *abstraction) noteObstacles(concrete *state, instance int, obstacles map
 		}
 		for _, o := range in.Offers {
 			name := a.name(in.Ref.Model, o.Transition)
-			why := cmp.Or(o.Obstacle, concrete.refused[action{in.Ref.Model, o.Transition}], "it was enabled only in concrete states that were not explored")
+			why := cmp.Or(o.Obstacle, concrete.refused[action{in.Ref.Model, o.Transition}], unexplored)
 			obstacles[name], enabled = appendNew(obstacles[name], why), enabled || o.Obstacle == ""
 		}
 	}

@@ -107,6 +107,7 @@ func (e *Edge) Returns() (lines []string) {
 			}
 			lines = append(lines, line)
 		case f.Name != "" && len(values) <= mostValues:
+			slices.Sort(values)
 			named = append(named, f.Name+"="+strings.Join(values, "|"))
 		}
 	}

@@ -1,18 +1,23 @@
 package osm
 
-import "github.com/gombat/gombat/internal/trace"
+import (
+	"strings"
+
+	"github.com/gombat/gombat/internal/trace"
+)
 
 // A test that hangs or ends its process costs a second or so, where others cost microseconds.
 // These bound the number of such losses.
 const (
 	maxMoveLosses       = 2 // of one transition with the same arguments
-	maxTransitionLosses = 6
+	maxTransitionLosses = 4
 	maxInitialLosses    = 3
 	maxLosses           = 15
 )
 
 type losses struct {
 	lost      int
+	hung      bool // a step has had all its time, so the next need not
 	byMove    map[lostMove]int
 	byAction  map[action]int
 	abstained []action // transitions that were left untried somewhere
@@ -26,6 +31,9 @@ type lostMove struct {
 func (l *losses) noteLoss(run *Run) {
 	if !run.Lost {
 		return
+	}
+	for _, s := range run.Sights {
+		l.hung = l.hung || s.Exception != nil && strings.HasPrefix(s.Exception.Class, hang)
 	}
 	if l.lost++; l.byMove == nil {
 		l.byMove, l.byAction = map[lostMove]int{}, map[action]int{}

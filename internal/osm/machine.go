@@ -34,6 +34,8 @@ type State struct {
 	Unexplored bool
 
 	number int
+	// distance is the fewest steps that a witness of an edge from it can have, going by the machine.
+	distance int
 }
 
 // An Edge is the concrete steps with one transition and the same ends.
@@ -87,6 +89,7 @@ func (x *Explorer) Machine(variables ...Variable) *Machine {
 		return cmp.Or(a.From.number-b.From.number, strings.Compare(a.Transition, b.Transition), b.Count-a.Count)
 	})
 	m.compareEdges()
+	m.measure()
 	m.nameExceptions(members)
 	m.survey(states)
 	return m
@@ -112,16 +115,19 @@ func (x *Explorer) test(path []*trace.Step, last *Exception) *trace.Trace {
 }
 
 // compareEdges relates the edges of one transition from one state, of which the commonest
-// comes first.
+// comes first. Failures stand out by themselves, and are neither rare nor common.
 func (m *Machine) compareEdges() {
 	for rest := m.Edges; len(rest) > 0; {
-		common, n, total := rest[0], 0, 0
-		for ; n < len(rest) && rest[n].From == common.From && rest[n].Transition == common.Transition; n++ {
-			total += rest[n].Count
+		var common *Edge
+		n, total, passing := 0, 0, 0
+		for ; n < len(rest) && rest[n].From == rest[0].From && rest[n].Transition == rest[0].Transition; n++ {
+			if total += rest[n].Count; rest[n].To.Kind != Failing {
+				common, passing = cmp.Or(common, rest[n]), passing+rest[n].Count
+			}
 		}
 		for _, e := range rest[:n] {
 			// Where a transition leads to many states, none of them is the rule.
-			if e.Of = total; e.Count*rarity <= common.Count && 2*common.Count > total && e.From.Kind != Start {
+			if e.Of = total; e.From.Kind != Start && e.To.Kind != Failing && e.Count*rarity <= common.Count && 2*common.Count > passing {
 				e.Common = common
 			}
 		}

@@ -37,6 +37,7 @@ func (p *Prober) Probe(ctx context.Context, r *Request, wrap func(int, walk.Driv
 	if cfg.Tolerant, cfg.Steps = true, r.Steps; r.Hasty {
 		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, time.Second))
 	}
+	p.camera.shallow = r.Shallow
 	b := &batch{Prober: p, Request: r, wrap: wrap, reply: &Reply{States: map[Key]*Snapshot{}}}
 	for _, m := range p.plan.Family {
 		b.describe(m)

@@ -20,6 +20,8 @@ type Request struct {
 	Steps int
 	// Hasty asks that a step be taken for hung well before the StepTimeout.
 	Hasty bool
+	// Shallow asks that states be told apart only by their snapshots.
+	Shallow bool
 }
 
 // A Case is a move, a test to follow, or else the generated test with a number.

@@ -15,6 +15,10 @@ const (
 	replaysPerState   = 20
 )
 
+// maxShrunkEdges is the size of the largest machine whose witnesses are shrunk. A larger one
+// would use up the replays on edges that nobody will look at before they have filtered it.
+const maxShrunkEdges = 500
+
 // Shorten shrinks the witnesses that may not be the shortest. Those from the part of the states
 // that was explored breadth first are. It takes the smallest machines first, and returns the
 // number of witnesses that it had no replays left for.
@@ -29,9 +33,10 @@ func (x *Explorer) Shorten(ctx context.Context, machines []*Machine) (left int, 
 	}
 	for _, m := range slices.SortedStableFunc(slices.Values(machines), func(a, b *Machine) int { return len(a.Edges) - len(b.Edges) }) {
 		for _, e := range m.Edges {
-			if e.Witness.Len()-1 <= x.proved {
+			least := e.From.distance
+			if e.Witness.Len() <= least || e.Witness.Len()-1 <= x.proved {
 				continue
-			} else if spent() {
+			} else if spent() || len(m.Edges) > maxShrunkEdges {
 				left++
 				continue
 			}
@@ -41,16 +46,39 @@ func (x *Explorer) Shorten(ctx context.Context, machines []*Machine) (left int, 
 				Spent:  func() bool { return spent() || replays >= end || x.lost > lost+maxMoveLosses },
 				Replay: func(t *trace.Trace) *trace.Trace {
 					var runs []*Run
-					if runs, err = x.probe(ctx, Request{Cases: []Case{{Test: t}}}); err != nil {
+					if runs, err = x.probe(ctx, Request{Cases: []Case{{Test: t}}, Shallow: true}); err != nil {
 						return nil
 					}
 					replays++
-					return m.abstraction.upTo(e.arrow, runs[0])
+					if t = m.abstraction.upTo(e.arrow, runs[0]); t != nil && t.Len() <= least {
+						end = replays
+					}
+					return t
 				},
 			})
 		}
 	}
 	return left, err
+}
+
+// measure gives each state its distance. In the exception machine the way may lead through an
+// exception, which has no edges, so it has none.
+func (m *Machine) measure() {
+	if m.Variables == nil || len(m.States) == 0 {
+		return
+	}
+	next := map[*State][]*State{}
+	for _, e := range m.Edges {
+		next[e.From] = append(next[e.From], e.To)
+	}
+	// The start comes first, and no edge leads back to it.
+	for queue := []*State{m.States[0]}; len(queue) > 0; queue = queue[1:] {
+		for _, to := range next[queue[0]] {
+			if to.distance == 0 {
+				to.distance, queue = queue[0].distance+1, append(queue, to)
+			}
+		}
+	}
 }
 
 // upTo returns a test up to its first step along an arrow, or nil.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gombat/gombat/internal/osm"
@@ -28,45 +29,63 @@ type Observation struct {
 
 // A Hint is something about a machine that is worth a look.
 type Hint struct {
-	Kind string // "fails", "rare" or "missing"
+	Kind string
 	Text string
 	// Edge is the one that it is about, if any.
 	Edge *osm.Edge
 }
 
-// Hints returns up to most hints of each kind, and the number of the others.
-func (a *Abstraction) Hints(most int) (hints []Hint, more int) {
-	var fails, rare, missing []Hint
+// The kinds of hint.
+const (
+	Fails   = "fails"
+	Rare    = "rare"
+	Missing = "missing"
+)
+
+// Hints returns a machine's hints, kind by kind.
+func (a *Abstraction) Hints() (hints []Hint) {
 	for _, e := range a.Failures() {
-		fails = append(fails, Hint{"fails", e.String(), e})
+		hints = append(hints, Hint{Fails, e.String(), e})
 	}
 	for _, e := range a.Rare() {
-		if e.To.Kind != osm.Failing {
-			rare = append(rare, Hint{"rare", fmt.Sprintf("%v; mostly %s → %v", e, e.Common.Share(), e.Common.To), e})
-		}
+		hints = append(hints, Hint{Rare, fmt.Sprintf("%v; mostly %s → %v", e, e.Common.Share(), e.Common.To), e})
 	}
-	// What the model's own graph rules out is no surprise, and comes last.
-	for _, structural := range []bool{false, true} {
+	for _, dull := range []bool{false, true} {
 		for gaps := a.Gaps; len(gaps) > 0; {
 			var why []string
 			names := map[string][]string{}
 			state := gaps[0].State
 			for ; len(gaps) > 0 && gaps[0].State == state; gaps = gaps[1:] {
-				if g := gaps[0]; g.Structural == structural {
-					if names[g.Why] = append(names[g.Why], g.Transition); len(names[g.Why]) == 1 {
+				if g := gaps[0]; g.Dull == dull {
+					if names[g.Why] = append(names[g.Why], strconv.Quote(g.Transition)); len(names[g.Why]) == 1 {
 						why = append(why, g.Why)
 					}
 				}
 			}
 			for _, reason := range why {
-				missing = append(missing, Hint{"missing", fmt.Sprintf("%v: no %s; %s", state, prose.List(names[reason], 8), reason), nil})
+				hints = append(hints, Hint{Missing, fmt.Sprintf("%v: no %s; %s", state, prose.List(names[reason], 8), reason), nil})
 			}
 		}
 	}
-	for _, kind := range [][]Hint{fails, rare, missing} {
-		hints, more = append(hints, kind[:min(len(kind), most)]...), more+max(0, len(kind)-most)
+	return hints
+}
+
+// A selection is the first hints of each kind, and the number of the others.
+type selection struct {
+	Shown []Hint
+	More  int
+}
+
+func selectHints(a *Abstraction) (s selection) {
+	counts := map[string]int{}
+	for _, h := range a.Hints() {
+		if counts[h.Kind]++; counts[h.Kind] <= maxHints {
+			s.Shown = append(s.Shown, h)
+		} else {
+			s.More++
+		}
 	}
-	return hints, more
+	return s
 }
 
 // Bounds on what the page shows of one machine, and of one witness.
@@ -85,8 +104,7 @@ func (o *Observation) WritePage(w io.Writer) error {
 		"count":   prose.Count[int],
 		"link":    func(path string) string { return "./" + (&url.URL{Path: path}).EscapedPath() },
 		"witness": func(e *osm.Edge) string { return o.Witnesses[e] },
-		"hints":   func(a *Abstraction) []Hint { hints, _ := a.Hints(maxHints); return hints },
-		"unshown": func(a *Abstraction) int { _, more := a.Hints(maxHints); return more },
+		"hints":   selectHints,
 		"rows":    func(a *Abstraction) []*osm.Edge { return a.Edges[:min(len(a.Edges), maxEdgeRows)] },
 		"failing": func(e *osm.Edge) bool { return e.To.Kind == osm.Failing },
 	}).ParseFS(templates, "templates/observe.html"))

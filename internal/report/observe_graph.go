@@ -14,7 +14,7 @@ import (
 // in a second. The part that is then drawn stays within the others.
 const (
 	maxDrawnStates, maxDrawnCost = 40, 1000
-	maxPartStates, maxPartCost   = 12, 120
+	maxPartStates, maxPartCost   = 12, 60
 )
 
 // An Abstraction is a machine as it is shown.
@@ -78,8 +78,15 @@ func (a *Abstraction) graph(most int) *diagram.Graph {
 	return g
 }
 
+// longLabel is the length in bytes beyond which an exception takes two lines.
+const longLabel = 48
+
 func nodeOf(s *osm.State) diagram.Node {
 	n := diagram.Node{Label: diagram.Text(strings.Split(s.Label, "\n")...), Tooltip: s.Label}
+	// A picture cuts a long line short, and a message tends to differ at its end.
+	if at := strings.LastIndex(s.Label[:min(len(s.Label), longLabel)], ": "); s.Kind > osm.Ordinary && len(s.Label) > longLabel && at > 0 {
+		n.Label = diagram.Text(s.Label[:at+1], s.Label[at+2:])
+	}
 	switch {
 	case s.Kind == osm.Failing:
 		n.Style = diagram.Missing

@@ -59,6 +59,7 @@ type observer struct {
 	lone    *campaign.Lone
 	log     zerolog.Logger
 	shown   time.Time // when the log last showed progress
+	wary    int       // how many more requests are to be careful
 	caveats []string
 }
 
@@ -79,9 +80,11 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A child that Children does not declare may first be launched by an added step.
-	if err := s.Augment(ctx); err != nil {
-		return nil, err
+	// A child that Children does not declare, and no trace file launches, may yet have variables.
+	if len(s.Variables()) > 0 || len(s.lone.Files) > 0 {
+		if err := s.Augment(ctx); err != nil {
+			return nil, err
+		}
 	}
 	machines, err := s.machines()
 	if err != nil {
@@ -91,7 +94,7 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 	if err != nil {
 		return nil, err
 	} else if left > 0 {
-		s.note(fmt.Sprintf("In the largest machines, the witnesses of %s were not shrunk, and may not be the shortest.", prose.Count(left, "edge")))
+		s.note(fmt.Sprintf("The witnesses of %s far from the start were not shrunk, and may not be the shortest; filters help.", prose.Count(left, "edge")))
 	}
 	states, steps := s.Size()
 	o := &report.Observation{

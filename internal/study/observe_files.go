@@ -19,6 +19,8 @@ const (
 	observePage = "observe.html"
 	// mostEdgesNamed bounds the comment at the top of a witness.
 	mostEdgesNamed = 10
+	// maxWitnessSteps bounds the steps of all witnesses, which grow with the square of a test's length.
+	maxWitnessSteps = 5_000_000
 )
 
 // machineFiles returns a name for each machine's files, which differ even where case does
@@ -62,6 +64,15 @@ func writeObservation(ctx context.Context, dir string, o *report.Observation) er
 // witness share a file, which names them in a comment.
 func witnessFiles(o *report.Observation) (map[string][]byte, error) {
 	files, shows := map[string][]byte{}, map[string][]string{}
+	steps := 0
+	for _, a := range o.Machines {
+		for _, e := range a.Edges {
+			steps += e.Witness.Len()
+		}
+	}
+	if steps > maxWitnessSteps {
+		return nil, fmt.Errorf("the witnesses would have %d steps in all, and the limit is %d; lower --steps or --max-states, or use --only-state or --only-test", steps, maxWitnessSteps)
+	}
 	o.Witnesses = map[*osm.Edge]string{}
 	for _, a := range o.Machines {
 		for _, e := range a.Edges {

@@ -17,6 +17,9 @@ import (
 // quietTime is how long the exploration goes on without a line in the log.
 const quietTime = 5 * time.Second
 
+// waryRequests is how many requests are careful after a death, since one tends to follow another.
+const waryRequests = 8
+
 func (s *observer) showProgress() {
 	if s.shown.IsZero() {
 		s.shown = time.Now()
@@ -32,10 +35,12 @@ func (s *observer) probe(ctx context.Context, r *osm.Request) (*osm.Reply, error
 	if s.showProgress(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	reply, first, err := s.lone.Worker.Call(ctx, wire.Request{Observe: r})
+	reply, first, err := s.lone.Worker.Call(ctx, wire.Request{Observe: r, Careful: s.wary > 0})
 	death := first
-	if err == nil && first != nil {
-		reply, death, err = s.lone.Worker.Call(ctx, wire.Request{Observe: r, Careful: true})
+	if s.wary = max(0, s.wary-1); first != nil {
+		if s.wary = waryRequests; !first.Witnessed {
+			reply, death, err = s.lone.Worker.Call(ctx, wire.Request{Observe: r, Careful: true})
+		}
 	}
 	switch {
 	case err != nil:

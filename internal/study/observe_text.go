@@ -25,18 +25,19 @@ func summariseObservation(o *report.Observation, dir string) string {
 		if !a.Whole() && a.Variables != nil {
 			continue
 		}
-		hints, more := a.Hints(hintsPerKind)
-		for _, h := range hints {
+		shown := map[string]int{}
+		for _, h := range a.Hints() {
 			// Every machine has the failures, so they are told once.
-			if h.Kind != "fails" {
-				line("  %-7s  %s", h.Kind, h.Text)
-			} else if a.Variables == nil {
-				line("  %-7s  %s", h.Kind, h.Text)
-				line("  %-7s  %s", "", filepath.Join(dir, o.Witnesses[h.Edge]))
+			if h.Kind == report.Fails && a.Variables != nil {
+				continue
 			}
-		}
-		if more > 0 {
-			line("  and more, on the page")
+			if shown[h.Kind]++; shown[h.Kind] == hintsPerKind+1 {
+				line("  %-7s  more, on the page", h.Kind)
+			} else if shown[h.Kind] <= hintsPerKind {
+				if line("  %-7s  %s", h.Kind, h.Text); h.Edge != nil {
+					line("  %-7s  %s", "", filepath.Join(dir, o.Witnesses[h.Edge]))
+				}
+			}
 		}
 	}
 	line("")
