@@ -11,7 +11,7 @@ import (
 // result does not depend on the machine.
 const (
 	triesPerState = 50
-	workPerState  = 100_000
+	workPerState  = 30_000
 )
 
 // Augment tries every enabled transition in each concrete state, within the limits.

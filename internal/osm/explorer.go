@@ -106,6 +106,16 @@ func NewExplorer(limits Limits, probe func(context.Context, *Request) (*Reply, e
 // Size returns the numbers of concrete states and steps.
 func (x *Explorer) Size() (states, steps int) { return len(x.states), len(x.steps) }
 
+// Finished returns the number of concrete states that were explored, or that no step leaves.
+func (x *Explorer) Finished() (n int) {
+	for _, s := range x.states {
+		if s.explored || !s.canMove() {
+			n++
+		}
+	}
+	return n
+}
+
 // probe runs the first cases of a request.
 func (x *Explorer) probe(ctx context.Context, r Request) ([]*Run, error) {
 	r.Steps, r.Hasty = x.Steps, x.hung
@@ -156,6 +166,9 @@ func (x *Explorer) Learn(ctx context.Context, tests int, test func(int) Case, wa
 	for i := 0; i < tests; {
 		if x.lost >= maxInitialLosses && test(i).Test == nil {
 			x.caveat("Tests hung or ended their process so often that only %d of the %d initial ones were run.", i, tests)
+			break
+		} else if i > 0 && x.work/workPerState >= max(x.States, DefaultStates) && test(i).Test == nil {
+			x.caveat("The states are so large that only %d of the %d initial tests were run; raise --max-states, or use mbt.Distinguish.", i, tests)
 			break
 		}
 		cases := make([]Case, min(tests-i, testsAtOnce))

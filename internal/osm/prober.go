@@ -46,6 +46,9 @@ func (p *Prober) Probe(ctx context.Context, r *Request, wrap func(int, walk.Driv
 	return b.reply, errors.Join(b.err, ctx.Err())
 }
 
+// maxReplyWork ends a batch early, so that the explorer can keep to its allowance.
+const maxReplyWork = 2_000_000
+
 // A batch is the series of tests that answers one request.
 type batch struct {
 	*Prober
@@ -61,7 +64,7 @@ type batch struct {
 // Next implements walk.Series.
 func (b *batch) Next() walk.Driver {
 	i := len(b.reply.Runs)
-	if i == len(b.Cases) || b.err != nil || b.reply.Spoilt() {
+	if i == len(b.Cases) || b.err != nil || b.reply.Spoilt() || b.reply.Work > maxReplyWork {
 		return nil
 	}
 	b.watch = newWatch(b.camera)

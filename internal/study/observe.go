@@ -99,7 +99,7 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 	states, steps := s.Size()
 	o := &report.Observation{
 		Package: s.lone.Package, Test: s.lone.Test, Model: s.lone.Model, Caveats: append(s.Caveats(), s.caveats...), Replay: s.replayCommand(),
-		Extent: fmt.Sprintf("From %s: %s, of which %d explored, and %s.", suite, prose.Count(states, "concrete state"), s.Explored, prose.Count(steps, "concrete step")),
+		Extent: fmt.Sprintf("From %s: %s, of which %d explored, and %s.", suite, prose.Count(states, "concrete state"), s.Finished(), prose.Count(steps, "concrete step")),
 	}
 	for i, file := range machineFiles(machines) {
 		drawn, err := report.Draw(machines[i], machineTitle(machines[i]), file)

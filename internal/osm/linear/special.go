@@ -91,7 +91,7 @@ func (s *Sequence) instant(t time.Time) {
 	case s.flag(t.IsZero()):
 	case s.FakeTime:
 		s.number(uint64(time.Until(t)))
-	case s.flag(t != t.Round(0) || time.Until(t).Abs() < recent): //nolint:staticcheck // only == sees the monotonic reading
+	case s.flag(t != t.Round(0) || time.Until(t).Abs() < recent): // only == sees the monotonic reading
 	default:
 		s.number(uint64(t.Unix()))
 		s.number(uint64(t.Nanosecond()))
