@@ -65,12 +65,12 @@ func TestVersion1OpensWhole(t *testing.T) {
 
 // The keys alone do not fix what the counters, the eras and the kinds of choice stand for.
 func TestVersion1KeepsItsMeaning(t *testing.T) {
-	merged, _, err := Merge(t.TempDir(), []string{interrupted, finished})
+	shards, _, err := loadShards([]string{interrupted, finished}, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got strings.Builder
-	r := merged.Runs[1]
+	r := (*State)(nil).plus(shards[0]).plus(shards[1]).Runs[1]
 	for _, metric := range runner.Metrics() {
 		for _, item := range r.Coverage().Items(metric) {
 			fmt.Fprintln(&got, metric, item.Model, item.State, item.Transition, item.Outcome, item.Guard, item.Next, item.Count)
@@ -169,7 +169,7 @@ func FuzzCheckpoint(f *testing.F) {
 			sum.plus(other).Complete = true // which brings the gates in
 		}
 		reportOn(t, s)
-		reportOn(t, sum)
+		summaryOf(sum)
 		c := &coordinator{Observer: Observer{Log: zerolog.Nop()}, state: s, workers: 2, began: time.Now()}
 		for range 8 { // as far as a resumed campaign gets without a worker
 			c.nextTask(&remote.Worker{})

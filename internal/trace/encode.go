@@ -19,18 +19,23 @@ const Version = 1
 func Comment(lines ...string) []byte {
 	var out bytes.Buffer
 	for _, line := range lines {
-		out.WriteString("# ")
-		// YAML ends a line at more characters than newline, and forbids others.
-		for _, r := range line {
-			if strconv.IsPrint(r) {
-				out.WriteRune(r)
-			} else {
-				out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-			}
-		}
-		out.WriteByte('\n')
+		out.WriteString("# " + comment(line) + "\n")
 	}
 	return out.Bytes()
+}
+
+// comment spells out what a comment cannot hold. YAML ends a line at more characters than
+// newline, and forbids others; its encoder panics on what is not UTF-8.
+func comment(line string) string {
+	var out strings.Builder
+	for _, r := range line {
+		if strconv.IsPrint(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
 }
 
 // Encode writes a trace as the text of a file.
@@ -110,7 +115,7 @@ func values(s *Step) *yaml.Node {
 		if c.IsText() || c.Kind == Literal {
 			node = text(c.Text)
 		} else if c.Kind == Pick && c.Text != "" && len(picked) < 4 {
-			picked = append(picked, c.Text)
+			picked = append(picked, comment(c.Text))
 		}
 		byName[c.Name] = append(byName[c.Name], node)
 	}

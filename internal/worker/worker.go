@@ -118,12 +118,14 @@ func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error
 	switch {
 	case r.Search != nil:
 		return s.search(ctx, r.Search, r.Careful)
+	case r.Replay != nil:
+		return s.replay(ctx, r.Replay, r.Careful)
 	case r.Infer != nil:
 		return s.infer(ctx, r.Infer, r.Careful)
 	case r.Observe != nil:
 		return s.observe(ctx, r.Observe, r.Careful)
 	}
-	return s.replay(ctx, r.Replay, r.Careful)
+	return wire.Reply{}, errors.New("mbtrun's request asks for nothing that this worker knows")
 }
 
 // listen passes requests on. If the pipe breaks, mbtrun has died, and the process must
