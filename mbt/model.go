@@ -32,7 +32,7 @@ func builderOf(m Runnable) *graph.Builder {
 
 // New returns a model with no transitions. Its name appears in reports and trace files.
 func New[S any](name string) *Model[S] {
-	return (*Model[S])(graph.New(name, reflect.TypeFor[S]().String()))
+	return (*Model[S])(graph.New(name, reflect.TypeFor[S]()))
 }
 
 // Setup sets the function that makes the state, once for each test. A model that

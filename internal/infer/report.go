@@ -124,7 +124,7 @@ func (s *study) writeReport(points []*point, outgrown []*property) {
 		s.report.Selected = append(s.report.Selected, selected)
 	}
 	for _, pt := range points {
-		section := Section{Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning, Type: pt.graph.Type, Samples: pt.scopes[0].samples}
+		section := Section{Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning, Type: pt.graph.Type.String(), Samples: pt.scopes[0].samples}
 		for _, l := range pt.leaves {
 			section.Values = append(section.Values, l.Value)
 		}

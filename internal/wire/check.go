@@ -37,7 +37,8 @@ func (r *Request) Check() error {
 // Check says why a reply is no answer to a request, if it is none.
 func (r *Reply) Check(request *Request) error {
 	switch {
-	case (request.Search == nil) != (r.Searched == nil), (request.Replay == nil) != (r.Replayed == nil), (request.Infer == nil) != (r.Inferred == nil):
+	case (request.Search == nil) != (r.Searched == nil), (request.Replay == nil) != (r.Replayed == nil), (request.Infer == nil) != (r.Inferred == nil),
+		(request.Observe == nil) != (r.Observed == nil), r.Observed != nil && len(r.Observed.Runs) > len(request.Observe.Cases):
 		return errors.New("it answers another request")
 	case request.Search != nil:
 		return r.Searched.check(&request.Search.Span)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/infer"
+	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
@@ -69,9 +70,10 @@ type Listing struct {
 
 // A Request asks for one thing. The empty one ends the worker.
 type Request struct {
-	Search *Search      `json:",omitempty"`
-	Replay *Replay      `json:",omitempty"`
-	Infer  *infer.Order `json:",omitempty"`
+	Search  *Search      `json:",omitempty"`
+	Replay  *Replay      `json:",omitempty"`
+	Infer   *infer.Order `json:",omitempty"`
+	Observe *osm.Request `json:",omitempty"`
 	// Hurry asks that a search in progress end after its current test. It gets no reply.
 	Hurry bool `json:",omitempty"`
 	// Careful asks for every step in the journal, and for a pause after one that starts
@@ -112,6 +114,7 @@ type Reply struct {
 	Searched *Searched     `json:",omitempty"`
 	Replayed *Replayed     `json:",omitempty"`
 	Inferred *infer.Report `json:",omitempty"`
+	Observed *osm.Reply    `json:",omitempty"`
 	// Err is a mistake in the model or the settings.
 	Err string `json:",omitempty"`
 	// Spoilt says that a test hung. Its goroutine lives on, so the process should not.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/wire"
@@ -77,6 +78,7 @@ func list(path string, call wire.Call, model *graph.Builder, settings runner.Set
 type server struct {
 	plan     *runner.Plan
 	searcher *runner.Searcher
+	prober   *osm.Prober // made when first needed
 	journal  *wire.Journal
 	limit    *memoryLimit
 	hurry    atomic.Bool
@@ -120,6 +122,8 @@ func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error
 		return s.replay(ctx, r.Replay, r.Careful)
 	case r.Infer != nil:
 		return s.infer(ctx, r.Infer, r.Careful)
+	case r.Observe != nil:
+		return s.observe(ctx, r.Observe, r.Careful)
 	}
 	return wire.Reply{}, errors.New("mbtrun's request asks for nothing that this worker knows")
 }
