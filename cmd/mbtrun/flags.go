@@ -40,6 +40,11 @@ func (s *settings) defineSwitch(name, usage string, set func(*campaign.Options, 
 
 func asText(text string) (string, error) { return text, nil }
 
+// asList splits at commas and at spaces, as the go command does its tags.
+func asList(text string) ([]string, error) {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }), nil
+}
+
 // asNumber reads decimal digits only, where pflag would take 010 for eight.
 func asNumber(least, most uint64) func(string) (uint64, error) {
 	return func(text string) (uint64, error) {
@@ -67,9 +72,7 @@ func (s *settings) defineConfig() {
 
 func (s *settings) defineBuild() {
 	s.defineSwitch("race", "build with the race detector", func(o *campaign.Options, on bool) { o.Build.Race = on })
-	define(s, "tags", "build with a comma-separated `LIST` of tags", asText, func(o *campaign.Options, tags string) {
-		o.Build.Tags = strings.FieldsFunc(tags, func(r rune) bool { return r == ',' || r == ' ' })
-	})
+	define(s, "tags", "build with a comma-separated `LIST` of tags", asList, func(o *campaign.Options, tags []string) { o.Build.Tags = tags })
 }
 
 // defineSelection adds the flags that say which tests are meant.

@@ -1,19 +1,16 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"math"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/display"
 	"github.com/gombat/gombat/internal/infer"
 	"github.com/gombat/gombat/internal/study"
 )
@@ -29,51 +26,33 @@ not a failure: the exit status is 0.`,
 		Example: `  mbtrun infer --run TestStack --out inferred ./stack`,
 	}
 	order := infer.Order{Technique: infer.Removal, Tests: 10_000, Steps: 32, Rounds: 3, Time: time.Minute}
-	s := &settings{flags: cmd.Flags()}
-	s.defineTests()
-	s.defineBuild()
-	model := cmd.Flags().String("model", "", "take the model with this `NAME`, if the test runs several")
-	out := cmd.Flags().String("out", "", "write invariants.txt and selected/*.yaml into `DIR`")
+	s := defineStudy(cmd, checkCoverage, func(ctx context.Context, lone *campaign.Lone, o *campaign.Options, log zerolog.Logger) (string, error) {
+		return study.Infer(ctx, lone, order, o.Out, log)
+	})
 	cmd.Flags().BoolVar(&order.All, "all", false, "also select tests for properties that only reflect the suite's own inputs")
 	define(s, "technique", "select by `NAME`: removal ignores the inferred preconditions, basic keeps within them, structural goes by new code (default removal)", asTechnique,
 		func(o *campaign.Options, t infer.Technique) {
 			order.Technique, o.Build.Cover = t, t == infer.Structural
 		})
-	define(s, "coverpkg", "for structural, count the code of a comma-separated `LIST` of packages (default: those of the test's module)", asText,
-		func(o *campaign.Options, list string) { o.Build.CoverPackages = strings.Split(list, ",") })
-	define(s, "seed", "seed the tests with `N` (default 0)", asNumber(0, math.MaxUint64), func(o *campaign.Options, n uint64) { o.Seed = &n })
+	define(s, "coverpkg", "for structural, count the code of a comma-separated `LIST` of packages (default: those of the test's module)", asList,
+		func(o *campaign.Options, list []string) { o.Build.CoverPackages = list })
 	define(s, "tests", "generate `N` tests in each round (default 10000)", asNumber(1, math.MaxInt32), func(_ *campaign.Options, n uint64) { order.Tests = int64(n) })
 	define(s, "steps", "give each at most `N` steps (default 32)", asNumber(1, math.MaxInt32),
 		func(o *campaign.Options, n uint64) { order.Steps, o.Flags.Steps = int(n), int(n) })
 	define(s, "rounds", "add the selected tests to the suite and go again, for `N` rounds at most (default 3)", asNumber(1, math.MaxInt32),
 		func(_ *campaign.Options, n uint64) { order.Rounds = int(n) })
 	define(s, "duration", "generate for `D` at most (default 1m)", asDuration(1), func(_ *campaign.Options, d time.Duration) { order.Time = d })
-	cmd.RunE = func(cmd *cobra.Command, packages []string) (err error) {
-		o, err := s.options(packages)
-		switch {
-		case err != nil:
-			return err
-		case o.Built == "" && o.Build.Patterns == nil:
-			return errNoPackages
-		case *out == "":
-			return errors.New("infer needs --out DIR")
-		case o.Build.Cover && o.Built != "":
-			return errors.New("the structural technique builds the test for coverage, so it takes PACKAGE, not --built")
-		case o.Build.CoverPackages != nil && !o.Build.Cover:
-			return errors.New("--coverpkg needs --technique structural")
-		}
-		o.Seed = cmp.Or(o.Seed, new(uint64))
-		log := display.New(os.Stderr, false).Log
-		lone, err := campaign.OpenLone(cmd.Context(), o, *model, log)
-		if err != nil {
-			return cmp.Or(cmd.Context().Err(), err)
-		}
-		defer func() { err = errors.Join(err, lone.Close(cmd.Context())) }()
-		summary, err := study.Infer(cmd.Context(), lone, order, *out, log)
-		fmt.Fprint(cmd.OutOrStdout(), summary)
-		return cmp.Or(cmd.Context().Err(), err)
-	}
 	return cmd
+}
+
+func checkCoverage(o *campaign.Options) error {
+	switch {
+	case o.Build.Cover && o.Built != "":
+		return errors.New("the structural technique builds the test for coverage, so it takes PACKAGE, not --built")
+	case o.Build.CoverPackages != nil && !o.Build.Cover:
+		return errors.New("--coverpkg needs --technique structural")
+	}
+	return nil
 }
 
 func asTechnique(text string) (infer.Technique, error) {

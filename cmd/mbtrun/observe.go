@@ -1,17 +1,16 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"regexp"
 
+	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/display"
 	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/study"
 )
@@ -29,35 +28,21 @@ The exit status is 0 even if steps failed: they are part of the result.`,
 		Example: `  mbtrun observe --run '^TestStack$' --out machines ./stack
   mbtrun observe --combine empty,full --only-transition 'push|pop' --out machines ./stack`,
 	}
-	s, o := &settings{flags: cmd.Flags()}, &study.ObserveOptions{}
-	s.defineTests()
-	s.defineBuild()
-	s.defineObserve(o)
-	cmd.RunE = func(cmd *cobra.Command, packages []string) (err error) {
-		switch o.Options, err = s.options(packages); {
-		case err != nil:
-			return err
-		case o.Built == "" && o.Build.Patterns == nil:
-			return errNoPackages
-		case o.Out == "":
-			return errors.New("observe needs --out, a folder for the machines")
-		case len(o.Combine) == 1:
+	o := &study.ObserveOptions{}
+	check := func(*campaign.Options) error {
+		if len(o.Combine) == 1 {
 			return errors.New("--combine needs two or more variables; each has its own machine anyway")
 		}
-		summary, err := study.Observe(cmd.Context(), o, display.New(os.Stderr, false).Log)
-		if err != nil {
-			return cmp.Or(cmd.Context().Err(), err)
-		}
-		fmt.Fprint(cmd.OutOrStdout(), summary)
 		return nil
 	}
+	defineStudy(cmd, check, func(ctx context.Context, lone *campaign.Lone, c *campaign.Options, log zerolog.Logger) (string, error) {
+		o.Options = c
+		return study.Observe(ctx, lone, o, log)
+	}).defineObserve(o)
 	return cmd
 }
 
 func (s *settings) defineObserve(o *study.ObserveOptions) {
-	s.flags.StringVar(&o.Model, "model", "", "take the model with this `NAME`, if the test runs several")
-	define(s, "out", "write into `DIR`, in place of an earlier observation", asText, func(c *campaign.Options, dir string) { c.Out = dir })
-	define(s, "seed", "seed the generated tests with `N` (default 0)", asNumber(0, math.MaxUint64), func(c *campaign.Options, n uint64) { c.Seed = &n })
 	define(s, "tests", fmt.Sprintf("generate `N` initial tests (default: %d, or none if there are trace files)", osm.DefaultTests), asNumber(1, math.MaxInt32),
 		func(c *campaign.Options, n uint64) { c.Flags.Tests = int64(n) })
 	define(s, "steps", fmt.Sprintf("make at most `N` steps in a test (default %d)", osm.DefaultSteps), asNumber(1, math.MaxInt32),

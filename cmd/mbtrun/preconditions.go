@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +29,10 @@ and failed. It needs no model. If tests fail, the counts are still shown, and th
 	flags.StringVar(&o.Run, "run", "", "run only the tests that match `REGEXP`, as go test does")
 	flags.StringSliceVar(&o.TestedBy, "tested-by", nil, "run the tests of a comma-separated `LIST` of packages (default: PACKAGES)")
 	flags.StringArrayVar(&o.Profiles, "profile", nil, "run no tests, and read a cover profile from `FILE`; several add up")
-	tags := flags.String("tags", "", "build with a comma-separated `LIST` of tags")
+	flags.Func("tags", "build with a comma-separated `LIST` of tags", func(text string) (err error) {
+		o.Tags, err = asList(text)
+		return err
+	})
 	asJSON := flags.Bool("json", false, "print the guards as a JSON array")
 	cmd.RunE = func(cmd *cobra.Command, packages []string) error {
 		if _, err := regexp.Compile(o.Run); err != nil {
@@ -40,7 +42,7 @@ and failed. It needs no model. If tests fail, the counts are still shown, and th
 		} else if o.Profiles != nil && (flags.Changed("run") || flags.Changed("tested-by")) {
 			return errors.New("--profile runs no tests, so it takes neither --run nor --tested-by")
 		}
-		o.Patterns, o.Tags = packages, strings.FieldsFunc(*tags, func(r rune) bool { return r == ',' || r == ' ' })
+		o.Patterns = packages
 		report, err := guardcov.Measure(cmd.Context(), o)
 		if err != nil {
 			return cmp.Or(cmd.Context().Err(), err)

@@ -108,12 +108,16 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 	for _, r := range runs {
 		oneCall := r.Package == sum.Package && r.Test == sum.Test && r.Model == sum.Model
 		if !oneCall && !alike(runs[0], r) {
-			return nil, fmt.Errorf("several models match; choose one by its test, its name or its package:%s", listRuns(runs))
+			return nil, severalModels(runs)
 		}
 		sum.Sum.Add(r.Total())
 		sum.Counts.Add(r.allCounts().Models()...)
 	}
 	return sum.forReport(), nil
+}
+
+func severalModels(runs []*Run) error {
+	return fmt.Errorf("several models match; choose one by its test, its name or its package:%s", listRuns(runs))
 }
 
 func listRuns(runs []*Run) string {

@@ -12,8 +12,6 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/gombat/gombat/internal/nearest"
-	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/remote"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/tb"
@@ -58,24 +56,16 @@ func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger)
 	return &Lone{r, &remote.Worker{Target: r.target, Journal: filepath.Join(scratch, "journal")}, r.files, scratch}, nil
 }
 
-func onlyRun(runs []*Run, model string) (*Run, error) {
-	var models, tests, names []string
-	var chosen *Run
-	for _, r := range runs {
-		// Several calls with one model in one test differ only in their options.
-		if models = append(models, r.Model); r.Nth == 0 && (model == "" || r.Model == model) {
-			chosen, tests, names = r, append(tests, r.Package+" "+r.Test), append(names, r.Name())
-		}
+func onlyRun(all []*Run, model string) (*Run, error) {
+	// Several calls with one model in one test differ only in their options.
+	runs := slices.DeleteFunc(slices.Clone(all), func(r *Run) bool { return r.Nth > 0 || model != "" && r.Model != model })
+	switch len(runs) {
+	case 0:
+		return nil, fmt.Errorf("no model found: none is named %q; there are:%s", model, listRuns(all))
+	case 1:
+		return runs[0], nil
 	}
-	switch {
-	case len(names) == 0:
-		return nil, fmt.Errorf("no model found: no test runs a model %q%s", model, nearest.Hint(model, models))
-	case len(slices.Compact(tests)) > 1:
-		return nil, fmt.Errorf("one model is needed, but there are %d: %s; choose with --run, or by the package", len(names), prose.List(names, 8))
-	case len(names) > 1:
-		return nil, fmt.Errorf("%s runs several models: %s; choose with --model", chosen.Test, prose.List(slices.Compact(models), 8))
-	}
-	return chosen, nil
+	return nil, severalModels(runs)
 }
 
 // Close ends the worker, and removes the scratch folder.

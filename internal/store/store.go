@@ -78,6 +78,11 @@ func List(dir string) ([]string, error) {
 	return paths, err
 }
 
+// Stem returns the part of a trace file's name that tells a reader what it is: its last step.
+func Stem(t *trace.Trace) string {
+	return Name(strings.ReplaceAll(cmp.Or(t.Steps[t.Len()].Transition, "setup"), " ", "-"))
+}
+
 // Save writes a trace into a folder, and returns the file's path. The name comes
 // from the last step and the contents, so no other trace is ever overwritten.
 func Save(dir string, t *trace.Trace, suffix string) (string, error) {
@@ -85,8 +90,7 @@ func Save(dir string, t *trace.Trace, suffix string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	last := cmp.Or(t.Steps[t.Len()].Transition, "setup")
-	path := filepath.Join(dir, Name(strings.ReplaceAll(last, " ", "-"))+"-"+digest(data)+suffix)
+	path := filepath.Join(dir, Stem(t)+"-"+digest(data)+suffix)
 	return path, WriteFile(path, data)
 }
 

@@ -33,7 +33,10 @@ func Infer(ctx context.Context, lone *campaign.Lone, order infer.Order, dir stri
 	if err := in.run(ctx, log); err != nil {
 		return "", err
 	}
-	return in.summary(dir), in.write(dir)
+	if err := in.write(dir); err != nil {
+		return "", err
+	}
+	return in.summary(dir), nil
 }
 
 // run asks a worker for the report. A test that hangs or kills the worker is selected, and

@@ -2,11 +2,9 @@ package study
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,16 +26,9 @@ const (
 // mostReasons is how many of a test's reasons the summary shows; its file has them all.
 const mostReasons = 3
 
-// selectedMark begins a selected test's file. Only such files are replaced by a later run.
-const selectedMark = "Selected by mbtrun infer"
-
-var notInName = regexp.MustCompile(`\s+`)
-
 // file returns the path of the i-th selected test within the folder.
 func (in *inference) file(i int) string {
-	t := in.Selected[i].Trace
-	name := store.Name(notInName.ReplaceAllString(cmp.Or(t.Steps[t.Len()].Transition, "setup"), "-"))
-	return filepath.Join(selectedName, fmt.Sprintf("%0*d-%s.yaml", max(2, len(fmt.Sprint(len(in.Selected)))), i+1, name))
+	return fmt.Sprintf("%s/%0*d-%s.yaml", selectedName, max(2, len(fmt.Sprint(len(in.Selected)))), i+1, store.Stem(in.Selected[i].Trace))
 }
 
 // reasons says why a test was selected, a line each.
@@ -59,27 +50,26 @@ func (in *inference) reasons(s infer.Selected) []string {
 }
 
 func (in *inference) write(dir string) error {
-	earlier, err := store.List(filepath.Join(dir, selectedName))
-	for _, path := range earlier {
-		if data, readErr := os.ReadFile(path); readErr == nil && strings.HasPrefix(string(data), "# "+selectedMark) {
-			err = errors.Join(err, os.Remove(path))
-		}
-	}
-	err = errors.Join(err, os.MkdirAll(filepath.Join(dir, selectedName), 0o777))
+	files := map[string][]byte{}
 	for i, s := range in.Selected {
 		if s.Failure != nil {
 			s.Trace.Failure = s.Failure.Headline()
 		}
-		data, encodeErr := s.Trace.Encode()
+		data, err := s.Trace.Encode()
+		if err != nil {
+			return err
+		}
 		steps := strings.Split(strings.TrimRight(console.Steps(s.Trace), "\n"), "\n")
-		comment := trace.Comment(slices.Concat([]string{fmt.Sprintf("%s in round %d.", selectedMark, s.Round)}, in.reasons(s), steps)...)
-		err = cmp.Or(err, encodeErr, store.WriteFile(filepath.Join(dir, in.file(i)), append(comment, data...)))
+		comment := slices.Concat([]string{fmt.Sprintf("Selected by mbtrun infer in round %d.", s.Round)}, in.reasons(s), steps)
+		files[in.file(i)] = append(trace.Comment(comment...), data...)
 	}
-	if in.order.Technique == infer.Structural {
+	if in.order.Technique != infer.Structural {
+		files[invariantsName], files[checksName] = []byte(in.invariants()), []byte(in.checks())
+	}
+	if err := replaceOutput(dir, "infer", files); err != nil {
 		return err
 	}
-	return cmp.Or(err, store.WriteFile(filepath.Join(dir, invariantsName), []byte(in.invariants())),
-		store.WriteFile(filepath.Join(dir, checksName), []byte(in.checks())))
+	return os.MkdirAll(filepath.Join(dir, selectedName), 0o777)
 }
 
 func (in *inference) suite() string {

@@ -24,7 +24,6 @@ import (
 // among those of a campaign.
 type ObserveOptions struct {
 	*campaign.Options
-	Model              string
 	MaxStates, MaxArgs int
 	// Combine names the variables of one more machine.
 	Combine                             []string
@@ -33,13 +32,7 @@ type ObserveOptions struct {
 
 // Observe extracts a model's observer abstractions, writes them into a folder, and returns
 // a summary for the terminal.
-func Observe(ctx context.Context, o *ObserveOptions, log zerolog.Logger) (summary string, err error) {
-	o.Seed = cmp.Or(o.Seed, new(uint64))
-	lone, err := campaign.OpenLone(ctx, o.Options, o.Model, log)
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, lone.Close(ctx)) }()
+func Observe(ctx context.Context, lone *campaign.Lone, o *ObserveOptions, log zerolog.Logger) (summary string, err error) {
 	s := &observer{ObserveOptions: o, lone: lone, log: log}
 	s.Explorer = osm.NewExplorer(s.limits(), s.probe)
 	observation, err := s.observe(ctx)

@@ -80,8 +80,7 @@ func witnessFiles(o *report.Observation) (map[string][]byte, error) {
 			if err != nil {
 				return nil, fmt.Errorf("the witness of %v: %w", e, err)
 			}
-			last := cmp.Or(e.Witness.Steps[e.Witness.Len()].Transition, "setup")
-			path := fmt.Sprintf("witnesses/%s-%.6x.yaml", store.Name(strings.ReplaceAll(last, " ", "-")), sha256.Sum256(data))
+			path := fmt.Sprintf("witnesses/%s-%.6x.yaml", store.Stem(e.Witness), sha256.Sum256(data))
 			if o.Witnesses[e], files[path] = path, data; len(shows[path]) < mostEdgesNamed {
 				shows[path] = append(shows[path], e.String())
 			}
