@@ -75,17 +75,16 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	for _, failure := range result.Failures {
-		fmt.Println(failure.Message)
-		for _, step := range failure.Trace.Steps {
-			fmt.Printf("%s: %s → %s\n", step.Transition, step.From, step.To)
-		}
-	}
+	fmt.Println(result.Failures[0])
 	// Output:
-	// the customer is still charged 1
-	// in invariant "a canceled order costs nothing"
-	// add: cart → cart
-	// pay: cart → paid
-	// amend: paid → cart
-	// cancel: cart → canceled
+	// example_order_test.go:70: the customer is still charged 1
+	//
+	// order failed in invariant "a canceled order costs nothing", after step 4 (test 15, shrunk from 68 steps):
+	//                       setup
+	//                         charged = 0
+	//   1  cart             add(price=1)
+	//   2  cart → paid      pay
+	//                         charged: 0 → 1
+	//   3  paid → cart      amend
+	//   4  cart → canceled  cancel
 }
