@@ -6,18 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/gombat/gombat/internal/store"
-	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/value"
 )
@@ -26,6 +23,7 @@ import (
 const (
 	checkpointName = "campaign.json"
 	summaryName    = "summary.json"
+	junitName      = "junit.xml"
 	failuresName   = "failures"
 	lockName       = ".lock"
 	scratchName    = ".work" // binaries and journals, while it runs
@@ -38,6 +36,7 @@ const lockPatience = 2 * time.Second
 // A folder is a campaign's folder, locked against other processes.
 type folder struct {
 	dir     string
+	built   string // the build folder that the campaign runs from, if any
 	lock    *flock.Flock
 	written map[string]*trace.Trace // the trace files as they stand
 }
@@ -64,24 +63,6 @@ func openFolder(dir string) (*folder, error) {
 func (f *folder) scratch() string { return filepath.Join(f.dir, scratchName) }
 
 func (f *folder) close() error { return errors.Join(os.RemoveAll(f.scratch()), f.lock.Close()) }
-
-// Load reads the checkpoint in a folder. If there is none, it returns nil.
-func Load(dir string) (*State, error) {
-	var s State
-	path := filepath.Join(dir, checkpointName)
-	if err := store.ReadJSON(path, stateVersion, &s); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if s.Shard.Index < 0 || s.Shard.Index >= s.Shard.Count || s.Shard.Count > maxShards || slices.Contains(s.Runs, nil) {
-		return nil, fmt.Errorf("%s is damaged: parts of it are missing", path)
-	}
-	for _, r := range s.Runs {
-		r.Counts = cmp.Or(r.Counts, &tally.Counts{}) // a run that has not begun has none
-	}
-	return &s, nil
-}
 
 // traceFile returns the path of a failure's trace within the folder. It depends on the
 // group alone, so a better trace replaces a worse one.
@@ -110,7 +91,9 @@ func snapshotOf(s *State) (*snapshot, error) {
 		}
 	}
 	var err error
-	snap.checkpoint, err = json.Marshal(s)
+	if snap.checkpoint, err = json.Marshal(s); len(snap.checkpoint) > store.MaxJSONSize {
+		err = fmt.Errorf("the checkpoint would pass its limit of %d GiB; go on from the last with --resume and fewer --workers, or split the campaign with --run", store.MaxJSONSize>>30)
+	}
 	return snap, err
 }
 
@@ -138,6 +121,13 @@ func (f *folder) writeReports(s *State) error {
 	snap, err := snapshotOf(s)
 	if err == nil {
 		err = f.write(snap)
+	}
+	if err != nil {
+		return err
+	}
+	junit, err := s.junit(f.dir, f.built)
+	if err == nil {
+		err = f.writeFile(junitName, junit)
 	}
 	if err != nil {
 		return err

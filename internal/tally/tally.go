@@ -3,8 +3,6 @@ package tally
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -19,37 +17,42 @@ type Counts struct {
 
 // A Model holds the counts of one model, over all its instances.
 type Model struct {
-	Graph    *graph.Model
-	Root     bool
-	Slots    []int64 // laid out by Graph
-	Disabled []bool  // by transition; nil if none is
-	Requires []Require
-	DeadEnds []DeadEnd
-	Overlaps []Overlap
+	Graph    *graph.Model `json:"graph"`
+	Root     bool         `json:"root,omitzero"`
+	Slots    []int64      `json:"slots"`              // laid out by Graph
+	Disabled []bool       `json:"disabled,omitempty"` // by transition; nil if none is
+	Requires []Require    `json:"requires,omitempty"`
+	DeadEnds []DeadEnd    `json:"deadEnds,omitempty"`
+	Overlaps []Overlap    `json:"overlaps,omitempty"`
+	// Declared marks a model that shows in a report even if it was never launched.
+	Declared bool     `json:"declared,omitzero"`
+	History  *History `json:"history,omitzero"` // only a campaign keeps one
 }
 
 // A Require counts the calls of Require under one name on one edge.
 type Require struct {
-	Edge        int
-	Name        string
-	Pos         source.Pos
-	True, False int64
+	Edge  int        `json:"edge"`
+	Name  string     `json:"name"`
+	Pos   source.Pos `json:"pos"`
+	True  int64      `json:"true"`
+	False int64      `json:"false"`
 }
 
 // A DeadEnd counts the instances that were stuck in one state, and describes the
 // shortest test in which one was.
 type DeadEnd struct {
-	State   int
-	Count   int64
-	Length  int      // of the test
-	Path    []string // its last steps
-	Reasons []string // why each edge of the state was not enabled
+	State   int      `json:"state"`
+	Count   int64    `json:"count"`
+	Length  int      `json:"length"`            // of the test
+	Path    []string `json:"path,omitempty"`    // its last steps
+	Reasons []string `json:"reasons,omitempty"` // why each edge of the state was not enabled
 }
 
 // An Overlap names two edges that were enabled at once in an exclusive state.
 type Overlap struct {
-	State         int
-	First, Second int // columns
+	State  int `json:"state"`
+	First  int `json:"first"` // columns
+	Second int `json:"second"`
 }
 
 // Models returns the counts of each model.
@@ -58,14 +61,19 @@ func (c *Counts) Models() []*Model { return c.models }
 // Add adds the counts of some models, which it neither changes nor keeps.
 func (c *Counts) Add(models ...*Model) {
 	for _, m := range models {
-		i, found := slices.BinarySearchFunc(c.models, m, compareModels)
-		if !found {
-			c.models = slices.Insert(c.models, i, &Model{
-				Graph: m.Graph, Root: m.Root, Slots: make([]int64, len(m.Slots)), Disabled: slices.Clone(m.Disabled),
-			})
-		}
-		c.models[i].add(m)
+		c.counterpart(m).add(m)
 	}
+}
+
+// counterpart returns c's counts of the same model, which it begins if there are none.
+func (c *Counts) counterpart(m *Model) *Model {
+	i, found := slices.BinarySearchFunc(c.models, m, compareModels)
+	if !found {
+		c.models = slices.Insert(c.models, i, &Model{
+			Graph: m.Graph, Root: m.Root, Slots: make([]int64, len(m.Slots)), Disabled: slices.Clone(m.Disabled),
+		})
+	}
+	return c.models[i]
 }
 
 func compareModels(a, b *Model) int {
@@ -81,6 +89,9 @@ func compareModels(a, b *Model) int {
 func (m *Model) add(o *Model) {
 	for i, n := range o.Slots {
 		m.Slots[i] += n
+	}
+	if m.Declared = m.Declared || o.Declared; o.History != nil {
+		m.history().add(o.History)
 	}
 	// A transition is disabled in the sum only if it was in every part.
 	for i := range m.Disabled {
@@ -160,20 +171,3 @@ func (m *Model) Visits() []int64 {
 
 // IsDisabled reports whether the Disable option switched a transition off.
 func (m *Model) IsDisabled(t *graph.Transition) bool { return m.Disabled != nil && m.Disabled[t.ID] }
-
-// MarshalJSON writes the counts with the graphs that they belong to. It never writes
-// null, which would be read back as no Counts at all.
-func (c *Counts) MarshalJSON() ([]byte, error) { return json.Marshal(append([]*Model{}, c.models...)) }
-
-// UnmarshalJSON reads what MarshalJSON wrote.
-func (c *Counts) UnmarshalJSON(data []byte) error {
-	if err := json.Unmarshal(data, &c.models); err != nil {
-		return err
-	}
-	for _, m := range c.models {
-		if m.Graph.Link(); len(m.Slots) != m.Graph.Slots {
-			return fmt.Errorf("model %q has %d counts for %d counters", m.Graph.Name, len(m.Slots), m.Graph.Slots)
-		}
-	}
-	return nil
-}
