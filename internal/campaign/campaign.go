@@ -106,7 +106,7 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 	}
 	var models []string
 	for _, pkg := range built.Packages {
-		listings, failed, err := remote.List(ctx, pkg, o.Run, filepath.Join(scratch, "listing"))
+		listings, failed, err := remote.List(ctx, pkg, o.Run, filepath.Join(scratch, "listing"), log)
 		if err != nil {
 			return nil, err
 		} else if failed != "" {
@@ -117,7 +117,7 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
 			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
 			orders.Overrides = r.Settings.overrides()
-			r.target = &remote.Target{Package: pkg, Orders: orders}
+			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log}
 			s.Runs, models = append(s.Runs, r), append(models, r.Model)
 			if l.Settings.Exhaustive {
 				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")

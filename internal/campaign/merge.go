@@ -16,18 +16,20 @@ import (
 // for any order of the folders. A folder with no campaign in it is returned in empty; the
 // shard that belongs there is then missing.
 func Merge(out string, dirs []string) (merged *State, empty []string, err error) {
+	// The folder is made last, so that a merge that is refused leaves nothing behind.
+	if _, err := loadMerge(out); err != nil {
+		return nil, nil, err
+	}
+	shards, empty, err := loadShards(dirs, out)
+	if err != nil {
+		return nil, nil, err
+	}
 	f, err := openFolder(out)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, f.close()) }()
-	if old, err := Load(f.dir); err != nil {
-		return nil, nil, err
-	} else if old != nil && !old.Merged {
-		return nil, nil, fmt.Errorf("%s holds a campaign, which would be overwritten; choose another --out", out)
-	}
-	shards, empty, err := loadShards(dirs, f.dir)
-	if err != nil {
+	if _, err := loadMerge(out); err != nil { // a campaign may have come before the lock
 		return nil, nil, err
 	}
 	for _, index := range slices.Sorted(maps.Keys(shards)) {
@@ -46,8 +48,20 @@ func Merge(out string, dirs []string) (merged *State, empty []string, err error)
 	return merged, empty, f.writeReports(merged)
 }
 
+// loadMerge returns the merge in a folder that is to get another, or nil if it has none.
+func loadMerge(out string) (*State, error) {
+	old, err := Load(out)
+	if old != nil && !old.Merged {
+		return nil, fmt.Errorf("%s holds a campaign, which would be overwritten; choose another --out", out)
+	}
+	return old, err
+}
+
 // loadShards returns the most advanced copy of each shard.
 func loadShards(dirs []string, out string) (shards map[int]*State, empty []string, err error) {
+	if out, err = filepath.Abs(out); err != nil {
+		return nil, nil, err
+	}
 	shards = map[int]*State{}
 	var first *State
 	var firstDir string
@@ -74,7 +88,7 @@ func loadShards(dirs []string, out string) (shards map[int]*State, empty []strin
 		}
 	}
 	if first == nil {
-		return nil, nil, fmt.Errorf("there is no campaign in %s", prose.List(dirs, 8))
+		return nil, nil, fmt.Errorf("there is no campaign in %s; give the folders that the shards had as --out", prose.List(dirs, 8))
 	}
 	return shards, empty, nil
 }

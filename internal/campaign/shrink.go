@@ -23,6 +23,7 @@ import (
 func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, found *runner.Finding) error {
 	f := &Failure{Finding: *found}
 	fatal := f.Kind == tb.Crash || f.Kind == tb.Race || f.Kind == tb.Memory
+	careful := fatal || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
 	var problem error
 	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
 		if problem != nil {
@@ -33,7 +34,7 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 		}
 		var done *wire.Replayed
 		var output string
-		if done, output, problem = replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, fatal); problem != nil {
+		if done, output, problem = replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, careful); problem != nil {
 			return nil, nil
 		}
 		if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining {

@@ -24,3 +24,10 @@ func Inherit(cmd *exec.Cmd, f *os.File) (uintptr, error) {
 
 // Terminated reports whether a process was ended from outside, which Windows does not tell.
 func Terminated(*os.ProcessState) bool { return false }
+
+// A sweeper does nothing here: what a killed mbtrun leaves, stays.
+type sweeper struct{}
+
+func startSweeper(string) sweeper { return sweeper{} }
+func (sweeper) follow(*exec.Cmd)  {}
+func (sweeper) dismiss()          {}

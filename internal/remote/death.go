@@ -41,17 +41,18 @@ func (d *Death) Finding() *runner.Finding {
 // signalTime is how long mbtrun waits for its own copy of a signal that ended a worker.
 const signalTime = 200 * time.Millisecond
 
-func (w *Worker) mourn(ctx context.Context, p *process, careful, frozen bool) (*wire.Reply, *Death, error) {
+// mourn describes the end of a process: its own, or a kill after it had been frozen for a time.
+func (w *Worker) mourn(ctx context.Context, p *process, careful bool, frozen time.Duration) (*wire.Reply, *Death, error) {
 	d := &Death{Testament: wire.ReadJournal(w.Journal, w.Target.Orders.Call.Model), NoCounts: p.hello.NoCounts, Witnessed: careful}
-	if d.Terminated = !frozen && child.Terminated(p.cmd.ProcessState); d.Terminated {
+	if d.Terminated = frozen == 0 && child.Terminated(p.cmd.ProcessState); d.Terminated {
 		time.Sleep(signalTime)
 	}
 	if ctx.Err() != nil {
 		return nil, nil, ctx.Err()
 	}
 	output := p.output.String()
-	if frozen {
-		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozenBeats*wire.Heartbeat)}
+	if frozen > 0 {
+		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozen)}
 	} else if report := lastReport(output, p.cmd.ProcessState.ExitCode()); report >= 0 {
 		d.Failure, output = autopsy{p.hello, w.Target}.read(output[report:]), output[:report]
 	} else {

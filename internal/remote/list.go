@@ -13,6 +13,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/child"
 	"github.com/gombat/gombat/internal/suite"
 	"github.com/gombat/gombat/internal/wire"
 )
@@ -20,12 +23,12 @@ import (
 // List runs once the tests of a package that match a -run pattern, and returns their calls
 // of mbt.Run, in a fixed order. The scratch file is its own. A test that fails before any
 // call is an error; of one that fails later, it returns the output.
-func List(ctx context.Context, pkg *suite.Package, pattern, scratch string) (listings []wire.Listing, failed string, err error) {
+func List(ctx context.Context, pkg *suite.Package, pattern, scratch string, log zerolog.Logger) (listings []wire.Listing, failed string, err error) {
 	tests, patterns, err := selectTests(pkg.Tests, pattern)
 	if err != nil || len(tests) == 0 {
 		return nil, "", err
 	}
-	listings, failed, crashed, err := listTests(ctx, pkg, strings.Join(patterns, "|"), scratch)
+	listings, failed, crashed, err := listTests(ctx, pkg, tests, patterns, scratch, log)
 	// A test that ends the process hides those after it, and one with no call may be the
 	// one that failed. Each of those gets a process of its own.
 	recheck := failed != ""
@@ -33,12 +36,12 @@ func List(ctx context.Context, pkg *suite.Package, pattern, scratch string) (lis
 		listings, failed, recheck = nil, "", true
 	}
 	for i := 0; recheck && i < len(tests) && err == nil; i++ {
-		if slices.ContainsFunc(listings, func(l wire.Listing) bool { return strings.HasPrefix(l.Call.Test+"/", tests[i]+"/") }) {
+		if hasCall(listings, tests[i]) {
 			continue
 		}
 		var own []wire.Listing
 		var output string
-		if own, output, _, err = listTests(ctx, pkg, patterns[i], scratch); own == nil && output != "" && err == nil {
+		if own, output, _, err = listTests(ctx, pkg, tests[i:i+1], patterns[i:i+1], scratch, log); own == nil && output != "" && err == nil {
 			err = fmt.Errorf("%s %s failed before any call of mbt.Run; mend it, or leave it out with --run:\n%s", pkg.ImportPath, tests[i], output)
 		}
 		listings, failed = append(listings, own...), strings.TrimSpace(failed+"\n"+output)
@@ -47,6 +50,11 @@ func List(ctx context.Context, pkg *suite.Package, pattern, scratch string) (lis
 		return cmp.Or(cmp.Compare(a.Call.Test, b.Call.Test), cmp.Compare(a.Call.Model, b.Call.Model), a.Call.Nth-b.Call.Nth)
 	})
 	return listings, failed, err
+}
+
+// hasCall reports whether a top-level test, or a subtest of it, is among some listings.
+func hasCall(listings []wire.Listing, test string) bool {
+	return slices.ContainsFunc(listings, func(l wire.Listing) bool { return strings.HasPrefix(l.Call.Test+"/", test+"/") })
 }
 
 // selectTests returns the tests that a -run pattern selects, and for each a pattern that
@@ -86,23 +94,34 @@ func cutPattern(pattern string, separator byte) (before, after string, found boo
 	return pattern, "", false
 }
 
-func listTests(ctx context.Context, pkg *suite.Package, pattern, scratch string) (listings []wire.Listing, failed string, crashed bool, err error) {
-	cmd, output := command(ctx, pkg, pattern)
+func listTests(ctx context.Context, pkg *suite.Package, tests, patterns []string, scratch string, log zerolog.Logger) (listings []wire.Listing, failed string, crashed bool, err error) {
+	cmd, output := command(ctx, pkg, strings.Join(patterns, "|"))
 	if err := errors.Join(os.RemoveAll(scratch), giveOrders(cmd, wire.Orders{List: scratch})); err != nil {
 		return nil, "", false, err
 	}
-	if err := cmd.Run(); ctx.Err() != nil {
-		return nil, "", false, ctx.Err()
-	} else if cmd.ProcessState == nil {
-		return nil, "", false, err
+	tidy, err := child.Start(cmd)
+	if err != nil {
+		return nil, "", false, cmp.Or(ctx.Err(), err)
+	}
+	defer tidy()
+	defer remind(log, pkg, output, func() []string {
+		soFar, _ := readListings(pkg, scratch) // its last line may be half written
+		return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return hasCall(soFar, test) })
+	})()
+	if err := cmd.Wait(); ctx.Err() != nil || cmd.ProcessState == nil {
+		return nil, "", false, cmp.Or(ctx.Err(), err)
 	}
 	if !cmd.ProcessState.Success() {
 		failed = cmp.Or(output.last(maxOutput), cmd.ProcessState.String())
 	}
-	crashed = !verdictLine.MatchString(output.String())
-	data, err := os.ReadFile(scratch)
+	listings, err = readListings(pkg, scratch)
+	return listings, failed, !verdictLine.MatchString(output.String()), err
+}
+
+func readListings(pkg *suite.Package, path string) (listings []wire.Listing, err error) {
+	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, failed, crashed, nil
+		return nil, nil
 	}
 	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
 		var l wire.Listing
@@ -114,7 +133,7 @@ func listTests(ctx context.Context, pkg *suite.Package, pattern, scratch string)
 		}
 		listings = append(listings, l)
 	}
-	return listings, failed, crashed, err
+	return listings, err
 }
 
 // verdictLine is what package testing prints when it gets through all its tests.

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"github.com/gombat/gombat/internal/child"
 	"github.com/gombat/gombat/internal/gotest"
 	"github.com/gombat/gombat/internal/suite"
@@ -21,8 +23,9 @@ import (
 )
 
 const (
-	// frozenBeats is how many heartbeats a worker may miss before it is taken for frozen.
-	frozenBeats = 60
+	// frozenBeats is how many heartbeats a worker may miss before it is taken for frozen;
+	// hastyBeats is that for a hasty replay.
+	frozenBeats, hastyBeats = 60, 6
 	// hurryTime is how long a worker gets to answer once the campaign is interrupted.
 	hurryTime = time.Second
 	// exitTime is how long a worker gets for its test's cleanups and TestMain's.
@@ -35,6 +38,8 @@ type Target struct {
 	Orders  wire.Orders
 	// Flags are given to the test binary.
 	Flags []string
+	// Log hears of a process that is slow to start.
+	Log zerolog.Logger
 }
 
 // A Worker serves a target. It starts a process when it needs one, and so goes on after
@@ -47,7 +52,8 @@ type Worker struct {
 	StartTime time.Duration
 
 	p       *process
-	printed *tail // by the last process
+	printed *tail         // by the last process
+	beat    time.Duration // if not 0, it replaces wire.Heartbeat, for tests
 }
 
 type process struct {
@@ -56,7 +62,7 @@ type process struct {
 	replies  chan wire.Reply // closed once the process has ended and its output is in
 	output   *tail
 	hello    wire.Hello
-	temp     string
+	tidy     func()
 }
 
 func command(ctx context.Context, pkg *suite.Package, pattern string) (*exec.Cmd, *tail) {
@@ -92,20 +98,16 @@ func (w *Worker) start(ctx context.Context) error {
 	var inErr, outErr error
 	orders.In, inErr = child.Inherit(cmd, theirIn)
 	orders.Out, outErr = child.Inherit(cmd, theirOut)
-	// A process that dies runs no cleanups, so it gets a temporary folder that can go with
-	// it. One under --out might make the path of a Unix socket too long.
-	temp, tempErr := os.MkdirTemp("", "mbt")
-	cmd.Env = append(cmd.Environ(), "TMPDIR="+temp, "TMP="+temp)
-	if err = errors.Join(inErr, outErr, tempErr, giveOrders(cmd, orders)); err == nil {
-		err = cmd.Start()
+	p := &process{cmd: cmd, requests: json.NewEncoder(ourOut), replies: make(chan wire.Reply), output: output}
+	if err = errors.Join(inErr, outErr, giveOrders(cmd, orders)); err == nil {
+		p.tidy, err = child.Start(cmd)
 	}
-	if err = errors.Join(err, theirIn.Close(), theirOut.Close()); err != nil {
-		return errors.Join(err, ourIn.Close(), ourOut.Close(), os.RemoveAll(temp))
+	if _, _ = theirIn.Close(), theirOut.Close(); err != nil {
+		return errors.Join(err, ourIn.Close(), ourOut.Close())
 	}
-	p := &process{cmd: cmd, requests: json.NewEncoder(ourOut), replies: make(chan wire.Reply), output: output, temp: temp}
 	go p.attend(ourIn, ourOut)
 	w.p, w.printed = p, output
-	// TestMain may take any time, so only an interruption ends the wait.
+	defer remind(w.Target.Log, w.Target.Package, output, func() []string { return []string{orders.Call.Test} })()
 	select {
 	case reply, alive := <-p.replies:
 		if !alive {
@@ -151,7 +153,7 @@ func (p *process) attend(in, out *os.File) {
 	reading.Wait()
 	closing.Stop()
 	_, _ = in.Close(), out.Close()
-	_ = os.RemoveAll(p.temp) // what the SUT has made undeletable must not end a campaign
+	p.tidy()
 	close(p.replies)
 }
 
@@ -165,7 +167,11 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 	}
 	p := w.p
 	_ = p.requests.Encode(r) // if this fails, the process has died, which shows below
-	beats := time.NewTicker(wire.Heartbeat)
+	beat, mayMiss := cmp.Or(w.beat, wire.Heartbeat), frozenBeats
+	if r.Replay != nil && r.Replay.Hasty {
+		mayMiss = hastyBeats
+	}
+	beats := time.NewTicker(beat)
 	defer beats.Stop()
 	var patience <-chan time.Time
 	for interrupted, missed := ctx.Done(), 0; ; {
@@ -174,7 +180,7 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 			switch missed = 0; {
 			case !alive:
 				w.p = nil
-				return w.mourn(ctx, p, r.Careful, false)
+				return w.mourn(ctx, p, r.Careful, 0)
 			case reply.Err != "":
 				return nil, nil, errors.New(reply.Err)
 			case reply != wire.Reply{}:
@@ -187,9 +193,9 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 				return &reply, nil, nil
 			}
 		case <-beats.C:
-			if missed++; missed == frozenBeats {
+			if missed++; missed == mayMiss {
 				w.Kill()
-				return w.mourn(ctx, p, r.Careful, true)
+				return w.mourn(ctx, p, r.Careful, time.Duration(missed)*beat)
 			}
 		case <-interrupted:
 			_ = p.requests.Encode(wire.Request{Hurry: true})
