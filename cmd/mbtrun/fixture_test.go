@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -39,6 +40,8 @@ func (m withShared) Run() int {
 // caches, and nothing of the caller's changes a campaign.
 var environment = sync.OnceValues(func() ([]string, error) {
 	env := []string{"PATH=" + os.Getenv("PATH"), "GOPROXY=off", "GOWORK=off", "GOENV=off", "GOTOOLCHAIN=local", "GORACE=atexit_sleep_ms=0"}
+	// Most of the cost of a script that builds is debug information and the tools' garbage collection.
+	env = append(env, "GOFLAGS=-gcflags=-dwarf=false -ldflags=-s", "GOGC=400")
 	// Without its cache, each mbtrun would begin by compiling Graphviz.
 	if cache, err := os.UserCacheDir(); err == nil {
 		env = append(env, "XDG_CACHE_HOME="+cache)
@@ -54,14 +57,23 @@ var environment = sync.OnceValues(func() ([]string, error) {
 	return env, nil
 })
 
-// checkOut copies testdata/fixture to a folder, as a module that uses this checkout.
-func checkOut(dir string) error {
+// checkOut copies testdata/fixture to a folder, as a module that uses this checkout. Each copy is
+// compiled anew, so the package sample can be cut down to only some of its files.
+func checkOut(dir string, only ...string) error {
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		return err
 	}
 	if err := os.CopyFS(dir, os.DirFS("testdata/fixture")); err != nil {
 		return err
+	}
+	files, _ := filepath.Glob(filepath.Join(dir, "sample", "*.go")) // the pattern is valid
+	for _, file := range files {
+		if len(only) > 0 && !slices.Contains(only, filepath.Base(file)) {
+			if err := os.Remove(file); err != nil {
+				return err
+			}
+		}
 	}
 	for _, name := range []string{"go.mod", "go.sum"} {
 		data, err := os.ReadFile(filepath.Join(root, name))

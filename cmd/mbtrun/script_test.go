@@ -47,7 +47,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": positive(status), "checkout": positive(checkout), "summary": positive(summary),
 			"steps": positive(steps), "await": positive(await), "gone": positive(gone),
-			"signal": positive(sendSignal), "exited": positive(exited),
+			"signal": positive(sendSignal), "exited": positive(exited), "emptied": positive(emptied),
 		},
 	})
 }
@@ -73,8 +73,10 @@ func status(ts *testscript.TestScript, args []string) {
 	}
 }
 
-// checkout DIR makes a copy of the fixture's module that a script may change.
-func checkout(ts *testscript.TestScript, args []string) { ts.Check(checkOut(ts.MkAbs(args[0]))) }
+// checkout DIR [FILE...] makes a copy of the fixture's module that a script may change.
+func checkout(ts *testscript.TestScript, args []string) {
+	ts.Check(checkOut(ts.MkAbs(args[0]), args[1:]...))
+}
 
 // summary DIR prints DIR/summary.json with a line for each value, such as "runs.0.tests=8".
 func summary(ts *testscript.TestScript, args []string) {
@@ -110,10 +112,11 @@ func steps(ts *testscript.TestScript, args []string) {
 	}
 }
 
-func waitFor(ts *testscript.TestScript, what string, holds func() bool) {
+// eventually waits for a condition, in a script or in a test.
+func eventually(t interface{ Fatalf(string, ...any) }, what string, holds func() bool) {
 	for start := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Since(start) > patience {
-			ts.Fatalf("waited in vain for %s", what)
+			t.Fatalf("waited in vain for %s", what)
 		}
 	}
 }
@@ -121,9 +124,17 @@ func waitFor(ts *testscript.TestScript, what string, holds func() bool) {
 // await REGEXP FILE waits until a file matches.
 func await(ts *testscript.TestScript, args []string) {
 	pattern := regexp.MustCompile(args[0])
-	waitFor(ts, args[1], func() bool {
+	eventually(ts, args[1], func() bool {
 		data, _ := os.ReadFile(ts.MkAbs(args[1]))
 		return pattern.Match(data)
+	})
+}
+
+// emptied DIR waits until a folder is empty.
+func emptied(ts *testscript.TestScript, args []string) {
+	eventually(ts, args[0]+" to be emptied", func() bool {
+		entries, err := os.ReadDir(ts.MkAbs(args[0]))
+		return err == nil && len(entries) == 0
 	})
 }
 
@@ -136,11 +147,13 @@ func processIn(ts *testscript.TestScript, file string) int {
 // gone FILE waits until the process whose number is in a file has ended.
 func gone(ts *testscript.TestScript, args []string) {
 	pid := processIn(ts, args[0])
-	waitFor(ts, "the end of a process", func() bool {
-		// In a container, there may be nobody to reap it.
-		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
-	})
+	eventually(ts, "the end of a process", func() bool { return hasEnded(pid) })
+}
+
+func hasEnded(pid int) bool {
+	// In a container, there may be nobody to reap it.
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
 }
 
 // A job is the background command that a script signalled last.
