@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -138,6 +139,25 @@ func (f *folder) writeReports(s *State) error {
 		return err
 	}
 	return f.writeFile(summaryName, append(summary, '\n'))
+}
+
+// removeStale removes the trace files of a state that has been replaced, which may be nil,
+// unless they have been written again.
+func (f *folder) removeStale(old *State) error {
+	if old == nil {
+		return nil
+	}
+	for _, r := range old.Runs {
+		for _, failure := range r.Failures() {
+			if failure.File == "" || f.written[failure.File] != nil {
+				continue
+			}
+			if err := os.Remove(filepath.Join(f.dir, failure.File)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // writePage writes report.html. It comes after writeReports, so that whatever befalls the

@@ -30,7 +30,8 @@ func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, f.close()) }()
-	if _, err := loadMerge(out); err != nil { // a campaign may have come before the lock
+	old, err := loadMerge(out) // again, since it may have changed before the lock
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, index := range slices.Sorted(maps.Keys(shards)) {
@@ -47,6 +48,9 @@ func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty
 	}
 	merged.Complete = merged.Missing == nil
 	if err = f.writeReports(merged); err == nil {
+		err = f.removeStale(old)
+	}
+	if err == nil {
 		err = f.writePage(ctx, merged)
 	}
 	return merged, empty, err

@@ -46,7 +46,7 @@ func (c *coordinator) search(ctx context.Context, w *remote.Worker, r *Run, s *s
 		}
 		if death.Terminated && !s.terminated {
 			s.terminated = true
-			c.Log.Warn().Str("test", r.Test).Msg("a worker was ended from outside; its work is done again")
+			r.target.WarnTerminated()
 			return nil
 		}
 		// A goroutine may kill the process between requests, when the journal is out of date.
@@ -55,7 +55,9 @@ func (c *coordinator) search(ctx context.Context, w *remote.Worker, r *Run, s *s
 		}
 		last, request.Until = death, death.Test
 	}
-	if last != nil && s.Count > 0 {
+	// An interruption may have cut short the tests before the death, which must not make it
+	// look flaky. It is met again on resuming.
+	if last != nil && s.Count > 0 && ctx.Err() == nil {
 		c.locked(func() { c.died(r, s, last) })
 	}
 	return nil

@@ -64,7 +64,12 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 // replayIn runs a replay, and turns a death into its failure. For one that records all, it
 // also returns what the SUT printed.
 func replayIn(ctx context.Context, w *remote.Worker, replay *wire.Replay, careful bool) (done *wire.Replayed, output string, err error) {
-	reply, death, err := w.Call(ctx, wire.Request{Replay: replay, Careful: careful})
+	request := wire.Request{Replay: replay, Careful: careful}
+	reply, death, err := w.Call(ctx, request)
+	// A signal from outside is the trace's doing only if it comes again.
+	if death != nil && death.Terminated {
+		reply, death, err = w.Call(ctx, request)
+	}
 	if err != nil {
 		return nil, "", err
 	}

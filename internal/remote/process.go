@@ -17,7 +17,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/gombat/gombat/internal/child"
-	"github.com/gombat/gombat/internal/gotest"
 	"github.com/gombat/gombat/internal/suite"
 	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/wire"
@@ -39,8 +38,13 @@ type Target struct {
 	Orders  wire.Orders
 	// Flags are given to the test binary.
 	Flags []string
-	// Log hears of a process that is slow to start.
+	// Log hears of a process that is slow to start, or is ended from outside.
 	Log zerolog.Logger
+}
+
+// WarnTerminated logs that a process was ended from outside, and that this is not taken for a crash.
+func (t *Target) WarnTerminated() {
+	t.Log.Warn().Str("test", t.Orders.Call.Test).Msg("a worker was ended from outside; its work is done again")
 }
 
 // A Worker serves a target. It starts a process when it needs one, and so goes on after
@@ -64,67 +68,6 @@ type process struct {
 	output   *tail
 	hello    wire.Hello
 	tidy     func()
-}
-
-func command(ctx context.Context, pkg *suite.Package, pattern string) (*exec.Cmd, *tail) {
-	cmd := exec.CommandContext(ctx, pkg.Binary, "-test.run="+pattern, "-test.timeout=0")
-	child.Bind(cmd)
-	output := &tail{}
-	cmd.Dir, cmd.Stdout, cmd.Stderr = pkg.Dir, output, output
-	return cmd, output
-}
-
-func giveOrders(cmd *exec.Cmd, orders wire.Orders) error {
-	orders.Parent = os.Getpid()
-	encoded, err := json.Marshal(orders)
-	// A race must end the process at once, to be laid at the door of the right step.
-	cmd.Env = append(cmd.Environ(), wire.Env+"="+string(encoded), "GORACE="+os.Getenv("GORACE")+" halt_on_error=1 atexit_sleep_ms=0")
-	return err
-}
-
-func (w *Worker) start(ctx context.Context) error {
-	began := time.Now()
-	cmd, output := command(context.WithoutCancel(ctx), w.Target.Package, gotest.Pattern(w.Target.Orders.Call.Test))
-	cmd.Args = append(cmd.Args, w.Target.Flags...)
-	theirIn, ourOut, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	ourIn, theirOut, err := os.Pipe()
-	if err != nil {
-		return errors.Join(err, theirIn.Close(), ourOut.Close())
-	}
-	orders := w.Target.Orders
-	orders.Journal = w.Journal
-	var inErr, outErr error
-	orders.In, inErr = child.Inherit(cmd, theirIn)
-	orders.Out, outErr = child.Inherit(cmd, theirOut)
-	p := &process{cmd: cmd, requests: json.NewEncoder(ourOut), replies: make(chan wire.Reply), output: output}
-	if err = errors.Join(inErr, outErr, giveOrders(cmd, orders)); err == nil {
-		p.tidy, err = child.Start(cmd)
-	}
-	if _, _ = theirIn.Close(), theirOut.Close(); err != nil {
-		return errors.Join(err, ourIn.Close(), ourOut.Close())
-	}
-	go p.attend(ourIn, ourOut)
-	w.p, w.printed = p, output
-	defer remind(w.Target.Log, w.Target.Package, output, func() []string { return []string{orders.Call.Test} })()
-	select {
-	case reply, alive := <-p.replies:
-		if !alive {
-			w.p = nil
-			return fmt.Errorf("%s ended (%v) before it called mbt.Run, which it did when it was listed:\n%s", w.Target.Orders.Call.Test, cmd.ProcessState, output.last(maxOutput))
-		}
-		if reply.Hello == nil || reply.Hello.NoCounts == nil {
-			w.Kill()
-			return errors.New(cmp.Or(reply.Err, garbled(errors.New("it is no greeting")).Error()))
-		}
-		p.hello, w.StartTime = *reply.Hello, time.Since(began)
-		return nil
-	case <-ctx.Done():
-		w.Kill()
-		return ctx.Err()
-	}
 }
 
 // Models returns the target's model and the children that it declares, and runs no test.
