@@ -16,15 +16,6 @@ import (
 	"github.com/gombat/gombat/internal/runner"
 )
 
-func (s shops) load(t *testing.T, out string) *campaign.State {
-	t.Helper()
-	state, err := campaign.Load(filepath.Join(s.dir, out))
-	if state == nil {
-		t.Fatalf("no campaign in %s: %v", out, err)
-	}
-	return state
-}
-
 // runOf runs a campaign of one of the fixture's tests.
 func (s shops) runOf(t *testing.T, test string, tests int64, flags ...string) *campaign.Run {
 	t.Helper()
@@ -36,7 +27,7 @@ func (s shops) runOf(t *testing.T, test string, tests int64, flags ...string) *c
 	if output, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() > failed {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	return s.load(t, out).Runs[0]
+	return mustLoad(t, filepath.Join(s.dir, out)).Runs[0]
 }
 
 // reported returns what a run says of itself, without the help of its history.

@@ -50,7 +50,7 @@ func (s shops) finish(t *testing.T, cmd *exec.Cmd, out string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range s.load(t, out).Runs {
+	for _, r := range mustLoad(t, filepath.Join(s.dir, out)).Runs {
 		data = fmt.Appendln(data, strings.ReplaceAll(fmt.Sprint(r.Curve()), "} ", "}\n"))
 	}
 	return data
