@@ -17,17 +17,20 @@ import (
 // for any order of the folders. A folder with no campaign in it is returned in empty; the
 // shard that belongs there is then missing.
 func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty []string, err error) {
+	// The folder is made last, so that a merge that is refused leaves nothing behind.
+	if _, err := loadMerge(out); err != nil {
+		return nil, nil, err
+	}
+	shards, empty, err := loadShards(dirs, out)
+	if err != nil {
+		return nil, nil, err
+	}
 	f, err := openFolder(out)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, f.close()) }()
-	if old, err := Load(f.dir); err != nil {
-		return nil, nil, err
-	} else if old != nil && !old.Merged {
-		return nil, nil, fmt.Errorf("%s holds a campaign, which would be overwritten; choose another --out", out)
-	}
-	shards, empty, err := loadShards(dirs, f.dir)
+	old, err := loadMerge(out) // again, since it may have changed before the lock
 	if err != nil {
 		return nil, nil, err
 	}
@@ -45,13 +48,28 @@ func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty
 	}
 	merged.Complete = merged.Missing == nil
 	if err = f.writeReports(merged); err == nil {
+		err = f.removeStale(old)
+	}
+	if err == nil {
 		err = f.writePage(ctx, merged)
 	}
 	return merged, empty, err
 }
 
+// loadMerge returns the merge in a folder that is to get another, or nil if it has none.
+func loadMerge(out string) (*State, error) {
+	old, err := Load(out)
+	if old != nil && !old.Merged {
+		return nil, fmt.Errorf("%s holds a campaign, which would be overwritten; choose another --out", out)
+	}
+	return old, err
+}
+
 // loadShards returns the most advanced copy of each shard.
 func loadShards(dirs []string, out string) (shards map[int]*State, empty []string, err error) {
+	if out, err = filepath.Abs(out); err != nil {
+		return nil, nil, err
+	}
 	shards = map[int]*State{}
 	var first *State
 	var firstDir string
@@ -78,7 +96,7 @@ func loadShards(dirs []string, out string) (shards map[int]*State, empty []strin
 		}
 	}
 	if first == nil {
-		return nil, nil, fmt.Errorf("there is no campaign in %s", prose.List(dirs, 8))
+		return nil, nil, fmt.Errorf("there is no campaign in %s; give the folders that the shards had as --out", prose.List(dirs, 8))
 	}
 	return shards, empty, nil
 }
