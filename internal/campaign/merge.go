@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,7 +16,7 @@ import (
 // Merge adds up the shards in some folders, and writes the sum to another. It is the same
 // for any order of the folders. A folder with no campaign in it is returned in empty; the
 // shard that belongs there is then missing.
-func Merge(out string, dirs []string) (merged *State, empty []string, err error) {
+func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty []string, err error) {
 	f, err := openFolder(out)
 	if err != nil {
 		return nil, nil, err
@@ -33,13 +34,20 @@ func Merge(out string, dirs []string) (merged *State, empty []string, err error)
 	for _, index := range slices.Sorted(maps.Keys(shards)) {
 		merged = merged.plus(shards[index])
 	}
+	// Only now, since a later shard may bring a failure forward, with all its count.
+	for _, r := range merged.Runs {
+		r.Sum = *r.Total()
+	}
 	for index := range merged.Shard.Count {
 		if s := shards[index]; s == nil || !s.Complete {
 			merged.Missing = append(merged.Missing, index)
 		}
 	}
 	merged.Complete = merged.Missing == nil
-	return merged, empty, f.writeReports(merged)
+	if err = f.writeReports(merged); err == nil {
+		err = f.writePage(ctx, merged)
+	}
+	return merged, empty, err
 }
 
 // loadShards returns the most advanced copy of each shard.
@@ -104,10 +112,13 @@ func (s *State) plus(shard *State) *State {
 		sum := s.Runs[i]
 		sum.Spent, sum.GaveUp = sum.Spent+r.Spent, cmp.Or(sum.GaveUp, r.GaveUp)
 		sum.addRoots(r.Roots)
-		sum.Sum.Add(r.Total())
+		total := r.Total()
+		sum.Sum.Add(total)
 		sum.Counts.Add(r.allCounts().Models()...)
-		for _, f := range r.Shrunk {
-			sum.keep(f)
+		for _, found := range total.Findings {
+			if f := r.shrunk(found); f != nil {
+				sum.keep(f)
+			}
 		}
 	}
 	return s

@@ -22,7 +22,8 @@ import (
 	"github.com/gombat/gombat/internal/wire"
 )
 
-// stateVersion is the version of the checkpoint's format.
+// stateVersion is the version of the checkpoint's format. Every later release must read all
+// of it: add keys if need be, but never drop one or change its meaning.
 const stateVersion = 1
 
 // maxFailures is how many distinct failures of a run are kept.
@@ -118,14 +119,19 @@ func (r *Run) batches(s Shard) int64 {
 // Total returns the sum of all tests so far, those of open batches included.
 func (r *Run) Total() *runner.Tally {
 	var total runner.Tally
-	total.Add(&r.Sum)
+	addUp(&total, &r.Sum)
 	for _, s := range r.Pending {
 		if s.Open != nil {
-			total.Add(&s.Open.Sum)
+			addUp(&total, &s.Open.Sum)
 		}
 	}
-	total.Findings = total.Findings[:min(len(total.Findings), maxFailures)]
 	return &total
+}
+
+// addUp adds tests to a sum, which keeps only its first failures.
+func addUp(sum, more *runner.Tally) {
+	sum.Add(more)
+	sum.Findings = sum.Findings[:min(len(sum.Findings), maxFailures)]
 }
 
 func (r *Run) allCounts() *tally.Counts {
@@ -142,10 +148,12 @@ func (r *Run) allCounts() *tally.Counts {
 // Coverage returns that of all tests so far.
 func (r *Run) Coverage() *coverage.Report { return (*coverage.Report)(r.allCounts()) }
 
+func (r *Run) cutShort() bool { return r.GaveUp != "" || r.Total().Skip != nil }
+
 // Warnings returns those about the model. A run that was cut short has none, since they
 // would be about the cut.
 func (r *Run) Warnings() []coverage.Warning {
-	if r.GaveUp != "" || r.Total().Skip != nil {
+	if r.cutShort() {
 		return nil
 	}
 	warnings := r.Coverage().Warnings()
@@ -192,8 +200,11 @@ func (r *Run) Failures() []*Failure {
 	return failures
 }
 
+// loneShard reports whether the state is one of several shards.
+func (s *State) loneShard() bool { return s.Shard.Count > 1 && !s.Merged }
+
 // whole reports whether the state has every test of the campaign, and so can be judged.
-func (s *State) whole() bool { return s.Complete && (s.Merged || s.Shard.Count == 1) }
+func (s *State) whole() bool { return s.Complete && !s.loneShard() }
 
 // Unmet describes the gates that a run has not passed.
 func (s *State) Unmet(r *Run) []string {

@@ -3,10 +3,12 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"sync"
@@ -15,6 +17,7 @@ import (
 	"github.com/gombat/gombat/internal/child"
 	"github.com/gombat/gombat/internal/gotest"
 	"github.com/gombat/gombat/internal/suite"
+	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/wire"
 )
 
@@ -110,9 +113,9 @@ func (w *Worker) start(ctx context.Context) error {
 			w.p = nil
 			return fmt.Errorf("%s ended (%v) before it called mbt.Run, which it did when it was listed:\n%s", w.Target.Orders.Call.Test, cmd.ProcessState, output.last(maxOutput))
 		}
-		if reply.Hello == nil {
+		if reply.Hello == nil || reply.Hello.NoCounts == nil {
 			w.Kill()
-			return errors.New(reply.Err)
+			return errors.New(cmp.Or(reply.Err, garbled(errors.New("it is no greeting")).Error()))
 		}
 		p.hello, w.StartTime = *reply.Hello, time.Since(began)
 		return nil
@@ -122,13 +125,30 @@ func (w *Worker) start(ctx context.Context) error {
 	}
 }
 
+// Models returns the target's model and the children that it declares, and runs no test.
+func (w *Worker) Models(ctx context.Context) (*tally.Counts, error) {
+	if err := w.start(ctx); err != nil {
+		return nil, err
+	}
+	defer w.Close(ctx)
+	return w.p.hello.NoCounts, nil
+}
+
+func garbled(err error) error {
+	return fmt.Errorf("a worker's reply makes no sense: %w; does the code under test write to a file descriptor that it did not open?", err)
+}
+
 // attend passes replies on until the process ends.
 func (p *process) attend(in, out *os.File) {
 	var reading sync.WaitGroup
 	reading.Go(func() {
 		for decoder := json.NewDecoder(in); ; {
 			var r wire.Reply
-			if decoder.Decode(&r) != nil {
+			if err := decoder.Decode(&r); err != nil {
+				// A reply that is cut short is one of the ways to die, which shows elsewhere.
+				if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, os.ErrClosed) {
+					p.replies <- wire.Reply{Err: garbled(err).Error()}
+				}
 				return
 			}
 			p.replies <- r
@@ -168,6 +188,9 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 			case reply.Err != "":
 				return nil, nil, errors.New(reply.Err)
 			case reply != wire.Reply{}:
+				if err := reply.Check(&r); err != nil {
+					return nil, nil, garbled(err)
+				}
 				if w.relocate(&reply); reply.Spoilt {
 					w.Kill()
 				}
