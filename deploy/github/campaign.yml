@@ -1,5 +1,6 @@
 # A nightly campaign on four runners. Copy it to .github/workflows/ in a module that has
-# mbtrun as a tool.
+# mbtrun as a tool. Gombat is not published, so the module must also have vendor/
+# committed: see Gombat's docs/install.md.
 name: campaign
 
 on:

@@ -1,4 +1,5 @@
 # The image of both Jobs. Build it at the root of a module that has mbtrun as a tool.
+# Gombat is not published, so the module also needs vendor/: see Gombat's docs/install.md.
 FROM golang:1.26-bookworm AS build
 WORKDIR /src
 COPY . .

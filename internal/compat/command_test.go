@@ -18,7 +18,7 @@ import (
 
 func TestListingOfCommandsAndFlags(t *testing.T) {
 	t.Parallel()
-	checkListing(t, "commands.txt", commandFeatures(t, mbtrun(t)))
+	checkListing(t, "api/commands.txt", commandFeatures(t, mbtrun(t)))
 }
 
 var (
@@ -71,7 +71,7 @@ func TestListingOfVariablesStatusesAndKeys(t *testing.T) {
 		jsonKeys("summary.json, ", lookUp("campaign", "summary").Type(), ""),
 		jsonKeys("preconditions --json, ", types.NewSlice(lookUp("guardcov", "Guard").Type()), ""),
 	)
-	checkListing(t, "scripting.txt", features)
+	checkListing(t, "api/scripting.txt", features)
 }
 
 var variableName = regexp.MustCompile(`^MBT_[A-Z_]+$`)

@@ -32,7 +32,7 @@ func TestListingOfTheGoAPI(t *testing.T) {
 		}
 		features = append(features, l.features...)
 	}
-	checkListing(t, "go.txt", features)
+	checkListing(t, "api/go.txt", features)
 }
 
 // A lister writes a line for each thing in a package that a program can rely on, in the

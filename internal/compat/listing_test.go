@@ -11,20 +11,20 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "add what is new to the listings in api/")
+var update = flag.Bool("update", false, "add what is new to the listings")
 
-// checkListing compares the features of the present code with a file in api/. Updating only
-// ever adds lines, so it cannot hide a break.
+// checkListing compares the features of the present code with a file of the module. Updating
+// only ever adds lines, so it cannot hide a break.
 func checkListing(t *testing.T, name string, features []string) {
 	t.Helper()
-	path := filepath.Join(root, "api", name)
+	path := filepath.Join(root, name)
 	data, err := os.ReadFile(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		check(t, err)
 	}
 	listed := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
 	if broken := without(listed, features); len(broken) > 0 {
-		t.Errorf("BREAKING CHANGE: users rely on these lines of api/%s, which no longer hold:\n\t%s\nBring them back; see docs/compatibility.md.",
+		t.Errorf("BREAKING CHANGE: users rely on these lines of %s, which no longer hold:\n\t%s\nBring them back; see docs/compatibility.md.",
 			name, strings.Join(broken, "\n\t"))
 		return
 	}
@@ -32,7 +32,7 @@ func checkListing(t *testing.T, name string, features []string) {
 	if len(added) > 0 && *update {
 		check(t, os.WriteFile(path, []byte(strings.Join(without(features, nil), "\n")+"\n"), 0o666))
 	} else if len(added) > 0 {
-		t.Errorf("these are new, and not yet in api/%s:\n\t%s\nIf they are meant to stay for ever, run: go test ./internal/compat -run Listing -update",
+		t.Errorf("these are new, and not yet in %s:\n\t%s\nIf they are meant to stay for ever, run: go test ./internal/compat -run Listing -update",
 			name, strings.Join(added, "\n\t"))
 	}
 }
