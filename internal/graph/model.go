@@ -4,6 +4,7 @@
 package graph
 
 import (
+	"reflect"
 	"time"
 	"unsafe"
 
@@ -30,13 +31,13 @@ type Model struct {
 	Accepted    []Acceptance  `json:"accepted,omitempty"`
 	ChildNames  []string      `json:"childNames,omitempty"`
 
-	// Type is how Go writes the type of its state.
-	Type string `json:"-"`
-
 	Setup      func(Handle) Subject `json:"-"`
 	Invariants []Invariant          `json:"-"`
 	Variables  []*Variable          `json:"-"`
 	Children   []*Builder           `json:"-"`
+	// Type is that of an instance's state. Part, if set, returns what counts of one.
+	Type reflect.Type      `json:"-"`
+	Part func(Subject) any `json:"-"`
 
 	Edges []*Edge `json:"-"`
 	// Slots is how many counters the model needs. States and edges hold offsets

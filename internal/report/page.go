@@ -55,6 +55,10 @@ func Figure(g *diagram.Graph) (template.HTML, error) {
 	if err != nil {
 		return "", err
 	}
+	return figureOf(svg), nil
+}
+
+func figureOf(svg []byte) template.HTML {
 	number := func(pattern *regexp.Regexp, group int) (n int) {
 		if m := pattern.FindSubmatch(svg); m != nil {
 			n, _ = strconv.Atoi(string(m[group]))
@@ -69,5 +73,5 @@ func Figure(g *diagram.Graph) (template.HTML, error) {
 		fit = `<label><input type="checkbox"> Fit to the window</label>`
 	}
 	return template.HTML(fmt.Sprintf(`<figure class="%s" style="--width:%dpx;--start:%dpx">%s<div class="scroll" tabindex="0"><i></i>%s</div></figure>`,
-		class, width, number(svgStart, 1), fit, svg)), nil
+		class, width, number(svgStart, 1), fit, svg))
 }
