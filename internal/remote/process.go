@@ -14,16 +14,18 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"github.com/gombat/gombat/internal/child"
-	"github.com/gombat/gombat/internal/gotest"
 	"github.com/gombat/gombat/internal/suite"
 	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/wire"
 )
 
 const (
-	// frozenBeats is how many heartbeats a worker may miss before it is taken for frozen.
-	frozenBeats = 60
+	// frozenBeats is how many heartbeats a worker may miss before it is taken for frozen;
+	// hastyBeats is that for a hasty replay.
+	frozenBeats, hastyBeats = 60, 6
 	// hurryTime is how long a worker gets to answer once the campaign is interrupted.
 	hurryTime = time.Second
 	// exitTime is how long a worker gets for its test's cleanups and TestMain's.
@@ -36,6 +38,13 @@ type Target struct {
 	Orders  wire.Orders
 	// Flags are given to the test binary.
 	Flags []string
+	// Log hears of a process that is slow to start, or is ended from outside.
+	Log zerolog.Logger
+}
+
+// WarnTerminated logs that a process was ended from outside, and that this is not taken for a crash.
+func (t *Target) WarnTerminated() {
+	t.Log.Warn().Str("test", t.Orders.Call.Test).Msg("a worker was ended from outside; its work is done again")
 }
 
 // A Worker serves a target. It starts a process when it needs one, and so goes on after
@@ -48,7 +57,8 @@ type Worker struct {
 	StartTime time.Duration
 
 	p       *process
-	printed *tail // by the last process
+	printed *tail         // by the last process
+	beat    time.Duration // if not 0, it replaces wire.Heartbeat, for tests
 }
 
 type process struct {
@@ -57,72 +67,7 @@ type process struct {
 	replies  chan wire.Reply // closed once the process has ended and its output is in
 	output   *tail
 	hello    wire.Hello
-	temp     string
-}
-
-func command(ctx context.Context, pkg *suite.Package, pattern string) (*exec.Cmd, *tail) {
-	cmd := exec.CommandContext(ctx, pkg.Binary, "-test.run="+pattern, "-test.timeout=0")
-	child.Bind(cmd)
-	output := &tail{}
-	cmd.Dir, cmd.Stdout, cmd.Stderr = pkg.Dir, output, output
-	return cmd, output
-}
-
-func giveOrders(cmd *exec.Cmd, orders wire.Orders) error {
-	orders.Parent = os.Getpid()
-	encoded, err := json.Marshal(orders)
-	// A race must end the process at once, to be laid at the door of the right step.
-	cmd.Env = append(cmd.Environ(), wire.Env+"="+string(encoded), "GORACE="+os.Getenv("GORACE")+" halt_on_error=1 atexit_sleep_ms=0")
-	return err
-}
-
-func (w *Worker) start(ctx context.Context) error {
-	began := time.Now()
-	cmd, output := command(context.WithoutCancel(ctx), w.Target.Package, gotest.Pattern(w.Target.Orders.Call.Test))
-	cmd.Args = append(cmd.Args, w.Target.Flags...)
-	theirIn, ourOut, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	ourIn, theirOut, err := os.Pipe()
-	if err != nil {
-		return errors.Join(err, theirIn.Close(), ourOut.Close())
-	}
-	orders := w.Target.Orders
-	orders.Journal = w.Journal
-	var inErr, outErr error
-	orders.In, inErr = child.Inherit(cmd, theirIn)
-	orders.Out, outErr = child.Inherit(cmd, theirOut)
-	// A process that dies runs no cleanups, so it gets a temporary folder that can go with
-	// it. One under --out might make the path of a Unix socket too long.
-	temp, tempErr := os.MkdirTemp("", "mbt")
-	cmd.Env = append(cmd.Environ(), "TMPDIR="+temp, "TMP="+temp)
-	if err = errors.Join(inErr, outErr, tempErr, giveOrders(cmd, orders)); err == nil {
-		err = cmd.Start()
-	}
-	if err = errors.Join(err, theirIn.Close(), theirOut.Close()); err != nil {
-		return errors.Join(err, ourIn.Close(), ourOut.Close(), os.RemoveAll(temp))
-	}
-	p := &process{cmd: cmd, requests: json.NewEncoder(ourOut), replies: make(chan wire.Reply), output: output, temp: temp}
-	go p.attend(ourIn, ourOut)
-	w.p, w.printed = p, output
-	// TestMain may take any time, so only an interruption ends the wait.
-	select {
-	case reply, alive := <-p.replies:
-		if !alive {
-			w.p = nil
-			return fmt.Errorf("%s ended (%v) before it called mbt.Run, which it did when it was listed:\n%s", w.Target.Orders.Call.Test, cmd.ProcessState, output.last(maxOutput))
-		}
-		if reply.Hello == nil || reply.Hello.NoCounts == nil {
-			w.Kill()
-			return errors.New(cmp.Or(reply.Err, garbled(errors.New("it is no greeting")).Error()))
-		}
-		p.hello, w.StartTime = *reply.Hello, time.Since(began)
-		return nil
-	case <-ctx.Done():
-		w.Kill()
-		return ctx.Err()
-	}
+	tidy     func()
 }
 
 // Models returns the target's model and the children that it declares, and runs no test.
@@ -161,7 +106,7 @@ func (p *process) attend(in, out *os.File) {
 	reading.Wait()
 	closing.Stop()
 	_, _ = in.Close(), out.Close()
-	_ = os.RemoveAll(p.temp) // what the SUT has made undeletable must not end a campaign
+	p.tidy()
 	close(p.replies)
 }
 
@@ -175,7 +120,11 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 	}
 	p := w.p
 	_ = p.requests.Encode(r) // if this fails, the process has died, which shows below
-	beats := time.NewTicker(wire.Heartbeat)
+	beat, mayMiss := cmp.Or(w.beat, wire.Heartbeat), frozenBeats
+	if r.Replay != nil && r.Replay.Hasty {
+		mayMiss = hastyBeats
+	}
+	beats := time.NewTicker(beat)
 	defer beats.Stop()
 	var patience <-chan time.Time
 	for interrupted, missed := ctx.Done(), 0; ; {
@@ -184,7 +133,7 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 			switch missed = 0; {
 			case !alive:
 				w.p = nil
-				return w.mourn(ctx, p, r.Careful, false)
+				return w.mourn(ctx, p, r.Careful, 0)
 			case reply.Err != "":
 				return nil, nil, errors.New(reply.Err)
 			case reply != wire.Reply{}:
@@ -197,9 +146,9 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 				return &reply, nil, nil
 			}
 		case <-beats.C:
-			if missed++; missed == frozenBeats {
+			if missed++; missed == mayMiss {
 				w.Kill()
-				return w.mourn(ctx, p, r.Careful, true)
+				return w.mourn(ctx, p, r.Careful, time.Duration(missed)*beat)
 			}
 		case <-interrupted:
 			_ = p.requests.Encode(wire.Request{Hurry: true})
