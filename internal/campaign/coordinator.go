@@ -49,8 +49,11 @@ func (c *coordinator) coordinate(parent context.Context, workers int) error {
 	if err := c.checkpoint(); err != nil {
 		return err
 	}
-	c.Log.Info().Int("runs", len(c.state.Runs)).Int("workers", workers).Str("seed", fmt.Sprint(c.state.Seed)).
-		Int64("tests", c.progress().Tests).Msg("running")
+	begun := c.Log.Info().Int("runs", len(c.state.Runs)).Int("workers", workers).Str("seed", fmt.Sprint(c.state.Seed))
+	if done := c.progress().Tests; done > 0 {
+		begun = begun.Int64("done", done)
+	}
+	begun.Msg("running")
 	ctx, fail := context.WithCancelCause(parent)
 	defer fail(nil)
 	var running sync.WaitGroup

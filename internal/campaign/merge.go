@@ -34,6 +34,20 @@ func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty
 	if err != nil {
 		return nil, nil, err
 	}
+	merged = sumOf(shards)
+	if err = f.writeReports(merged); err == nil {
+		err = f.removeStale(old)
+	}
+	if err == nil {
+		err = f.writePage(ctx, merged)
+	}
+	return merged, empty, err
+}
+
+func sumOf(shards map[int]*State) (merged *State) {
+	if s := shards[0]; s != nil && s.Merged {
+		return s
+	}
 	for _, index := range slices.Sorted(maps.Keys(shards)) {
 		merged = merged.plus(shards[index])
 	}
@@ -47,13 +61,7 @@ func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty
 		}
 	}
 	merged.Complete = merged.Missing == nil
-	if err = f.writeReports(merged); err == nil {
-		err = f.removeStale(old)
-	}
-	if err == nil {
-		err = f.writePage(ctx, merged)
-	}
-	return merged, empty, err
+	return merged
 }
 
 // loadMerge returns the merge in a folder that is to get another, or nil if it has none.
@@ -84,7 +92,7 @@ func loadShards(dirs []string, out string) (shards map[int]*State, empty []strin
 		case s == nil:
 			empty = append(empty, dir)
 			continue
-		case s.Merged:
+		case s.Merged && len(dirs) > 1: // alone, it gets its reports written again
 			return nil, nil, fmt.Errorf("%s is itself a merge; give the folders of its shards", dir)
 		case first == nil:
 			first, firstDir = s, dir

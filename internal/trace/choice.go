@@ -169,10 +169,17 @@ func (c *Choice) Value() any {
 	return c.Text
 }
 
+// pooledWidth is how much of an element of a pool is shown.
+const pooledWidth = 40
+
 // String shows the value to a reader.
 func (c *Choice) String() string {
 	switch {
 	case c.Kind == Pooled && c.Text != "":
+		// The step says which element it is, so the insides of a handle would only hide that.
+		if letters := []rune(c.Text); len(letters) > pooledWidth {
+			return fmt.Sprintf("%s… (from %v)", string(letters[:pooledWidth]), c.Origin)
+		}
 		return fmt.Sprintf("%s (from %v)", c.Text, c.Origin)
 	case c.Kind == Pick && c.Text == "":
 		return fmt.Sprintf("[%d]", c.Num)
