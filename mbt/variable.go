@@ -51,8 +51,8 @@ func Distinguish[S, V any](m *Model[S], f func(S) V) {
 
 // Old returns the value from before this step, as a deep copy that the caller may
 // change. In the invariants that follow an instance's Setup or launch, it is the
-// present value. What a channel, a function, an atomic.Pointer or a sync.Map holds is
-// not copied: let the variable's function read it out.
+// present value. What a channel or a function holds is not copied: let the variable's
+// function read it out.
 func (v *Var[V]) Old(t *T) V {
 	c := t.engine().Old(v.declared).(*cell[V])
 	return v.ops.Copy(c.snapshot, &c.spare)
@@ -62,7 +62,7 @@ func (v *Var[V]) Old(t *T) V {
 func (v *Var[V]) Now(t *T) V { return v.of(t.engine().Subject(v.declared, "Now")) }
 
 // Want fails the test, as [Equal] does, unless the present value equals want. Since Old
-// copies errors too, two errors with the same contents are equal here.
+// may copy an error, two errors with the same contents are equal here.
 func (v *Var[V]) Want(t *T, want V) {
 	if got := v.of(t.engine().Subject(v.declared, "Want")); !v.ops.Equal(got, want) {
 		t.Fatal(value.Diff(got, want).Describe(v.declared.Name, "got", "want"))

@@ -18,7 +18,10 @@ type reference struct {
 
 // detach replaces everything that the addressable v refers to by copies.
 func (c *copier) detach(v reflect.Value) {
-	if factsOf(v.Type()).shallow {
+	if f := factsOf(v.Type()); f.shallow {
+		return
+	} else if f.conceals {
+		c.detachContents(v)
 		return
 	}
 	switch v.Kind() {

@@ -39,6 +39,8 @@ func (c *comparer) equal(a, b reflect.Value) bool {
 			b = b.Addr()
 		}
 		return f.equal.Call([]reflect.Value{a, b})[0].Bool()
+	} else if f.conceals {
+		return c.equal(Contents(a), Contents(b))
 	}
 	switch a.Kind() {
 	case reflect.Float32, reflect.Float64:

@@ -51,7 +51,7 @@ func hash(v reflect.Value, depth int) uint64 {
 		return 1
 	case kind == reflect.String:
 		return HashString(v.String())
-	case kind == reflect.Struct:
+	case kind == reflect.Struct && v.Type() != syncMapType: // that has a random seed
 		for i := range v.NumField() {
 			h = Mix(h, hash(v.Field(i), depth))
 		}

@@ -38,6 +38,8 @@ func (l *locator) differs(a, b reflect.Value) bool {
 		differs = true
 	case isLeaf(a, b):
 		differs = !new(comparer).equal(a, b)
+	case Conceals(a.Type()):
+		differs = l.differs(Contents(a), Contents(b))
 	case kind == reflect.Interface:
 		differs = l.differs(addressable(a.Elem()), addressable(b.Elem()))
 	case kind == reflect.Pointer:

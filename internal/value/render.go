@@ -46,6 +46,10 @@ func (r *renderer) value(v reflect.Value) {
 		r.text(s, false)
 		return
 	}
+	if Conceals(v.Type()) {
+		r.value(Contents(v))
+		return
+	}
 	switch v.Kind() {
 	case reflect.String:
 		r.text(v.String(), true)

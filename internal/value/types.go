@@ -14,6 +14,8 @@ type facts struct {
 	shallow bool
 	// bitwise: two values are equal exactly when their memory is.
 	bitwise bool
+	// conceals: see Contents.
+	conceals bool
 	// equal is the type's Equal method, if it has one. With byPointer its
 	// receiver is a pointer to the type; with pointerArg so is its argument.
 	equal                 reflect.Value
@@ -46,6 +48,7 @@ func factsOf(t reflect.Type) *facts {
 			size += field.Type.Size()
 		}
 		f.bitwise = f.bitwise && size == t.Size() // padding holds garbage
+		f.conceals = conceals(t)
 	default:
 		f.shallow = kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Map && kind != reflect.Interface
 	}

@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/netip"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -45,6 +47,24 @@ func selfSlice(n int) []any {
 	s := []any{nil, n}
 	s[0] = s
 	return s
+}
+
+func syncMapOf(key, elem any) *sync.Map {
+	var m sync.Map
+	m.Store(key, elem)
+	return &m
+}
+
+func selfSyncMap(n int) *sync.Map {
+	m := syncMapOf("n", n)
+	m.Store("self", m)
+	return m
+}
+
+func atomicOf[E any](e E) *atomic.Pointer[E] {
+	var p atomic.Pointer[E]
+	p.Store(&e)
+	return &p
 }
 
 func upTo(n int) []int {
@@ -120,6 +140,9 @@ func TestEquality(t *testing.T) {
 	distinguishes(t, "cycle through a map", selfMap(1), selfMap(1), selfMap(2))
 	distinguishes(t, "cycle through a slice", selfSlice(1), selfSlice(1), selfSlice(2))
 	distinguishes(t, "container/list", listOf(1, 2, 3), listOf(1, 2, 3), listOf(1, 2, 4))
+	distinguishes(t, "atomic.Pointer", atomicOf(1), atomicOf(1), atomicOf(2))
+	distinguishes(t, "sync.Map", syncMapOf("k", 1), syncMapOf("k", 1), syncMapOf("k", 2))
+	distinguishes(t, "cycle through a sync.Map", selfSyncMap(1), selfSyncMap(1), selfSyncMap(2))
 	distinguishes(t, "time", noon, noon.In(time.FixedZone("east", 3600)), noon.Add(1))
 	distinguishes(t, "big.Int", huge(0), huge(0), huge(1))
 	distinguishes(t, "big zero", new(big.Int), new(big.Int).Sub(huge(0), huge(0)), big.NewInt(1))
@@ -143,6 +166,12 @@ func outlives[V any](t *testing.T, name string, build func() V, change func(V)) 
 }
 
 func TestCopiesAreIndependent(t *testing.T) {
+	outlives(t, "atomic.Pointer", func() *atomic.Pointer[int] { return atomicOf(1) }, func(p *atomic.Pointer[int]) { *p.Load() = 2 })
+	outlives(t, "sync.Map", func() *sync.Map { return syncMapOf("k", 1) }, func(m *sync.Map) { m.Store("other", 2) })
+	outlives(t, "element of a sync.Map", func() *sync.Map { return syncMapOf("k", new(1)) }, func(m *sync.Map) {
+		elem, _ := m.Load("k")
+		*elem.(*int) = 2
+	})
 	outlives(t, "slice", func() []int { return upTo(3) }, func(s []int) { s[0]++ })
 	outlives(t, "nested", func() map[int][]string { return map[int][]string{1: {"a"}} }, func(m map[int][]string) { m[1][0] = "b" })
 	outlives(t, "unexported", func() hidden[[1]any] { return hidden[[1]any]{[1]any{new(1)}} }, func(h hidden[[1]any]) { *h.v[0].(*int)++ })

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gombat/gombat/internal/value"
 	"github.com/gombat/gombat/internal/walk"
 )
 
@@ -31,16 +32,11 @@ func (s *Sequence) fields(v reflect.Value) {
 	case t == reflect.TypeFor[time.Time]():
 		s.instant(*(*time.Time)(v.Addr().UnsafePointer()))
 	case t == reflect.TypeFor[sync.Map]():
-		contents := map[any]any{}
-		for key, elem := range (*sync.Map)(v.Addr().UnsafePointer()).Range {
-			contents[key] = elem
-		}
-		s.entries(reflect.ValueOf(contents))
+		s.entries(value.Contents(v))
 	case t == reflect.TypeFor[sync.Once]():
 		s.named(v, "done")
-	case pkg == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer["):
-		// Its first field is an empty array of the pointer that its last field is.
-		s.value(reflect.NewAt(t.Field(0).Type.Elem(), v.Field(t.NumField()-1).Addr().UnsafePointer()).Elem())
+	case value.Conceals(t):
+		s.value(value.Contents(v))
 	case pkg == module+"/mbt" && strings.HasPrefix(t.Name(), "Pool["):
 		// Neither the steps that added the elements nor the room for more is state.
 		elements := exposed(v.FieldByName("elements"))
