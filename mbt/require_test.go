@@ -2,6 +2,7 @@ package mbt_test
 
 import (
 	"fmt"
+	"sync"
 	"testing"
 
 	"github.com/gombat/gombat/mbt"
@@ -119,4 +120,15 @@ func TestRequireOutsideAnActionIsAMisuse(t *testing.T) {
 		mustBe(t, "kind", f.Kind, "misuse")
 		mustMention(t, f.Message, "Require")
 	}
+}
+
+func TestFalseRequireOnAnotherGoroutineIsAMisuse(t *testing.T) {
+	f := soleFailure(t, actionModel(func(_ *gauge, t *mbt.T) {
+		var wg sync.WaitGroup
+		wg.Go(func() { t.Require("never", false) })
+		wg.Wait()
+	}))
+	mustBe(t, "kind", f.Kind, "misuse")
+	mustBe(t, "flaky", f.Flaky, false)
+	mustMention(t, f.Message, `Require("never")`, "another goroutine")
 }

@@ -36,6 +36,8 @@ func (t *T) State() string { return t.engine().State() }
 // ok is false, the step is abandoned and does not count. Nothing is rolled back, so
 // call it before any effect. The transition is retried a bounded number of times,
 // and then others get their turn. It is counted like a guard, per name.
+//
+// It leaves the action by a panic, so call it on the action's own goroutine.
 func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
 
 // Record shows a result in the trace, as it is at this moment. What invariants record is

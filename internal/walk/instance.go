@@ -66,13 +66,14 @@ func (in *Instance) live() bool { return in.state.Left }
 // build a child's model anew for each launch.
 type family struct {
 	tally.Model
-	index    int
-	declared *graph.Model // the one last launched
-	walked   *graph.Model // the same, without its disabled transitions
-	launched int          // children, in this test
-	menus    []*Menu      // see graph.State.Menu
-	opened   []*Menu      // those in use since the counts were reset
-	requires [][]int32    // by edge: indices into Requires
+	index     int
+	declared  *graph.Model // the one last launched
+	walked    *graph.Model // the same, without its disabled transitions
+	launched  int          // children, in this test
+	menus     []*Menu      // see graph.State.Menu
+	opened    []*Menu      // those in use since the counts were reset
+	requires  [][]int32    // by edge: indices into Requires
+	uncounted tally.Require
 }
 
 func (w *Walker) familyOf(m *graph.Model) *family {

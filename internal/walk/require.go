@@ -98,38 +98,38 @@ func (t *Test) Require(name string, ok bool) {
 		t.Abort(tb.Misuse, "Require(%q) is called outside an action, where there is no step to abandon", name)
 	}
 	if !w.rejected { // user code that recovered from a rejection runs on past its precondition
-		w.current.family.countRequire(edge, name, ok)
-		w.publish()
+		counts := w.current.family.requireCounts(edge, name)
 		if ok {
+			counts.True++
+			w.publish()
 			return
 		}
+		// On another goroutine, nothing would recover the panic. Asking which one this is
+		// costs many steps, so only the first false result of a batch does.
+		if counts.False == 0 && int64(source.GoroutineID()) != w.goroutine.Load() {
+			t.Abort(tb.Misuse, "Require(%q) is called on another goroutine than the action's, from where it cannot abandon the step; hand the condition to the action, and call Require there", name)
+		}
+		counts.False++
+		w.publish()
 		w.rejected, w.require = true, name
 	}
 	panic(rejection{})
 }
 
-func (f *family) countRequire(e *graph.Edge, name string, ok bool) {
+// requireCounts returns the counters of a Require. Past maxRequireNames, they count nowhere.
+func (f *family) requireCounts(e *graph.Edge, name string) *tally.Require {
 	if f.requires == nil {
 		f.requires = make([][]int32, len(f.Graph.Edges))
 	}
-	var r *tally.Require
 	for _, i := range f.requires[e.ID] {
 		if f.Requires[i].Name == name {
-			r = &f.Requires[i]
-			break
+			return &f.Requires[i]
 		}
 	}
-	if r == nil {
-		if len(f.requires[e.ID]) == maxRequireNames {
-			return
-		}
-		f.requires[e.ID] = append(f.requires[e.ID], int32(len(f.Requires)))
-		f.Requires = append(f.Requires, tally.Require{Edge: e.ID, Name: name, Pos: source.Caller()})
-		r = &f.Requires[len(f.Requires)-1]
+	if len(f.requires[e.ID]) == maxRequireNames {
+		return &f.uncounted
 	}
-	if ok {
-		r.True++
-	} else {
-		r.False++
-	}
+	f.requires[e.ID] = append(f.requires[e.ID], int32(len(f.Requires)))
+	f.Requires = append(f.Requires, tally.Require{Edge: e.ID, Name: name, Pos: source.Caller()})
+	return &f.Requires[len(f.Requires)-1]
 }
