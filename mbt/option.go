@@ -70,7 +70,7 @@ func Tests(n int) Option {
 
 // Steps sets the most steps in one test. The default is 100.
 func Steps(n int) Option {
-	return newOption(positive("Steps", n), func(o *runner.Settings) { o.Steps = n })
+	return newOption(positive("Steps", n), func(o *runner.Settings) { o.Steps, o.MostSteps = n, n })
 }
 
 // Duration sets how long the search goes on. Shrinking comes on top.

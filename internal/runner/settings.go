@@ -26,6 +26,9 @@ const (
 // Settings are the options of a run. A zero field stands for its default.
 type Settings struct {
 	Overrides
+	// MostSteps is the Steps given in code, which no override raises.
+	MostSteps int
+
 	Disable    []Name
 	Abort      float64
 	LoopLimit  int
@@ -50,17 +53,16 @@ type Overrides struct {
 	MaxFailures int            `json:"maxFailures,omitempty"`
 }
 
-// Apply lays other settings over these. A budget is replaced as a whole, and a
-// number of steps is never raised.
-func (o *Overrides) Apply(over Overrides) {
+// Apply lays other settings over these. A budget is replaced as a whole.
+func (s *Settings) Apply(over Overrides) {
 	if over.Tests > 0 || over.Duration > 0 {
-		o.Tests, o.Duration = over.Tests, over.Duration
+		s.Tests, s.Duration = over.Tests, over.Duration
 	}
-	if o.Steps == 0 || over.Steps > 0 && over.Steps < o.Steps {
-		o.Steps = over.Steps
+	if over.Steps > 0 {
+		s.Steps = min(over.Steps, cmp.Or(s.MostSteps, over.Steps))
 	}
-	o.Seed, o.StepTimeout = cmp.Or(over.Seed, o.Seed), cmp.Or(over.StepTimeout, o.StepTimeout)
-	o.Workers, o.MaxFailures = cmp.Or(over.Workers, o.Workers), cmp.Or(over.MaxFailures, o.MaxFailures)
+	s.Seed, s.StepTimeout = cmp.Or(over.Seed, s.Seed), cmp.Or(over.StepTimeout, s.StepTimeout)
+	s.Workers, s.MaxFailures = cmp.Or(over.Workers, s.Workers), cmp.Or(over.MaxFailures, s.MaxFailures)
 }
 
 // A Name is a transition's name as Disable was given it.
