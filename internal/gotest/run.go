@@ -25,13 +25,9 @@ import (
 	"github.com/gombat/gombat/internal/worker"
 )
 
-const (
-	// shortFactor is by how much -short divides the budget.
-	shortFactor = 10
-	// maxReserve is the most time before go test's deadline that is kept for
-	// shrinking and reporting.
-	maxReserve = time.Minute
-)
+// maxReserve is the most time before go test's deadline that is kept for shrinking
+// and reporting.
+const maxReserve = time.Minute
 
 // A Job is a call of mbt.Run or mbt.Fuzz.
 type Job struct {
@@ -99,7 +95,7 @@ func newSession(t *testing.T, name string, job Job) *session {
 		s.ownTests = runner.DefaultTests
 	}
 	if testing.Short() {
-		shorten(&job.Settings.Overrides)
+		shorten(&job.Settings)
 	}
 	outside, overrides, err := Environment()
 	if err = cmp.Or(job.Problem, err); err != nil {
@@ -138,12 +134,13 @@ func checkSerial(t *testing.T) (err error) {
 	return nil
 }
 
-func shorten(o *runner.Overrides) {
-	if o.Tests == 0 && o.Duration == 0 {
-		o.Tests, o.Duration = runner.DefaultTests, runner.DefaultDuration
-	}
-	o.Tests, o.Duration = (o.Tests+shortFactor-1)/shortFactor, (o.Duration+shortFactor-1)/shortFactor
+func shorten(s *runner.Settings) {
+	s.FillBudget()
+	s.Tests, s.Duration = tenth(s.Tests), tenth(s.Duration)
 }
+
+// tenth rounds up, so that a budget stays one.
+func tenth[N ~int64](n N) N { return n/10 + min(n%10, 1) }
 
 // timetable divides the time that go test has left: the search ends, then the
 // shrinking, and then the context, which gives up a step that is still running.

@@ -67,12 +67,7 @@ func (p *Plan) fillDefaults() {
 	if p.Seed == nil {
 		p.Seed = new(rand.Uint64())
 	}
-	if p.Tests == 0 && p.Duration == 0 {
-		p.Tests, p.Duration = DefaultTests, DefaultDuration
-		if p.Exhaustive || p.Until != nil { // these end by themselves if they can
-			p.Tests = 0
-		}
-	}
+	p.FillBudget()
 	p.Tests = cmp.Or(p.Tests, math.MaxInt64)
 	p.Steps, p.MaxFailures = cmp.Or(p.Steps, DefaultSteps), max(p.MaxFailures, 1)
 	p.StepTimeout = cmp.Or(p.StepTimeout, new(DefaultStepTimeout))

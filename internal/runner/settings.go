@@ -19,8 +19,8 @@ const (
 	DefaultTests       = 1000
 	DefaultSteps       = 100
 	DefaultStepTimeout = 10 * time.Second
-	// DefaultDuration ends a run of a slow SUT that was given no budget.
-	DefaultDuration = 10 * time.Second
+	// defaultDuration ends a run of a slow SUT that was given no budget.
+	defaultDuration = 10 * time.Second
 )
 
 // Settings are the options of a run. A zero field stands for its default.
@@ -63,6 +63,16 @@ func (s *Settings) Apply(over Overrides) {
 	}
 	s.Seed, s.StepTimeout = cmp.Or(over.Seed, s.Seed), cmp.Or(over.StepTimeout, s.StepTimeout)
 	s.Workers, s.MaxFailures = cmp.Or(over.Workers, s.Workers), cmp.Or(over.MaxFailures, s.MaxFailures)
+}
+
+// FillBudget gives the default budget to settings that have none.
+func (s *Settings) FillBudget() {
+	if s.Tests == 0 && s.Duration == 0 {
+		s.Duration = defaultDuration
+		if !s.Exhaustive && s.Until == nil { // these end by themselves if they can
+			s.Tests = DefaultTests
+		}
+	}
 }
 
 // A Name is a transition's name as Disable was given it.
