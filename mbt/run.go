@@ -35,14 +35,11 @@ func Run(t *testing.T, m Runnable, opts ...Option) *Result {
 // trace files and a few fixed inputs.
 //
 // Options that set a budget, a search or a gate have no effect: the fuzzer decides.
-// The default [StepTimeout] is 2 seconds, to come before the fuzzer's own.
+// [Replay] is refused. The default [StepTimeout] is 2 seconds, to come before the
+// fuzzer's own.
 func Fuzz(f *testing.F, m Runnable, opts ...Option) {
 	f.Helper()
-	job := jobOf(m, opts)
-	if job.Problem != nil {
-		f.Fatal(job.Problem)
-	}
-	gotest.Fuzz(f, job)
+	gotest.Fuzz(f, jobOf(m, opts))
 }
 
 func jobOf(m Runnable, opts []Option) gotest.Job {

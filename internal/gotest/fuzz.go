@@ -9,6 +9,7 @@ import (
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/search"
 	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 )
 
@@ -33,10 +34,15 @@ func Fuzz(f *testing.F, job Job) {
 		_, _ = rng.Read(input) // it never fails
 		f.Add(input)
 	}
-	name := f.Name()
-	traces := folderOf(f, store.Dir(name)).claim(job.Model.Name())
+	if job.Settings.Replay != nil {
+		f.Fatal("the Replay option would leave the fuzzer nothing to decide; give it to Run")
+	}
+	// No test runs in f itself, so its host needs only to pass the plan's checks.
+	planned := newSession(f, job, runner.Host{Env: &tb.Env{}, Bubble: func(func()) {}})
+	traces := folderOf(f, planned.dir).claim(job.Model.Name())
 	f.Fuzz(func(t *testing.T, input []byte) {
-		s := newSession(t, name, job)
+		s := *planned
+		s.t, s.Run = t, planned.Within(host(t)).Start()
 		if len(input) == 0 {
 			for _, tr := range traces {
 				s.Follow(t.Context(), tr)

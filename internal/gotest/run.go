@@ -39,7 +39,7 @@ type Job struct {
 // A session is a run within a Go test.
 type session struct {
 	*runner.Run
-	t         *testing.T
+	t         testing.TB
 	name      string
 	dir       string   // of the trace files
 	overrides []string // the MBT_ variables that are set
@@ -55,10 +55,7 @@ func Run(t *testing.T, job Job) *runner.Run {
 		worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
 		return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
 	}
-	s := newSession(t, t.Name(), job)
-	if len(s.overrides) > 0 {
-		t.Logf("from the environment: %s", strings.Join(s.overrides, " "))
-	}
+	s := newSession(t, job, host(t))
 	ctx, searchEnd, shrinkEnd := timetable(t)
 	traces := s.Replay
 	if traces == nil {
@@ -86,9 +83,10 @@ func Run(t *testing.T, job Job) *runner.Run {
 	return s.Run
 }
 
-func newSession(t *testing.T, name string, job Job) *session {
+// newSession plans a job, or ends the Go test with what is wrong with it.
+func newSession(t testing.TB, job Job, host runner.Host) *session {
 	t.Helper()
-	s := &session{t: t, name: name, ownTests: job.Settings.Tests}
+	s := &session{t: t, name: t.Name(), ownTests: job.Settings.Tests}
 	if job.Settings.Duration > 0 {
 		s.ownTests = 0
 	} else if s.ownTests == 0 {
@@ -102,13 +100,16 @@ func newSession(t *testing.T, name string, job Job) *session {
 		t.Fatal(err)
 	}
 	job.Settings.Apply(outside)
-	plan, err := runner.NewPlan(job.Model, job.Settings, host(t))
+	plan, err := runner.NewPlan(job.Model, job.Settings, host)
 	if err == nil {
 		// A test may change the working directory, and hang before it changes back.
-		s.dir, err = filepath.Abs(store.Dir(name))
+		s.dir, err = filepath.Abs(store.Dir(s.name))
 	}
 	if err != nil {
 		t.Fatal(prose.Printable(err.Error()))
+	}
+	if len(overrides) > 0 {
+		t.Logf("from the environment: %s", strings.Join(overrides, " "))
 	}
 	s.Run, s.overrides = plan.Start(), overrides
 	return s

@@ -47,20 +47,25 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	if err := p.checkDisable(p.Family, false); err != nil {
 		return nil, err
 	}
-	p.fillDefaults()
-	p.Walk = walk.Config{
-		Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout,
-		Disabled: p.disabled, Env: host.Env,
+	if p.Synctest && host.Bubble == nil {
+		return nil, errors.New("the Synctest option needs a *testing.T: use Run or Fuzz")
 	}
+	p.fillDefaults()
+	p.Walk = walk.Config{Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout, Disabled: p.disabled}
+	return p.Within(host), nil
+}
+
+// Within returns the same plan for other surroundings.
+func (p *Plan) Within(host Host) *Plan {
+	moved := *p
+	moved.Walk.Env = host.Env
 	if p.Synctest {
-		if p.Walk.Bubble = host.Bubble; host.Bubble == nil {
-			return nil, errors.New("the Synctest option needs a *testing.T: use Run or Fuzz")
-		}
+		moved.Walk.Bubble = host.Bubble
 	}
 	if p.Workers > 1 {
 		host.Env.Alone = func() error { return fmt.Errorf("it cannot be used with Workers(%d)", p.Workers) }
 	}
-	return p, nil
+	return &moved
 }
 
 func (p *Plan) fillDefaults() {
