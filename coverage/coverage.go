@@ -40,8 +40,6 @@ const (
 	Guards Metric = "guards"
 )
 
-var metrics = []Metric{States, Transitions, Outcomes, Pairs, Guards}
-
 // Items returns everything that a metric counts, covered or not.
 func (r *Report) Items(metric Metric) []Item {
 	var items []Item

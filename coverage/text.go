@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/tally"
 )
 
 // String summarises the coverage of each model, lists the beginning of what was
@@ -18,7 +19,7 @@ func (r *Report) String() string {
 			continue
 		}
 		var shares, gaps []string
-		for _, metric := range metrics {
+		for _, metric := range tally.Metrics[Metric]() {
 			var items []Item
 			s.eachItem(metric, func(item Item) { items = append(items, item) })
 			uncovered := missing(items)

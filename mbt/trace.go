@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gombat/gombat/internal/console"
+	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/value"
 )
@@ -74,7 +75,7 @@ func (t Trace) String() string {
 	shown := t.script()
 	for i, s := range append([]Step{{Choices: t.Setup}}, t.Steps...) {
 		step := shown.Steps[i]
-		step.From, step.To = cmp.Or(s.From, "main"), cmp.Or(s.To, "main")
+		step.From, step.To = cmp.Or(s.From, graph.SoleState), cmp.Or(s.To, graph.SoleState)
 		for k, c := range s.Choices {
 			step.Choices[k].Text = c.shown()
 		}
@@ -108,7 +109,7 @@ func choicesOf(s *trace.Step) []Choice {
 	for i := range s.Choices {
 		c := &s.Choices[i]
 		choice := Choice{Name: c.Name, Value: c.Value(), text: c.String(), original: c.Value(), line: c.Line}
-		if c.Kind == trace.Pick || c.Kind == trace.Pooled {
+		if c.IsPick() {
 			choice.spelling = c.Literal()
 		}
 		choices = append(choices, choice)

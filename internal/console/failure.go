@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/trace"
@@ -72,7 +73,7 @@ func Steps(t *trace.Trace) string {
 		if i > 0 && (i <= firstSteps || i > t.Len()-lastSteps) {
 			shown = append(shown, i)
 			children = children || s.By.Number > 0
-			states = states || s.From != "main" || s.To != "main"
+			states = states || s.From != graph.SoleState || s.To != graph.SoleState
 			byWidth = max(byWidth, utf8.RuneCountInString(prose.Line(s.By.String())))
 			moveWidth = max(moveWidth, utf8.RuneCountInString(Move(s)))
 		}

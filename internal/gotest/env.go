@@ -10,9 +10,9 @@ import (
 	"github.com/gombat/gombat/internal/runner"
 )
 
-// Environment reads the MBT_ variables. It also returns those that are set, as
+// environment reads the MBT_ variables. It also returns those that are set, as
 // NAME=value, in a form that needs no quoting.
-func Environment() (o runner.Overrides, set []string, err error) {
+func environment() (o runner.Overrides, set []string, err error) {
 	const count, duration = "a whole number above 0", `a duration such as "30s" or "2h"`
 	positive := func(into *int) func(string) bool {
 		return func(s string) bool {

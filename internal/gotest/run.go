@@ -50,7 +50,7 @@ type session struct {
 func Run(t *testing.T, job Job) *runner.Run {
 	t.Helper()
 	if orders := worker.Orders(); orders != nil {
-		outside, _, err := Environment()
+		outside, _, err := environment()
 		job.Settings.Apply(outside)
 		worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
 		return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
@@ -95,7 +95,7 @@ func newSession(t testing.TB, job Job, host runner.Host) *session {
 	if testing.Short() {
 		shorten(&job.Settings)
 	}
-	outside, overrides, err := Environment()
+	outside, overrides, err := environment()
 	if err = cmp.Or(job.Problem, err); err != nil {
 		t.Fatal(err)
 	}

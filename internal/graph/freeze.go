@@ -10,8 +10,8 @@ import (
 	"github.com/gombat/gombat/internal/nearest"
 )
 
-// soleState is the state of a model that names no initial one.
-const soleState = "main"
+// SoleState is the state of a model that names no initial one.
+const SoleState = "main"
 
 // Freeze checks the declarations and builds the tables, once. The error lists
 // every mistake.
@@ -84,7 +84,7 @@ func (b *Builder) collectStates() map[string]int {
 	if b.initial != nil && b.initial.name != "" {
 		add(*b.initial)
 	} else {
-		add(mention{soleState, m.Pos})
+		add(mention{SoleState, m.Pos})
 	}
 	for _, tb := range b.transitions {
 		for _, state := range slices.Concat(tb.from, tb.targets) {

@@ -75,8 +75,8 @@ func (b *batch) Next() walk.Driver {
 	case c.Test != nil:
 		b.watch.Driver = &walk.Script{Trace: c.Test, Strict: c.Test.File != "", Detail: walk.Shrinking}
 	default:
-		if p := b.plan; b.random == nil {
-			b.random = search.NewRandom(search.Settings{Seed: *p.Seed, Model: p.Walk.Model.Name, Plain: p.Plain, Abort: p.Abort})
+		if b.random == nil {
+			b.random = b.plan.NewRandom()
 		}
 		b.watch.Driver = b.random.Test(c.Number)
 	}

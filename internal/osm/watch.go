@@ -133,7 +133,7 @@ func (w *watch) end(e *walk.Ending) (run *Run, pictures []*picture) {
 // annotate gives a step its results, and the elements that it picked.
 func annotate(step *trace.Step, s *sample.Step[string]) {
 	for i, arg := range s.Args[:min(len(s.Args), len(step.Choices))] {
-		if c := &step.Choices[i]; c.Kind == trace.Pick || c.Kind == trace.Pooled {
+		if c := &step.Choices[i]; c.IsPick() {
 			c.Text = arg.Value
 		}
 	}

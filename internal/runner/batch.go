@@ -116,25 +116,24 @@ type Searcher struct {
 
 // NewSearcher returns a searcher for the plan.
 func (p *Plan) NewSearcher() *Searcher {
-	s := &Searcher{plan: p, supervisor: walk.NewSupervisor(&p.Walk)}
+	s := &Searcher{plan: p, supervisor: walk.NewSupervisor(&p.Walk), random: p.NewRandom()}
 	if p.Exhaustive {
 		s.exhaustive = &search.Exhaustive{}
 	}
-	s.renew()
 	return s
 }
 
-func (s *Searcher) renew() {
-	p := s.plan
-	s.random = search.NewRandom(search.Settings{Seed: *p.Seed, Model: p.Walk.Model.Name, Plain: p.Plain, Abort: p.Abort})
+// NewRandom returns the plan's random search, ready for its first batch.
+func (p *Plan) NewRandom() *search.Random {
+	return search.NewRandom(search.Settings{Seed: *p.Seed, Model: p.Walk.Model.Name, Plain: p.Plain, Abort: p.Abort})
 }
 
 // Batches returns the number of batches in the plan.
 func (p *Plan) Batches() int64 { return (p.Tests-1)/search.BatchSize + 1 }
 
-// Batch runs the batch with a number, or a beginning of it if stop is closed. What
+// runBatch runs the batch with a number, or a beginning of it if stop is closed. What
 // it returns is valid until the next call.
-func (s *Searcher) Batch(ctx context.Context, stop <-chan struct{}, number int64) (*Tally, []*tally.Model) {
+func (s *Searcher) runBatch(ctx context.Context, stop <-chan struct{}, number int64) (*Tally, []*tally.Model) {
 	s.Begin(number)
 	s.supervisor.Run(ctx, stop, s)
 	return s.Results()
@@ -173,7 +172,7 @@ func (s *Searcher) Done(e *walk.Ending) {
 	case e.Lost && s.exhaustive != nil:
 		s.exhaustive = &search.Exhaustive{Finished: true, Sampled: "a test hung"}
 	case e.Lost:
-		s.renew()
+		s.random = s.plan.NewRandom()
 	case s.exhaustive != nil:
 		s.exhaustive.Advance()
 	default:

@@ -75,7 +75,7 @@ func (r *Run) Search(ctx context.Context, deadline time.Time) {
 				number := taken
 				taken++
 				mu.Unlock()
-				batch, counts := s.Batch(ctx, stop.Done(), number)
+				batch, counts := s.runBatch(ctx, stop.Done(), number)
 				for mu.Lock(); added < number; {
 					turn.Wait()
 				}

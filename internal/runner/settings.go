@@ -11,6 +11,7 @@ import (
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/trace"
 )
 
@@ -88,9 +89,7 @@ type Goal struct {
 }
 
 // Metrics lists the metrics.
-func Metrics() []coverage.Metric {
-	return []coverage.Metric{coverage.States, coverage.Transitions, coverage.Outcomes, coverage.Pairs, coverage.Guards}
-}
+func Metrics() []coverage.Metric { return tally.Metrics[coverage.Metric]() }
 
 // NoStep is the complaint about a run that made no step.
 const NoStep = "no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time"
@@ -106,8 +105,8 @@ func (g Goal) Check() error {
 	return nil
 }
 
-// Unmet describes the goals that a report falls short of.
-func Unmet(goals []Goal, report *coverage.Report) []string {
+// unmetGoals describes the goals that a report falls short of.
+func unmetGoals(goals []Goal, report *coverage.Report) []string {
 	const mostMissing = 20
 	var unmet []string
 	for _, g := range goals {
@@ -124,7 +123,7 @@ func Unmet(goals []Goal, report *coverage.Report) []string {
 
 // Gates describes how a report falls short of what the settings demand.
 func (s *Settings) Gates(report *coverage.Report) []string {
-	unmet := Unmet(slices.Concat(s.Until, s.Minimum), report)
+	unmet := unmetGoals(slices.Concat(s.Until, s.Minimum), report)
 	if s.NoWarnings {
 		if n := len(report.Warnings()); n > 0 {
 			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", prose.Count(n, "warning")))

@@ -87,7 +87,7 @@ func (t *Tap[V]) closeStep(w *walk.Walker) bool {
 	s := t.open
 	t.open, t.acting = nil, false
 	t.mu.Unlock()
-	if w.Tape.Steps[len(w.Tape.Steps)-1].Abandoned() {
+	if w.Tape.Last().Abandoned() {
 		return true
 	}
 	if s.Edge == nil {
@@ -147,7 +147,7 @@ func (t *Tap[V]) Unfinished() *Step[V] {
 
 // Draw implements walk.Driver.
 func (t *Tap[V]) Draw(w *walk.Walker, c *trace.Choice) {
-	if t.Driver.Draw(w, c); c.Kind != trace.Pick && c.Kind != trace.Pooled {
+	if t.Driver.Draw(w, c); !c.IsPick() {
 		t.Picked(c, c.Value())
 	}
 }
@@ -156,7 +156,7 @@ func (t *Tap[V]) Draw(w *walk.Walker, c *trace.Choice) {
 func (t *Tap[V]) Picked(c *trace.Choice, element any) {
 	t.inAction(func(s *Step[V]) {
 		arg := Named[V]{Name: c.Name, Value: t.Convert(element)}
-		if c.Kind == trace.Int || c.Kind == trace.Uint {
+		if c.IsInteger() {
 			arg.Range = &[2]uint64{c.Lo, c.Hi}
 		}
 		s.Args = append(s.Args, arg)

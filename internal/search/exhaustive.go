@@ -9,9 +9,9 @@ import (
 	"github.com/gombat/gombat/internal/walk"
 )
 
-// MaxExhausted is the most values of one choice that an exhaustive search tries.
+// maxExhausted is the most values of one choice that an exhaustive search tries.
 // Of a wider choice it tries the simplest, the next one and the bounds.
-const MaxExhausted = 1024
+const maxExhausted = 1024
 
 // Exhaustive tries every test of one step, then of two, and so on, so that its
 // first failure is a shortest one. A test is a list of decisions, and the next
@@ -50,7 +50,7 @@ func (x *Exhaustive) Pick(n int) int {
 
 // Next implements walk.Driver.
 func (x *Exhaustive) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
-	if w.Tape.Steps[len(w.Tape.Steps)-1].Abandoned() {
+	if w.Tape.Last().Abandoned() {
 		return nil, nil // what could follow is tried without this step
 	}
 	if w.Taken > x.Depth {
@@ -70,7 +70,7 @@ func (x *Exhaustive) Draw(_ *walk.Walker, c *trace.Choice) {
 	switch {
 	case c.IsText():
 		x.drawText(c)
-	case span == 0 || c.Kind != trace.Float && span < MaxExhausted:
+	case span == 0 || c.Kind != trace.Float && span < maxExhausted:
 		c.Num = c.Lo + uint64(x.Pick(int(span)+1))
 	default:
 		x.sample(c)
@@ -83,10 +83,10 @@ func (x *Exhaustive) Draw(_ *walk.Walker, c *trace.Choice) {
 func (x *Exhaustive) drawText(c *trace.Choice) {
 	letters := letterCount(c)
 	texts := 1
-	for i := uint64(0); i < c.Hi && texts <= MaxExhausted; i++ {
+	for i := uint64(0); i < c.Hi && texts <= maxExhausted; i++ {
 		texts = texts*letters + 1
 	}
-	if texts <= MaxExhausted {
+	if texts <= maxExhausted {
 		spell(c, int(c.Lo)+x.Pick(int(c.Hi-c.Lo)+1), func() int { return x.Pick(letters) })
 		return
 	}
@@ -97,7 +97,7 @@ func (x *Exhaustive) drawText(c *trace.Choice) {
 
 func (x *Exhaustive) sample(c *trace.Choice) {
 	if x.Sampled == "" {
-		x.Sampled = fmt.Sprintf("choice %q has more than %d values, of which a few were tried", c.Name, MaxExhausted)
+		x.Sampled = fmt.Sprintf("choice %q has more than %d values, of which a few were tried", c.Name, maxExhausted)
 	}
 }
 

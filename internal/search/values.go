@@ -77,7 +77,7 @@ func (r *Random) telling(w *walk.Walker, c *trace.Choice, x uint64) uint64 {
 		return c.Lo + nudge&1
 	case sort < 10:
 		return c.Hi - nudge&1
-	case c.Kind == trace.Pick || c.Kind == trace.Pooled:
+	case c.IsPick():
 		return c.Num
 	}
 	magnitude, negative := c.Hi, false

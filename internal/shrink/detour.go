@@ -39,7 +39,7 @@ func (s *shrinker) detour(candidate *trace.Trace) bool {
 func (s *shrinker) raised() []*trace.Trace {
 	var candidates []*trace.Trace
 	for _, name := range choiceNames(s.best) {
-		numbers := sites(s.best, func(_ int, c *trace.Choice) bool { return c.Name == name && isNumber(c) })
+		numbers := sites(s.best, func(_ int, c *trace.Choice) bool { return c.Name == name && c.IsInteger() })
 		candidates = append(candidates, s.edited(numbers, func(c *trace.Choice) { c.Num = c.Hi }))
 	}
 	return candidates
@@ -134,7 +134,7 @@ func (s *shrinker) substitutesFor(step *trace.Step) []*trace.Step {
 	if m == nil {
 		return nil
 	}
-	isPick := func(c trace.Choice) bool { return c.Kind == trace.Pick || c.Kind == trace.Pooled }
+	isPick := func(c trace.Choice) bool { return c.IsPick() }
 	picks := slices.DeleteFunc(slices.Clone(step.Choices), func(c trace.Choice) bool { return !isPick(c) })
 	var steps, bare []*trace.Step
 	for _, e := range stateNamed(m, step.From).Open {

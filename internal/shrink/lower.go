@@ -19,8 +19,6 @@ func lowerable(c *trace.Choice) bool {
 	return c.Num != s.Num || c.IsText() && c.Text != s.Text
 }
 
-func isNumber(c *trace.Choice) bool { return c.Kind == trace.Int || c.Kind == trace.Uint }
-
 // simplify is Choice.Simplify, and makes a pooled pick go by its position.
 func simplify(c *trace.Choice) {
 	if c.Simplify(); c.Kind == trace.Pooled {
@@ -58,7 +56,7 @@ func (s *shrinker) lowerChoices() {
 		func(c, d *trace.Choice) bool { return c.Name == d.Name && sameValue(c, d) },
 		sameValue,
 		func(c, d *trace.Choice) bool {
-			return isNumber(c) && c.Kind == d.Kind && c.Num-d.Num+near <= 2*near && c.Hi-c.Lo > medium && lowerable(d)
+			return c.IsInteger() && c.Kind == d.Kind && c.Num-d.Num+near <= 2*near && c.Hi-c.Lo > medium && lowerable(d)
 		},
 		func(c, d *trace.Choice) bool { return c == d },
 	}
@@ -228,7 +226,7 @@ func lowerText(c trace.Choice, spent func() bool, try func(string) bool) {
 // lowerAndDrop lowers a number of Setup by one while it removes a step: a smaller
 // capacity takes fewer steps to fill.
 func (s *shrinker) lowerAndDrop() {
-	for _, at := range sites(s.best, func(step int, c *trace.Choice) bool { return step == 0 && isNumber(c) && lowerable(c) }) {
+	for _, at := range sites(s.best, func(step int, c *trace.Choice) bool { return step == 0 && c.IsInteger() && lowerable(c) }) {
 		lowered := s.edited([]site{at}, func(c *trace.Choice) {
 			if c.Kind == trace.Int && int64(c.Num) < 0 {
 				c.Num++

@@ -39,7 +39,7 @@ func (s *shrinker) mergeStep(i int) {
 // takers returns the choices of other steps that could take an amount, in groups
 // of one transition and name, the nearest first.
 func (s *shrinker) takers(from int, amount *trace.Choice) [][]site {
-	if !isNumber(amount) && !amount.IsText() && amount.Kind != trace.Float {
+	if !amount.IsInteger() && !amount.IsText() && amount.Kind != trace.Float {
 		return nil
 	}
 	all := sites(s.best, func(step int, c *trace.Choice) bool {
@@ -97,7 +97,7 @@ func (s *shrinker) shiftAmounts() {
 	if s.best.Len() > short {
 		return
 	}
-	for _, at := range sites(s.best, func(_ int, c *trace.Choice) bool { return isNumber(c) && lowerable(c) }) {
+	for _, at := range sites(s.best, func(_ int, c *trace.Choice) bool { return c.IsInteger() && lowerable(c) }) {
 		c := at.in(s.best)
 		takers := sites(s.best, func(step int, d *trace.Choice) bool { return step > at.step && d.Name == c.Name && d.Kind == c.Kind })
 		if c.Kind == trace.Int && int64(c.Num) < 0 {
@@ -120,7 +120,7 @@ func (s *shrinker) mergeKeys() {
 	if s.best.Len() > short {
 		return
 	}
-	keys := sites(s.best, func(step int, c *trace.Choice) bool { return step > 0 && (isNumber(c) || c.IsText()) })
+	keys := sites(s.best, func(step int, c *trace.Choice) bool { return step > 0 && (c.IsInteger() || c.IsText()) })
 	for _, at := range keys {
 		c := at.in(s.best)
 		uses := sites(s.best, func(_ int, d *trace.Choice) bool { return d.Name == c.Name && sameValue(c, d) })

@@ -78,6 +78,12 @@ func (c *Choice) Float() (v, lo, hi float64) {
 // IsText reports whether the value is in Text.
 func (c *Choice) IsText() bool { return c.Kind == Bytes || c.Kind == String }
 
+// IsInteger reports whether the value is an Int or a Uint.
+func (c *Choice) IsInteger() bool { return c.Kind == Int || c.Kind == Uint }
+
+// IsPick reports whether the value is the position of an element.
+func (c *Choice) IsPick() bool { return c.Kind == Pick || c.Kind == Pooled }
+
 // Holds reports whether the integer n lies within the bounds.
 func (c *Choice) Holds(n uint64) bool { return n-c.Lo <= c.Hi-c.Lo }
 

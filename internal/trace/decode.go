@@ -10,15 +10,15 @@ import (
 	"github.com/gombat/gombat/internal/yamlfile"
 )
 
-// MaxFileSize is the size of the largest trace file: about 400,000 steps.
-const MaxFileSize = 16 << 20
+// maxFileSize is the size of the largest trace file: about 400,000 steps.
+const maxFileSize = 16 << 20
 
-var errTooLarge = fmt.Errorf("the trace is larger than the limit of %d MiB", MaxFileSize>>20)
+var errTooLarge = fmt.Errorf("the trace is larger than the limit of %d MiB", maxFileSize>>20)
 
 // Read reads a trace file. Its choices are of kind Literal. An error begins with
 // the file and, if it has one, the line.
 func Read(path string) (*Trace, error) {
-	f, err := yamlfile.Read(path, MaxFileSize)
+	f, err := yamlfile.Read(path, maxFileSize)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func comment(line string) string {
 
 // Encode writes a trace as the text of a file.
 func (t *Trace) Encode() ([]byte, error) {
-	if t.textSize() > MaxFileSize {
+	if t.textSize() > maxFileSize {
 		return nil, errTooLarge
 	}
 	doc := &yaml.Node{Kind: yaml.MappingNode}
@@ -83,7 +83,7 @@ func (t *Trace) Encode() ([]byte, error) {
 	if err := errors.Join(encoder.Encode(doc), encoder.Close()); err != nil {
 		return nil, err
 	}
-	if out.Len() > MaxFileSize {
+	if out.Len() > maxFileSize {
 		return nil, errTooLarge
 	}
 	return out.Bytes(), nil

@@ -156,7 +156,7 @@ func TestFilesThatWouldExhaustTheReaderAreRefused(t *testing.T) {
 		"an alias in itself": {head + "steps: &s [*s]\n", "t.yaml:3: the file's aliases expand"},
 		"deep lists":         {head + "steps: " + strings.Repeat("[", 1e5), "depth"},
 		"deep blocks":        {head + "steps:\n" + strings.Repeat("- ", 1e5), "depth"},
-		"too large":          {head + "steps: []\n#" + strings.Repeat("x", MaxFileSize), "larger than the limit of 16 MiB"},
+		"too large":          {head + "steps: []\n#" + strings.Repeat("x", maxFileSize), "larger than the limit of 16 MiB"},
 	} {
 		path := filepath.Join(t.TempDir(), "t.yaml")
 		if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
@@ -169,7 +169,7 @@ func TestFilesThatWouldExhaustTheReaderAreRefused(t *testing.T) {
 }
 
 func TestATraceTooLargeToReadIsNotWritten(t *testing.T) {
-	large := &Trace{Model: "m", Steps: []*Step{{Choices: []Choice{{Name: "v", Kind: Bytes, Text: strings.Repeat("\xff", MaxFileSize+1)}}}}}
+	large := &Trace{Model: "m", Steps: []*Step{{Choices: []Choice{{Name: "v", Kind: Bytes, Text: strings.Repeat("\xff", maxFileSize+1)}}}}}
 	if _, err := large.Encode(); err == nil || !strings.Contains(err.Error(), "16 MiB") {
 		t.Errorf("got %v, want the limit", err)
 	}

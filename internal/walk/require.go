@@ -70,7 +70,7 @@ func (w *Walker) abandon() {
 	if w.over() {
 		return
 	}
-	last := w.Tape.last()
+	last := w.Tape.Last()
 	last.Outcome = abandoned
 	in := w.instances[last.Instance]
 	a := w.attemptAt(in, last.Edge)
@@ -91,7 +91,7 @@ func (w *Walker) abandon() {
 // Require counts a guard inside an action, and abandons the step if it is false.
 func (t *Test) Require(name string, ok bool) {
 	w := t.inCallback("Require")
-	edge := w.Tape.last().Edge
+	edge := w.Tape.Last().Edge
 	if w.phase == monitoring {
 		edge = w.monitorEdge
 	} else if w.phase != acting {

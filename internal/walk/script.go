@@ -173,7 +173,7 @@ func (s *Script) checkModel(w *Walker) {
 // checkLastStep refuses a step that went otherwise than written.
 func (s *Script) checkLastStep(w *Walker) {
 	step := s.Trace.Steps[s.at]
-	if was := w.Tape.last().Abandoned(); was != step.Abandoned {
+	if was := w.Tape.Last().Abandoned(); was != step.Abandoned {
 		s.misfit(w, step.Line, func() string {
 			if was {
 				return fmt.Sprintf("Require %q was false; change the step's values, or remove it", w.require)
@@ -185,7 +185,7 @@ func (s *Script) checkLastStep(w *Walker) {
 		c := &step.Choices[i]
 		s.misfit(w, c.Line, func() string {
 			var drawn []string
-			for _, d := range w.Tape.ChoicesOf(len(w.Tape.Steps) - 1) {
+			for _, d := range w.Tape.choicesOf(len(w.Tape.Steps) - 1) {
 				drawn = append(drawn, d.Name)
 			}
 			return fmt.Sprintf("the value %s of %q was not used (choices made: %s); rename or remove it", c.String(), c.Name, list(drawn))
@@ -222,7 +222,7 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 			return
 		}
 	}
-	if step.Bold && (c.Kind == trace.Int || c.Kind == trace.Uint) {
+	if step.Bold && c.IsInteger() {
 		c.Num = c.Hi
 	}
 	// A saved failure ends where it struck. Once the bug is mended, its last step

@@ -45,7 +45,7 @@ func (w *Walker) conclude(in *Instance, e *graph.Edge, outcome int) {
 		}
 		return
 	}
-	w.Tape.last().Outcome, w.Last, w.phase, w.caught = int32(outcome), in, choosing, nil
+	w.Tape.Last().Outcome, w.Last, w.phase, w.caught = int32(outcome), in, choosing, nil
 	w.Taken++
 	if to := in.count(e, &e.Arrivals[outcome]); to != in.state {
 		w.relocate(in, to)

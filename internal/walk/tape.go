@@ -66,10 +66,11 @@ func grow[E any](w *Walker, s *[]E) {
 	*s = append(make([]E, 0, int(factor*float64(len(*s)))+32), *s...)
 }
 
-func (t *Tape) last() *TapeStep { return &t.Steps[len(t.Steps)-1] }
+// Last returns the step that is running, or that ran last.
+func (t *Tape) Last() *TapeStep { return &t.Steps[len(t.Steps)-1] }
 
-// ChoicesOf returns the choices of the i-th step.
-func (t *Tape) ChoicesOf(i int) []trace.Choice {
+// choicesOf returns the choices of the i-th step.
+func (t *Tape) choicesOf(i int) []trace.Choice {
 	if i+1 < len(t.Steps) {
 		return t.Choices[t.Steps[i].Choices:t.Steps[i+1].Choices]
 	}
@@ -101,7 +102,7 @@ func logNotes(t *Test) []string {
 // step names the i-th step, without its remarks.
 func (t *Tape) step(i int) *trace.Step {
 	taped := &t.Steps[i]
-	s := &trace.Step{By: t.births[taped.Instance].ref, Choices: slices.Clone(t.ChoicesOf(i)), Abandoned: taped.Abandoned()}
+	s := &trace.Step{By: t.births[taped.Instance].ref, Choices: slices.Clone(t.choicesOf(i)), Abandoned: taped.Abandoned()}
 	if e := taped.Edge; e != nil {
 		outcome := max(0, int(taped.Outcome))
 		s.Transition, s.From, s.To = e.Transition.Name, e.From.Name, e.Arrivals[outcome].To.Name

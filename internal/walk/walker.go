@@ -228,7 +228,7 @@ func (w *Walker) place(unwound bool) {
 // arose on the walk's goroutine.
 func (w *Walker) locate(f *tb.Failure, own bool) {
 	pos := w.cfg.Model.Pos
-	last := w.Tape.last().Edge
+	last := w.Tape.Last().Edge
 	if last != nil {
 		pos = last.Transition.ActionPos
 	}
@@ -268,7 +268,7 @@ func (w *Walker) wrapUp(t *Test) {
 	if t.Flags.Load()&tb.Over != 0 {
 		w.place(false)
 	}
-	if last := w.Tape.last(); last.Outcome == unfinished && last.Edge != nil {
+	if last := w.Tape.Last(); last.Outcome == unfinished && last.Edge != nil {
 		w.instances[last.Instance].slots[last.Edge.FailedSlot]++
 		w.Taken++
 	}

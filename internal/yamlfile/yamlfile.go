@@ -104,8 +104,8 @@ func (f *File) Fail(n *yaml.Node, format string, args ...any) {
 	}
 }
 
-// Resolve returns the node that an alias stands for, or the node itself.
-func (f *File) Resolve(n *yaml.Node) *yaml.Node {
+// resolve returns the node that an alias stands for, or the node itself.
+func resolve(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
@@ -121,7 +121,7 @@ type Entry struct {
 // Entries reads a mapping, called what in messages. If keys are given, no others
 // are allowed.
 func (f *File) Entries(n *yaml.Node, what string, keys ...string) []Entry {
-	if n = f.Resolve(n); n.Kind != yaml.MappingNode && !Empty(n) {
+	if n = resolve(n); n.Kind != yaml.MappingNode && !Empty(n) {
 		f.Fail(n, "%s must be a mapping of the form \"key: value\"%s", what, among(keys))
 	}
 	var entries []Entry
@@ -135,7 +135,7 @@ func (f *File) Entries(n *yaml.Node, what string, keys ...string) []Entry {
 			f.Fail(key, "unknown key %q in %s%s%s", name, what, nearest.Hint(name, keys), among(keys))
 		}
 		lines[name] = key.Line
-		entries = append(entries, Entry{name, key, f.Resolve(n.Content[i+1])})
+		entries = append(entries, Entry{name, key, resolve(n.Content[i+1])})
 	}
 	if f.Err != nil {
 		return nil
@@ -152,7 +152,7 @@ func among(keys []string) string {
 
 // Items reads a list, or a single value as a list of one.
 func (f *File) Items(n *yaml.Node) []*yaml.Node {
-	if n = f.Resolve(n); f.Err != nil {
+	if n = resolve(n); f.Err != nil {
 		return nil
 	} else if n.Kind != yaml.SequenceNode {
 		return []*yaml.Node{n}
@@ -162,7 +162,7 @@ func (f *File) Items(n *yaml.Node) []*yaml.Node {
 
 // Text reads a single value as it is written, whatever type YAML would give it.
 func (f *File) Text(n *yaml.Node, what string) string {
-	switch n = f.Resolve(n); {
+	switch n = resolve(n); {
 	case Empty(n):
 		f.Fail(n, "%s has no value", what)
 	case n.Kind != yaml.ScalarNode:
