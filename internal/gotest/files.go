@@ -8,7 +8,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/store"
@@ -97,11 +96,4 @@ func (s *session) keep(f *runner.Finding, suffix string) {
 		_ = os.Remove(f.File) // if it stays, it is one more test
 	}
 	f.File, f.FileErr = path, ""
-}
-
-// fail reports text that begins with its own position, which t.Error would
-// precede with another.
-func fail(t testing.TB, text string) {
-	_, _ = fmt.Fprintln(t.Output(), prose.Printable(text))
-	t.Fail()
 }

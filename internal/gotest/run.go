@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/gombat/gombat/internal/console"
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/runner"
@@ -155,64 +153,4 @@ func timetable(t *testing.T) (ctx context.Context, searchEnd, shrinkEnd time.Tim
 	ctx, cancel := context.WithDeadlineCause(t.Context(), deadline.Add(-reserve*6/10), walk.ErrOutOfTime)
 	t.Cleanup(cancel)
 	return ctx, deadline.Add(-reserve), deadline.Add(-reserve * 7 / 10)
-}
-
-func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
-	unshrunk := func(f *runner.Finding) bool {
-		return f.Kind != tb.Misfit && s.Replay == nil && (f.File == "" || strings.HasSuffix(f.File, store.Unshrunk))
-	}
-	for _, f := range s.Sum.Findings {
-		if unshrunk(f) && f.File == "" {
-			s.keep(f, store.Unshrunk)
-		}
-	}
-	for i, f := range s.Sum.Findings {
-		if unshrunk(f) {
-			if s.Minimize(ctx, shrinkEnd, f); f.Unfinished {
-				s.keep(f, store.Unshrunk)
-			} else {
-				s.keep(f, ".yaml")
-			}
-		}
-		text := console.Failure(f) + "\n"
-		if n := len(s.Sum.Findings); n > 1 {
-			text = fmt.Sprintf("failure %d of %d\n%s", i+1, n, text)
-		}
-		if f.FileErr != "" {
-			text += "not saved: " + f.FileErr + "\n"
-		} else if f.File != "" {
-			text += "trace: " + relative(f.File) + "\n"
-		}
-		fail(s.t, text+"rerun: "+s.rerun(f)+"\n")
-	}
-}
-
-func (s *session) reportRun() {
-	t := s.t
-	t.Helper()
-	summary := fmt.Sprintf("%s: %s, %s, seed %d", prose.Line(s.Walk.Model.Name), prose.Count(s.Sum.Tests, "test"), prose.Count(s.Sum.Steps, "step"), *s.Seed)
-	switch p := s.Progress; {
-	case s.Exhausted():
-		summary += "; the exhaustive search was complete"
-	case p != nil && p.Finished:
-		summary += "; the exhaustive search was not complete: " + p.Sampled
-	case p != nil:
-		summary += fmt.Sprintf("; the exhaustive search was not complete: it got through the tests of %s", prose.Count(p.Depth, "step"))
-	case s.TimedOut:
-		summary += "; the time was up"
-	}
-	if len(s.Sum.Findings) > 0 {
-		t.Log(prose.Printable(summary))
-		return // the run was cut short, so its warnings would mislead
-	}
-	if s.Replay == nil {
-		summary += "\n" + s.Report().String()
-	}
-	t.Log(prose.Printable(summary))
-	for _, unmet := range s.Unmet() {
-		t.Error(prose.Printable(unmet))
-	}
-	if s.Sum.Steps == 0 && s.Replay == nil {
-		t.Error(runner.NoStep)
-	}
 }

@@ -149,22 +149,6 @@ func (m *Menu) flush(counts []int64) {
 	}
 }
 
-// flush brings the family's counts up to date.
-func (f *family) flush() {
-	for _, m := range f.opened {
-		m.flush(f.Slots)
-	}
-}
-
-// reset sets the counts to zero.
-func (f *family) reset() {
-	for _, m := range f.opened {
-		m.hits = 0
-	}
-	f.opened = f.opened[:0]
-	f.Reset()
-}
-
 // evaluateAfresh is Evaluate for a state that keeps no menus.
 func (w *Walker) evaluateAfresh(in *Instance) *Menu {
 	s, menu := in.state, &w.scratch

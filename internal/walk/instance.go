@@ -1,13 +1,9 @@
 package walk
 
 import (
-	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/tally"
-	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 )
 
@@ -35,6 +31,21 @@ type Instance struct {
 // State returns the instance's state.
 func (in *Instance) State() *graph.State { return in.state }
 
+// Ref returns the instance's name.
+func (in *Instance) Ref() trace.Ref { return in.ref }
+
+// Parent returns the instance that launched this one, or nil.
+func (in *Instance) Parent() *Instance { return in.parent }
+
+// Model returns the instance's model.
+func (in *Instance) Model() *graph.Model { return in.model }
+
+// Subject returns the instance's state, which its model's callbacks take.
+func (in *Instance) Subject() graph.Subject { return in.value }
+
+// IsMonitor reports whether the instance is a monitor.
+func (in *Instance) IsMonitor() bool { return in.monitor }
+
 // Done reports whether the state is final or has no way out.
 func (in *Instance) Done() bool { return in.state.Final || !in.live() }
 
@@ -61,53 +72,6 @@ func (in *Instance) Counts() []int64 { return in.slots }
 func (in *Instance) HasFollowed(e *graph.Edge) bool { return in.slots[in.row+e.Column] > 0 }
 
 func (in *Instance) live() bool { return in.state.Left }
-
-// A family is all models of one name. There can be many, because an action may
-// build a child's model anew for each launch.
-type family struct {
-	tally.Model
-	index     int
-	declared  *graph.Model // the one last launched
-	walked    *graph.Model // the same, without its disabled transitions
-	launched  int          // children, in this test
-	menus     []*Menu      // see graph.State.Menu
-	opened    []*Menu      // those in use since the counts were reset
-	requires  [][]int32    // by edge: indices into Requires
-	uncounted tally.Require
-}
-
-func (w *Walker) familyOf(m *graph.Model) *family {
-	var f *family
-	for _, known := range w.families {
-		if known.declared == m {
-			return known
-		} else if known.Graph.Name == m.Name {
-			f = known
-		}
-	}
-	if f == nil {
-		f = &family{index: len(w.families)}
-		f.Model = tally.Model{Graph: m, Root: m == w.cfg.Model, Slots: make([]int64, m.Slots), Disabled: w.cfg.Disabled(m)}
-		w.families = append(w.families, f)
-	} else if f.Graph.Signature != m.Signature {
-		w.refuse(fmt.Errorf("%s: model %q: a different model has the same name, at %s; rename one", m.Pos.Short(), m.Name, f.Graph.Pos.Short()))
-	}
-	f.declared, f.walked = m, m
-	if f.Disabled != nil {
-		f.walked = m.Without(f.Disabled)
-	}
-	if len(f.menus) < f.walked.Menus {
-		f.menus = make([]*Menu, f.walked.Menus)
-	}
-	return f
-}
-
-// refuse ends the test, and the run, because of a malformed child.
-func (w *Walker) refuse(err error) {
-	w.err = err
-	w.test.ReportHere(tb.Misuse, err.Error())
-	runtime.Goexit()
-}
 
 // Launch starts a child, or a monitor, of the instance whose callback is running.
 func (t *Test) Launch(b *graph.Builder, state graph.Subject, monitor bool) *Instance {

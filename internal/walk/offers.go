@@ -32,6 +32,3 @@ func (w *Walker) Offers(in *Instance) []Offer {
 	}
 	return offers
 }
-
-// Parent returns the instance that launched this one, or nil.
-func (in *Instance) Parent() *Instance { return in.parent }

@@ -53,6 +53,9 @@ func (c *crowd) Instance(id int32) *Instance {
 	return nil
 }
 
+// Instances returns the instances of the test so far, in the order of their launch.
+func (c *crowd) Instances() []*Instance { return c.instances }
+
 // A Picker chooses among the first n instances that are awake.
 type Picker interface {
 	Pick(n int) int

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -73,6 +72,25 @@ func (s *Supervisor) Reset() {
 	s.salvage = tally.Counts{}
 	for _, f := range s.walker.families {
 		f.reset()
+	}
+}
+
+// Preload puts counts in place of those that Reset has cleared. The walker itself
+// gets the counters, because the search looks at which are still zero.
+func (s *Supervisor) Preload(counts *tally.Counts) {
+	w := s.walker
+	for _, m := range counts.Models() {
+		i := slices.IndexFunc(w.families, func(f *family) bool { return f.Graph.Signature == m.Graph.Signature })
+		if i < 0 {
+			i = len(w.families)
+			w.families = append(w.families, &family{index: i, Model: tally.Model{
+				Graph: m.Graph, Root: m.Root, Disabled: m.Disabled, Slots: make([]int64, len(m.Slots)),
+			}})
+		}
+		copy(w.families[i].Slots, m.Slots)
+		rest := *m
+		rest.Slots = make([]int64, len(m.Slots))
+		s.salvage.Add(&rest)
 	}
 }
 
@@ -190,21 +208,4 @@ func (w *Walker) turn(ctx context.Context, series Series) *Test {
 		w.begin(ctx, driver)
 	}
 	return w.test
-}
-
-// end makes the test inert, and returns its verdict.
-func (t *Test) end(tape *Tape, steps int) Ending {
-	failure, skip := t.End()
-	e := Ending{Tape: tape, Steps: steps, Failure: failure}
-	switch {
-	case failure != nil:
-		tape.remark(remark{notes: logNotes(t), results: t.takeResults()})
-	case skip != nil && t.skipAllowed:
-		e.Skip = skip
-	case skip != nil:
-		const advice = "Skip is allowed only in Setup, where it skips the run; to pass over a step, give its transition a guard (When) or call Require"
-		skip.Message = strings.TrimSpace(advice + "\n" + skip.Message)
-		e.Failure = skip
-	}
-	return e
 }

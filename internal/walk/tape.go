@@ -130,3 +130,21 @@ func (t *Tape) Trace() *trace.Trace {
 	}
 	return out
 }
+
+// LastStep returns the last step as Trace would.
+func (t *Tape) LastStep() *trace.Step {
+	last := len(t.Steps) - 1
+	s := t.step(last)
+	for i := len(t.births) - 1; i > 0 && t.births[i].step == last; i-- {
+		s.Launched = append(s.Launched, t.births[i].ref)
+	}
+	slices.Reverse(s.Launched)
+	first := len(t.remarks)
+	for first > 0 && t.remarks[first-1].step == last {
+		first--
+	}
+	for _, r := range t.remarks[first:] {
+		s.Notes, s.Results = append(s.Notes, r.notes...), append(s.Results, r.results...)
+	}
+	return s
+}

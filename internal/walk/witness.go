@@ -3,7 +3,6 @@ package walk
 import (
 	"fmt"
 
-	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/trace"
 )
 
@@ -35,15 +34,3 @@ func (w *Walker) returned(err error) {
 		witness.Returned(err)
 	}
 }
-
-// Instances returns the instances of the test so far, in the order of their launch.
-func (w *Walker) Instances() []*Instance { return w.instances }
-
-// Model returns the instance's model.
-func (in *Instance) Model() *graph.Model { return in.model }
-
-// Subject returns the instance's state, which its model's callbacks take.
-func (in *Instance) Subject() graph.Subject { return in.value }
-
-// IsMonitor reports whether the instance is a monitor.
-func (in *Instance) IsMonitor() bool { return in.monitor }
