@@ -48,7 +48,7 @@ func TestEqual(t *testing.T) {
 		{verdictOf(t, io.EOF, wrapped), "v: got EOF, want read: EOF"},
 		{verdictOf(t, io.EOF, nil), "v: got EOF, want nil"},
 		{verdictOf(t, nil, io.EOF), "v: got nil, want EOF"},
-		{verdictOf(t, errors.New("EOF"), io.EOF), "v: got *errors.errorString(EOF), want *errors.errorString(EOF)"},
+		{verdictOf(t, errors.New("EOF"), io.EOF), "v: got *errors.errorString(EOF), want *errors.errorString(EOF)\nErrors compare by errors.Is, not by their contents: want the very error that is returned, or compare their texts."},
 		{verdictOf[error](t, (*fs.PathError)(nil), nil), "v: got *fs.PathError(nil), want nil"},
 	} {
 		if c.got != c.want {

@@ -83,7 +83,11 @@ func Equal[V any](t *T, name string, got, want V) {
 // compare is Equal without its shortcut for the commonest case.
 func compare[V any](t *T, name string, got, want V) {
 	if Record(t, name, got); !equal(got, want) {
-		t.Fatal(value.Diff(got, want).Describe(name, "got", "want"))
+		message := value.Diff(got, want).Describe(name, "got", "want")
+		if _, isError := any(got).(error); isError && value.For[V]().Equal(got, want) {
+			message += "\nErrors compare by errors.Is, not by their contents: want the very error that is returned, or compare their texts."
+		}
+		t.Fatal(message)
 	}
 }
 

@@ -189,7 +189,7 @@ func needFunc(setter string, id unsafe.Pointer) error {
 
 func needNew(what, name string, taken bool) error {
 	if taken {
-		return fmt.Errorf("duplicate %s %q", what, name)
+		return fmt.Errorf("duplicate %s %q; rename or remove one", what, name)
 	}
 	return nil
 }

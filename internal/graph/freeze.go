@@ -37,7 +37,7 @@ func (b *Builder) build() {
 		b.Refuse(m.Pos, "it needs a name, given to New")
 	}
 	if len(b.transitions) == 0 {
-		b.Refuse(m.Pos, "it has no transitions")
+		b.Refuse(m.Pos, "it has no transitions; add one with Transition")
 		return
 	}
 	ids := b.collectStates()
@@ -170,6 +170,10 @@ func (c *checkNumbers) number(name string, function unsafe.Pointer) int {
 // checkAcceptances refuses names that cannot match. A guard's name cannot be
 // checked, because it may be that of a Require.
 func (b *Builder) checkAcceptances(ids map[string]int) {
+	var transitions []string
+	for _, t := range b.model.Transitions {
+		transitions = append(transitions, t.Name)
+	}
 	for _, a := range b.model.Accepted {
 		if a.Model != "" && a.Model != b.model.Name {
 			continue
@@ -177,8 +181,8 @@ func (b *Builder) checkAcceptances(ids map[string]int) {
 		if _, ok := ids[a.State]; !ok && a.State != "" {
 			b.Refuse(a.Pos, "Accept names an unknown state %q%s", a.State, b.stateHint(a.State))
 		}
-		if a.Transition != "" && !slices.ContainsFunc(b.model.Transitions, func(t *Transition) bool { return t.Name == a.Transition }) {
-			b.Refuse(a.Pos, "Accept names an unknown transition %q", a.Transition)
+		if a.Transition != "" && !slices.Contains(transitions, a.Transition) {
+			b.Refuse(a.Pos, "Accept names an unknown transition %q%s", a.Transition, nearest.Hint(a.Transition, transitions))
 		}
 	}
 }
