@@ -36,6 +36,8 @@ func (t *T) State() string { return t.engine().State() }
 // ok is false, the step is abandoned and does not count. Nothing is rolled back, so
 // call it before any effect. The transition is retried a bounded number of times,
 // and then others get their turn. It is counted like a guard, per name.
+//
+// It leaves the action by a panic, so call it on the action's own goroutine.
 func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
 
 // Record shows a result in the trace, as it is at this moment. What invariants record is
@@ -81,7 +83,11 @@ func Equal[V any](t *T, name string, got, want V) {
 // compare is Equal without its shortcut for the commonest case.
 func compare[V any](t *T, name string, got, want V) {
 	if Record(t, name, got); !equal(got, want) {
-		t.Fatal(value.Diff(got, want).Describe(name, "got", "want"))
+		message := value.Diff(got, want).Describe(name, "got", "want")
+		if _, isError := any(got).(error); isError && value.For[V]().Equal(got, want) {
+			message += "\nErrors compare by errors.Is, not by their contents: want the very error that is returned, or compare their texts."
+		}
+		t.Fatal(message)
 	}
 }
 

@@ -4,13 +4,8 @@ package runner
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"time"
 
-	"github.com/gombat/gombat/coverage"
-	"github.com/gombat/gombat/internal/prose"
-	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/trace"
 )
 
@@ -19,13 +14,16 @@ const (
 	DefaultTests       = 1000
 	DefaultSteps       = 100
 	DefaultStepTimeout = 10 * time.Second
-	// DefaultDuration ends a run of a slow SUT that was given no budget.
-	DefaultDuration = 10 * time.Second
+	// defaultDuration ends a run of a slow SUT that was given no budget.
+	defaultDuration = 10 * time.Second
 )
 
 // Settings are the options of a run. A zero field stands for its default.
 type Settings struct {
 	Overrides
+	// MostSteps is the Steps given in code, which no override raises.
+	MostSteps int
+
 	Disable    []Name
 	Abort      float64
 	LoopLimit  int
@@ -50,73 +48,24 @@ type Overrides struct {
 	MaxFailures int            `json:"maxFailures,omitempty"`
 }
 
-// Apply lays other settings over these. A budget is replaced as a whole, and a
-// number of steps is never raised.
-func (o *Overrides) Apply(over Overrides) {
+// Apply lays other settings over these. A budget is replaced as a whole.
+func (s *Settings) Apply(over Overrides) {
 	if over.Tests > 0 || over.Duration > 0 {
-		o.Tests, o.Duration = over.Tests, over.Duration
+		s.Tests, s.Duration = over.Tests, over.Duration
 	}
-	if o.Steps == 0 || over.Steps > 0 && over.Steps < o.Steps {
-		o.Steps = over.Steps
+	if over.Steps > 0 {
+		s.Steps = min(over.Steps, cmp.Or(s.MostSteps, over.Steps))
 	}
-	o.Seed, o.StepTimeout = cmp.Or(over.Seed, o.Seed), cmp.Or(over.StepTimeout, o.StepTimeout)
-	o.Workers, o.MaxFailures = cmp.Or(over.Workers, o.Workers), cmp.Or(over.MaxFailures, o.MaxFailures)
+	s.Seed, s.StepTimeout = cmp.Or(over.Seed, s.Seed), cmp.Or(over.StepTimeout, s.StepTimeout)
+	s.Workers, s.MaxFailures = cmp.Or(over.Workers, s.Workers), cmp.Or(over.MaxFailures, s.MaxFailures)
 }
 
-// A Name is a transition's name as Disable was given it.
-type Name struct {
-	Text string
-	Pos  source.Pos
-}
-
-// A Goal is a share of a metric.
-type Goal struct {
-	Metric  coverage.Metric `json:"metric"`
-	Percent float64         `json:"percent"`
-}
-
-// Metrics lists the metrics.
-func Metrics() []coverage.Metric {
-	return []coverage.Metric{coverage.States, coverage.Transitions, coverage.Outcomes, coverage.Pairs, coverage.Guards}
-}
-
-// NoStep is the complaint about a run that made no step.
-const NoStep = "no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time"
-
-// Check says what is wrong with a goal, if anything.
-func (g Goal) Check() error {
-	if metrics := Metrics(); !slices.Contains(metrics, g.Metric) {
-		return fmt.Errorf("%q is no metric; the metrics are %s", g.Metric, prose.List(metrics, len(metrics)))
-	}
-	if !(g.Percent > 0 && g.Percent <= 100) {
-		return fmt.Errorf("%v is no percentage above 0 and up to 100", g.Percent)
-	}
-	return nil
-}
-
-// Unmet describes the goals that a report falls short of.
-func Unmet(goals []Goal, report *coverage.Report) []string {
-	const mostMissing = 20
-	var unmet []string
-	for _, g := range goals {
-		if reached := report.Percent(g.Metric); reached < g.Percent {
-			var missing []string
-			for _, item := range report.Missing(g.Metric) {
-				missing = append(missing, fmt.Sprintf("%v of %s", item, item.Model))
-			}
-			unmet = append(unmet, fmt.Sprintf("coverage of %s is %.4g%%, below the goal of %v%%; missing: %s", g.Metric, reached, g.Percent, prose.List(missing, mostMissing)))
+// FillBudget gives the default budget to settings that have none.
+func (s *Settings) FillBudget() {
+	if s.Tests == 0 && s.Duration == 0 {
+		s.Duration = defaultDuration
+		if !s.Exhaustive && s.Until == nil { // these end by themselves if they can
+			s.Tests = DefaultTests
 		}
 	}
-	return unmet
-}
-
-// Gates describes how a report falls short of what the settings demand.
-func (s *Settings) Gates(report *coverage.Report) []string {
-	unmet := Unmet(slices.Concat(s.Until, s.Minimum), report)
-	if s.NoWarnings {
-		if n := len(report.Warnings()); n > 0 {
-			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", prose.Count(n, "warning")))
-		}
-	}
-	return unmet
 }
