@@ -64,11 +64,7 @@ func (o *Options) settingsFor(model string, code runner.Settings, seed uint64) (
 		s.Tests, s.Duration = 0, 0
 	}
 	for _, layer := range []*ModelOptions{&o.All, cmp.Or(o.Models[model], &ModelOptions{}), &o.Flags} {
-		over := layer.Overrides
-		if over.Steps > 0 && code.Steps == 0 {
-			s.Steps = 0 // only a Steps given in code is never raised
-		}
-		s.Apply(over)
+		s.Apply(layer.Overrides)
 		for _, g := range layer.MinCoverage {
 			goals = append(slices.DeleteFunc(goals, func(old runner.Goal) bool { return old.Metric == g.Metric }), g)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/console"
+	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/tb"
 )
 
@@ -65,7 +66,7 @@ func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 		if i > 0 {
 			row.Number, row.By, row.Move = fmt.Sprint(i), step.By.String(), console.Move(step)
 			s.Instances = s.Instances || step.By.Number > 0
-			s.States = s.States || step.From != "main" || step.To != "main"
+			s.States = s.States || step.From != graph.SoleState || step.To != graph.SoleState
 		}
 		s.Notes = s.Notes || row.Notes != ""
 		s.Steps = append(s.Steps, row)
