@@ -1,6 +1,8 @@
 package mbt
 
 import (
+	"reflect"
+
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/value"
 )
@@ -33,6 +35,7 @@ func (v *Var[V]) variable() *graph.Variable {
 func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
 	v := &Var[V]{of: function(f).Func, ops: value.For[V]()}
 	v.declared = m.builder().Observe(name, graph.Wrap(f, func() graph.Cell { return &cell[V]{of: v} }))
+	v.declared.Type = reflect.TypeFor[V]()
 	v.declared.Read = func(s graph.Subject) any { return v.of(s) }
 	return v
 }

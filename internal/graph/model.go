@@ -185,6 +185,7 @@ type Variable struct {
 	Name    string
 	Pos     source.Pos
 	Index   int // in Model.Variables
+	Type    reflect.Type
 	NewCell func() Cell
 	// Read returns the value in a state, which may share memory with it.
 	Read func(Subject) any

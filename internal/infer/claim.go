@@ -103,7 +103,12 @@ func boundClaim(t *term, side int, c scalar) claim {
 			n = law
 		}
 	}
-	return rangeClaim(t, n, comparison(t, operator, c), func(x scalar) verdict { return ordering(side * x.compare(c)) })
+	return rangeClaim(t, n, comparison(t, operator, c), func(x scalar) verdict {
+		if x.isNaN() {
+			return broken
+		}
+		return ordering(side * x.compare(c))
+	})
 }
 
 // ordering is the verdict on a difference that is claimed not to be negative.
@@ -147,9 +152,10 @@ func lineClaim(y, x *term, l line) claim {
 	case l.offset < 0:
 		product += " - " + number(-l.offset)
 	}
-	a, b := y.as(x), x.as(y)
-	if l.slope != math.Trunc(l.slope) || l.offset != math.Trunc(l.offset) {
-		a, b = phrase("%[1]s", "float64(%[1]s)", y.expr), phrase("%[1]s", "float64(%[1]s)", x.expr)
+	// A narrower type might not hold the constants, or the product.
+	a, b := y.converted("float64"), x.converted("float64")
+	if y.kind == integer && x.kind == integer && l.slope == math.Trunc(l.slope) && l.offset == math.Trunc(l.offset) {
+		a, b = y.converted("int"), x.converted("int")
 	}
 	return pairClaim(y, x, phrase("%[1]s == "+product, "", a, b), func(y, x datum) verdict {
 		if math.Abs(x.f) > exact {

@@ -35,11 +35,22 @@ func newGenerality() *generality {
 	return &generality{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 }
 
+// with returns what holds in a child: that of its own variables, and that of the root's.
+func (g *generality) with(root *generality) *generality {
+	both := newGenerality()
+	for _, part := range []*generality{root, g} {
+		maps.Copy(both.claims, part.claims)
+		maps.Copy(both.settled, part.settled)
+		maps.Copy(both.aliases, part.aliases)
+	}
+	return both
+}
+
 // conclude returns what holds at a point. A model's own point must come before its transitions.
 func (p *point) conclude(general *generality, outgrown func(*point, claim) bool) *conclusion {
 	c := &conclusion{point: p, outgrown: outgrown, general: general, defined: definitions{}}
 	for _, t := range p.terms {
-		if f, ok := c.define(p.scopes[0], t, c.defined); ok && !c.impliedByElement(t) {
+		if f, ok := c.define(p.scopes[0], t, c.defined); ok && !c.impliedByElement(t) && !c.repeats(f) {
 			c.found = append(c.found, f)
 		}
 	}
@@ -56,9 +67,18 @@ func (p *point) conclude(general *generality, outgrown func(*point, claim) bool)
 	return c
 }
 
+// repeats reports whether a definition is one of the model's invariants. That arises only for
+// a value that may be nil, which no definition settles.
+func (c *conclusion) repeats(f finding) bool {
+	return f.subject.optional && f.other == nil && c.general.claims[f.spell(always)]
+}
+
 // open reports whether anything is left to say of a term.
 func (c *conclusion) open(t *term, defined definitions) bool {
 	if _, done := defined[t]; done || t.source == SetupArg || t.role == element && !t.fresh() {
+		return false
+	}
+	if form, done := defined[t.nilOf]; done && form == unchanged {
 		return false
 	}
 	return !defined.determine(t) && !c.aliased(t) && (c.transition == anyTime || !c.general.settled[t.spell(always)])
@@ -125,7 +145,7 @@ func (c *conclusion) define(s *scope, t *term, defined definitions) (finding, bo
 		if !c.usable(f) {
 			continue
 		}
-		if f.samples == s.summaries[t.index].samples {
+		if f.samples >= s.summaries[t.index].samples {
 			defined[t] = f.form
 		}
 		return f, true
@@ -158,8 +178,7 @@ func (c *conclusion) describe(t *term) {
 			ordered[f.other] = true
 		}
 	}
-	below, above := s.ranges(t)
-	for _, chain := range [][]finding{below, above} {
+	for _, chain := range s.ranges(t) {
 		if i := slices.IndexFunc(chain, c.usable); i >= 0 {
 			if state(chain[i]); chain[i].form == oneOf {
 				break // it has its upper bound too
@@ -180,13 +199,16 @@ func (c *conclusion) independent(t *term) bool {
 // generalize notes the model's invariants, and what they imply.
 func (c *conclusion) generalize() {
 	for _, t := range c.terms {
-		below, above := c.scopes[0].ranges(t)
-		for _, f := range slices.Concat(below, above, c.scopes[0].survivors(t)) {
+		for _, f := range append(slices.Concat(c.scopes[0].ranges(t)...), c.scopes[0].survivors(t)...) {
 			c.general.claims[f.spell(always)] = true
 		}
 	}
 	for _, f := range c.found {
 		if _, defined := c.defined[f.subject]; !defined {
+			continue
+		}
+		if f.subject.optional {
+			c.general.claims[f.spell(always)] = true
 			continue
 		}
 		c.general.settled[f.subject.spell(always)] = true
@@ -236,7 +258,7 @@ func (c *conclusion) addConditional() definitions {
 			}
 			f, ok := c.define(s, t, defined)
 			// At a limit there is little room to do anything but refuse.
-			if !ok || said[f.bare] || s.condition.question == atLimit && s.value && f.form != unchanged && t.source == After || partly[t] && f.other != nil {
+			if !ok || said[f.bare] || c.restatesEquivalence(s, f) || s.condition.question == atLimit && s.value && f.form != unchanged && t.source == After || partly[t] && f.other != nil {
 				continue
 			}
 			if other := covered[t]; other != nil && other.condition == s.condition {
@@ -246,6 +268,14 @@ func (c *conclusion) addConditional() definitions {
 		}
 	}
 	return explained
+}
+
+// restatesEquivalence reports whether a finding under a condition is one half of an
+// equivalence, as "empty ==> size == 0" is.
+func (c *conclusion) restatesEquivalence(s *scope, f finding) bool {
+	return slices.ContainsFunc(c.found, func(e finding) bool {
+		return e.subject == s.condition && e.form == equality && e.other != nil && e.other.spell(never) == f.bare
+	})
 }
 
 // variables returns the terms for the variables after a step, without those that others settle.
@@ -262,8 +292,11 @@ func (c *conclusion) keeps(t *term) bool {
 
 // unchanged reports whether a variable keeps its value, so that "old" would say nothing.
 func (c *conclusion) unchanged(l *leaf) bool {
+	if l.changed {
+		return false
+	}
 	variables := c.variables()
-	if i := slices.IndexFunc(variables, func(t *term) bool { return t.root().Name == l.Name }); i >= 0 {
+	if i := slices.IndexFunc(variables, func(t *term) bool { return t.root().variable == l.variable }); i >= 0 {
 		return c.keeps(variables[i])
 	}
 	return !c.traits[l.Name].changed || !slices.ContainsFunc(variables, func(t *term) bool { return !c.keeps(t) })

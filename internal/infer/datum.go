@@ -2,21 +2,14 @@ package infer
 
 import (
 	"cmp"
-	"fmt"
+	"hash/crc32"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gombat/gombat/internal/value"
-	"github.com/gombat/gombat/internal/walk"
-)
-
-const (
-	// maxElements is the length above which only the length of a collection is looked at.
-	maxElements = 1000
-	// A struct's first maxFields fields are values of their own, maxDepth structs deep.
-	maxFields, maxDepth = 12, 2
 )
 
 // A kind says which properties a value can have.
@@ -52,7 +45,11 @@ func (a scalar) compare(b scalar) int {
 	if a.f != b.f {
 		return cmp.Compare(a.f, b.f)
 	}
-	if a.n != b.n && (a.f == 0 || a.f >= 1<<53 || a.f <= -1<<53) {
+	switch {
+	case a.n == b.n:
+	case a.f == 0: // two hashes
+		return cmp.Compare(a.n, b.n)
+	case math.Abs(a.f) >= 1<<53: // two integers that round to one float
 		return cmp.Compare(a.n-b.n, 0) // the difference is right even across the sign bit
 	}
 	return strings.Compare(a.s, b.s)
@@ -64,6 +61,14 @@ func (a scalar) equal(b scalar) bool {
 	}
 	return a.compare(b) == 0
 }
+
+func (a scalar) isNaN() bool { return math.IsNaN(a.f) }
+
+// maxLiteral is the length of the longest text that a property may quote.
+const maxLiteral = 60
+
+// quotable reports whether a scalar has a literal that can be read at a glance.
+func (a scalar) quotable() bool { return !a.isNaN() && !math.IsInf(a.f, 0) && len(a.s) <= maxLiteral }
 
 // literal writes a scalar as Go does.
 func (a scalar) literal(k kind) string {
@@ -87,7 +92,7 @@ type datum struct {
 	*parts
 }
 
-// parts is what only a datum that came straight from a user's value has.
+// parts is what a derived number or truth value does without.
 type parts struct {
 	typ reflect.Type
 	// elements are a list's, or a table's keys in order, with values beside them. They
@@ -115,117 +120,24 @@ func (d datum) equal(e datum) bool {
 	return (d.kind == e.kind || d.kind.numeric() && e.kind.numeric()) && d.scalar.equal(e.scalar)
 }
 
+// identical is equal for two values of a variable, which may be nil or of several types.
+func (d datum) identical(e datum) bool {
+	if !d.present() || !e.present() {
+		return d.kind == e.kind
+	}
+	return d.typ == e.typ && d.equal(e)
+}
+
+// digest returns a datum that is equal to another's digest if the two have one type and value.
+func (d datum) digest() datum {
+	h := value.HashString(d.typ.String())
+	for _, x := range slices.Concat([]scalar{d.scalar}, d.elements, d.values) {
+		h = value.Mix(value.Mix(h, math.Float64bits(x.f)), uint64(x.n))
+		h = value.Mix(h, uint64(crc32.ChecksumIEEE([]byte(x.s))))
+	}
+	return datum{scalar{n: int64(h)}, opaque, d.parts}
+}
+
 func same(a, b []scalar) bool { return slices.EqualFunc(a, b, scalar.equal) }
 
 func has(elements []scalar, x scalar) bool { return slices.ContainsFunc(elements, x.equal) }
-
-// kindOf returns the kind of a type's values, as elements of a collection.
-func kindOf(t reflect.Type) kind {
-	switch k := t.Kind(); {
-	case k == reflect.Bool:
-		return boolean
-	case reflect.Int <= k && k <= reflect.Uintptr:
-		return integer
-	case k == reflect.Float32 || k == reflect.Float64:
-		return float
-	case k == reflect.String || k == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
-		return text
-	}
-	return opaque
-}
-
-func scalarOf(v reflect.Value, k kind) scalar {
-	switch {
-	case k == opaque:
-		return scalar{n: int64(value.HashOf(v))}
-	case k == boolean:
-		return truth(v.Bool()).scalar
-	case k == float:
-		return scalar{f: v.Float()}
-	case v.Kind() == reflect.String:
-		return scalar{s: v.String()}
-	case k == text:
-		return scalar{s: string(v.Bytes())}
-	case v.CanInt():
-		return scalar{f: float64(v.Int()), n: v.Int()}
-	}
-	return scalar{f: float64(v.Uint()), n: int64(v.Uint())}
-}
-
-var (
-	intType, boolType, stringType = reflect.TypeFor[int](), reflect.TypeFor[bool](), reflect.TypeFor[string]()
-	errorType, stringerType       = reflect.TypeFor[error](), reflect.TypeFor[fmt.Stringer]()
-
-	intParts, boolParts, stringParts, errorParts = &parts{typ: intType}, &parts{typ: boolType}, &parts{typ: stringType}, &parts{typ: errorType}
-)
-
-func convert(v any) datum {
-	switch v := v.(type) {
-	case int: // the commonest values need neither reflection nor memory
-		return datum{whole(v), integer, intParts}
-	case bool:
-		return datum{truth(v).scalar, boolean, boolParts}
-	case string:
-		return datum{scalar{s: v}, text, stringParts}
-	case walk.Panic: // the engine fails the test for it
-		return datum{}
-	case error:
-		return datum{kind: opaque, parts: errorParts}
-	}
-	return datumOf(reflect.ValueOf(v), maxDepth)
-}
-
-func datumOf(v reflect.Value, depth int) datum {
-	switch v.Kind() {
-	case reflect.Invalid:
-		return datum{kind: null}
-	case reflect.Interface:
-		return datumOf(v.Elem(), depth)
-	case reflect.Pointer, reflect.Func, reflect.Chan:
-		if v.IsNil() {
-			return datum{kind: null}
-		}
-	}
-	t := v.Type()
-	d := datum{kind: kindOf(t), parts: &parts{typ: t}}
-	switch k := t.Kind(); {
-	case d.kind != opaque:
-	case k == reflect.Pointer: // to a number or a text, it is an optional one
-		d.kind, v = kindOf(t.Elem()), v.Elem()
-	case k == reflect.Slice || k == reflect.Array || k == reflect.Map:
-		d.collect(v)
-		return d
-	case k == reflect.Struct && depth > 0 && !reflect.PointerTo(t).Implements(stringerType):
-		for i := range min(v.NumField(), maxFields) {
-			d.fields = append(d.fields, datumOf(v.Field(i), depth-1))
-		}
-	}
-	d.scalar = scalarOf(v, d.kind)
-	return d
-}
-
-func (d *datum) collect(v reflect.Value) {
-	if d.kind, d.f = list, float64(v.Len()); v.Kind() == reflect.Map {
-		d.kind = table
-	}
-	if v.Len() > maxElements {
-		return
-	}
-	d.elements = make([]scalar, v.Len())
-	elementKind := kindOf(d.typ.Elem())
-	if d.kind == list {
-		for i := range d.elements {
-			d.elements[i] = scalarOf(v.Index(i), elementKind)
-		}
-		return
-	}
-	entries := make([][2]scalar, 0, v.Len())
-	for key, element := range v.Seq2() {
-		entries = append(entries, [2]scalar{scalarOf(key, kindOf(key.Type())), scalarOf(element, elementKind)})
-	}
-	slices.SortFunc(entries, func(a, b [2]scalar) int { return cmp.Or(a[0].compare(b[0]), a[1].compare(b[1])) })
-	d.values = make([]scalar, len(entries))
-	for i, entry := range entries {
-		d.elements[i], d.values[i] = entry[0], entry[1]
-	}
-}

@@ -73,7 +73,11 @@ func (p *point) addLookups(c, x *term) {
 	case c.stale:
 		return
 	case k == table && key && p.mayHold(c, x):
-		p.derive(element, c.typ.Elem(), "%[1]s[%[2]s]", "", hasKey, func(f *frame) datum {
+		code := ""
+		if !c.keyedByValue() {
+			code = noCode
+		}
+		p.derive(element, c.typ.Elem(), "%[1]s[%[2]s]", code, hasKey, func(f *frame) datum {
 			if d, k := c.eval(f), x.eval(f); d.listed() && k.present() {
 				if i, found := slices.BinarySearchFunc(d.elements, k.scalar, scalar.compare); found {
 					return datum{scalar: d.values[i], kind: kindOf(c.typ.Elem())}
@@ -94,12 +98,16 @@ func (p *point) addLookups(c, x *term) {
 	}
 }
 
+// keyedByValue reports whether a table's keys are found in a deep copy of it, as pointers are not.
+func (t *term) keyedByValue() bool { return !nilable(t.typ.Key()) }
+
 func (p *point) addMembership(c, x *term) {
-	code := "slices.Contains(%[1]s, %[2]s)"
-	if c.kind == table {
+	code := noCode
+	switch {
+	case c.kind == table && c.keyedByValue():
 		code = hasKey
-	} else if x.kind == opaque || !c.elementType().Comparable() {
-		code = noCode
+	case c.kind == list && c.simpleElements():
+		code = "slices.Contains(%[1]s, %[2]s)"
 	}
 	in := p.derive(predicate, boolType, "%[2]s in %[1]s", code, "", func(f *frame) datum {
 		if d, e := c.eval(f), x.eval(f); d.listed() && e.present() {

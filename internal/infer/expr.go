@@ -13,6 +13,10 @@ type expr struct {
 	// guard is the Go condition under which the code can be evaluated, if there is one.
 	guard    string
 	operands []*expr
+	// private names the package outside which the code does not compile, if there is one.
+	private string
+	// optional marks a value that is sometimes nil. Nothing is claimed of those times.
+	optional bool
 	// leaf is set in place of all those for a value that has a name.
 	leaf *leaf
 }
@@ -80,6 +84,28 @@ func (e *expr) guards(guards []string) []string {
 		guards = append(guards, guard)
 	}
 	return guards
+}
+
+// each visits the expr and all that it is made of.
+func (e *expr) each(visit func(*expr)) {
+	visit(e)
+	for _, o := range e.operands {
+		o.each(visit)
+	}
+}
+
+// state writes a claim in full: with the values whose being nil it says nothing about.
+func (e *expr) state(plain func(*leaf) bool) string {
+	var optional []string
+	e.each(func(o *expr) {
+		if o.optional && !slices.Contains(optional, o.spell(plain)) {
+			optional = append(optional, o.spell(plain))
+		}
+	})
+	if optional == nil {
+		return e.spell(plain)
+	}
+	return e.spell(plain) + ", unless " + strings.Join(optional, " or ") + " is nil"
 }
 
 // leaves appends the named values that the expr uses.

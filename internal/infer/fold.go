@@ -32,7 +32,7 @@ func (s *study) fold(found *specimen) {
 func (s *study) primes(a, b *specimen) bool {
 	n := a.trace.Len()
 	// That the first step, or one more of the same, makes another possible is no sign of a fault.
-	if n < 3 || !slices.ContainsFunc(a.trace.Steps[1:n], func(s *trace.Step) bool { return s.Transition != a.trace.Steps[1].Transition }) {
+	if n < 3 || b.trace.Len() == 0 || !slices.ContainsFunc(a.trace.Steps[1:n], func(s *trace.Step) bool { return s.Transition != a.trace.Steps[1].Transition }) {
 		return false
 	}
 	own, probe := a.trace.Steps[n], b.trace.Steps[b.trace.Len()]

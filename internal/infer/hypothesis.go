@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"reflect"
 	"slices"
 )
 
@@ -18,7 +19,8 @@ const (
 	sorting
 	heading // the first element is the least or the greatest, as in a heap
 	uniqueness
-	oneOf // which is no hypothesis, like the other ranges
+	oneOf // from here on, the forms are those of ranges, which need no hypothesis
+	bound
 )
 
 // A hypothesis is a claim that is made before any sample, and dies at the first that breaks it.
@@ -52,17 +54,68 @@ func (p *point) propose(f form, other *term, c claim) {
 	p.hypotheses = append(p.hypotheses, &hypothesis{c, f, other})
 }
 
-func equalClaim(t, o *term) claim {
-	a, b, code := t.expr, o.expr, ""
+// equalCode returns how Go says that two terms like this one are equal.
+func (t *term) equalCode() string {
 	switch {
-	case t.kind.numeric():
-		a, b = t.as(o), o.as(t)
-	case t.kind == list && kindOf(t.typ.Elem()) != opaque && t.typ.Elem().Comparable():
-		code = "slices.Equal(%[1]s, %[2]s)"
+	case t.origin != nil && t.origin.holdsNaN() || holdsFunc(t.typ, nil):
+		return noCode
+	case t.kind == list && t.simpleElements():
+		return "slices.Equal(%[1]s, %[2]s)"
 	case t.kind.collection():
-		code = "len(%[1]s)+len(%[2]s) == 0 || reflect.DeepEqual(%[1]s, %[2]s)"
+		return "len(%[1]s)+len(%[2]s) == 0 || " + deepEqual
 	case t.kind == opaque:
-		code = "reflect.DeepEqual(%[1]s, %[2]s)"
+		return deepEqual
+	}
+	return ""
+}
+
+const deepEqual = "reflect.DeepEqual(%[1]s, %[2]s)"
+
+// holdsFunc reports whether a type can hold a function, which DeepEqual finds unequal to itself.
+func holdsFunc(t reflect.Type, within []reflect.Type) bool {
+	if slices.Contains(within, t) || len(within) > maxTypeDepth {
+		return false
+	}
+	within = append(within, t)
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return holdsFunc(t.Elem(), within)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if holdsFunc(field.Type, within) {
+				return true
+			}
+		}
+	}
+	return t.Kind() == reflect.Func
+}
+
+// maxTypeDepth keeps holdsFunc quick for a type from which much of a library can be reached.
+const maxTypeDepth = 5
+
+// unchangedClaim says that a step keeps a term. That of a named one covers nil too.
+func unchangedClaim(t *term) claim {
+	now, old := t.origin, t.twin.origin
+	if now == nil || !now.nullable && !old.nullable && now.declared.Kind() != reflect.Interface {
+		return equalClaim(t, t.twin)
+	}
+	code := deepEqual
+	if t.equalCode() == noCode {
+		code = noCode
+	}
+	return claim{expr: phrase("%[1]s == %[2]s", code, now.expr, old.expr), subject: t, test: func(f *frame) verdict {
+		a, b := now.read(f), old.read(f)
+		if a.kind == absent || b.kind == absent {
+			return silent
+		}
+		return heldIf(a.identical(b))
+	}}
+}
+
+func equalClaim(t, o *term) claim {
+	a, b, code := t.expr, o.expr, t.equalCode()
+	if t.kind.ordered() {
+		a, b = t.as(o), o.as(t)
 	}
 	if t.role != named && o.role == named && o.source == t.source { // size == len(items) reads better
 		a, b = b, a
@@ -78,10 +131,10 @@ func equalClaim(t, o *term) claim {
 // supposeChange adds the hypotheses about a term and its old self.
 func (p *point) supposeChange(t *term) {
 	old := t.twin
-	if old == nil || t.role > length || t.typ != old.typ {
+	if old == nil || t.role > length || t.oversize() || old.oversize() || t.typ != old.typ || t.kind != old.kind {
 		return
 	}
-	p.propose(unchanged, old, equalClaim(t, old))
+	p.propose(unchanged, old, unchangedClaim(t))
 	if t.kind.collection() && !t.stale {
 		p.supposeSequence(t, old)
 	}
@@ -130,7 +183,7 @@ func (p *point) supposeRelation(t, o *term) {
 			p.propose(equality, o, equalClaim(t, o))
 		}
 		return
-	case t.typ == o.typ || numbers && o.role != element:
+	case t.typ == o.typ || t.kind == text || numbers && o.role != element:
 		p.propose(equality, o, equalClaim(t, o))
 	}
 	// What a step did to one variable is told against its old self, not against every other's.
@@ -147,6 +200,8 @@ func (p *point) supposeOrder(t, o *term) {
 		p.propose(order, o, pairClaim(t, o, phrase("%[1]s "+operator+" %[2]s", "", t.as(o), o.as(t)), func(a, b datum) verdict {
 			difference := side * a.compare(b.scalar)
 			switch {
+			case a.isNaN() || b.isNaN():
+				return broken
 			case len(operator) == 2:
 				return ordering(difference)
 			case a.kind == integer && b.kind == integer && a.n == b.n+int64(side):

@@ -89,7 +89,7 @@ func (s *scope) justifyEquivalence(h *support, f *finding) bool {
 // constant returns that a term had one value.
 func (s *scope) constant(t *term) (f finding, ok bool) {
 	values := &s.summaries[t.index]
-	if len(values.distinct) != 1 || t.kind != boolean && !t.kind.ordered() || t.role == element {
+	if len(values.distinct) != 1 || !values.quotable() || t.kind != boolean && !t.kind.ordered() || t.role == element {
 		return f, false
 	}
 	c, n, needed := values.least, span, hitsForBound
@@ -123,7 +123,7 @@ func (s *scope) effect(t *term, in scalar) (f finding, ok bool) {
 	test, old := f.test, t.twin.from[0]
 	f.test = func(f *frame) verdict {
 		v := test(f)
-		if v == broken && in.n == 0 && !distinct(old.eval(f).elements) { // it has taken out one of several
+		if d := old.eval(f); v == broken && in.n == 0 && d.listed() && !distinct(d.elements) { // it has taken out one of several
 			return echoed
 		}
 		return v
@@ -131,13 +131,14 @@ func (s *scope) effect(t *term, in scalar) (f finding, ok bool) {
 	return f, samples >= least
 }
 
-// ranges returns lists of claims about the values that a term took, in each of which every
+// ranges returns chains of claims about the values that a term took. In each chain, every
 // claim implies those after it.
-func (s *scope) ranges(t *term) (below, above []finding) {
+func (s *scope) ranges(t *term) [][]finding {
+	var below, nonZero, above []finding
 	values := &s.summaries[t.index]
 	add := func(to *[]finding, c claim, ok bool) {
 		if ok {
-			*to = append(*to, finding{claim: c, samples: values.samples})
+			*to = append(*to, finding{claim: c, samples: values.samples, form: bound})
 		}
 	}
 	few := values.oneOf()
@@ -148,20 +149,20 @@ func (s *scope) ranges(t *term) (below, above []finding) {
 			below[i].form = oneOf
 		}
 	}
-	if !t.kind.numeric() || values.samples == 0 || math.IsInf(values.least.f, 0) || math.IsInf(values.most.f, 0) || math.IsNaN(values.least.f) {
-		return below, nil
+	if !t.kind.numeric() || values.samples == 0 || !values.least.quotable() || !values.most.quotable() {
+		return [][]finding{below}
 	}
 	enough := values.samples >= samplesForOrder
 	// An element's bounds hold for all steps, or for none.
 	if t.role != element || t.text == minText && s.transition == anyTime {
 		add(&below, boundClaim(t, 1, values.least), (values.leastHits >= hitsForBound || contiguous) && values.least.f != 0)
 		add(&below, nonZeroClaim(t, span, ">"), enough && values.least.f > 0)
-		add(&below, nonZeroClaim(t, guess, "!="), t.kind == integer && t.role == named && values.avoidsZero())
+		add(&nonZero, nonZeroClaim(t, guess, "!="), t.kind == integer && t.role == named && values.avoidsZero())
 		unsigned := t.role == length || t.typ.Kind() >= reflect.Uint && t.kind == integer
 		add(&below, boundClaim(t, 1, scalar{}), (enough || values.leastHits >= hitsForBound) && values.least.f >= 0 && !unsigned)
 	}
 	if t.role != element || t.text == maxText && s.transition == anyTime {
 		add(&above, boundClaim(t, -1, values.most), (values.mostHits >= hitsForBound || contiguous) && values.most.f < math.MaxInt64)
 	}
-	return below, above
+	return [][]finding{below, nonZero, above}
 }

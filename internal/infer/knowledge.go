@@ -42,13 +42,16 @@ func (k *knowledge) conclude() {
 		e := k.evidence[keyOf(p, c)]
 		return e != nil && e.outgrown
 	}
-	// A child's steps can use the variables of its ancestors, whose points come first.
-	general := newGenerality()
+	general := map[string]*generality{k.root: newGenerality()} // by model
 	for _, p := range k.points.sorted(k.root) {
-		if p.transition == anyTime && p.model != k.root {
-			general = newGenerality()
+		if general[p.model] == nil {
+			general[p.model] = newGenerality()
 		}
-		c := p.conclude(general, outgrown)
+		known := general[p.model]
+		if p.model != k.root && p.transition != anyTime && !p.hidesVariable() {
+			known = known.with(general[k.root])
+		}
+		c := p.conclude(known, outgrown)
 		p.properties = nil
 		for _, f := range c.found {
 			p.properties = append(p.properties, k.propertyOf(c, f))
@@ -64,13 +67,14 @@ func (k *knowledge) propertyOf(c *conclusion, f finding) *property {
 	p := &property{finding: f, point: c.point, evidence: k.evidence[key]}
 	switch {
 	case c.transition == anyTime:
-		p.stage, p.text = Invariant, f.spell(always)
+		p.stage, p.text = Invariant, f.state(always)
 	case !f.subject.fresh():
-		p.stage, p.text = Precondition, f.spell(always)
-	case f.form == unchanged:
-		p.stage, p.text = Postcondition, f.spell(never)
+		p.stage, p.text = Precondition, f.state(always)
+	case f.other != nil && f.other == f.subject.twin: // without "old", the two sides would be the same
+		kept := f.other.leaves(nil)
+		p.stage, p.text = Postcondition, f.state(func(l *leaf) bool { return !slices.Contains(kept, l) && c.unchanged(l) })
 	default:
-		p.stage, p.text = Postcondition, f.spell(c.unchanged)
+		p.stage, p.text = Postcondition, f.state(c.unchanged)
 	}
 	return p
 }

@@ -7,12 +7,13 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/sample"
 )
 
-// maxLeaves bounds the named values of a point, in case names are computed.
+// maxLeaves bounds the values of a point from one source, in case names are computed.
 const maxLeaves = 64
 
 // A frame is the values at one point, in one step.
@@ -33,8 +34,11 @@ type leaf struct {
 	variable int // in before and after
 	label    string
 	bounds   *[2]uint64 // of an argument, when it was last drawn
-	// example is its first value that was not nil; summary describes all of them.
-	example datum
+	// declared is its type in the source. Only a variable's is known for sure.
+	declared reflect.Type
+	// changed marks a variable's old value if some step at this point has changed it.
+	changed bool
+	shape
 	summary
 }
 
@@ -42,9 +46,9 @@ func (l *leaf) read(f *frame) datum {
 	named := f.results
 	switch l.Source {
 	case Before:
-		return f.before[l.variable]
+		return l.among(f.before)
 	case After:
-		return f.after[l.variable]
+		return l.among(f.after)
 	case Returned:
 		return f.err
 	case State:
@@ -60,6 +64,14 @@ func (l *leaf) read(f *frame) datum {
 		}
 	}
 	return datum{}
+}
+
+// among picks a variable's value. Two children of one name need not have as many variables.
+func (l *leaf) among(values []datum) datum {
+	if l.variable >= len(values) {
+		return datum{}
+	}
+	return values[l.variable]
 }
 
 // A place names a point. Models are known by name, since a child's may be built anew for
@@ -92,44 +104,62 @@ type point struct {
 // survey notes the names and types in a frame.
 func (p *point) survey(f *frame, variables []*graph.Variable) {
 	for _, a := range f.setup {
-		p.note(f, Value{Source: SetupArg, Name: a.Name}, 0)
+		p.note(f, leaf{Value: Value{Source: SetupArg, Name: a.Name}})
 	}
-	for i := 0; i < len(f.args) && p.transition != anyTime; i++ {
-		if l := p.note(f, Value{Source: Arg, Name: f.args[i].Name}, 0); l != nil {
-			l.bounds = f.args[i].Range
+	if p.transition != anyTime {
+		for _, a := range f.args {
+			p.note(f, leaf{Value: Value{Source: Arg, Name: a.Name}, bounds: a.Range})
 		}
 	}
 	if f.state.present() {
-		p.note(f, Value{Source: State, Name: "state"}, 0)
+		p.note(f, leaf{Value: Value{Source: State, Name: "state"}})
 	}
 	for i, v := range variables {
 		if f.before != nil && p.transition != anyTime {
-			p.note(f, Value{Source: Before, Name: v.Name, Pos: v.Pos}, i)
+			changed := !f.before[i].identical(f.after[i])
+			p.note(f, leaf{Value: Value{Source: Before, Name: v.Name, Pos: v.Pos}, variable: i, declared: v.Type, changed: changed})
 		}
-		p.note(f, Value{Source: After, Name: v.Name, Pos: v.Pos}, i)
+		p.note(f, leaf{Value: Value{Source: After, Name: v.Name, Pos: v.Pos}, variable: i, declared: v.Type})
 	}
 	for _, r := range f.results {
-		p.note(f, Value{Source: Result, Name: r.Name}, 0)
+		p.note(f, leaf{Value: Value{Source: Result, Name: r.Name}})
 	}
 	if f.err.kind != absent {
-		p.note(f, Value{Source: Returned, Name: "err"}, 0)
+		p.note(f, leaf{Value: Value{Source: Returned, Name: "err"}, declared: errorType})
 	}
 }
 
-func (p *point) note(f *frame, v Value, variable int) *leaf {
-	i := slices.IndexFunc(p.leaves, func(l *leaf) bool { return l.Source == v.Source && l.Name == v.Name && l.variable == variable })
-	if i < 0 {
-		if i = len(p.leaves); i == maxLeaves {
-			return nil
-		}
-		p.leaves = append(p.leaves, &leaf{Value: v, index: i, variable: variable})
+// note adds a frame's value to what is known of a leaf, which may be new.
+func (p *point) note(f *frame, seen leaf) {
+	l := p.leafLike(seen)
+	if l == nil {
+		return
 	}
-	l := p.leaves[i]
+	l.bounds, l.changed = seen.bounds, l.changed || seen.changed
 	d := l.read(f)
-	if l.see(d); !l.example.present() {
-		l.example = d
+	l.include(d)
+	l.see(d)
+}
+
+// leafLike finds or adds a leaf. It returns nil if there is no room.
+func (p *point) leafLike(like leaf) *leaf {
+	peers := 0
+	for _, l := range p.leaves {
+		if l.Source != like.Source {
+			continue
+		}
+		if l.Name == like.Name && l.variable == like.variable {
+			return l
+		}
+		peers++
 	}
-	return l
+	if peers == maxLeaves {
+		return nil
+	}
+	added := like
+	added.index = len(p.leaves)
+	p.leaves = append(p.leaves, &added)
+	return &added
 }
 
 var wordSyntax = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
@@ -140,24 +170,40 @@ func (p *point) labelLeaves() {
 		if l.label = l.Name; !wordSyntax.MatchString(l.Name) {
 			l.label = "`" + l.Name + "`"
 		}
-		shared := slices.ContainsFunc(p.leaves, func(o *leaf) bool { return o != l && o.Name == l.Name && o.Source != SetupArg })
+		namesakes := 0 // a variable's count only if they hide it
+		for _, o := range p.leaves {
+			hides := o.Source == l.Source && o.variable < l.variable
+			if o != l && o.Name == l.Name && o.Source != SetupArg && (hides || !l.isVariable()) {
+				namesakes++
+			}
+		}
 		switch {
 		case l.Source == SetupArg:
 			l.label = "setup." + l.label
-		case l.Source == Arg && shared:
+		case namesakes == 0:
+		case l.Source == Arg:
 			l.label = "arg." + l.label
-		case l.Source == Result && shared:
+		case l.Source == Result:
 			l.label = "result." + l.label
+		case l.Source == Returned:
+			l.label = "returned." + l.label
+		case l.Source == State:
+			l.label = "t.State()"
+		default:
+			l.label = strings.Repeat("parent.", namesakes) + l.label
 		}
-		if l.Type = "any"; l.example.present() && !boxed(l.example.typ, l.nulls > 0) {
-			l.Type = l.example.typ.String()
+		if l.declared == nil {
+			l.declared = l.likelyType()
 		}
+		l.Type = l.declared.String()
 	}
 }
 
-// boxed reports whether values of a type that were sometimes nil must have been in an interface.
-func boxed(t reflect.Type, nullable bool) bool {
-	return nullable && !slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Func, reflect.Chan}, t.Kind())
+func (l *leaf) isVariable() bool { return l.Source == Before || l.Source == After }
+
+// hidesVariable reports whether a child has a variable of the same name as an ancestor's.
+func (p *point) hidesVariable() bool {
+	return slices.ContainsFunc(p.leaves, func(l *leaf) bool { return l.isVariable() && strings.HasPrefix(l.label, "parent.") })
 }
 
 // name returns the transition's name, with its first state if another has the same.
@@ -235,7 +281,7 @@ func (fr *framer) frame(s *sample.Step[datum]) *frame {
 	f := &fr.current
 	*f = frame{setup: fr.setup, args: s.Args, results: s.Results, before: s.Before, after: s.After, inputs: fr.inputs}
 	if s.Err != nil {
-		f.err = datum{kind: opaque, parts: errorParts}
+		f.err = someError
 	} else if s.Edge != nil && s.Edge.Transition.Try != nil {
 		f.err.kind = null
 	}

@@ -33,7 +33,7 @@ func (p *point) addQuestions(terms []*term) {
 		case t.role > length:
 		case t.source == Result && t.leaf != nil && !flagged && t.kind.ordered() && len(l.distinct) > 1 && sentinel(l.least, t.kind):
 			p.addIs(t, l.least).splits = true
-		case t.source == Result && t.leaf != nil && !flagged && t.kind.numeric() && l.most.f >= math.MaxInt32:
+		case t.source == Result && t.leaf != nil && !flagged && t.kind.numeric() && l.most.f >= math.MaxInt32 && l.most.quotable():
 			p.addIs(t, l.most).splits = true
 		case state && t.kind == integer && !p.fixed(t):
 			empty := p.addIs(t, scalar{})
@@ -47,7 +47,7 @@ func (p *point) addQuestions(terms []*term) {
 
 // sentinel reports whether the least value of a result may stand for "none".
 func sentinel(least scalar, k kind) bool {
-	return k == text && least.s == "" || k.numeric() && (least.f == 0 || least.f == -1 || least.f <= math.MinInt32)
+	return k == text && least.s == "" || k.numeric() && least.quotable() && (least.f == 0 || least.f == -1 || least.f <= math.MinInt32)
 }
 
 func (p *point) addIs(t *term, c scalar) *term {

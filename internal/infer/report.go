@@ -39,8 +39,9 @@ type Section struct {
 	Model, Transition string
 	// Beginning marks the section of Setup, or of a child's launch.
 	Beginning bool
-	// Type is that of the model's state.
+	// Type is that of the model's state, and Pos is where the model is declared.
 	Type       string
+	Pos        source.Pos
 	Samples    int
 	Values     []Value
 	Properties []Property
@@ -66,6 +67,8 @@ type Value struct {
 	Name   string
 	Type   string
 	Pos    source.Pos // of a variable's declaration
+	// Sometimes marks a choice or a result that not every step has.
+	Sometimes bool
 }
 
 // A Stage says when a property holds.
@@ -86,6 +89,8 @@ type Property struct {
 	// are formats, whose arguments are the identifiers of the section's values.
 	Code   string
 	Guards []string
+	// Private names the packages whose unexported fields the code uses.
+	Private []string
 	// Uses has the indices of the values that it speaks of.
 	Uses []int
 	// Unchanged names the variable, if all that it says is that a step keeps one as it is.
@@ -124,7 +129,7 @@ func (s *study) writeReport(points []*point, outgrown []*property) {
 		s.report.Selected = append(s.report.Selected, selected)
 	}
 	for _, pt := range points {
-		section := Section{Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning, Type: pt.graph.Type.String(), Samples: pt.scopes[0].samples}
+		section := Section{Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning, Type: pt.graph.Type.String(), Pos: pt.graph.Pos, Samples: pt.scopes[0].samples}
 		for _, l := range pt.leaves {
 			section.Values = append(section.Values, l.Value)
 		}
@@ -165,11 +170,16 @@ func (p *property) describe() string {
 
 func (s *study) export(p *property, outgrown bool) Property {
 	out := Property{Stage: p.stage, Text: p.text, Outgrown: outgrown}
-	if p.form == unchanged && p.condition == 0 && p.other != nil {
+	if p.form == unchanged && p.condition == 0 {
 		out.Unchanged = p.subject.spell(always)
 	}
 	if p.hasCode() {
 		out.Code, out.Guards = p.golang(), p.guards(nil)
+		p.each(func(e *expr) {
+			if e.private != "" {
+				out.Private = append(out.Private, e.private)
+			}
+		})
 	}
 	for _, l := range p.leaves(nil) {
 		out.Uses = append(out.Uses, l.index)

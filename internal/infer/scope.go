@@ -61,6 +61,11 @@ func (h *hypothesis) conditional() bool {
 
 // learn takes in a sample.
 func (p *point) learn(f *frame) {
+	for _, l := range p.leaves {
+		if (l.Source == Arg || l.Source == Result) && l.read(f).kind == absent {
+			l.Sometimes = true
+		}
+	}
 	for _, s := range p.scopes {
 		if s.condition != nil {
 			if d := s.condition.eval(f); !d.present() || d.n != 0 != s.value {

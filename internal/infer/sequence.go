@@ -94,7 +94,7 @@ func (p *point) supposeSequence(t, old *term) {
 	// The list itself stands in for an operand that a transformation does not use.
 	operands := func(used bool, terms []*term) []*term { return [...][]*term{{t}, terms}[bit(used)] }
 	for _, tr := range transformations() {
-		if k := kindOf(t.typ.Elem()); k == opaque || !t.typ.Elem().Comparable() || tr.anyOrder && !t.sortable() {
+		if !t.simpleElements() || tr.anyOrder && !t.sortable() {
 			tr.code = noCode
 		}
 		for _, x := range operands(tr.element, elements) {

@@ -16,7 +16,7 @@ const (
 
 // A summary describes the values of a term in constant space.
 type summary struct {
-	samples, nulls      int
+	samples             int
 	least, most         scalar
 	leastHits, mostHits int
 	zero                bool
@@ -26,7 +26,6 @@ type summary struct {
 
 func (s *summary) see(d datum) {
 	if !d.present() {
-		s.nulls += bit(d.kind == null)
 		return
 	}
 	x := d.scalar
@@ -47,10 +46,15 @@ func (s *summary) see(d datum) {
 // oneOf returns the few values that the term had, in order, if it had them often enough
 // that there are hardly more.
 func (s *summary) oneOf() []scalar {
-	if n := len(s.distinct); n > 1 && n <= mostOneOf && s.samples >= hitsForBound*n {
+	if n := len(s.distinct); n > 1 && n <= mostOneOf && s.samples >= hitsForBound*n && s.quotable() {
 		return slices.SortedFunc(slices.Values(s.distinct), scalar.compare)
 	}
 	return nil
+}
+
+// quotable reports whether the first values can all be written.
+func (s *summary) quotable() bool {
+	return !slices.ContainsFunc(s.distinct, func(x scalar) bool { return !x.quotable() })
 }
 
 // avoidsZero reports whether integers on both sides of zero would hardly have missed it by chance.

@@ -7,8 +7,8 @@ import (
 )
 
 // maxTerms bounds the terms of a point, since hypotheses grow with their square. Those that
-// are derived from two values come last, and are the first to be left out.
-const maxTerms = 250
+// are derived from two values stop at maxPairedTerms, to leave room for the simpler questions.
+const maxTerms, maxPairedTerms = 300, 250
 
 // A role says how a term came about.
 type role uint8
@@ -35,10 +35,14 @@ type term struct {
 	twin *term
 	// negation is how the opposite of a boolean term is written.
 	negation *expr
-	// nullable marks a named term that was nil in some sample, and splits a boolean one
-	// under whose two values properties are inferred apart.
-	nullable, splits bool
-	// stale marks a buffer of which only a part is in use.
+	// origin is that of a leaf or a field.
+	origin *origin
+	// nilOf is the term of which this one asks whether it is nil.
+	nilOf *term
+	// splits marks a boolean term under whose two values properties are inferred apart.
+	splits bool
+	// stale marks a collection of whose elements nothing is said: a buffer of which only a
+	// part is in use, or one that is too large.
 	stale    bool
 	question question
 	eval     func(*frame) datum
@@ -55,6 +59,13 @@ func (t *term) elementType() reflect.Type {
 	return t.typ.Elem()
 }
 
+// simpleElements reports whether Go's == compares a collection's elements as inference does.
+func (t *term) simpleElements() bool {
+	return kindOf(t.elementType()) != opaque && t.elementType().Comparable()
+}
+
+func (t *term) oversize() bool { return t.origin != nil && t.origin.oversize }
+
 // root returns the first named value that the term is made of.
 func (t *term) root() *leaf { return t.leaves(nil)[0] }
 
@@ -63,12 +74,25 @@ func (t *term) as(other *term) *expr {
 	switch {
 	case t.typ == other.typ:
 		return t.expr
-	case t.kind == integer && other.kind == integer && t.typ == intType:
-		return t.expr
-	case t.kind == integer && other.kind == integer:
-		return phrase("%[1]s", "int(%[1]s)", t.expr)
+	case t.kind == text:
+		return t.converted("string")
+	case t.fitsInt() && other.fitsInt():
+		return t.converted("int")
 	}
-	return phrase("%[1]s", "float64(%[1]s)", t.expr)
+	return t.converted("float64")
+}
+
+func (t *term) converted(to string) *expr {
+	if t.typ.String() == to {
+		return t.expr
+	}
+	return phrase("%[1]s", to+"(%[1]s)", t.expr)
+}
+
+// fitsInt reports whether a term is an integer whose every value is an int.
+func (t *term) fitsInt() bool {
+	k := t.typ.Kind()
+	return t.kind == integer && k != reflect.Uint && k != reflect.Uint64 && k != reflect.Uintptr
 }
 
 // derive adds a term that is made from others.
@@ -77,6 +101,7 @@ func (p *point) derive(r role, typ reflect.Type, text, code, guard string, eval 
 	for _, o := range from {
 		t.operands, t.source = append(t.operands, o.expr), max(t.source, o.source)
 	}
+	t.unwrapBytes()
 	p.add(t)
 	return t
 }
@@ -85,7 +110,7 @@ func (p *point) add(t *term) {
 	if t.kind == boolean {
 		t.negation = phrase("!%[1]s", "", t.expr)
 	}
-	if len(p.terms) < maxTerms {
+	if len(p.terms) < maxPairedTerms || len(p.terms) < maxTerms && len(t.from) < 2 {
 		p.terms = append(p.terms, t)
 	}
 }
@@ -94,7 +119,7 @@ func (p *point) add(t *term) {
 // explained: each by earlier ones.
 func (p *point) makeTerms() {
 	for _, l := range p.leaves {
-		p.addNamed(&expr{leaf: l}, l.Source, l.example, l.nulls > 0, l.read, nil)
+		p.addNamed(&origin{expr: &expr{leaf: l}, shape: &l.shape, declared: l.declared, source: l.Source, read: l.read})
 	}
 	values := slices.DeleteFunc(slices.Clone(p.terms), func(t *term) bool { return t.role != named })
 	for _, c := range values {
@@ -128,57 +153,3 @@ func (p *point) makeTerms() {
 }
 
 func bit(b bool) int { return int(truth(b).n) }
-
-// addNamed adds the terms for a leaf or a field: the value, whether it is nil, and its fields.
-func (p *point) addNamed(e *expr, source Source, example datum, nullable bool, read func(*frame) datum, from []*term) {
-	if nullable || example.present() && example.kind == opaque && example.typ.Kind() != reflect.Struct {
-		q := &term{question: isNil, expr: phrase("%[1]s == nil", "", e), kind: boolean, typ: boolType, role: predicate, source: source, from: from, splits: true}
-		q.eval = func(f *frame) datum {
-			if d := read(f); d.kind != absent {
-				return truth(d.kind == null)
-			}
-			return datum{}
-		}
-		p.add(q)
-		q.negation = phrase("%[1]s != nil", "", e)
-	}
-	if !example.present() || example.typ == errorType {
-		return
-	}
-	t := &term{expr: e, kind: example.kind, typ: example.typ, source: source, from: from, nullable: nullable, splits: example.kind == boolean}
-	t.eval = func(f *frame) datum {
-		if d := read(f); d.present() && d.typ == example.typ {
-			return d
-		}
-		return datum{}
-	}
-	t.unwrap()
-	p.add(t)
-	for i, field := range example.fields {
-		p.addNamed(phrase("%[1]s."+t.typ.Field(i).Name, "", t.expr), source, field, field.kind == null, func(f *frame) datum {
-			if d := t.eval(f); d.present() {
-				return d.fields[i]
-			}
-			return datum{}
-		}, []*term{t})
-	}
-}
-
-// unwrap writes a named term so that Go can use it as the kind that it is taken for.
-func (t *term) unwrap() {
-	wrap := func(code, guard string) {
-		t.expr = &expr{text: "%[1]s", code: code, guard: guard, operands: []*expr{t.expr}}
-	}
-	if boxed(t.typ, t.nullable) {
-		wrap("%[1]s.("+t.typ.String()+")", "%[1]s != nil")
-	} else if t.typ.Kind() == reflect.Pointer && t.kind != opaque {
-		wrap("(*%[1]s)", "%[1]s != nil")
-		t.typ = t.typ.Elem()
-	}
-	if t.typ.Kind() == reflect.Array {
-		wrap("%[1]s[:]", "")
-	} else if t.kind == text && t.typ.Kind() == reflect.Slice {
-		wrap("string(%[1]s)", "")
-		t.typ = stringType
-	}
-}

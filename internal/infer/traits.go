@@ -2,6 +2,7 @@ package infer
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -57,7 +58,7 @@ func (ts traits) survey(f *frame, variables []*graph.Variable) {
 			continue
 		}
 		old := f.before[i]
-		t.changed = t.changed || !now.equal(old)
+		t.changed = t.changed || !now.identical(old)
 		t.jumped = t.jumped || now.kind == integer && now.f != 0 && math.Abs(now.f-old.f) > 1
 		if t.resized = t.resized || now.kind.collection() && now.f != old.f; now.listed() && old.listed() {
 			t.noteGains(f, now.elements, old.elements, false)
@@ -144,6 +145,10 @@ func (p *point) mayHold(c, x *term) bool {
 	if !c.kind.collection() || c.elementType() != x.typ || x.kind == boolean || p.counts(x) {
 		return false
 	}
+	// A collection is known by its hash when it is an element, and Go would not take an interface for one.
+	if x.kind != kindOf(x.typ) || x.kind == opaque && x.origin != nil && x.origin.declared.Kind() == reflect.Interface {
+		return false
+	}
 	arg, tr := x.root(), p.traits[c.root().Name]
 	if x.source != Arg || tr.feeds(func(f feed) bool { return f.arg == arg.Name && !f.values }) {
 		return true
@@ -156,7 +161,7 @@ func (p *point) mayHold(c, x *term) bool {
 
 // countOf returns, for a list of fixed length, the variable that says how much of it is in use.
 func (p *point) countOf(c *term, values []*term) *term {
-	if tr := p.traitOf(c); c.kind != list || tr == nil || tr.resized || !tr.changed {
+	if tr := p.traitOf(c); c.kind != list || c.stale || tr == nil || tr.resized || !tr.changed {
 		return nil
 	}
 	for _, n := range values {

@@ -31,43 +31,68 @@ type block struct {
 // code that the suite does not reach.
 func (in *inference) attribute(ctx context.Context) error {
 	covered, _, err := in.reach(ctx, in.Suite...)
+	if err != nil {
+		return err
+	}
 	candidates := in.Selected
 	in.Selected = nil
-	for i := 0; i < len(candidates) && err == nil; {
-		var reached []block
-		var best *wire.Replayed
-		if reached, best, err = in.reach(ctx, candidates[i].Trace); err != nil {
-			break
-		}
-		if reached = without(reached, covered); len(reached) == 0 {
-			i++
-			continue
-		}
-		goal, replays := reached[0], 0
-		shortest := shrink.Shrink(best.Trace, shrink.Subject{
-			Spent: func() bool { return err != nil || replays >= processBudget },
-			Replay: func(t *trace.Trace) *trace.Trace {
-				blocks, done, replayErr := in.reach(ctx, t)
-				if replays, err = replays+1, replayErr; !slices.Contains(blocks, goal) {
-					return nil
-				}
-				return done.Trace
-			},
-		})
+	for _, candidate := range candidates {
+		reached, replayed, err := in.reach(ctx, candidate.Trace)
 		if err != nil {
-			break
+			return err
 		}
-		if reached, best, err = in.reach(ctx, shortest); err != nil {
-			break
+		for _, goal := range reached {
+			if slices.Contains(covered, goal) {
+				continue
+			}
+			gained, err := in.selectFor(ctx, goal, replayed.Trace, covered)
+			if err != nil {
+				return err
+			}
+			covered = append(covered, gained...)
 		}
-		selected := infer.Selected{Trace: best.Trace, Round: 1, Failure: best.Failure}
-		for _, b := range without(reached, covered) {
-			selected.Reasons = append(selected.Reasons, fmt.Sprintf("%s:%d", path.Base(b.file), b.line))
-		}
-		selected.Reasons = slices.Compact(selected.Reasons)
-		covered, in.Selected = slices.Concat(covered, reached, []block{goal}), append(in.Selected, selected)
 	}
-	return err
+	return nil
+}
+
+// selectFor selects the shortest form of a test that reaches a goal. It returns the blocks
+// that are covered now, and were not.
+func (in *inference) selectFor(ctx context.Context, goal block, test *trace.Trace, covered []block) ([]block, error) {
+	shortest, err := in.shrinkTo(ctx, goal, test)
+	if err != nil {
+		return nil, err
+	}
+	reached, replayed, err := in.reach(ctx, shortest)
+	if err != nil {
+		return nil, err
+	}
+	gained := without(reached, covered)
+	var places []string
+	for _, b := range gained {
+		places = append(places, fmt.Sprintf("%s:%d", path.Base(b.file), b.line))
+	}
+	if places != nil { // a flaky test may reach nothing new this time
+		in.Selected = append(in.Selected, infer.Selected{Trace: replayed.Trace, Round: 1, Failure: replayed.Failure, Reasons: slices.Compact(places)})
+	}
+	return append(gained, goal), nil
+}
+
+func (in *inference) shrinkTo(ctx context.Context, goal block, test *trace.Trace) (*trace.Trace, error) {
+	var failed error
+	replays := 0
+	shortest := shrink.Shrink(test, shrink.Subject{
+		Spent: func() bool { return failed != nil || replays >= processBudget },
+		Replay: func(t *trace.Trace) *trace.Trace {
+			replays++
+			reached, replayed, err := in.reach(ctx, t)
+			failed = cmp.Or(failed, err)
+			if !slices.Contains(reached, goal) {
+				return nil
+			}
+			return replayed.Trace
+		},
+	})
+	return shortest, failed
 }
 
 func without(blocks, covered []block) []block {
