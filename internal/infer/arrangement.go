@@ -25,8 +25,11 @@ func (p *point) supposeArrangement(t *term) {
 				return silent
 			}
 			ok := holds(d.elements)
-			if asGiven(f, d.elements, ok) {
-				return [...]verdict{echoed, trivial}[bit(ok)]
+			switch explained := asGiven(f, d.elements, ok); {
+			case explained && ok:
+				return trivial
+			case explained:
+				return echoed
 			}
 			return heldIf(ok)
 		}})
@@ -63,8 +66,12 @@ func distinct(elements []scalar) bool {
 func inOrderGiven(f *frame, elements []scalar, _ bool) bool {
 	forward, backward, n := 0, 0, len(elements)
 	for _, x := range f.inputs {
-		forward += bit(forward < n && x.equal(elements[forward]))
-		backward += bit(backward < n && x.equal(elements[n-1-backward]))
+		if forward < n && x.equal(elements[forward]) {
+			forward++
+		}
+		if backward < n && x.equal(elements[n-1-backward]) {
+			backward++
+		}
 	}
 	return forward == n || backward == n
 }
@@ -87,6 +94,9 @@ func (p *point) asOftenAsGiven(t *term) func(f *frame, elements []scalar, unique
 		again := slices.ContainsFunc(f.args, func(a sample.Named[datum]) bool {
 			return has(old.elements, a.Value.scalar) && tr.feeds(func(k feed) bool { return k == feed{f.step, a.Name, false} })
 		})
-		return again != unique || !unique && !distinct(old.elements)
+		if unique {
+			return !again
+		}
+		return again || !distinct(old.elements)
 	}
 }

@@ -84,7 +84,8 @@ func oneOfClaim(t *term, values []scalar) claim {
 	operands := []*expr{t.expr}
 	for i, v := range values {
 		operands = append(operands, verbatim(v.literal(t.kind)))
-		texts, codes = append(texts, fmt.Sprintf("%%[%d]s", i+2)), append(codes, fmt.Sprintf("%%[1]s == %%[%d]s", i+2))
+		verb := fmt.Sprintf("%%[%d]s", i+2)
+		texts, codes = append(texts, verb), append(codes, "%[1]s == "+verb)
 	}
 	n := span
 	if t.kind == text {
@@ -98,10 +99,11 @@ func oneOfClaim(t *term, values []scalar) claim {
 func boundClaim(t *term, side int, c scalar) claim {
 	operator, n := "<=", span
 	if side > 0 {
-		// No test leaves the suite's sizes downwards: below zero, a count or an amount is wrong.
-		if operator = ">="; c.f == 0 {
-			n = law
-		}
+		operator = ">="
+	}
+	// No test leaves the suite's sizes downwards: below zero, a count or an amount is wrong.
+	if side > 0 && c.f == 0 {
+		n = law
 	}
 	return rangeClaim(t, n, comparison(t, operator, c), func(x scalar) verdict {
 		if x.isNaN() {
@@ -119,8 +121,12 @@ func ordering(difference int) verdict {
 	return heldIf(difference > 0)
 }
 
-func nonZeroClaim(t *term, n nature, operator string) claim {
-	return rangeClaim(t, n, comparison(t, operator, scalar{}), func(x scalar) verdict { return heldIf(x.f > 0 || x.f < 0 && operator == "!=") })
+func positiveClaim(t *term) claim {
+	return rangeClaim(t, span, comparison(t, ">", scalar{}), func(x scalar) verdict { return heldIf(x.f > 0) })
+}
+
+func nonZeroClaim(t *term) claim {
+	return rangeClaim(t, guess, comparison(t, "!=", scalar{}), func(x scalar) verdict { return heldIf(x.f != 0) })
 }
 
 // pairClaim returns a claim about two terms.
@@ -169,7 +175,7 @@ func lineClaim(y, x *term, l line) claim {
 func (c claim) given(condition *term, value bool) claim {
 	test := c.test
 	c.test = func(f *frame) verdict {
-		if d := condition.eval(f); !d.present() || d.n != 0 != value {
+		if !condition.is(value, f) {
 			return silent
 		}
 		return test(f)

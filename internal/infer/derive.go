@@ -1,8 +1,6 @@
 package infer
 
-import (
-	"slices"
-)
+import "slices"
 
 const (
 	minText, maxText, sumText = "min(%[1]s)", "max(%[1]s)", "sum(%[1]s)"
@@ -28,7 +26,7 @@ func (p *point) addParts(c *term) {
 	if c.kind != text && !c.kind.collection() || c.source == State {
 		return
 	}
-	if len(c.from) < 2 { // a used part's length has a name
+	if !c.paired() { // a used part's length has a name
 		p.derive(length, intType, "len(%[1]s)", "", "", func(f *frame) datum {
 			if d := c.eval(f); d.present() {
 				return datum{scalar: whole(int(d.f) + len(d.s)), kind: integer}
@@ -69,10 +67,10 @@ func (p *point) addParts(c *term) {
 func (p *point) addLookups(c, x *term) {
 	// A result is explained by the state, never the other way round.
 	key := x.source != Result
-	switch k := c.kind; {
+	switch {
 	case c.stale:
 		return
-	case k == table && key && p.mayHold(c, x):
+	case c.kind == table && key && p.mayHold(c, x):
 		code := ""
 		if !c.keyedByValue() {
 			code = noCode
@@ -85,7 +83,7 @@ func (p *point) addLookups(c, x *term) {
 			}
 			return datum{}
 		}, c, x)
-	case k == list && key && x.kind == integer && !p.isDatum(x) && (x.source == Arg || p.traitOf(x) != nil && p.traitOf(x).changed):
+	case c.kind == list && key && p.mayIndex(x):
 		p.derive(element, c.typ.Elem(), "%[1]s[%[2]s]", "", "0 <= %[2]s && int(%[2]s) < len(%[1]s)", func(f *frame) datum {
 			if d, i := c.eval(f), x.eval(f); d.listed() && i.present() && 0 <= i.f && i.f < d.f {
 				return datum{scalar: d.elements[i.n], kind: kindOf(c.typ.Elem())}
@@ -93,7 +91,9 @@ func (p *point) addLookups(c, x *term) {
 			return datum{}
 		}, c, x)
 	}
-	if p.mayHold(c, x) && (x.source != c.source || p.transition == anyTime) && (key || c.source == Before) {
+	// Whether one variable is in another is a question for the model's invariants.
+	apart := x.source != c.source || p.transition == anyTime
+	if p.mayHold(c, x) && apart && (key || c.source == Before) {
 		p.addMembership(c, x)
 	}
 }

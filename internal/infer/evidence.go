@@ -51,40 +51,72 @@ const (
 	firmness = 16
 	// A carrier has no more foreign values than a sentinel, and one that leaks.
 	mostForeign = 2
+	// Nearly all of its violations are echoes.
+	echoesPerBreak = 4
 )
 
 // note counts a verdict.
-func (p *property) note(test int64, at place, f *frame, v verdict) {
+func (p *property) note(test int64, f *frame, v verdict) {
 	e := p.evidence
 	if e.seen != test+1 {
 		e.seen, e.last, e.over = test+1, silent, false
 	}
-	if !e.tried && p.other == nil && p.subject.kind != list && len(e.foreign) <= mostForeign {
-		if d := p.subject.eval(f); d.present() && !has(f.inputs, d.scalar) && !has(e.foreign, d.scalar) {
-			e.foreign = append(e.foreign, d.scalar)
-		}
+	if !e.tried {
+		p.noteForeign(f)
 	}
-	e.breaks, e.echoes = e.breaks+bit(v == broken), e.echoes+bit(v == echoed)
-	last := e.last
-	if e.last = v; e.over || v == silent {
+	switch v {
+	case broken:
+		e.breaks++
+	case echoed:
+		e.echoes++
+	}
+	previous := e.last
+	e.last = v
+	if e.over || v == silent {
 		return
 	}
-	r := e.by[at]
-	if r == nil {
-		r = &record{}
-		e.by[at] = r
+	e.over = v >= broken
+	if e.by[f.step] == nil {
+		e.by[f.step] = &record{}
 	}
+	e.by[f.step].count(v, previous, p.stage)
+}
+
+// noteForeign keeps the subject's value, if the property is about it alone and no argument explains it.
+func (p *property) noteForeign(f *frame) {
+	if p.other != nil || p.subject.kind == list || len(p.foreign) > mostForeign {
+		return
+	}
+	if d := p.subject.eval(f); d.present() && !has(f.inputs, d.scalar) && !has(p.foreign, d.scalar) {
+		p.foreign = append(p.foreign, d.scalar)
+	}
+}
+
+// count adds a verdict, which came after another in its test.
+func (r *record) count(v, previous verdict, stage Stage) {
 	r.checked++
-	switch e.over = v >= broken; {
-	case e.over:
+	switch {
+	case v >= broken:
 		r.broke++
-	case v == grazed && p.stage != Invariant:
-		r.reached, r.stayed = 1, r.stayed+1
-	case v == grazed && last == grazed:
+	case v != grazed:
+	case stage != Invariant: // a result at its bound has both come there and stopped there
+		r.reached = 1
 		r.stayed++
-	case v == grazed:
+	case previous == grazed:
+		r.stayed++
+	default:
 		r.reached++
 	}
+}
+
+// walled reports whether some transition takes steps to the property's bound, and stops there.
+func (e *evidence) walled() bool {
+	for _, r := range e.by {
+		if r.reached > 0 && r.stayed >= firmness*(r.broke+1) {
+			return true
+		}
+	}
+	return false
 }
 
 // hazard returns the greatest share of a transition's samples that broke the property.
@@ -101,7 +133,9 @@ func (e *evidence) hazard() float64 {
 func (p *property) judge() {
 	e := p.evidence
 	if !e.tried {
-		e.tried, e.carrier = true, len(e.foreign) <= mostForeign && e.echoes > 4*e.breaks && (p.subject.kind != list || p.nature != law)
+		provenArrangement := p.subject.kind == list && p.nature == law
+		e.carrier = len(e.foreign) <= mostForeign && e.echoes > echoesPerBreak*e.breaks && !provenArrangement
+		e.tried = true
 	}
 	switch {
 	case e.breaks+e.echoes == 0:
@@ -110,9 +144,6 @@ func (p *property) judge() {
 	case p.nature == guess:
 		e.outgrown = e.hazard() > rare
 	case p.nature == span:
-		e.outgrown = true
-		for _, r := range e.by {
-			e.outgrown = e.outgrown && (r.reached == 0 || r.stayed < firmness*(r.broke+1))
-		}
+		e.outgrown = !e.walled()
 	}
 }

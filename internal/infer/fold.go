@@ -10,7 +10,8 @@ import (
 // fold selects a test, unless one with the same cause has been.
 func (s *study) fold(found *specimen) {
 	i := slices.IndexFunc(s.selected, func(o *specimen) bool {
-		return slices.ContainsFunc(found.violations, func(v violation) bool { return o.shows(v.cause) }) || s.primes(found, o) && s.primes(o, found)
+		alike := slices.ContainsFunc(found.violations, func(v violation) bool { return o.shows(v.cause) })
+		return alike || s.primes(found, o) && s.primes(o, found)
 	})
 	if i < 0 {
 		s.selected = append(s.selected, found)

@@ -29,11 +29,13 @@ type batch struct {
 func (s *study) generate(size int64, t trial, between func()) {
 	supervisor := walk.NewSupervisor(&s.plan.Walk)
 	b := &batch{study: s, trial: t, random: search.NewRandom(search.Settings{Seed: *s.plan.Seed, Model: s.root, Plain: s.plan.Plain, Abort: s.plan.Abort})}
-	for end := s.report.Generated + s.Tests; s.report.Generated < end && !s.report.TimedOut && !s.stopped(); between() {
+	end := s.report.Generated + s.Tests
+	for s.report.Generated < end && !s.report.TimedOut && !s.stopped() {
 		b.end = min(end, s.report.Generated+size)
 		b.random.Forget()
 		supervisor.Reset()
 		supervisor.Run(s.ctx, nil, b)
+		between()
 	}
 }
 
@@ -42,18 +44,20 @@ func (b *batch) Next() (driver walk.Driver) {
 	if b.report.Generated == b.end || b.stopped() {
 		return nil
 	}
-	if b.report.TimedOut = time.Now().After(b.deadline); !b.report.TimedOut {
-		driver, b.done = b.trial(limited{b.random.Test(b.report.Generated), b.Steps})
+	if time.Now().After(b.deadline) {
+		b.report.TimedOut = true
+		return nil
 	}
+	driver, b.done = b.trial(limited{b.random.Test(b.report.Generated), b.Steps})
 	return driver
 }
 
 // Done implements walk.Series.
 func (b *batch) Done(e *walk.Ending) {
-	var one runner.Tally
 	if e.Lost || e.Err != nil || e.Skip != nil {
+		var one runner.Tally
 		one.Count(e, b.report.Generated)
-		b.heed(&one, append(one.Findings, nil)[0])
+		b.heed(&one)
 		return
 	}
 	b.done(e)
@@ -101,12 +105,14 @@ func (s *steering) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		hazardous := slices.ContainsFunc(s.avoid, func(h Hazard) bool {
 			return h.Model == in.Model().Name && h.Transition == e.Transition.Name && w.Taken+1 >= h.From
 		})
-		if s.step = (sample.Step[datum]{Instance: in, Edge: e}); s.watch != nil {
+		s.step = sample.Step[datum]{Instance: in, Edge: e}
+		if s.watch != nil {
 			_, s.step.Before = s.watch.tap.Read(in)
 		}
 		if !hazardous && s.admitted() {
 			return in, e
-		} else if scripted {
+		}
+		if scripted {
 			break
 		}
 	}
@@ -123,7 +129,8 @@ func (s *steering) Draw(w *walk.Walker, c *trace.Choice) {
 	s.step.Args = append(s.step.Args, sample.Named[datum]{Name: c.Name})
 	last := &s.step.Args[len(s.step.Args)-1].Value
 	for range maxRefusals {
-		if *last = convert(c.Value()); s.admitted() {
+		*last = convert(c.Value())
+		if s.admitted() {
 			return
 		}
 		s.Driver.Draw(w, c)

@@ -1,9 +1,6 @@
 package infer
 
-import (
-	"reflect"
-	"slices"
-)
+import "slices"
 
 // A form is a kind of hypothesis. Where several could define a term, the first is taken.
 type form uint8
@@ -22,6 +19,9 @@ const (
 	oneOf // from here on, the forms are those of ranges, which need no hypothesis
 	bound
 )
+
+// defines reports whether a claim of this form leaves nothing else to say of its subject.
+func (f form) defines() bool { return f < order }
 
 // A hypothesis is a claim that is made before any sample, and dies at the first that breaks it.
 type hypothesis struct {
@@ -52,80 +52,6 @@ func (p *point) suppose() {
 
 func (p *point) propose(f form, other *term, c claim) {
 	p.hypotheses = append(p.hypotheses, &hypothesis{c, f, other})
-}
-
-// equalCode returns how Go says that two terms like this one are equal.
-func (t *term) equalCode() string {
-	switch {
-	case t.origin != nil && t.origin.holdsNaN() || holdsFunc(t.typ, nil):
-		return noCode
-	case t.kind == list && t.simpleElements():
-		return "slices.Equal(%[1]s, %[2]s)"
-	case t.kind.collection():
-		return "len(%[1]s)+len(%[2]s) == 0 || " + deepEqual
-	case t.kind == opaque:
-		return deepEqual
-	}
-	return ""
-}
-
-const deepEqual = "reflect.DeepEqual(%[1]s, %[2]s)"
-
-// holdsFunc reports whether a type can hold a function, which DeepEqual finds unequal to itself.
-func holdsFunc(t reflect.Type, within []reflect.Type) bool {
-	if slices.Contains(within, t) || len(within) > maxTypeDepth {
-		return false
-	}
-	within = append(within, t)
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		return holdsFunc(t.Elem(), within)
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if holdsFunc(field.Type, within) {
-				return true
-			}
-		}
-	}
-	return t.Kind() == reflect.Func
-}
-
-// maxTypeDepth keeps holdsFunc quick for a type from which much of a library can be reached.
-const maxTypeDepth = 5
-
-// unchangedClaim says that a step keeps a term. That of a named one covers nil too.
-func unchangedClaim(t *term) claim {
-	now, old := t.origin, t.twin.origin
-	if now == nil || !now.nullable && !old.nullable && now.declared.Kind() != reflect.Interface {
-		return equalClaim(t, t.twin)
-	}
-	code := deepEqual
-	if t.equalCode() == noCode {
-		code = noCode
-	}
-	return claim{expr: phrase("%[1]s == %[2]s", code, now.expr, old.expr), subject: t, test: func(f *frame) verdict {
-		a, b := now.read(f), old.read(f)
-		if a.kind == absent || b.kind == absent {
-			return silent
-		}
-		return heldIf(a.identical(b))
-	}}
-}
-
-func equalClaim(t, o *term) claim {
-	a, b, code := t.expr, o.expr, t.equalCode()
-	if t.kind.ordered() {
-		a, b = t.as(o), o.as(t)
-	}
-	if t.role != named && o.role == named && o.source == t.source { // size == len(items) reads better
-		a, b = b, a
-	}
-	return pairClaim(t, o, phrase("%[1]s == %[2]s", code, a, b), func(a, b datum) verdict {
-		if a.kind.collection() && a.f == 0 && b.f == 0 {
-			return trivial
-		}
-		return heldIf(a.equal(b))
-	})
 }
 
 // supposeChange adds the hypotheses about a term and its old self.
@@ -167,7 +93,8 @@ func (p *point) supposeSums(t, x *term) {
 			return heldIf(now.f == old.f+float64(sign)*d.f && now.s == old.s+d.s)
 		}})
 	}
-	if suppose("+", 1); t.kind != text {
+	suppose("+", 1)
+	if t.kind != text {
 		suppose("-", -1)
 	}
 }
@@ -176,7 +103,9 @@ func (p *point) supposeSums(t, x *term) {
 func (p *point) supposeRelation(t, o *term) {
 	numbers := t.kind.numeric() && o.kind.numeric()
 	switch {
-	case t.kind != o.kind && !numbers || o.source == State || t.stale || o.stale || !p.comparable(t, o):
+	case t.kind != o.kind && !numbers:
+		return
+	case o.source == State || t.stale || o.stale || !p.comparable(t, o):
 		return
 	case t.role == element: // of a list that has changed, or in a model's invariants
 		if t.fresh() && t.typ == o.typ && o.role == named && (o.source != Before || t.text == sumText) {
@@ -195,16 +124,19 @@ func (p *point) supposeRelation(t, o *term) {
 
 // supposeOrder adds the four orders, each strict one before the one that it implies.
 func (p *point) supposeOrder(t, o *term) {
-	for _, operator := range []string{">", ">=", "<", "<="} {
-		side := 1 - 2*bit(operator[0] == '<')
-		p.propose(order, o, pairClaim(t, o, phrase("%[1]s "+operator+" %[2]s", "", t.as(o), o.as(t)), func(a, b datum) verdict {
-			difference := side * a.compare(b.scalar)
+	for _, relation := range []struct {
+		operator string
+		side     int
+		strict   bool
+	}{{">", 1, true}, {">=", 1, false}, {"<", -1, true}, {"<=", -1, false}} {
+		p.propose(order, o, pairClaim(t, o, phrase("%[1]s "+relation.operator+" %[2]s", "", t.as(o), o.as(t)), func(a, b datum) verdict {
+			difference := relation.side * a.compare(b.scalar)
 			switch {
 			case a.isNaN() || b.isNaN():
 				return broken
-			case len(operator) == 2:
+			case !relation.strict:
 				return ordering(difference)
-			case a.kind == integer && b.kind == integer && a.n == b.n+int64(side):
+			case a.kind == integer && b.kind == integer && a.n == b.n+int64(relation.side):
 				return grazed
 			}
 			return heldIf(difference > 0)
@@ -214,13 +146,28 @@ func (p *point) supposeOrder(t, o *term) {
 
 // supposeEquivalence adds that an outcome has the same value as a question, or the opposite.
 func (p *point) supposeEquivalence(t, o *term) {
-	outcome := t.splits && t.source >= State && t.question != membership
-	asked := o.index < t.index && (o.question != membership || !o.fresh()) || !o.splits && p.transition == anyTime
-	if !outcome || o.kind != boolean || o == t || !asked || o == t.twin && t.role == named || slices.ContainsFunc(o.leaves(nil), func(l *leaf) bool { return slices.Contains(t.leaves(nil), l) }) {
+	if o.kind != boolean || o == t || !t.isOutcome() || !p.mayDecide(o, t) {
 		return
 	}
 	for _, alike := range []bool{true, false} {
 		e := phrase("%[1]s <=> %[2]s", "(%[1]s) == (%[2]s)", t.expr, o.answer(alike))
-		p.propose(equality, o, pairClaim(t, o, e, func(a, b datum) verdict { return heldIf(a.n == b.n == alike) }))
+		p.propose(equality, o, pairClaim(t, o, e, func(a, b datum) verdict { return heldIf((a.n == b.n) == alike) }))
 	}
+}
+
+// isOutcome reports whether a boolean term shows which way the code went.
+func (t *term) isOutcome() bool { return t.splits && t.source >= State && t.question != membership }
+
+// mayDecide reports whether a boolean term could be what decides an outcome.
+func (p *point) mayDecide(q, outcome *term) bool {
+	own := outcome.leaves(nil)
+	switch {
+	case slices.ContainsFunc(q.leaves(nil), func(l *leaf) bool { return slices.Contains(own, l) }):
+		return false
+	case q == outcome.twin && outcome.role == named: // that is a change
+		return false
+	case p.transition == anyTime && !q.splits:
+		return true
+	}
+	return q.index < outcome.index && (q.question != membership || !q.fresh())
 }

@@ -88,7 +88,8 @@ func (k *knowledge) judge() {
 				continue
 			}
 			p.judge()
-			if changed = changed || p.outgrown; p.outgrown && slices.Contains(k.original, p.evidence) {
+			changed = changed || p.outgrown
+			if p.outgrown && slices.Contains(k.original, p.evidence) {
 				k.outgrown = append(k.outgrown, p)
 			}
 		}

@@ -3,6 +3,7 @@ package infer
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -10,22 +11,10 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/sample"
 )
 
 // maxLeaves bounds the values of a point from one source, in case names are computed.
 const maxLeaves = 64
-
-// A frame is the values at one point, in one step.
-type frame struct {
-	setup, args, results []sample.Named[datum]
-	before, after        []datum
-	err, state           datum
-	// step is where the step was, also in a frame of its model.
-	step place
-	// inputs are all the arguments of the test so far.
-	inputs []scalar
-}
 
 // A leaf is a value of a frame that has a name.
 type leaf struct {
@@ -167,16 +156,11 @@ var wordSyntax = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 // labelLeaves gives each leaf a label that cannot be taken for another's, and its type.
 func (p *point) labelLeaves() {
 	for _, l := range p.leaves {
-		if l.label = l.Name; !wordSyntax.MatchString(l.Name) {
+		l.label = l.Name
+		if !wordSyntax.MatchString(l.Name) {
 			l.label = "`" + l.Name + "`"
 		}
-		namesakes := 0 // a variable's count only if they hide it
-		for _, o := range p.leaves {
-			hides := o.Source == l.Source && o.variable < l.variable
-			if o != l && o.Name == l.Name && o.Source != SetupArg && (hides || !l.isVariable()) {
-				namesakes++
-			}
-		}
+		namesakes := p.namesakes(l)
 		switch {
 		case l.Source == SetupArg:
 			l.label = "setup." + l.label
@@ -197,6 +181,18 @@ func (p *point) labelLeaves() {
 		}
 		l.Type = l.declared.String()
 	}
+}
+
+// namesakes counts the leaves that one has to be told from. A variable keeps its plain name,
+// unless a child's variable hides it.
+func (p *point) namesakes(l *leaf) (n int) {
+	for _, o := range p.leaves {
+		hides := o.Source == l.Source && o.variable < l.variable
+		if o != l && o.Name == l.Name && o.Source != SetupArg && (hides || !l.isVariable()) {
+			n++
+		}
+	}
+	return n
 }
 
 func (l *leaf) isVariable() bool { return l.Source == Before || l.Source == After }
@@ -223,74 +219,7 @@ type points map[place]*point
 
 // sorted returns the points of the root and then of each child, in the order of declaration.
 func (ps points) sorted(root string) []*point {
-	rank := func(p *point) string {
-		if p.model == root {
-			return ""
-		}
-		return " " + p.model
-	}
-	var all []*point
-	for _, p := range ps {
-		all = append(all, p)
-	}
-	slices.SortFunc(all, func(a, b *point) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), a.transition-b.transition) })
-	return all
-}
-
-// A framer makes the frames of one test's steps.
-type framer struct {
-	setup   []sample.Named[datum]
-	inputs  []scalar
-	current frame
-}
-
-// A visitor is given a frame, which is valid during the call.
-type visitor func(at place, m *graph.Model, variables []*graph.Variable, f *frame)
-
-// visit visits the point of a step, and then that of each model whose variables it can use.
-func (fr *framer) visit(s *sample.Step[datum], visit visitor) {
-	for _, a := range s.Args {
-		if fr.inputs = append(fr.inputs, a.Value.scalar); a.Value.listed() {
-			fr.inputs = append(fr.inputs, a.Value.elements...)
-		}
-	}
-	f := fr.frame(s)
-	f.step = placeOf(s)
-	visit(f.step, s.Instance.Model(), s.Variables, f)
-	if s.Instance.ID() == 0 && s.Edge == nil {
-		fr.setup = s.Args
-	}
-	first := 0
-	for in := s.Instance; in != nil; in = in.Observer() {
-		m := in.Model()
-		end := first + len(m.Variables)
-		if *f = (frame{setup: fr.setup, args: s.Args, after: s.After[first:end], step: f.step, inputs: fr.inputs}); s.Before != nil {
-			f.before = s.Before[first:end]
-		}
-		if first = end; len(m.States) > 1 {
-			f.state = datum{scalar{s: in.State().Name}, text, stringParts}
-		}
-		if len(m.Variables) > 0 {
-			visit(place{m.Name, anyTime}, m, m.Variables, f)
-		}
-	}
-}
-
-// frame returns that of a step, which need not have ended.
-func (fr *framer) frame(s *sample.Step[datum]) *frame {
-	f := &fr.current
-	*f = frame{setup: fr.setup, args: s.Args, results: s.Results, before: s.Before, after: s.After, inputs: fr.inputs}
-	if s.Err != nil {
-		f.err = someError
-	} else if s.Edge != nil && s.Edge.Transition.Try != nil {
-		f.err.kind = null
-	}
-	return f
-}
-
-func placeOf(s *sample.Step[datum]) place {
-	if s.Edge == nil {
-		return place{s.Instance.Model().Name, beginning}
-	}
-	return place{s.Instance.Model().Name, s.Edge.Transition.ID}
+	return slices.SortedFunc(maps.Values(ps), func(a, b *point) int {
+		return cmp.Or(trueFirst(a.model == root, b.model == root), cmp.Compare(a.model, b.model), a.transition-b.transition)
+	})
 }

@@ -23,7 +23,6 @@ func (p *point) addQuestions(terms []*term) {
 	// Where a flag or an error says how a call went, no value of another result does.
 	flagged := slices.ContainsFunc(terms, func(t *term) bool { return t.source >= Result && t.splits })
 	for _, t := range terms {
-		l := t.root()
 		state := t.source == Before || p.transition == anyTime && t.source == After
 		switch {
 		case t.source == State:
@@ -31,23 +30,34 @@ func (p *point) addQuestions(terms []*term) {
 				p.addIs(t, scalar{s: s.Name}).splits = true
 			}
 		case t.role > length:
-		case t.source == Result && t.leaf != nil && !flagged && t.kind.ordered() && len(l.distinct) > 1 && sentinel(l.least, t.kind):
-			p.addIs(t, l.least).splits = true
-		case t.source == Result && t.leaf != nil && !flagged && t.kind.numeric() && l.most.f >= math.MaxInt32 && l.most.quotable():
-			p.addIs(t, l.most).splits = true
-		case state && t.kind == integer && !p.fixed(t):
-			empty := p.addIs(t, scalar{})
-			empty.question, empty.splits = atLimit, p.transition != anyTime && (p.counts(t) || l.least.f == 0)
-			p.addLimits(t, terms)
+		case t.source == Result && t.leaf != nil && !flagged:
+			p.addSentinel(t)
 		case state && t.kind == integer:
+			if !p.fixed(t) {
+				empty := p.addIs(t, scalar{})
+				empty.question, empty.splits = atLimit, p.transition != anyTime && (p.counts(t) || t.root().least.f == 0)
+			}
 			p.addLimits(t, terms)
 		}
 	}
 }
 
+// addSentinel asks whether a result has its extreme value, if that may stand for "none".
+func (p *point) addSentinel(t *term) {
+	switch l := t.leaf; {
+	case t.kind.ordered() && len(l.distinct) > 1 && sentinel(l.least, t.kind):
+		p.addIs(t, l.least).splits = true
+	case t.kind.numeric() && l.most.f >= math.MaxInt32 && l.most.quotable():
+		p.addIs(t, l.most).splits = true
+	}
+}
+
 // sentinel reports whether the least value of a result may stand for "none".
 func sentinel(least scalar, k kind) bool {
-	return k == text && least.s == "" || k.numeric() && least.quotable() && (least.f == 0 || least.f == -1 || least.f <= math.MinInt32)
+	if k == text {
+		return least.s == ""
+	}
+	return k.numeric() && least.quotable() && (least.f == 0 || least.f == -1 || least.f <= math.MinInt32)
 }
 
 func (p *point) addIs(t *term, c scalar) *term {
@@ -82,7 +92,7 @@ func (p *point) addLimits(n *term, terms []*term) {
 		case x.source == Arg:
 			ask(x, n, "<", ">=", func(order int) bool { return order < 0 })
 			ask(x, n, "<=", ">", func(order int) bool { return order <= 0 })
-		case (x.source == SetupArg || x.source == n.source) && x != n && x.root().least.f > 0 && p.counts(n) && !p.fixed(n) && (p.fixed(x) || !p.counts(x)):
+		case p.mayLimit(x, n):
 			full := ask(n, x, "==", "!=", func(order int) bool { return order == 0 })
 			full.question, full.splits = atLimit, p.transition != anyTime
 		}

@@ -114,39 +114,51 @@ type Selected struct {
 func (s *study) writeReport(points []*point, outgrown []*property) {
 	slices.SortStableFunc(s.selected, bySuspicion)
 	for _, found := range s.selected {
-		slices.SortStableFunc(found.violations, byWeight)
-		selected := Selected{Trace: found.trace, Round: found.round, Failure: found.violations[0].failure}
-		for _, v := range found.violations {
-			if v.property != nil {
-				selected.Reasons = append(selected.Reasons, v.property.describe())
-			}
-		}
-		for _, v := range found.also {
-			if v.property != nil && !slices.Contains(slices.Concat(selected.Reasons, selected.Also), v.property.describe()) {
-				selected.Also = append(selected.Also, v.property.describe())
-			}
-		}
-		s.report.Selected = append(s.report.Selected, selected)
+		s.report.Selected = append(s.report.Selected, found.export())
 	}
 	for _, pt := range points {
-		section := Section{Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning, Type: pt.graph.Type.String(), Pos: pt.graph.Pos, Samples: pt.scopes[0].samples}
-		for _, l := range pt.leaves {
-			section.Values = append(section.Values, l.Value)
-		}
-		for _, p := range slices.Concat(pt.properties, outgrown) {
-			if p.point == pt {
-				section.Properties = append(section.Properties, s.export(p, slices.Contains(outgrown, p)))
-			}
-		}
-		s.report.Sections = append(s.report.Sections, section)
+		s.report.Sections = append(s.report.Sections, s.section(pt, outgrown))
 	}
 	for _, m := range s.plan.Family {
 		for _, t := range m.Transitions {
-			if at := (place{m.Name, t.ID}); !t.Off && !slices.ContainsFunc(points, func(p *point) bool { return p.place == at }) {
+			at := place{m.Name, t.ID}
+			if !t.Off && !slices.ContainsFunc(points, func(p *point) bool { return p.place == at }) {
 				s.report.Unvisited = append(s.report.Unvisited, (&point{place: at, graph: m}).title(s.root))
 			}
 		}
 	}
+}
+
+func (s *specimen) export() Selected {
+	slices.SortStableFunc(s.violations, byWeight)
+	selected := Selected{Trace: s.trace, Round: s.round, Failure: s.violations[0].failure}
+	for _, v := range s.violations {
+		if v.property != nil {
+			selected.Reasons = append(selected.Reasons, v.property.describe())
+		}
+	}
+	for _, v := range s.also {
+		if v.property != nil && !slices.Contains(slices.Concat(selected.Reasons, selected.Also), v.property.describe()) {
+			selected.Also = append(selected.Also, v.property.describe())
+		}
+	}
+	return selected
+}
+
+func (s *study) section(pt *point, outgrown []*property) Section {
+	section := Section{
+		Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning,
+		Type: pt.graph.Type.String(), Pos: pt.graph.Pos, Samples: pt.scopes[0].samples,
+	}
+	for _, l := range pt.leaves {
+		section.Values = append(section.Values, l.Value)
+	}
+	for _, p := range slices.Concat(pt.properties, outgrown) {
+		if p.point == pt {
+			section.Properties = append(section.Properties, s.export(p, slices.Contains(outgrown, p)))
+		}
+	}
+	return section
 }
 
 // title names a transition, with its model if that is a child.

@@ -18,6 +18,7 @@ type scope struct {
 // A support counts the samples that bear out a hypothesis.
 type support struct {
 	*hypothesis
+	// telling counts those that could well have broken it.
 	samples, telling int
 	// tight says that two terms have met at a value other than 0.
 	tight bool
@@ -53,10 +54,15 @@ func (p *point) addScope(condition *term, value bool) {
 // samples, any two variables might agree.
 func (h *hypothesis) conditional() bool {
 	t := h.subject
-	if h.form >= order || !t.fresh() || t.kind == boolean && h.form != unchanged {
+	switch {
+	case !h.form.defines() || !t.fresh():
 		return false
+	case t.kind == boolean:
+		return h.form == unchanged
+	case t.source != After || h.form < equality:
+		return true
 	}
-	return t.source != After || h.form < equality || h.other == t.twin || h.other.source == Arg || h.other.source == SetupArg
+	return h.other == t.twin || h.other.source == Arg || h.other.source == SetupArg
 }
 
 // learn takes in a sample.
@@ -67,10 +73,8 @@ func (p *point) learn(f *frame) {
 		}
 	}
 	for _, s := range p.scopes {
-		if s.condition != nil {
-			if d := s.condition.eval(f); !d.present() || d.n != 0 != s.value {
-				continue
-			}
+		if s.condition != nil && !s.condition.is(s.value, f) {
+			continue
 		}
 		s.samples++
 		for i, t := range p.terms {
@@ -95,8 +99,14 @@ func (s *support) survives(f *frame) bool {
 		return !s.dead
 	}
 	v := s.test(f)
-	s.samples += bit(v != silent)
-	s.telling += bit(v > trivial)
-	s.tight = s.tight || v == grazed && s.subject.eval(f).f != 0 && s.other.eval(f).f != 0
+	if v != silent {
+		s.samples++
+	}
+	if v > trivial {
+		s.telling++
+	}
+	if v == grazed && !s.tight {
+		s.tight = s.subject.eval(f).f != 0 && s.other.eval(f).f != 0
+	}
 	return v < broken
 }

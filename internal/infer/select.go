@@ -145,7 +145,7 @@ func bySuspicion(a, b *specimen) int {
 
 func byWeight(a, b violation) int {
 	if a.property == nil || b.property == nil {
-		return bit(b.property == nil) - bit(a.property == nil)
+		return trueFirst(a.property == nil, b.property == nil)
 	}
 	p, q := a.property, b.property
 	return cmp.Or(cmp.Compare(p.stage, q.stage), cmp.Compare(p.nature, q.nature), cmp.Compare(p.hazard(), q.hazard()))

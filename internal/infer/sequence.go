@@ -92,15 +92,24 @@ func (p *point) supposeSequence(t, old *term) {
 		return
 	}
 	// The list itself stands in for an operand that a transformation does not use.
-	operands := func(used bool, terms []*term) []*term { return [...][]*term{{t}, terms}[bit(used)] }
+	operands := func(used bool, terms []*term) []*term {
+		if used {
+			return terms
+		}
+		return []*term{t}
+	}
 	for _, tr := range transformations() {
 		if !t.simpleElements() || tr.anyOrder && !t.sortable() {
 			tr.code = noCode
 		}
+		f := sequence
+		if tr.anyOrder {
+			f = shuffle
+		}
 		for _, x := range operands(tr.element, elements) {
 			for _, i := range operands(tr.position, positions) {
-				if x != i || x == t {
-					p.propose(sequence+form(bit(tr.anyOrder)), old, tr.claim(t, x, i))
+				if x != i || x == t { // no argument is both the element and its position
+					p.propose(f, old, tr.claim(t, x, i))
 				}
 			}
 		}

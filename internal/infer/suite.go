@@ -22,22 +22,22 @@ const (
 // model, a Skip or a hang stops the study.
 func (s *study) runOne(driver walk.Driver) (*tb.Failure, *trace.Trace) {
 	one, _, actual := s.plan.RunOne(s.ctx, driver, false, true)
+	s.heed(one)
 	if len(one.Findings) == 0 {
-		s.heed(one, nil)
 		return nil, actual
 	}
-	s.heed(one, one.Findings[0])
 	return &one.Findings[0].Failure, actual
 }
 
-func (s *study) heed(one *runner.Tally, f *runner.Finding) {
+// heed stops the study if one test's tally says that it cannot go on.
+func (s *study) heed(one *runner.Tally) {
 	switch {
 	case one.Err != nil:
 		s.err = one.Err
 	case one.Skip != nil:
 		s.err = fmt.Errorf("the model's Setup skips the run: %s", one.Skip.Message)
-	case one.Lost > 0:
-		s.report.Hung = f
+	case one.Lost > 0 && len(one.Findings) > 0:
+		s.report.Hung = one.Findings[0]
 	}
 }
 
@@ -45,36 +45,52 @@ func (s *study) heed(one *runner.Tally, f *runner.Finding) {
 func (s *study) prepareSuite() {
 	given := s.Suite
 	s.Suite, s.report.Seeded = nil, given == nil
-	add := func(driver walk.Driver) *tb.Failure {
-		// A file that is not a failure's has passed, wherever its steps lie.
-		if script, ok := driver.(*walk.Script); !ok || script.Trace.Failure != "" {
-			driver = s.steer(driver, nil)
-		}
-		failure, actual := s.runOne(s.wrap(driver))
-		if actual != nil {
-			s.Suite, s.report.SuiteSteps = append(s.Suite, actual), s.report.SuiteSteps+actual.Len()
-		}
-		return failure
+	if given == nil {
+		s.seedSuite()
 	}
 	for i := 0; i < len(given) && !s.stopped(); i++ {
-		if failure := add(&walk.Script{Trace: given[i], Strict: true}); failure != nil && failure.Kind == tb.Misfit {
-			s.err = fmt.Errorf("%s: %s", failure.Pos, failure.Message)
-		} else if failure != nil {
-			s.report.Failing = append(s.report.Failing, given[i].File)
-		}
-	}
-	if given == nil {
-		transitions := 0
-		for _, m := range s.plan.Family {
-			transitions += len(m.Transitions)
-		}
-		// Plain walks have none of the boundary values that generated tests will.
-		random := search.NewRandom(search.Settings{Seed: ^*s.plan.Seed, Model: s.root, Plain: true})
-		for n := 0; n < min(max(seededTestsPerTransition*transitions, leastSeeded), mostSeeded) && !s.stopped(); n++ {
-			add(limited{random.Test(int64(n)), max(seededSteps, 2*len(s.plan.Walk.Model.States))})
-		}
+		s.addFile(given[i])
 	}
 	s.report.SuiteTests = len(s.Suite)
+}
+
+func (s *study) addFile(file *trace.Trace) {
+	var driver walk.Driver = &walk.Script{Trace: file, Strict: true}
+	// A file that is not a failure's has passed, wherever its steps lie.
+	if file.Failure != "" {
+		driver = s.steer(driver, nil)
+	}
+	switch failure := s.addTest(driver); {
+	case failure == nil:
+	case failure.Kind == tb.Misfit:
+		s.err = fmt.Errorf("%s: %s", failure.Pos, failure.Message)
+	default:
+		s.report.Failing = append(s.report.Failing, file.File)
+	}
+}
+
+func (s *study) seedSuite() {
+	transitions := 0
+	for _, m := range s.plan.Family {
+		transitions += len(m.Transitions)
+	}
+	tests := min(max(seededTestsPerTransition*transitions, leastSeeded), mostSeeded)
+	steps := max(seededSteps, 2*len(s.plan.Walk.Model.States))
+	// Plain walks have none of the boundary values that generated tests will.
+	random := search.NewRandom(search.Settings{Seed: ^*s.plan.Seed, Model: s.root, Plain: true})
+	for n := 0; n < tests && !s.stopped(); n++ {
+		s.addTest(s.steer(limited{random.Test(int64(n)), steps}, nil))
+	}
+}
+
+// addTest runs a test, adds it to the suite as it went, and returns its failure, if any.
+func (s *study) addTest(driver walk.Driver) *tb.Failure {
+	failure, actual := s.runOne(s.wrap(driver))
+	if actual != nil {
+		s.Suite = append(s.Suite, actual)
+		s.report.SuiteSteps += actual.Len()
+	}
+	return failure
 }
 
 // inferFromSuite replaces the points by those of the suite as it is now.

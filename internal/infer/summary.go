@@ -8,7 +8,7 @@ import (
 // Daikon's thresholds, which make a property of random data less likely than one in a hundred.
 const (
 	samplesForOrder  = 7  // for an inequality, or sortedness
-	samplesForNonNil = 12 // also for a predicate that had one value
+	samplesForNonNil = 12 // for a value that was never nil
 	pointsForLine    = 4
 	hitsForBound     = 3
 	mostOneOf        = 3
@@ -29,14 +29,19 @@ func (s *summary) see(d datum) {
 		return
 	}
 	x := d.scalar
-	if s.samples++; s.samples == 1 || x.compare(s.least) < 0 {
+	s.samples++
+	if s.samples == 1 || x.compare(s.least) < 0 {
 		s.least, s.leastHits = x, 0
 	}
 	if s.samples == 1 || x.compare(s.most) > 0 {
 		s.most, s.mostHits = x, 0
 	}
-	s.leastHits += bit(x.equal(s.least))
-	s.mostHits += bit(x.equal(s.most))
+	if x.equal(s.least) {
+		s.leastHits++
+	}
+	if x.equal(s.most) {
+		s.mostHits++
+	}
 	s.zero = s.zero || x.f == 0
 	if len(s.distinct) <= mostOneOf && !has(s.distinct, x) {
 		s.distinct = append(s.distinct, x)
@@ -79,7 +84,8 @@ type line struct {
 const exact = 1 << 50
 
 func (l *line) see(x, y float64) {
-	switch l.samples++; {
+	l.samples++
+	switch {
 	case math.Abs(x) > exact || math.Abs(y) > exact:
 		l.dead = true
 	case len(l.xs) == 0: // until a second point says otherwise, y is x plus a constant

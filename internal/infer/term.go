@@ -66,6 +66,15 @@ func (t *term) simpleElements() bool {
 
 func (t *term) oversize() bool { return t.origin != nil && t.origin.oversize }
 
+// paired reports whether a term is made of two values, as items[i] and i < n are.
+func (t *term) paired() bool { return len(t.from) > 1 }
+
+// is reports whether a boolean term has a value in a frame.
+func (t *term) is(value bool, f *frame) bool {
+	d := t.eval(f)
+	return d.present() && (d.n != 0) == value
+}
+
 // root returns the first named value that the term is made of.
 func (t *term) root() *leaf { return t.leaves(nil)[0] }
 
@@ -110,7 +119,7 @@ func (p *point) add(t *term) {
 	if t.kind == boolean {
 		t.negation = phrase("!%[1]s", "", t.expr)
 	}
-	if len(p.terms) < maxPairedTerms || len(p.terms) < maxTerms && len(t.from) < 2 {
+	if len(p.terms) < maxPairedTerms || len(p.terms) < maxTerms && !t.paired() {
 		p.terms = append(p.terms, t)
 	}
 }
@@ -138,18 +147,42 @@ func (p *point) makeTerms() {
 		}
 	}
 	p.addQuestions(slices.Clone(p.terms))
-	rank := func(t *term) int { return int(max(t.source, Before)) } // before a step, the state explains the arguments
-	slices.SortStableFunc(p.terms, func(a, b *term) int {
-		return cmp.Or(rank(a)-rank(b), bit(a.source == Arg)-bit(b.source == Arg), int(a.role)-int(b.role), bit(p.fixed(b))-bit(p.fixed(a)))
-	})
+	slices.SortStableFunc(p.terms, p.byExplanation)
+	p.pairTwins()
+}
+
+// byExplanation orders terms by when their values arise, except that before a step the state
+// explains the arguments. Among equals, a limit comes before what it limits.
+func (p *point) byExplanation(a, b *term) int {
+	return cmp.Or(
+		cmp.Compare(max(a.source, Before), max(b.source, Before)),
+		trueFirst(a.source != Arg, b.source != Arg),
+		cmp.Compare(a.role, b.role),
+		trueFirst(p.fixed(a), p.fixed(b)),
+	)
+}
+
+// trueFirst is a comparison that sorts true before false.
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// pairTwins numbers the sorted terms, and gives those about the state after a step their twins.
+func (p *point) pairTwins() {
 	before := map[string]*term{}
 	for i, t := range p.terms {
-		if t.index = i; t.source == Before {
+		t.index = i
+		switch t.source {
+		case Before:
 			before[t.spell(always)] = t
-		} else if t.source == After {
+		case After:
 			t.twin = before[t.spell(always)]
 		}
 	}
 }
-
-func bit(b bool) int { return int(truth(b).n) }

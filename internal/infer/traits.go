@@ -60,7 +60,8 @@ func (ts traits) survey(f *frame, variables []*graph.Variable) {
 		old := f.before[i]
 		t.changed = t.changed || !now.identical(old)
 		t.jumped = t.jumped || now.kind == integer && now.f != 0 && math.Abs(now.f-old.f) > 1
-		if t.resized = t.resized || now.kind.collection() && now.f != old.f; now.listed() && old.listed() {
+		t.resized = t.resized || now.kind.collection() && now.f != old.f
+		if now.listed() && old.listed() {
 			t.noteGains(f, now.elements, old.elements, false)
 			t.noteGains(f, now.values, old.values, true)
 		}
@@ -73,16 +74,25 @@ func (t *trait) noteGains(f *frame, now, old []scalar, values bool) {
 		had[x] = true
 	}
 	gained := slices.DeleteFunc(slices.Clone(now), func(x scalar) bool { return had[x] })
+	if len(gained) == 0 {
+		return
+	}
 	for _, a := range f.args {
-		if key := (feed{f.step, a.Name, values}); len(gained) > 0 {
-			if t.fed[key] == nil {
-				t.fed[key] = &gains{bounds: a.Range}
-			}
-			hit := bit(has(gained, a.Value.scalar))
-			t.fed[key].hits += hit
-			t.fed[key].misses += 1 - hit
+		key := feed{f.step, a.Name, values}
+		if t.fed[key] == nil {
+			t.fed[key] = &gains{bounds: a.Range}
+		}
+		if has(gained, a.Value.scalar) {
+			t.fed[key].hits++
+		} else {
+			t.fed[key].misses++
 		}
 	}
+}
+
+// countsWithin reports whether a number has counted from 0, and never beyond a list's length.
+func (t *trait) countsWithin(list string) bool {
+	return t.fromZero && t.changed && !t.jumped && !slices.Contains(t.exceeds, list)
 }
 
 // feeds reports whether a collection has a feed that matches.
@@ -121,10 +131,30 @@ func (p *point) counts(t *term) bool {
 	return t.role == length || t.kind == integer && (t.source == SetupArg || tr != nil && !tr.jumped)
 }
 
-// fixed reports whether a number has been the same throughout each test.
+// fixed reports whether a term has been the same throughout each test.
 func (p *point) fixed(t *term) bool {
 	tr := p.traits[t.root().Name]
-	return t.source == SetupArg || tr != nil && t.root().Pos != "" && (!tr.changed || t.role == length && t.from[0].kind.collection() && !tr.resized)
+	switch {
+	case t.source == SetupArg:
+		return true
+	case tr == nil || !t.root().isVariable():
+		return false
+	case t.role == length && t.from[0].kind.collection():
+		return !tr.resized
+	}
+	return !tr.changed
+}
+
+// mayLimit reports whether x could be the capacity of a count n.
+func (p *point) mayLimit(x, n *term) bool {
+	beside := x != n && (x.source == SetupArg || x.source == n.source)
+	return beside && x.root().least.f > 0 && p.counts(n) && !p.fixed(n) && (p.fixed(x) || !p.counts(x))
+}
+
+// mayIndex reports whether a term could be a position in a list: an argument, or a cursor.
+func (p *point) mayIndex(x *term) bool {
+	tr := p.traitOf(x)
+	return x.kind == integer && !p.isDatum(x) && (x.source == Arg || tr != nil && tr.changed)
 }
 
 // isDatum reports whether a term is something that a collection holds.
@@ -165,7 +195,7 @@ func (p *point) countOf(c *term, values []*term) *term {
 		return nil
 	}
 	for _, n := range values {
-		if tr := p.traitOf(n); tr != nil && n.source == c.source && tr.fromZero && tr.changed && !tr.jumped && !slices.Contains(tr.exceeds, c.root().Name) {
+		if tr := p.traitOf(n); tr != nil && n.source == c.source && tr.countsWithin(c.root().Name) {
 			return n
 		}
 	}

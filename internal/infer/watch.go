@@ -38,6 +38,8 @@ type watch struct {
 	void bool
 	// behind marks one that has broken a postcondition for which a test was selected.
 	behind bool
+	// spoilt marks a counted one whose state is broken, and would mislead about every other property.
+	spoilt bool
 }
 
 // watch returns a watch over a driver. The test's own driver is its tap.
@@ -61,43 +63,60 @@ func (w *watch) admitsStep(s *sample.Step[datum]) bool {
 	return w.Technique != Basic || w.admits(at, w.frame(s))
 }
 
+// see checks a completed step, and reports whether the test is to go on.
 func (w *watch) see(_ *walk.Walker, s *sample.Step[datum]) bool {
-	if w.void = !w.admitsStep(s); w.void {
+	w.void = !w.admitsStep(s)
+	if w.void {
 		return false
 	}
-	step, doubted := placeOf(s), false
 	w.visit(s, func(at place, _ *graph.Model, _ []*graph.Variable, f *frame) {
-		for _, p := range w.fences {
-			if p.point.place == at && p.test(f) >= broken {
-				w.void, w.behind = w.void || p.stage == Invariant, true
-			}
-		}
-		if w.points[at] == nil || w.void {
-			return
-		}
-		for _, p := range w.points[at].properties {
-			if p.stage == Precondition {
-				continue
-			}
-			v := p.test(f)
-			if w.counted {
-				p.note(w.report.Generated, step, f, v)
-			}
-			if v >= broken && (p.tried || w.All) {
-				w.violations = append(w.violations, violation{cause: cause{property: keyOf(p.point, p.claim), step: step}, property: p})
-			}
-			// A broken state would spoil the evidence on every other property.
-			doubted = doubted || v == broken && p.stage == Invariant && p.nature == law
+		w.checkFences(at, f)
+		if pt := w.points[at]; pt != nil && !w.void {
+			w.check(pt, f)
 		}
 	})
-	w.violations = slices.DeleteFunc(w.violations, func(v violation) bool { return w.void || w.behind && v.property.stage != Invariant })
-	return !w.void && w.violations == nil && (!doubted || !w.counted)
+	if w.void {
+		w.violations = nil
+	} else if w.behind {
+		w.violations = slices.DeleteFunc(w.violations, func(v violation) bool { return v.property.stage != Invariant })
+	}
+	return !w.void && len(w.violations) == 0 && !w.spoilt
+}
+
+func (w *watch) checkFences(at place, f *frame) {
+	for _, p := range w.fences {
+		if p.point.place == at && p.test(f) >= broken {
+			w.behind = true
+			w.void = w.void || p.stage == Invariant
+		}
+	}
+}
+
+// check tries a point's invariants or postconditions.
+func (w *watch) check(pt *point, f *frame) {
+	for _, p := range pt.properties {
+		if p.stage == Precondition {
+			continue
+		}
+		v := p.test(f)
+		if w.counted {
+			p.note(w.report.Generated, f, v)
+			w.spoilt = w.spoilt || v == broken && p.stage == Invariant && p.nature == law
+		}
+		if v >= broken && (p.tried || w.All) {
+			w.violations = append(w.violations, violation{cause: cause{property: keyOf(p.point, p.claim), step: f.step}, property: p})
+		}
+	}
 }
 
 // end returns what the test violated, given its failure.
 func (w *watch) end(failure *tb.Failure) []violation {
-	if s := w.tap.Unfinished(); failure == nil || w.void || w.violations != nil || s != nil && !w.admitsStep(s) {
+	unfinished := w.tap.Unfinished()
+	if failure == nil || w.void || len(w.violations) > 0 {
 		return w.violations
+	}
+	if unfinished != nil && !w.admitsStep(unfinished) {
+		return nil
 	}
 	return []violation{{cause: cause{failure: failure.Identity}, failure: failure}}
 }
