@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/gombat/gombat/internal/console"
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/runner"
@@ -25,13 +23,9 @@ import (
 	"github.com/gombat/gombat/internal/worker"
 )
 
-const (
-	// shortFactor is by how much -short divides the budget.
-	shortFactor = 10
-	// maxReserve is the most time before go test's deadline that is kept for
-	// shrinking and reporting.
-	maxReserve = time.Minute
-)
+// maxReserve is the most time before go test's deadline that is kept for shrinking
+// and reporting.
+const maxReserve = time.Minute
 
 // A Job is a call of mbt.Run or mbt.Fuzz.
 type Job struct {
@@ -43,7 +37,7 @@ type Job struct {
 // A session is a run within a Go test.
 type session struct {
 	*runner.Run
-	t         *testing.T
+	t         testing.TB
 	name      string
 	dir       string   // of the trace files
 	overrides []string // the MBT_ variables that are set
@@ -54,15 +48,12 @@ type session struct {
 func Run(t *testing.T, job Job) *runner.Run {
 	t.Helper()
 	if orders := worker.Orders(); orders != nil {
-		outside, _, err := Environment()
+		outside, _, err := environment()
 		job.Settings.Apply(outside)
 		worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
 		return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
 	}
-	s := newSession(t, t.Name(), job)
-	if len(s.overrides) > 0 {
-		t.Logf("from the environment: %s", strings.Join(s.overrides, " "))
-	}
+	s := newSession(t, job, host(t))
 	ctx, searchEnd, shrinkEnd := timetable(t)
 	traces := s.Replay
 	if traces == nil {
@@ -90,29 +81,33 @@ func Run(t *testing.T, job Job) *runner.Run {
 	return s.Run
 }
 
-func newSession(t *testing.T, name string, job Job) *session {
+// newSession plans a job, or ends the Go test with what is wrong with it.
+func newSession(t testing.TB, job Job, host runner.Host) *session {
 	t.Helper()
-	s := &session{t: t, name: name, ownTests: job.Settings.Tests}
+	s := &session{t: t, name: t.Name(), ownTests: job.Settings.Tests}
 	if job.Settings.Duration > 0 {
 		s.ownTests = 0
 	} else if s.ownTests == 0 {
 		s.ownTests = runner.DefaultTests
 	}
 	if testing.Short() {
-		shorten(&job.Settings.Overrides)
+		shorten(&job.Settings)
 	}
-	outside, overrides, err := Environment()
+	outside, overrides, err := environment()
 	if err = cmp.Or(job.Problem, err); err != nil {
 		t.Fatal(err)
 	}
 	job.Settings.Apply(outside)
-	plan, err := runner.NewPlan(job.Model, job.Settings, host(t))
+	plan, err := runner.NewPlan(job.Model, job.Settings, host)
 	if err == nil {
 		// A test may change the working directory, and hang before it changes back.
-		s.dir, err = filepath.Abs(store.Dir(name))
+		s.dir, err = filepath.Abs(store.Dir(s.name))
 	}
 	if err != nil {
 		t.Fatal(prose.Printable(err.Error()))
+	}
+	if len(overrides) > 0 {
+		t.Logf("from the environment: %s", strings.Join(overrides, " "))
 	}
 	s.Run, s.overrides = plan.Start(), overrides
 	return s
@@ -138,12 +133,13 @@ func checkSerial(t *testing.T) (err error) {
 	return nil
 }
 
-func shorten(o *runner.Overrides) {
-	if o.Tests == 0 && o.Duration == 0 {
-		o.Tests, o.Duration = runner.DefaultTests, runner.DefaultDuration
-	}
-	o.Tests, o.Duration = (o.Tests+shortFactor-1)/shortFactor, (o.Duration+shortFactor-1)/shortFactor
+func shorten(s *runner.Settings) {
+	s.FillBudget()
+	s.Tests, s.Duration = tenth(s.Tests), tenth(s.Duration)
 }
+
+// tenth rounds up, so that a budget stays one.
+func tenth[N ~int64](n N) N { return n/10 + min(n%10, 1) }
 
 // timetable divides the time that go test has left: the search ends, then the
 // shrinking, and then the context, which gives up a step that is still running.
@@ -157,64 +153,4 @@ func timetable(t *testing.T) (ctx context.Context, searchEnd, shrinkEnd time.Tim
 	ctx, cancel := context.WithDeadlineCause(t.Context(), deadline.Add(-reserve*6/10), walk.ErrOutOfTime)
 	t.Cleanup(cancel)
 	return ctx, deadline.Add(-reserve), deadline.Add(-reserve * 7 / 10)
-}
-
-func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
-	unshrunk := func(f *runner.Finding) bool {
-		return f.Kind != tb.Misfit && s.Replay == nil && (f.File == "" || strings.HasSuffix(f.File, store.Unshrunk))
-	}
-	for _, f := range s.Sum.Findings {
-		if unshrunk(f) && f.File == "" {
-			s.keep(f, store.Unshrunk)
-		}
-	}
-	for i, f := range s.Sum.Findings {
-		if unshrunk(f) {
-			if s.Minimize(ctx, shrinkEnd, f); f.Unfinished {
-				s.keep(f, store.Unshrunk)
-			} else {
-				s.keep(f, ".yaml")
-			}
-		}
-		text := console.Failure(f) + "\n"
-		if n := len(s.Sum.Findings); n > 1 {
-			text = fmt.Sprintf("failure %d of %d\n%s", i+1, n, text)
-		}
-		if f.FileErr != "" {
-			text += "not saved: " + f.FileErr + "\n"
-		} else if f.File != "" {
-			text += "trace: " + relative(f.File) + "\n"
-		}
-		fail(s.t, text+"rerun: "+s.rerun(f)+"\n")
-	}
-}
-
-func (s *session) reportRun() {
-	t := s.t
-	t.Helper()
-	summary := fmt.Sprintf("%s: %s, %s, seed %d", prose.Line(s.Walk.Model.Name), prose.Count(s.Sum.Tests, "test"), prose.Count(s.Sum.Steps, "step"), *s.Seed)
-	switch p := s.Progress; {
-	case s.Exhausted():
-		summary += "; the exhaustive search was complete"
-	case p != nil && p.Finished:
-		summary += "; the exhaustive search was not complete: " + p.Sampled
-	case p != nil:
-		summary += fmt.Sprintf("; the exhaustive search was not complete: it got through the tests of %s", prose.Count(p.Depth, "step"))
-	case s.TimedOut:
-		summary += "; the time was up"
-	}
-	if len(s.Sum.Findings) > 0 {
-		t.Log(prose.Printable(summary))
-		return // the run was cut short, so its warnings would mislead
-	}
-	if s.Replay == nil {
-		summary += "\n" + s.Report().String()
-	}
-	t.Log(prose.Printable(summary))
-	for _, unmet := range s.Unmet() {
-		t.Error(prose.Printable(unmet))
-	}
-	if s.Sum.Steps == 0 && s.Replay == nil {
-		t.Error(runner.NoStep)
-	}
 }
