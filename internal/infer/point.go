@@ -3,28 +3,18 @@ package infer
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/sample"
 )
 
-// maxLeaves bounds the named values of a point, in case names are computed.
+// maxLeaves bounds the values of a point from one source, in case names are computed.
 const maxLeaves = 64
-
-// A frame is the values at one point, in one step.
-type frame struct {
-	setup, args, results []sample.Named[datum]
-	before, after        []datum
-	err, state           datum
-	// step is where the step was, also in a frame of its model.
-	step place
-	// inputs are all the arguments of the test so far.
-	inputs []scalar
-}
 
 // A leaf is a value of a frame that has a name.
 type leaf struct {
@@ -33,8 +23,11 @@ type leaf struct {
 	variable int // in before and after
 	label    string
 	bounds   *[2]uint64 // of an argument, when it was last drawn
-	// example is its first value that was not nil; summary describes all of them.
-	example datum
+	// declared is its type in the source. Only a variable's is known for sure.
+	declared reflect.Type
+	// changed marks a variable's old value if some step at this point has changed it.
+	changed bool
+	shape
 	summary
 }
 
@@ -42,9 +35,9 @@ func (l *leaf) read(f *frame) datum {
 	named := f.results
 	switch l.Source {
 	case Before:
-		return f.before[l.variable]
+		return l.among(f.before)
 	case After:
-		return f.after[l.variable]
+		return l.among(f.after)
 	case Returned:
 		return f.err
 	case State:
@@ -60,6 +53,14 @@ func (l *leaf) read(f *frame) datum {
 		}
 	}
 	return datum{}
+}
+
+// among picks a variable's value. Two children of one name need not have as many variables.
+func (l *leaf) among(values []datum) datum {
+	if l.variable >= len(values) {
+		return datum{}
+	}
+	return values[l.variable]
 }
 
 // A place names a point. Models are known by name, since a child's may be built anew for
@@ -92,44 +93,62 @@ type point struct {
 // survey notes the names and types in a frame.
 func (p *point) survey(f *frame, variables []*graph.Variable) {
 	for _, a := range f.setup {
-		p.note(f, Value{Source: SetupArg, Name: a.Name}, 0)
+		p.note(f, leaf{Value: Value{Source: SetupArg, Name: a.Name}})
 	}
-	for i := 0; i < len(f.args) && p.transition != anyTime; i++ {
-		if l := p.note(f, Value{Source: Arg, Name: f.args[i].Name}, 0); l != nil {
-			l.bounds = f.args[i].Range
+	if p.transition != anyTime {
+		for _, a := range f.args {
+			p.note(f, leaf{Value: Value{Source: Arg, Name: a.Name}, bounds: a.Range})
 		}
 	}
 	if f.state.present() {
-		p.note(f, Value{Source: State, Name: "state"}, 0)
+		p.note(f, leaf{Value: Value{Source: State, Name: "state"}})
 	}
 	for i, v := range variables {
 		if f.before != nil && p.transition != anyTime {
-			p.note(f, Value{Source: Before, Name: v.Name, Pos: v.Pos}, i)
+			changed := !f.before[i].identical(f.after[i])
+			p.note(f, leaf{Value: Value{Source: Before, Name: v.Name, Pos: v.Pos}, variable: i, declared: v.Type, changed: changed})
 		}
-		p.note(f, Value{Source: After, Name: v.Name, Pos: v.Pos}, i)
+		p.note(f, leaf{Value: Value{Source: After, Name: v.Name, Pos: v.Pos}, variable: i, declared: v.Type})
 	}
 	for _, r := range f.results {
-		p.note(f, Value{Source: Result, Name: r.Name}, 0)
+		p.note(f, leaf{Value: Value{Source: Result, Name: r.Name}})
 	}
 	if f.err.kind != absent {
-		p.note(f, Value{Source: Returned, Name: "err"}, 0)
+		p.note(f, leaf{Value: Value{Source: Returned, Name: "err"}, declared: errorType})
 	}
 }
 
-func (p *point) note(f *frame, v Value, variable int) *leaf {
-	i := slices.IndexFunc(p.leaves, func(l *leaf) bool { return l.Source == v.Source && l.Name == v.Name && l.variable == variable })
-	if i < 0 {
-		if i = len(p.leaves); i == maxLeaves {
-			return nil
-		}
-		p.leaves = append(p.leaves, &leaf{Value: v, index: i, variable: variable})
+// note adds a frame's value to what is known of a leaf, which may be new.
+func (p *point) note(f *frame, seen leaf) {
+	l := p.leafLike(seen)
+	if l == nil {
+		return
 	}
-	l := p.leaves[i]
+	l.bounds, l.changed = seen.bounds, l.changed || seen.changed
 	d := l.read(f)
-	if l.see(d); !l.example.present() {
-		l.example = d
+	l.include(d)
+	l.see(d)
+}
+
+// leafLike finds or adds a leaf. It returns nil if there is no room.
+func (p *point) leafLike(like leaf) *leaf {
+	peers := 0
+	for _, l := range p.leaves {
+		if l.Source != like.Source {
+			continue
+		}
+		if l.Name == like.Name && l.variable == like.variable {
+			return l
+		}
+		peers++
 	}
-	return l
+	if peers == maxLeaves {
+		return nil
+	}
+	added := like
+	added.index = len(p.leaves)
+	p.leaves = append(p.leaves, &added)
+	return &added
 }
 
 var wordSyntax = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
@@ -137,27 +156,50 @@ var wordSyntax = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 // labelLeaves gives each leaf a label that cannot be taken for another's, and its type.
 func (p *point) labelLeaves() {
 	for _, l := range p.leaves {
-		if l.label = l.Name; !wordSyntax.MatchString(l.Name) {
+		l.label = l.Name
+		if !wordSyntax.MatchString(l.Name) {
 			l.label = "`" + l.Name + "`"
 		}
-		shared := slices.ContainsFunc(p.leaves, func(o *leaf) bool { return o != l && o.Name == l.Name && o.Source != SetupArg })
+		namesakes := p.namesakes(l)
 		switch {
 		case l.Source == SetupArg:
 			l.label = "setup." + l.label
-		case l.Source == Arg && shared:
+		case namesakes == 0:
+		case l.Source == Arg:
 			l.label = "arg." + l.label
-		case l.Source == Result && shared:
+		case l.Source == Result:
 			l.label = "result." + l.label
+		case l.Source == Returned:
+			l.label = "returned." + l.label
+		case l.Source == State:
+			l.label = "t.State()"
+		default:
+			l.label = strings.Repeat("parent.", namesakes) + l.label
 		}
-		if l.Type = "any"; l.example.present() && !boxed(l.example.typ, l.nulls > 0) {
-			l.Type = l.example.typ.String()
+		if l.declared == nil {
+			l.declared = l.likelyType()
 		}
+		l.Type = l.declared.String()
 	}
 }
 
-// boxed reports whether values of a type that were sometimes nil must have been in an interface.
-func boxed(t reflect.Type, nullable bool) bool {
-	return nullable && !slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Func, reflect.Chan}, t.Kind())
+// namesakes counts the leaves that one has to be told from. A variable keeps its plain name,
+// unless a child's variable hides it.
+func (p *point) namesakes(l *leaf) (n int) {
+	for _, o := range p.leaves {
+		hides := o.Source == l.Source && o.variable < l.variable
+		if o != l && o.Name == l.Name && o.Source != SetupArg && (hides || !l.isVariable()) {
+			n++
+		}
+	}
+	return n
+}
+
+func (l *leaf) isVariable() bool { return l.Source == Before || l.Source == After }
+
+// hidesVariable reports whether a child has a variable of the same name as an ancestor's.
+func (p *point) hidesVariable() bool {
+	return slices.ContainsFunc(p.leaves, func(l *leaf) bool { return l.isVariable() && strings.HasPrefix(l.label, "parent.") })
 }
 
 // name returns the transition's name, with its first state if another has the same.
@@ -177,74 +219,7 @@ type points map[place]*point
 
 // sorted returns the points of the root and then of each child, in the order of declaration.
 func (ps points) sorted(root string) []*point {
-	rank := func(p *point) string {
-		if p.model == root {
-			return ""
-		}
-		return " " + p.model
-	}
-	var all []*point
-	for _, p := range ps {
-		all = append(all, p)
-	}
-	slices.SortFunc(all, func(a, b *point) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), a.transition-b.transition) })
-	return all
-}
-
-// A framer makes the frames of one test's steps.
-type framer struct {
-	setup   []sample.Named[datum]
-	inputs  []scalar
-	current frame
-}
-
-// A visitor is given a frame, which is valid during the call.
-type visitor func(at place, m *graph.Model, variables []*graph.Variable, f *frame)
-
-// visit visits the point of a step, and then that of each model whose variables it can use.
-func (fr *framer) visit(s *sample.Step[datum], visit visitor) {
-	for _, a := range s.Args {
-		if fr.inputs = append(fr.inputs, a.Value.scalar); a.Value.listed() {
-			fr.inputs = append(fr.inputs, a.Value.elements...)
-		}
-	}
-	f := fr.frame(s)
-	f.step = placeOf(s)
-	visit(f.step, s.Instance.Model(), s.Variables, f)
-	if s.Instance.ID() == 0 && s.Edge == nil {
-		fr.setup = s.Args
-	}
-	first := 0
-	for in := s.Instance; in != nil; in = in.Observer() {
-		m := in.Model()
-		end := first + len(m.Variables)
-		if *f = (frame{setup: fr.setup, args: s.Args, after: s.After[first:end], step: f.step, inputs: fr.inputs}); s.Before != nil {
-			f.before = s.Before[first:end]
-		}
-		if first = end; len(m.States) > 1 {
-			f.state = datum{scalar{s: in.State().Name}, text, stringParts}
-		}
-		if len(m.Variables) > 0 {
-			visit(place{m.Name, anyTime}, m, m.Variables, f)
-		}
-	}
-}
-
-// frame returns that of a step, which need not have ended.
-func (fr *framer) frame(s *sample.Step[datum]) *frame {
-	f := &fr.current
-	*f = frame{setup: fr.setup, args: s.Args, results: s.Results, before: s.Before, after: s.After, inputs: fr.inputs}
-	if s.Err != nil {
-		f.err = datum{kind: opaque, parts: errorParts}
-	} else if s.Edge != nil && s.Edge.Transition.Try != nil {
-		f.err.kind = null
-	}
-	return f
-}
-
-func placeOf(s *sample.Step[datum]) place {
-	if s.Edge == nil {
-		return place{s.Instance.Model().Name, beginning}
-	}
-	return place{s.Instance.Model().Name, s.Edge.Transition.ID}
+	return slices.SortedFunc(maps.Values(ps), func(a, b *point) int {
+		return cmp.Or(trueFirst(a.model == root, b.model == root), cmp.Compare(a.model, b.model), a.transition-b.transition)
+	})
 }

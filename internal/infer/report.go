@@ -39,8 +39,9 @@ type Section struct {
 	Model, Transition string
 	// Beginning marks the section of Setup, or of a child's launch.
 	Beginning bool
-	// Type is that of the model's state.
+	// Type is that of the model's state, and Pos is where the model is declared.
 	Type       string
+	Pos        source.Pos
 	Samples    int
 	Values     []Value
 	Properties []Property
@@ -66,6 +67,8 @@ type Value struct {
 	Name   string
 	Type   string
 	Pos    source.Pos // of a variable's declaration
+	// Sometimes marks a choice or a result that not every step has.
+	Sometimes bool
 }
 
 // A Stage says when a property holds.
@@ -86,6 +89,8 @@ type Property struct {
 	// are formats, whose arguments are the identifiers of the section's values.
 	Code   string
 	Guards []string
+	// Private names the packages whose unexported fields the code uses.
+	Private []string
 	// Uses has the indices of the values that it speaks of.
 	Uses []int
 	// Unchanged names the variable, if all that it says is that a step keeps one as it is.
@@ -109,39 +114,51 @@ type Selected struct {
 func (s *study) writeReport(points []*point, outgrown []*property) {
 	slices.SortStableFunc(s.selected, bySuspicion)
 	for _, found := range s.selected {
-		slices.SortStableFunc(found.violations, byWeight)
-		selected := Selected{Trace: found.trace, Round: found.round, Failure: found.violations[0].failure}
-		for _, v := range found.violations {
-			if v.property != nil {
-				selected.Reasons = append(selected.Reasons, v.property.describe())
-			}
-		}
-		for _, v := range found.also {
-			if v.property != nil && !slices.Contains(slices.Concat(selected.Reasons, selected.Also), v.property.describe()) {
-				selected.Also = append(selected.Also, v.property.describe())
-			}
-		}
-		s.report.Selected = append(s.report.Selected, selected)
+		s.report.Selected = append(s.report.Selected, found.export())
 	}
 	for _, pt := range points {
-		section := Section{Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning, Type: pt.graph.Type.String(), Samples: pt.scopes[0].samples}
-		for _, l := range pt.leaves {
-			section.Values = append(section.Values, l.Value)
-		}
-		for _, p := range slices.Concat(pt.properties, outgrown) {
-			if p.point == pt {
-				section.Properties = append(section.Properties, s.export(p, slices.Contains(outgrown, p)))
-			}
-		}
-		s.report.Sections = append(s.report.Sections, section)
+		s.report.Sections = append(s.report.Sections, s.section(pt, outgrown))
 	}
 	for _, m := range s.plan.Family {
 		for _, t := range m.Transitions {
-			if at := (place{m.Name, t.ID}); !t.Off && !slices.ContainsFunc(points, func(p *point) bool { return p.place == at }) {
+			at := place{m.Name, t.ID}
+			if !t.Off && !slices.ContainsFunc(points, func(p *point) bool { return p.place == at }) {
 				s.report.Unvisited = append(s.report.Unvisited, (&point{place: at, graph: m}).title(s.root))
 			}
 		}
 	}
+}
+
+func (s *specimen) export() Selected {
+	slices.SortStableFunc(s.violations, byWeight)
+	selected := Selected{Trace: s.trace, Round: s.round, Failure: s.violations[0].failure}
+	for _, v := range s.violations {
+		if v.property != nil {
+			selected.Reasons = append(selected.Reasons, v.property.describe())
+		}
+	}
+	for _, v := range s.also {
+		if v.property != nil && !slices.Contains(slices.Concat(selected.Reasons, selected.Also), v.property.describe()) {
+			selected.Also = append(selected.Also, v.property.describe())
+		}
+	}
+	return selected
+}
+
+func (s *study) section(pt *point, outgrown []*property) Section {
+	section := Section{
+		Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning,
+		Type: pt.graph.Type.String(), Pos: pt.graph.Pos, Samples: pt.scopes[0].samples,
+	}
+	for _, l := range pt.leaves {
+		section.Values = append(section.Values, l.Value)
+	}
+	for _, p := range slices.Concat(pt.properties, outgrown) {
+		if p.point == pt {
+			section.Properties = append(section.Properties, s.export(p, slices.Contains(outgrown, p)))
+		}
+	}
+	return section
 }
 
 // title names a transition, with its model if that is a child.
@@ -165,11 +182,16 @@ func (p *property) describe() string {
 
 func (s *study) export(p *property, outgrown bool) Property {
 	out := Property{Stage: p.stage, Text: p.text, Outgrown: outgrown}
-	if p.form == unchanged && p.condition == 0 && p.other != nil {
+	if p.form == unchanged && p.condition == 0 {
 		out.Unchanged = p.subject.spell(always)
 	}
 	if p.hasCode() {
 		out.Code, out.Guards = p.golang(), p.guards(nil)
+		p.each(func(e *expr) {
+			if e.private != "" {
+				out.Private = append(out.Private, e.private)
+			}
+		})
 	}
 	for _, l := range p.leaves(nil) {
 		out.Uses = append(out.Uses, l.index)

@@ -8,7 +8,7 @@ import (
 // Daikon's thresholds, which make a property of random data less likely than one in a hundred.
 const (
 	samplesForOrder  = 7  // for an inequality, or sortedness
-	samplesForNonNil = 12 // also for a predicate that had one value
+	samplesForNonNil = 12 // for a value that was never nil
 	pointsForLine    = 4
 	hitsForBound     = 3
 	mostOneOf        = 3
@@ -16,7 +16,7 @@ const (
 
 // A summary describes the values of a term in constant space.
 type summary struct {
-	samples, nulls      int
+	samples             int
 	least, most         scalar
 	leastHits, mostHits int
 	zero                bool
@@ -26,18 +26,22 @@ type summary struct {
 
 func (s *summary) see(d datum) {
 	if !d.present() {
-		s.nulls += bit(d.kind == null)
 		return
 	}
 	x := d.scalar
-	if s.samples++; s.samples == 1 || x.compare(s.least) < 0 {
+	s.samples++
+	if s.samples == 1 || x.compare(s.least) < 0 {
 		s.least, s.leastHits = x, 0
 	}
 	if s.samples == 1 || x.compare(s.most) > 0 {
 		s.most, s.mostHits = x, 0
 	}
-	s.leastHits += bit(x.equal(s.least))
-	s.mostHits += bit(x.equal(s.most))
+	if x.equal(s.least) {
+		s.leastHits++
+	}
+	if x.equal(s.most) {
+		s.mostHits++
+	}
 	s.zero = s.zero || x.f == 0
 	if len(s.distinct) <= mostOneOf && !has(s.distinct, x) {
 		s.distinct = append(s.distinct, x)
@@ -47,10 +51,15 @@ func (s *summary) see(d datum) {
 // oneOf returns the few values that the term had, in order, if it had them often enough
 // that there are hardly more.
 func (s *summary) oneOf() []scalar {
-	if n := len(s.distinct); n > 1 && n <= mostOneOf && s.samples >= hitsForBound*n {
+	if n := len(s.distinct); n > 1 && n <= mostOneOf && s.samples >= hitsForBound*n && s.quotable() {
 		return slices.SortedFunc(slices.Values(s.distinct), scalar.compare)
 	}
 	return nil
+}
+
+// quotable reports whether the first values can all be written.
+func (s *summary) quotable() bool {
+	return !slices.ContainsFunc(s.distinct, func(x scalar) bool { return !x.quotable() })
 }
 
 // avoidsZero reports whether integers on both sides of zero would hardly have missed it by chance.
@@ -75,7 +84,8 @@ type line struct {
 const exact = 1 << 50
 
 func (l *line) see(x, y float64) {
-	switch l.samples++; {
+	l.samples++
+	switch {
 	case math.Abs(x) > exact || math.Abs(y) > exact:
 		l.dead = true
 	case len(l.xs) == 0: // until a second point says otherwise, y is x plus a constant

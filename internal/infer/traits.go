@@ -2,6 +2,7 @@ package infer
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -57,9 +58,10 @@ func (ts traits) survey(f *frame, variables []*graph.Variable) {
 			continue
 		}
 		old := f.before[i]
-		t.changed = t.changed || !now.equal(old)
+		t.changed = t.changed || !now.identical(old)
 		t.jumped = t.jumped || now.kind == integer && now.f != 0 && math.Abs(now.f-old.f) > 1
-		if t.resized = t.resized || now.kind.collection() && now.f != old.f; now.listed() && old.listed() {
+		t.resized = t.resized || now.kind.collection() && now.f != old.f
+		if now.listed() && old.listed() {
 			t.noteGains(f, now.elements, old.elements, false)
 			t.noteGains(f, now.values, old.values, true)
 		}
@@ -72,16 +74,25 @@ func (t *trait) noteGains(f *frame, now, old []scalar, values bool) {
 		had[x] = true
 	}
 	gained := slices.DeleteFunc(slices.Clone(now), func(x scalar) bool { return had[x] })
+	if len(gained) == 0 {
+		return
+	}
 	for _, a := range f.args {
-		if key := (feed{f.step, a.Name, values}); len(gained) > 0 {
-			if t.fed[key] == nil {
-				t.fed[key] = &gains{bounds: a.Range}
-			}
-			hit := bit(has(gained, a.Value.scalar))
-			t.fed[key].hits += hit
-			t.fed[key].misses += 1 - hit
+		key := feed{f.step, a.Name, values}
+		if t.fed[key] == nil {
+			t.fed[key] = &gains{bounds: a.Range}
+		}
+		if has(gained, a.Value.scalar) {
+			t.fed[key].hits++
+		} else {
+			t.fed[key].misses++
 		}
 	}
+}
+
+// countsWithin reports whether a number has counted from 0, and never beyond a list's length.
+func (t *trait) countsWithin(list string) bool {
+	return t.fromZero && t.changed && !t.jumped && !slices.Contains(t.exceeds, list)
 }
 
 // feeds reports whether a collection has a feed that matches.
@@ -120,10 +131,30 @@ func (p *point) counts(t *term) bool {
 	return t.role == length || t.kind == integer && (t.source == SetupArg || tr != nil && !tr.jumped)
 }
 
-// fixed reports whether a number has been the same throughout each test.
+// fixed reports whether a term has been the same throughout each test.
 func (p *point) fixed(t *term) bool {
 	tr := p.traits[t.root().Name]
-	return t.source == SetupArg || tr != nil && t.root().Pos != "" && (!tr.changed || t.role == length && t.from[0].kind.collection() && !tr.resized)
+	switch {
+	case t.source == SetupArg:
+		return true
+	case tr == nil || !t.root().isVariable():
+		return false
+	case t.role == length && t.from[0].kind.collection():
+		return !tr.resized
+	}
+	return !tr.changed
+}
+
+// mayLimit reports whether x could be the capacity of a count n.
+func (p *point) mayLimit(x, n *term) bool {
+	beside := x != n && (x.source == SetupArg || x.source == n.source)
+	return beside && x.root().least.f > 0 && p.counts(n) && !p.fixed(n) && (p.fixed(x) || !p.counts(x))
+}
+
+// mayIndex reports whether a term could be a position in a list: an argument, or a cursor.
+func (p *point) mayIndex(x *term) bool {
+	tr := p.traitOf(x)
+	return x.kind == integer && !p.isDatum(x) && (x.source == Arg || tr != nil && tr.changed)
 }
 
 // isDatum reports whether a term is something that a collection holds.
@@ -144,6 +175,10 @@ func (p *point) mayHold(c, x *term) bool {
 	if !c.kind.collection() || c.elementType() != x.typ || x.kind == boolean || p.counts(x) {
 		return false
 	}
+	// A collection is known by its hash when it is an element, and Go would not take an interface for one.
+	if x.kind != kindOf(x.typ) || x.kind == opaque && x.origin != nil && x.origin.declared.Kind() == reflect.Interface {
+		return false
+	}
 	arg, tr := x.root(), p.traits[c.root().Name]
 	if x.source != Arg || tr.feeds(func(f feed) bool { return f.arg == arg.Name && !f.values }) {
 		return true
@@ -156,11 +191,11 @@ func (p *point) mayHold(c, x *term) bool {
 
 // countOf returns, for a list of fixed length, the variable that says how much of it is in use.
 func (p *point) countOf(c *term, values []*term) *term {
-	if tr := p.traitOf(c); c.kind != list || tr == nil || tr.resized || !tr.changed {
+	if tr := p.traitOf(c); c.kind != list || c.stale || tr == nil || tr.resized || !tr.changed {
 		return nil
 	}
 	for _, n := range values {
-		if tr := p.traitOf(n); tr != nil && n.source == c.source && tr.fromZero && tr.changed && !tr.jumped && !slices.Contains(tr.exceeds, c.root().Name) {
+		if tr := p.traitOf(n); tr != nil && n.source == c.source && tr.countsWithin(c.root().Name) {
 			return n
 		}
 	}
