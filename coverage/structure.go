@@ -169,6 +169,7 @@ func (s *survey) unreached(state *graph.State, explained []bool) Warning {
 		}
 	} else {
 		w.Message += fmt.Sprintf("state %q is unreachable: no path leads to it from %q%s\nCheck the spelling of its name, or add a transition into it.", state.Name, s.Graph.States[0].Name, behind)
+		w.Message += s.spellingHint(state)
 	}
 	return w
 }
@@ -187,7 +188,7 @@ func (s *survey) deadEnd(d tally.DeadEnd) Warning {
 	if d.Length == 0 {
 		way = strings.TrimSpace(way + " (stuck before the first step)")
 	}
-	w.Message = strings.Join(append(lines, "The shortest way there: "+way, "Add a way out, or declare the state Final if stopping there is intended."), "\n")
+	w.Message = strings.Join(append(lines, "The shortest way there: "+way, "Add a way out, or declare the state Final if stopping there is intended."), "\n") + s.spellingHint(state)
 	return w
 }
 
@@ -215,11 +216,12 @@ func (s *survey) hides(child *survey) bool {
 }
 
 func (s *survey) notes() []string {
-	var exclusive, notes []string
+	var exclusive []string
+	notes := s.spellingNotes()
 	for _, state := range s.Graph.States {
 		open := 0
 		for _, e := range state.Edges {
-			if s.counts(e) {
+			if s.counts(e) && s.Taken(e) > 0 {
 				open++
 			}
 		}

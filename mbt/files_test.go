@@ -226,6 +226,7 @@ func TestAMisfitShowsWhatTheTraceSaid(t *testing.T) {
 	const head = "version: 1\nmodel: shop\nsetup: {tills: 1}\nsteps:\n"
 	for step, want := range map[string]string{
 		"- {do: refund, with: {sum: 100}}": "refund(sum=100)",
+		"- {do: refund, with: {smu: 1}}":   `but one is for "smu"; correct that name`,
 		"- do: sel":                        "shop failed in the replay:",
 	} {
 		mentionsAll(t, soleFailure(t, shop(new([]string)), mbt.Replay(readText(t, head+step))).String(), want)

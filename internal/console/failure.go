@@ -28,6 +28,7 @@ func Failure(f *runner.Finding) string {
 	}
 	if f.Flaky != "" {
 		out.WriteString("\nflaky: " + f.Flaky + "\n")
+		out.WriteString("  Take every random decision from the *mbt.T, not from math/rand or a map's order, and make all state in Setup.\n")
 	}
 	return prose.Printable(out.String())
 }

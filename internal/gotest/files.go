@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gombat/gombat/internal/nearest"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/store"
@@ -72,7 +73,7 @@ func (f *folder) claim(model string) []*trace.Trace {
 func (f *folder) checkClaimed(t testing.TB) {
 	for _, tr := range f.traces {
 		if !slices.Contains(f.models, tr.Model) && !t.Failed() && !t.Skipped() {
-			fail(t, Unclaimed(tr, t.Name()).Error())
+			fail(t, Unclaimed(tr, t.Name()).Error()+nearest.Hint(tr.Model, f.models))
 		}
 	}
 }

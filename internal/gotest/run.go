@@ -59,6 +59,7 @@ func Run(t *testing.T, job Job) *runner.Run {
 	if traces == nil {
 		traces = folderOf(t, s.dir).claim(job.Model.Name())
 	}
+	failedBefore := t.Failed()
 	for _, tr := range traces {
 		if disabled := s.Follow(ctx, tr); disabled != "" {
 			t.Logf("%s was replayed only up to %q, which is disabled", relative(cmp.Or(tr.File, "a trace")), disabled)
@@ -69,6 +70,9 @@ func Run(t *testing.T, job Job) *runner.Run {
 	}
 	if s.Replay == nil && !s.Over() {
 		s.Search(ctx, searchEnd)
+	}
+	if t.Failed() && !failedBefore {
+		t.Log(tb.HostFailed)
 	}
 	if s.Sum.Err != nil {
 		t.Fatal(prose.Printable(s.Sum.Err.Error()))

@@ -30,8 +30,10 @@ const (
 // An Order says what to do.
 type Order struct {
 	Technique Technique
-	// Suite is the existing tests. If there are none, a few are generated.
-	Suite []*trace.Trace
+	// Suite is the existing tests, and Seeded how many generated ones to add. For 0, a few
+	// are added unless there is an existing test that is more than a saved failure.
+	Suite  []*trace.Trace
+	Seeded int
 	// Each round generates Tests tests of at most Steps steps.
 	Tests  int64
 	Steps  int

@@ -1,7 +1,9 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/sample"
@@ -44,8 +46,8 @@ func (s *study) heed(one *runner.Tally) {
 // prepareSuite checks that the suite fits the model, or makes one.
 func (s *study) prepareSuite() {
 	given := s.Suite
-	s.Suite, s.report.Seeded = nil, given == nil
-	if given == nil {
+	written := slices.ContainsFunc(given, func(t *trace.Trace) bool { return t.Failure == "" })
+	if s.Suite, s.report.Seeded = nil, s.Seeded > 0 || !written; s.report.Seeded {
 		s.seedSuite()
 	}
 	for i := 0; i < len(given) && !s.stopped(); i++ {
@@ -74,7 +76,7 @@ func (s *study) seedSuite() {
 	for _, m := range s.plan.Family {
 		transitions += len(m.Transitions)
 	}
-	tests := min(max(seededTestsPerTransition*transitions, leastSeeded), mostSeeded)
+	tests := cmp.Or(s.Seeded, min(max(seededTestsPerTransition*transitions, leastSeeded), mostSeeded))
 	steps := max(seededSteps, 2*len(s.plan.Walk.Model.States))
 	// Plain walks have none of the boundary values that generated tests will.
 	random := search.NewRandom(search.Settings{Seed: ^*s.plan.Seed, Model: s.root, Plain: true})

@@ -25,6 +25,10 @@ const (
 	Memory Kind = "memory"
 )
 
+// HostFailed is what to say when a Go test has failed in the course of its run.
+const HostFailed = "the Go test failed while its model ran, and not through the *mbt.T. If the model reports to the outer *testing.T, " +
+	"give it the *mbt.T instead: only then is a failure shrunk and kept"
+
 // A Failure is the verdict on a failed test.
 type Failure struct {
 	Identity

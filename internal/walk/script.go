@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/nearest"
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/tb"
@@ -230,7 +231,21 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	if s.Trace.Failure != "" && s.at == s.Trace.Len() && !slices.Contains(s.used, false) {
 		return
 	}
-	s.misfit(w, step.Line, func() string { return fmt.Sprintf("no value is given for %q; add one: %s", c.Name, c.Bounds()) })
+	if s.Strict {
+		s.refuseMissing(w, step, c)
+	}
+}
+
+// refuseMissing ends a strict script whose step lacks a value, perhaps by a slip in its name.
+func (s *Script) refuseMissing(w *Walker, step *trace.Step, c *trace.Choice) {
+	line, why := step.Line, fmt.Sprintf("no value is given for %q; add one: %s", c.Name, c.Bounds())
+	for i := range step.Choices {
+		if given := &step.Choices[i]; !s.used[i] && len(c.Name) > 2 && nearest.Hint(given.Name, []string{c.Name}) != "" {
+			line, why = given.Line, fmt.Sprintf("no value is given for %q, but one is for %q; correct that name, or add one: %s", c.Name, given.Name, c.Bounds())
+		}
+	}
+	*c = trace.Choice{Name: c.Name, Text: "?"} // the report shows no value that was not given
+	s.misfit(w, line, func() string { return why })
 }
 
 func (s *Script) answer(w *Walker, c, given *trace.Choice) {

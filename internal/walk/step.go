@@ -119,7 +119,7 @@ func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
 	case t.Expect != nil:
 		w.fault(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v", t.Name, t.Expects, err)
 	case err != nil:
-		w.fault(tb.Error, t, t.ActionPos, "%s: unexpected error: %v", t.Name, err)
+		w.fault(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.", t.Name, err)
 	}
 	if t.Frame != nil && !w.over() {
 		w.checkFrame(in, t)

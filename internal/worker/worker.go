@@ -18,6 +18,7 @@ import (
 	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/wire"
 )
 
@@ -54,7 +55,7 @@ func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runn
 		// A campaign has its own workers, goes on past failures, and checks goals at its end.
 		settings.Workers, settings.MaxFailures, settings.Until, settings.Exhaustive = 1, math.MaxInt, nil, false
 		plan, err := runner.NewPlan(model, settings, host)
-		serve(t.Context(), orders, plan, err)
+		serve(t, orders, plan, err)
 		t.SkipNow()
 	}
 }
@@ -87,7 +88,8 @@ type server struct {
 	out *json.Encoder
 }
 
-func serve(ctx context.Context, orders *wire.Orders, plan *runner.Plan, err error) {
+func serve(t *testing.T, orders *wire.Orders, plan *runner.Plan, err error) {
+	ctx, failedBefore := t.Context(), t.Failed()
 	s := &server{plan: plan, out: json.NewEncoder(os.NewFile(orders.Out, "replies")), limit: newMemoryLimit(orders.MemoryLimit)}
 	if err == nil {
 		s.journal, err = wire.OpenJournal(orders.Journal)
@@ -104,6 +106,9 @@ func serve(ctx context.Context, orders *wire.Orders, plan *runner.Plan, err erro
 	s.send(wire.Reply{Hello: &wire.Hello{ModuleRoot: module, StandardRoot: standard, NoCounts: plan.NoCounts()}})
 	for r := range requests {
 		reply, err := s.answer(ctx, &r)
+		if err == nil && t.Failed() && !failedBefore {
+			err = fmt.Errorf("%s: %s. go test shows the message", t.Name(), tb.HostFailed)
+		}
 		if err != nil {
 			reply = wire.Reply{Err: err.Error()}
 		}

@@ -90,6 +90,8 @@ func advice(message string, data []byte) string {
 		return " (indent with spaces, not tabs, and quote a value that begins with a symbol)"
 	case strings.Contains(message, "UTF-8"):
 		return " (save the file as UTF-8)"
+	case strings.Contains(message, "did not find expected"): // the line is where the parser's list or mapping began
+		return " (look at the indentation and the brackets from this line on)"
 	}
 	return ""
 }
