@@ -15,6 +15,7 @@ import (
 
 	"github.com/gombat/gombat/internal/gotest"
 	"github.com/gombat/gombat/internal/nearest"
+	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/remote"
 	"github.com/gombat/gombat/internal/store"
 	"github.com/gombat/gombat/internal/suite"
@@ -100,6 +101,8 @@ func (s *State) resumeAs(fresh *State) error {
 	return nil
 }
 
+var errNoModel = errors.New("no model found")
+
 // prepare builds the tests and lists their runs, and returns a campaign that has not begun.
 func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
 	built, err := o.suite(ctx, scratch)
@@ -110,11 +113,19 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Seed: seed,
 		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
 	}
-	var models []string
+	var models, tests []string
+	var malformed []error
 	for _, pkg := range built.Packages {
 		listings, failed, err := remote.List(ctx, pkg, o.Run, filepath.Join(scratch, "listing"), log)
-		if err != nil {
-			return nil, err
+		for _, l := range listings {
+			if l.Err != "" {
+				malformed = append(malformed, fmt.Errorf("%s %s: %s", pkg.ImportPath, l.Call.Test, l.Err))
+			}
+		}
+		if tests = append(tests, pkg.Tests...); err != nil {
+			return nil, errors.Join(append(malformed, err)...)
+		} else if malformed != nil {
+			continue // to name those of the other packages too
 		} else if failed != "" {
 			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
 		}
@@ -130,10 +141,13 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 			}
 		}
 	}
-	if s.Runs == nil && o.Run == "" {
-		return nil, errors.New("no model found: no test got to a call of mbt.Run; are they all skipped?")
+	if malformed != nil {
+		return nil, errors.Join(malformed...)
+	} else if s.Runs == nil && o.Run == "" {
+		return nil, fmt.Errorf("%w: no test got to a call of mbt.Run; are they all skipped?", errNoModel)
 	} else if s.Runs == nil {
-		return nil, fmt.Errorf("no model found: no test that matches --run %q calls mbt.Run", o.Run)
+		slices.Sort(tests)
+		return nil, fmt.Errorf("%w: no test that matches --run %q calls mbt.Run; the Go tests that do: %s", errNoModel, o.Run, prose.List(slices.Compact(tests), maxChoices))
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Models)) {
 		if !slices.Contains(models, name) && !o.Narrowed {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +43,7 @@ func Replay(ctx context.Context, path string, o *Options, adopt bool, log zerolo
 	if err != nil {
 		return nil, err
 	}
+	chosen := o.Run != ""
 	belongs, err := o.locate(path)
 	if err != nil {
 		return nil, err
@@ -52,7 +54,9 @@ func Replay(ctx context.Context, path string, o *Options, adopt bool, log zerolo
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	state, err := prepare(ctx, o, scratch, 0, log)
-	if err != nil {
+	if errors.Is(err, errNoModel) && !chosen && o.Run != "" {
+		return nil, fmt.Errorf("%w\nThat pattern comes from the file's folder; name another Go test with --run", err)
+	} else if err != nil {
 		return nil, err
 	}
 	r, err := runOf(t, state.Runs, belongs)
@@ -78,6 +82,7 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 	if pkg, below, ok := strings.Cut(path, string(filepath.Separator)+store.Root+string(filepath.Separator)); ok {
 		if patterns = []string{pkg}; o.Run == "" {
 			belongs = func(r *Run) bool { return filepath.Join(pkg, store.Dir(r.Test), filepath.Base(below)) == path }
+			o.Run = ownerPattern(filepath.Dir(below))
 		}
 		if o.Build.Patterns == nil {
 			o.Build.Dir = pkg
@@ -98,6 +103,23 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 		o.Build.Patterns = patterns
 	}
 	return belongs, nil
+}
+
+// ownerPattern selects the Go test that has a folder below store.Root, so that what is wrong
+// with other tests does not matter. A name that was cut short, and all below it, is left open.
+func ownerPattern(dir string) string {
+	var levels []string
+	for name := range strings.SplitSeq(dir, string(filepath.Separator)) {
+		level, err := url.PathUnescape(name)
+		if err != nil || store.Name(level) != name {
+			break
+		}
+		levels = append(levels, level)
+	}
+	if levels == nil {
+		return ""
+	}
+	return gotest.Pattern(strings.Join(levels, "/"))
 }
 
 // originOf returns the run of a campaign that wrote a file, or nil.

@@ -22,7 +22,8 @@ import (
 
 // List runs once the tests of a package that match a -run pattern, and returns their calls
 // of mbt.Run, in a fixed order. The scratch file is its own. A test that fails before any
-// call is an error; of one that fails later, it returns the output.
+// call is an error; of one that fails later, it returns the output. A call that cannot
+// run, as with a malformed model, is listed with its Err.
 func List(ctx context.Context, pkg *suite.Package, pattern, scratch string, log zerolog.Logger) (listings []wire.Listing, failed string, err error) {
 	tests, patterns, err := selectTests(pkg.Tests, pattern)
 	if err != nil || len(tests) == 0 {
@@ -147,11 +148,8 @@ func readListings(pkg *suite.Package, path string) (listings []wire.Listing, err
 	}
 	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
 		var l wire.Listing
-		switch err = decoder.Decode(&l); {
-		case l.Version != wire.Version:
+		if err = decoder.Decode(&l); l.Version != wire.Version {
 			err = fmt.Errorf("%s uses another version of Gombat than this mbtrun; install the mbtrun of the version in its go.mod", pkg.ImportPath)
-		case l.Err != "":
-			err = fmt.Errorf("%s: %s", l.Call.Test, l.Err)
 		}
 		listings = append(listings, l)
 	}
