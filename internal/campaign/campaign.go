@@ -51,7 +51,7 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 	case stored != nil && stored.Merged:
 		return nil, fmt.Errorf("%s holds a merge, which cannot be resumed; choose another --out", o.Out)
 	case stored != nil && !o.Resume:
-		return nil, fmt.Errorf("%s already holds a campaign; go on with it by --resume, or choose another --out", o.Out)
+		return nil, fmt.Errorf("%s already holds a campaign; go on with it by --resume, choose another --out, or delete the folder", o.Out)
 	}
 	seed := rand.Uint64()
 	if stored != nil {
@@ -65,7 +65,11 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 	}
 	if stored != nil {
 		if err := stored.resumeAs(state); err != nil {
-			return nil, fmt.Errorf("%s cannot be resumed: %w\nRepeat the command that began it, or choose another --out", o.Out, err)
+			advice := "Repeat the command that began it, choose another --out, or delete the folder"
+			if stored.Code != state.Code && stored.Race == state.Race && slices.Equal(stored.Tags, state.Tags) {
+				advice = "To begin anew with this code, choose another --out, or delete the folder"
+			}
+			return nil, fmt.Errorf("%s cannot be resumed: %w\n%s", o.Out, err, advice)
 		}
 		state = stored
 	}
