@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -34,10 +35,11 @@ func run() int {
 	root := &cobra.Command{
 		Use:   "mbtrun",
 		Short: "Run the models in Go tests as long, seeded campaigns",
-		Long: `mbtrun finds the tests that call mbt.Run, and runs their models in worker processes.
+		Long: `mbtrun finds the Go tests that call mbt.Run, and runs their models in worker processes.
 
 Exit status: 0 passed; 1 a failure or an unmet gate; 2 wrong usage, bad configuration,
 a build error, no model found, or an incomplete merge; 130 interrupted.`,
+		Version:           version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
@@ -45,12 +47,15 @@ a build error, no model found, or an incomplete merge; 130 interrupted.`,
 			return fmt.Errorf("a command is needed\n\n%s", cmd.UsageString())
 		},
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
-	})
+	root.Flags().Bool("version", false, "print the version of mbtrun") // cobra's own would take -v too
+	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), buildCommand(), inferCommand())
 	root.AddCommand(observeCommand(), graphCommand(), preconditionsCommand())
+	refuseUnknownTopics(root)
 	err := root.ExecuteContext(ctx)
+	if _, _, unknown := root.Find(os.Args[1:]); err != nil && unknown != nil {
+		err = fmt.Errorf("%s\nTo run the models in packages, write \"mbtrun run PACKAGES\"; see \"mbtrun --help\"", strings.TrimSpace(err.Error()))
+	}
 	switch {
 	case ctx.Err() != nil && (err == nil || errors.Is(err, errFailed) || errors.Is(err, ctx.Err())):
 		return interrupted

@@ -19,8 +19,8 @@ func replayCommand() *cobra.Command {
 		Use:   "replay [flags] FILE [PACKAGES]",
 		Short: "Run a trace file step by step",
 		Long: `Run a trace file against the present code, and show its steps. For a file in a campaign's
-folder or in a package's testdata, the package, the test and the build flags are known.
-For any other, the test is looked for in PACKAGES, by default ./...`,
+folder or in a package's testdata, the package, the Go test and the build flags are known.
+For any other, the Go test is looked for in PACKAGES, by default ./...`,
 	}
 	s := &settings{flags: cmd.Flags()}
 	s.defineTests()
@@ -42,7 +42,11 @@ For any other, the test is looked for in PACKAGES, by default ./...`,
 			return cmp.Or(cmd.Context().Err(), err)
 		}
 		if fmt.Fprint(cmd.OutOrStdout(), replayed.Text); replayed.Adopted != "" {
-			fmt.Fprintln(cmd.OutOrStdout(), "\nadopted as", prose.Line(source.Pos(replayed.Adopted).Short()))
+			outcome := "adopted as"
+			if replayed.Present {
+				outcome = "not copied: the same trace is already in"
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), "\n"+outcome, prose.Line(source.Pos(replayed.Adopted).Short()))
 		}
 		if replayed.Failed {
 			return errFailed

@@ -31,6 +31,8 @@ type Replayed struct {
 	Failed bool
 	// Adopted is the copy in the package's testdata, if one was asked for.
 	Adopted string
+	// Present says that the trace was there already, so that nothing was copied.
+	Present bool
 }
 
 // Replay runs a trace file against the present code. What the options leave open, it takes
@@ -70,7 +72,11 @@ func Replay(ctx context.Context, path string, o *Options, adopt bool, log zerolo
 		return nil, err
 	}
 	if result = describe(done, output); adopt && (done.Failure == nil || done.Failure.Kind != tb.Misfit) {
-		result.Adopted, err = adoptFile(path, r)
+		dir := filepath.Join(r.target.Package.Dir, store.Dir(r.Test))
+		result.Adopted, err = findTrace(dir, t)
+		if result.Present = result.Adopted != ""; !result.Present && err == nil {
+			result.Adopted, err = adoptFile(path, dir)
+		}
 	}
 	return result, err
 }
@@ -171,22 +177,41 @@ func describe(done *wire.Replayed, output string) *Replayed {
 	return &Replayed{Text: prose.Printable(fmt.Sprintf("%s %s:\n%s", done.Trace.Model, verdict, console.Steps(done.Trace)))}
 }
 
+// findTrace returns the file in a folder that has a trace, whatever its comments and layout, or "".
+func findTrace(dir string, t *trace.Trace) (string, error) {
+	paths, err := store.List(dir)
+	if err != nil {
+		return "", err
+	}
+	want, err := t.Encode()
+	if err != nil {
+		return "", err
+	}
+	for _, path := range paths {
+		// A file that cannot be read is for go test to report.
+		if other, err := trace.Read(path); err == nil {
+			if got, err := other.Encode(); err == nil && bytes.Equal(got, want) {
+				return path, nil
+			}
+		}
+	}
+	return "", nil
+}
+
 // adoptFile copies a file, with its comments, to where go test replays it.
-func adoptFile(path string, r *Run) (string, error) {
+func adoptFile(path, dir string) (string, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
-	dir, name := filepath.Join(r.target.Package.Dir, store.Dir(r.Test)), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	for n := 1; ; n++ {
 		target := filepath.Join(dir, name+".yaml")
 		if n > 1 {
 			target = filepath.Join(dir, fmt.Sprintf("%s-%d.yaml", name, n))
 		}
-		if there, err := os.ReadFile(target); err != nil {
+		if _, err := os.Stat(target); err != nil {
 			return target, store.WriteFile(target, data)
-		} else if bytes.Equal(there, data) {
-			return target, nil
 		}
 	}
 }

@@ -27,6 +27,8 @@ func (s *State) Text(dir, built string) string {
 			verdict = "FAIL"
 		} else if total.Skip != nil {
 			verdict = "skip"
+		} else if !s.Complete {
+			verdict = "part"
 		}
 		details := strings.Join(append([]string{s.remarks(r)}, gates...), "\n")
 		fmt.Fprintf(&out, "%-4s  %s: %s\n      %s\n", verdict, prose.Line(r.Name()), r.extent(), prose.Hang(details, "      "))

@@ -82,6 +82,10 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 	}
 	r := &Report{Guards: []Guard{}}
 	guarded := r.find(prog, o)
+	if r.files == 0 {
+		tests := strings.Join(o.Patterns, ",")
+		r.note("only test files are in %s, and guards are not looked for in those; name the SUT's package, as in: mbtrun preconditions --tested-by %s PACKAGE", tests, prose.ShellWord(tests))
+	}
 	if o.Profiles == nil {
 		err = g.test(ctx, guarded, counts, r)
 	} else {
