@@ -153,7 +153,7 @@ func TestObserveReachesDeepValuesPastItsLimitsAndSaysSo(t *testing.T) {
 	if lengths["full = falsepushfull = true"] != 6 || lengths["full = truepopfull = false"] != 7 || o.Explored != 40 {
 		t.Errorf("%d states explored; the witnesses have the lengths %v", o.Explored, lengths)
 	}
-	mustMention(t, strings.Join(o.Caveats(), "\n"), "--max-states was reached", `Only 3 lists of arguments (--max-args) were tried in each state for "push"`)
+	mustMention(t, strings.Join(o.Caveats(), "\n"), "--max-states was reached", `Only 3 lists of choices (--max-args) were tried in each state for "push"`)
 }
 
 func TestDistinguishLeavesOutWhatDoesNotCount(t *testing.T) {

@@ -77,9 +77,9 @@ func (s *settings) defineBuild() {
 
 // defineSelection adds the flags that say which tests are meant.
 func (s *settings) defineSelection() {
-	define(s, "run", "take only the tests that match `REGEXP`, as go test does", asText,
+	define(s, "run", "take only the Go tests that match `REGEXP`, as go test does", asText,
 		func(o *campaign.Options, pattern string) { o.Run, o.Narrowed = pattern, true })
-	define(s, "built", "take the tests from a `DIR` made by mbtrun build, in place of PACKAGES", asText,
+	define(s, "built", "take the Go tests from a `DIR` made by mbtrun build, in place of PACKAGES", asText,
 		func(o *campaign.Options, dir string) { o.Built = dir })
 }
 

@@ -43,9 +43,9 @@ func graphCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "graph [flags] [PACKAGES]",
 		Short: "Write a model's state graph as DOT, Mermaid or SVG",
-		Long: `Write the state graph of one model and its children. From PACKAGES, no test of the model is
-run, and the children are those that Children declares. With --campaign, the graph has that
-campaign's coverage and every child that it launched, and no source is needed.`,
+		Long: `Write the state graph of one model and its children. From PACKAGES, the Go test is run, but
+no step of its model, and the children are those that Children declares. With --campaign, the
+graph has that campaign's coverage and every child that it launched, and no source is needed.`,
 		Example: `  mbtrun graph --run TestQueue --format mermaid ./queue
   mbtrun graph --campaign night --model queue --out queue.svg`,
 	}

@@ -29,12 +29,12 @@ not a failure: the exit status is 0.`,
 	s := defineStudy(cmd, checkCoverage, func(ctx context.Context, lone *campaign.Lone, o *campaign.Options, log zerolog.Logger) (string, error) {
 		return study.Infer(ctx, lone, order, o.Out, log)
 	})
-	cmd.Flags().BoolVar(&order.All, "all", false, "also select tests for properties that only reflect the suite's own inputs")
+	cmd.Flags().BoolVar(&order.All, "all", false, "also select tests for outgrown properties, which only reflect the suite's own inputs")
 	define(s, "technique", "select by `NAME`: removal ignores the inferred preconditions, basic keeps within them, structural goes by new code (default removal)", asTechnique,
 		func(o *campaign.Options, t infer.Technique) {
 			order.Technique, o.Build.Cover = t, t == infer.Structural
 		})
-	define(s, "coverpkg", "for structural, count the code of a comma-separated `LIST` of packages (default: those of the test's module)", asList,
+	define(s, "coverpkg", "for structural, count the code of a comma-separated `LIST` of packages (default: those of the Go test's module)", asList,
 		func(o *campaign.Options, list []string) { o.Build.CoverPackages = list })
 	define(s, "tests", "generate `N` tests in each round (default 10000)", asNumber(1, math.MaxInt32), func(_ *campaign.Options, n uint64) { order.Tests = int64(n) })
 	define(s, "steps", "give each at most `N` steps (default 32)", asNumber(1, math.MaxInt32),

@@ -49,7 +49,7 @@ func (s *settings) defineObserve(o *study.ObserveOptions) {
 		func(c *campaign.Options, n uint64) { c.Flags.Steps = int(n) })
 	define(s, "max-states", fmt.Sprintf("try every transition in at most `N` concrete states (default %d)", osm.DefaultStates), asNumber(1, math.MaxInt32),
 		func(_ *campaign.Options, n uint64) { o.MaxStates = int(n) })
-	define(s, "max-args", fmt.Sprintf("try at most `N` lists of arguments of a transition in one state (default %d)", osm.DefaultArgs), asNumber(1, osm.MaxArgs),
+	define(s, "max-args", fmt.Sprintf("try at most `N` lists of choices of a transition in one state (default %d)", osm.DefaultArgs), asNumber(1, osm.MaxArgs),
 		func(_ *campaign.Options, n uint64) { o.MaxArgs = int(n) })
 	s.flags.StringSliceVar(&o.Combine, "combine", nil, "also make one machine of a comma-separated `LIST` of variables")
 	define(s, "only-state", "show only the states whose label matches `REGEXP`, in the machines that have such", regexp.Compile,

@@ -18,7 +18,7 @@ func preconditionsCommand() *cobra.Command {
 		Use:   "preconditions [flags] PACKAGES",
 		Short: "Count how often the guard clauses of any Go code pass and fail under its tests",
 		Long: `Find the guard clauses of PACKAGES: the checks at the head of a function, on its arguments or
-receiver, that panic or return an error. Run the tests, and print how often each check passed
+receiver, that panic or return an error. Run the Go tests, and print how often each check passed
 and failed. It needs no model. If tests fail, the counts are still shown, and the exit status is 1.`,
 		Example: `  mbtrun preconditions ./...
   mbtrun preconditions --run TestQueueModel --tested-by ./models ./queue
@@ -26,9 +26,9 @@ and failed. It needs no model. If tests fail, the counts are still shown, and th
 	}
 	var o guardcov.Options
 	flags := cmd.Flags()
-	flags.StringVar(&o.Run, "run", "", "run only the tests that match `REGEXP`, as go test does")
-	flags.StringSliceVar(&o.TestedBy, "tested-by", nil, "run the tests of a comma-separated `LIST` of packages (default: PACKAGES)")
-	flags.StringArrayVar(&o.Profiles, "profile", nil, "run no tests, and read a cover profile from `FILE`; several add up")
+	flags.StringVar(&o.Run, "run", "", "run only the Go tests that match `REGEXP`, as go test does")
+	flags.StringSliceVar(&o.TestedBy, "tested-by", nil, "run the Go tests of a comma-separated `LIST` of packages (default: PACKAGES)")
+	flags.StringArrayVar(&o.Profiles, "profile", nil, "run no Go tests, and read a cover profile from `FILE`; several add up")
 	flags.Func("tags", "build with a comma-separated `LIST` of tags", func(text string) (err error) {
 		o.Tags, err = asList(text)
 		return err

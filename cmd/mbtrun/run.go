@@ -12,13 +12,14 @@ import (
 
 	"github.com/gombat/gombat/internal/campaign"
 	"github.com/gombat/gombat/internal/display"
+	"github.com/gombat/gombat/internal/runner"
 )
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] PACKAGES",
 		Short: "Run a campaign",
-		Long: `Run the models of the tests that call mbt.Run. The campaign goes on past failures,
+		Long: `Run the models of the Go tests that call mbt.Run. The campaign goes on past failures,
 crashes and hangs, and shrinks each distinct one. With neither --tests nor --duration, each
 model gets the budget in its code, or 1,000 tests.`,
 		Example: `  mbtrun run ./...
@@ -61,6 +62,8 @@ func (s *settings) defineCampaign() {
 		func(o *campaign.Options, n uint64) { o.Seed = &n })
 	define(s, "tests", "run `N` tests of each model, over all shards", asNumber(1, math.MaxInt64),
 		func(o *campaign.Options, n uint64) { dropBudget(o); o.Flags.Tests = int64(n) })
+	define(s, "steps", fmt.Sprintf("make at most `N` steps in a test; a Steps in the code is lowered, never raised (default: the model's, or %d)", runner.DefaultSteps), asNumber(1, math.MaxInt32),
+		func(o *campaign.Options, n uint64) { o.Flags.Steps = int(n) })
 	define(s, "duration", "search for `D` in all, shared among the models", asDuration(1),
 		func(o *campaign.Options, d time.Duration) { dropBudget(o); o.Duration = d })
 	define(s, "workers", "use `N` worker processes (default: one for each core)", asNumber(1, campaign.MaxWorkers),

@@ -24,7 +24,7 @@ func defineStudy(cmd *cobra.Command, check func(*campaign.Options) error, study 
 	s := &settings{flags: cmd.Flags()}
 	s.defineTests()
 	s.defineBuild()
-	model := s.flags.String("model", "", "take the model with this `NAME`, if the test runs several")
+	model := s.flags.String("model", "", "take the model with this `NAME`, if the Go test runs several")
 	define(s, "out", "write into `DIR`, in place of this command's earlier files", asText, func(o *campaign.Options, dir string) { o.Out = dir })
 	define(s, "seed", "seed the generated tests with `N` (default 0)", asNumber(0, math.MaxUint64), func(o *campaign.Options, n uint64) { o.Seed = &n })
 	cmd.RunE = func(cmd *cobra.Command, packages []string) error {

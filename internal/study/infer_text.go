@@ -120,7 +120,7 @@ func (in *inference) notes(dir string) []string {
 	testdata := source.Pos(filepath.Join(in.lone.Worker.Target.Package.Dir, store.Dir(in.lone.Test))).Short()
 	inferred := in.order.Technique != infer.Structural
 	note(inferred, "Properties inferred from %s: %d. See %s, or %s for them as Go.", in.suite(), properties, filepath.Join(dir, invariantsName), checksName)
-	note(outgrown > 0, "%d of them only reflected the suite's own inputs, and selected no test; --all selects for those too.", outgrown)
+	note(outgrown > 0, "Outgrown among them: %d. Those only reflected the suite's own inputs, and selected no test; --all selects for those too.", outgrown)
 	note(inferred && values == 0, "The model has no variables and records no results, so only panics and errors can be seen; add mbt.Observe or mbt.Record.")
 	note(in.Seeded, "What the suite does is taken for right. Trace files in %s would take the place of the seeded one.", testdata)
 	note(in.Failing != nil, "These files of the suite fail, and count only up to there: %s.", prose.List(in.Failing, 4))
