@@ -140,7 +140,7 @@ func TestObserveAugmentsTestsWithTheArgumentsSeen(t *testing.T) {
 	if caveats := o.Caveats(); len(caveats) != 1 {
 		t.Errorf("the caveats are %q", caveats)
 	} else {
-		mustMention(t, caveats[0], `No initial test takes "pop"`)
+		mustMention(t, caveats[0], `The suite never takes "pop"`)
 	}
 }
 

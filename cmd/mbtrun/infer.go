@@ -19,10 +19,10 @@ func inferCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "infer [flags] --out DIR PACKAGE",
 		Short: "Infer a model's invariants, and select the tests that violate them",
-		Long: `Infer invariants, preconditions and postconditions from the test's trace files, or from a small
-seeded suite if it has none. Then generate many tests, and select the few that violate a
-property or fail. The model need not assert anything. A selected test is something to look at,
-not a failure: the exit status is 0.`,
+		Long: `Infer invariants, preconditions and postconditions from a suite: the Go test's trace files,
+and a few generated tests if there are none, or only saved failures. Then generate many tests,
+and select the few that violate a property or fail. The model need not assert anything.
+A selected test is something to look at, not a failure: the exit status is 0.`,
 		Example: `  mbtrun infer --run TestStack --out inferred ./stack`,
 	}
 	order := infer.Order{Technique: infer.Removal, Tests: 10_000, Steps: 32, Rounds: 3, Time: time.Minute}
@@ -36,6 +36,7 @@ not a failure: the exit status is 0.`,
 		})
 	define(s, "coverpkg", "for structural, count the code of a comma-separated `LIST` of packages (default: those of the Go test's module)", asList,
 		func(o *campaign.Options, list []string) { o.Build.CoverPackages = list })
+	s.defineSuite("20 to 200", &order.Seeded)
 	define(s, "tests", "generate `N` tests in each round (default 10000)", asNumber(1, math.MaxInt32), func(_ *campaign.Options, n uint64) { order.Tests = int64(n) })
 	define(s, "steps", "give each at most `N` steps (default 32)", asNumber(1, math.MaxInt32),
 		func(o *campaign.Options, n uint64) { order.Steps, o.Flags.Steps = int(n), int(n) })

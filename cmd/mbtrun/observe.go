@@ -19,9 +19,10 @@ func observeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "observe [flags] --out DIR PACKAGE",
 		Short: "Draw the state machines that a model's variables show",
-		Long: `Run a model's trace files, or a few generated tests if it has none, and try every enabled
-transition in each concrete state found. Then draw one state machine for each variable and one
-for errors and panics, point out rare and missing edges, and write a witness of each edge.
+		Long: `Run a suite: the Go test's trace files, and a few generated tests if there are none, or only
+saved failures. Try every enabled transition in each concrete state found. Then draw one state
+machine for each variable and one for errors and panics, point out rare and missing edges, and
+write a witness of each edge.
 The model needs variables (mbt.Observe), and no assertions.
 
 The exit status is 0 even if steps failed: they are part of the result.`,
@@ -43,8 +44,7 @@ The exit status is 0 even if steps failed: they are part of the result.`,
 }
 
 func (s *settings) defineObserve(o *study.ObserveOptions) {
-	define(s, "tests", fmt.Sprintf("generate `N` initial tests (default: %d, or none if there are trace files)", osm.DefaultTests), asNumber(1, math.MaxInt32),
-		func(c *campaign.Options, n uint64) { c.Flags.Tests = int64(n) })
+	s.defineSuite(fmt.Sprint(osm.DefaultTests), &o.Generated)
 	define(s, "steps", fmt.Sprintf("make at most `N` steps in a test (default %d)", osm.DefaultSteps), asNumber(1, math.MaxInt32),
 		func(c *campaign.Options, n uint64) { c.Flags.Steps = int(n) })
 	define(s, "max-states", fmt.Sprintf("try every transition in at most `N` concrete states (default %d)", osm.DefaultStates), asNumber(1, math.MaxInt32),
@@ -56,6 +56,6 @@ func (s *settings) defineObserve(o *study.ObserveOptions) {
 		func(_ *campaign.Options, r *regexp.Regexp) { o.OnlyState = r })
 	define(s, "only-transition", "show only the transitions that match `REGEXP`", regexp.Compile,
 		func(_ *campaign.Options, r *regexp.Regexp) { o.OnlyTransition = r })
-	define(s, "only-test", "start only from the trace files, or the tests such as \"test 3\", whose name matches `REGEXP`", regexp.Compile,
+	define(s, "only-test", "keep in the suite only the trace files, or the tests such as \"test 3\", whose name matches `REGEXP`", regexp.Compile,
 		func(_ *campaign.Options, r *regexp.Regexp) { o.OnlyTest = r })
 }

@@ -52,3 +52,9 @@ func defineStudy(cmd *cobra.Command, check func(*campaign.Options) error, study 
 	}
 	return s
 }
+
+// defineSuite adds the flag for the number of generated tests in the suite.
+func (s *settings) defineSuite(usual string, tests *int) {
+	define(s, "suite", "add `N` generated tests to the suite (default: "+usual+" if there are no trace files, else none; saved failures do not count)", asNumber(1, math.MaxInt32),
+		func(_ *campaign.Options, n uint64) { *tests = int(n) })
+}

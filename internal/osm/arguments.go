@@ -9,7 +9,7 @@ import (
 // MaxArgs bounds the lists of arguments that are remembered for one transition.
 const MaxArgs = 1000
 
-// arguments are the lists of arguments that the initial tests gave a transition.
+// arguments are the lists of arguments that the suite gave a transition.
 type arguments struct {
 	seen    [][]trace.Choice
 	spelled map[string]bool
@@ -86,7 +86,7 @@ func (a *arguments) choose(most int) [][]trace.Choice {
 
 // variants returns the lists that a step suggests, which was asked for with others. What a
 // pool holds, or a slice that grows, depends on the state, so each element gets its turn.
-// Where the initial tests gave no value, the upper bound follows the simplest one.
+// Where the suite gave no value, the upper bound follows the simplest one.
 func variants(asked, made []trace.Choice, most int) (lists [][]trace.Choice) {
 	vary := func(i int, n uint64) {
 		list := portable(made)

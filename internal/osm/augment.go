@@ -16,7 +16,7 @@ const (
 
 // Augment tries every enabled transition in each concrete state, within the limits.
 func (x *Explorer) Augment(ctx context.Context) error {
-	x.work = 0 // what the initial tests took is not held against it
+	x.work = 0 // what the suite took is not held against it
 	for s := x.next(); s != nil; s = x.next() {
 		switch {
 		case x.Explored >= x.States:

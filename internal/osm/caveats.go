@@ -83,7 +83,7 @@ func (x *Explorer) Caveats() []string {
 		}
 	}
 	c.name(narrowed, "Only %d lists of choices (--max-args) were tried in each state for %s.", x.Args)
-	c.name(unseen, "No initial test takes %s; any arguments were the simplest values and the upper bounds.")
+	c.name(unseen, "The suite never takes %s, so any choices were the simplest values and the upper bounds; --suite N adds generated tests.")
 	c.name(never, "No state that was explored allows %s.")
 	c.name(abstained, "After tests had hung or ended their process, not all was tried of %s.")
 	if cut {

@@ -33,7 +33,7 @@ type Explorer struct {
 	Probe func(context.Context, *Request) (*Reply, error)
 	// Models are those met so far, the root first.
 	Models []*Model
-	// Tests counts the initial tests, Explored the states in which all was tried, and Tries the
+	// Tests counts those of the suite, Explored the states in which all was tried, and Tries the
 	// tests that this took.
 	Tests, Explored, Tries int
 
@@ -58,7 +58,7 @@ type state struct {
 	// path is the shortest test that has been seen to reach it, beginning with Setup.
 	path     []*trace.Step
 	explored bool
-	initial  bool // an initial test reached it
+	initial  bool // the suite reached it
 	// refused says, for transitions that were enabled and made no step, why not.
 	refused map[action]string
 }
@@ -155,7 +155,7 @@ func (x *Explorer) model(name string) *Model {
 // testsAtOnce bounds the size of a reply.
 const testsAtOnce = 256
 
-// Learn runs initial tests, and keeps the states, steps and arguments of those whose index
+// Learn runs tests of the suite, and keeps the states, steps and arguments of those whose index
 // is wanted. Generated tests learn from each other, so the others must run too.
 func (x *Explorer) Learn(ctx context.Context, tests int, test func(int) Case, wanted func(int) bool) error {
 	if x.Models == nil { // the first test may not live to describe them
@@ -165,10 +165,10 @@ func (x *Explorer) Learn(ctx context.Context, tests int, test func(int) Case, wa
 	}
 	for i := 0; i < tests; {
 		if x.lost >= maxInitialLosses && test(i).Test == nil {
-			x.caveat("Tests hung or ended their process so often that only %d of the %d initial ones were run.", i, tests)
+			x.caveat("Tests hung or ended their process so often that only %d of the %d generated for the suite were run.", i, tests)
 			break
 		} else if i > 0 && x.work/workPerState >= max(x.States, DefaultStates) && test(i).Test == nil {
-			x.caveat("The states are so large that only %d of the %d initial tests were run; raise --max-states, or use mbt.Distinguish.", i, tests)
+			x.caveat("The states are so large that only %d of the %d tests generated for the suite were run; raise --max-states, or use mbt.Distinguish.", i, tests)
 			break
 		}
 		cases := make([]Case, min(tests-i, testsAtOnce))

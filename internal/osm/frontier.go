@@ -8,12 +8,12 @@ import (
 
 // A frontier decides which state is explored next. For half of the limit that is the
 // shallowest. If states are left then, breadth alone would never get far, so lanes take turns:
-// one for the states of the initial tests, and one for each variable, with the states in
+// one for the states of the suite, and one for each variable, with the states in
 // which it has a value that no explored state has. So every state of a small machine gets
 // explored, however deep it lies.
 type frontier struct {
 	fresh  []*state           // found, or found again by a shorter path, and not in the lanes yet
-	lanes  []*lane            // the first has all states, and the second those of initial tests
+	lanes  []*lane            // the first has all states, and the second those of the suite
 	byName map[Variable]*lane // one with no name stands for its model's own states
 	turn   int
 }

@@ -73,10 +73,15 @@ func (in *inference) write(dir string) error {
 }
 
 func (in *inference) suite() string {
-	if in.Seeded {
-		return fmt.Sprintf("%d seeded tests (%s)", in.SuiteTests, prose.Count(in.SuiteSteps, "step"))
+	var parts []string
+	files := len(in.lone.Files)
+	if files > 0 {
+		parts = append(parts, prose.Count(files, "trace file"))
 	}
-	return fmt.Sprintf("%s (%s)", prose.Count(in.SuiteTests, "trace file"), prose.Count(in.SuiteSteps, "step"))
+	if in.Seeded {
+		parts = append(parts, prose.Count(max(in.SuiteTests-files, 0), "generated test"))
+	}
+	return fmt.Sprintf("%s (%s)", strings.Join(parts, " and "), prose.Count(in.SuiteSteps, "step"))
 }
 
 func (in *inference) summary(dir string) string {
@@ -122,14 +127,14 @@ func (in *inference) notes(dir string) []string {
 	note(inferred, "Properties inferred from %s: %d. See %s, or %s for them as Go.", in.suite(), properties, filepath.Join(dir, invariantsName), checksName)
 	note(outgrown > 0, "Outgrown among them: %d. Those only reflected the suite's own inputs, and selected no test; --all selects for those too.", outgrown)
 	note(inferred && values == 0, "The model has no variables and records no results, so only panics and errors can be seen; add mbt.Observe or mbt.Record.")
-	note(in.Seeded, "What the suite does is taken for right. Trace files in %s would take the place of the seeded one.", testdata)
+	note(in.Seeded && in.order.Seeded == 0, "What the suite does is taken for right. Trace files in %s, other than saved failures, would take the place of its generated tests.", testdata)
 	note(in.Failing != nil, "These files of the suite fail, and count only up to there: %s.", prose.List(in.Failing, 4))
-	note(in.Unvisited != nil, "The suite never completes these transitions, so nothing is known of them: %s.", prose.List(in.Unvisited, 8))
+	note(in.Unvisited != nil, "The suite never completes these transitions, so nothing is known of them: %s. --suite N adds generated tests.", prose.List(in.Unvisited, 8))
 	for _, h := range in.order.Avoid {
 		note(true, "To keep the process alive, no test took %q as step %d or later.", h.Transition, h.From)
 	}
 	note(in.TimedOut, "Time ran out after %v; --duration allows more.", in.order.Time)
-	note(in.Truncated, "More tests violate properties than are selected; a larger suite would make fewer of them new.")
+	note(in.Truncated, "More tests violate properties than are selected; a larger suite (--suite N) would make fewer of them new.")
 	note(in.Selected != nil, "To keep a test, move it into %s.", testdata)
 	return notes
 }

@@ -18,13 +18,16 @@ import (
 	"github.com/gombat/gombat/internal/osm"
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/report"
+	"github.com/gombat/gombat/internal/trace"
 )
 
-// ObserveOptions are the flags of mbtrun observe. Out, Seed, Flags.Tests and Flags.Steps count
+// ObserveOptions are the flags of mbtrun observe. Out, Seed and Flags.Steps count
 // among those of a campaign.
 type ObserveOptions struct {
 	*campaign.Options
 	MaxStates, MaxArgs int
+	// Generated is how many generated tests to add to the suite, or 0 for the default.
+	Generated int
 	// Combine names the variables of one more machine.
 	Combine                             []string
 	OnlyState, OnlyTransition, OnlyTest *regexp.Regexp
@@ -104,10 +107,11 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 	return o, nil
 }
 
-// learn runs the initial tests, and says which they were.
+// learn runs the suite, and says what it was.
 func (s *observer) learn(ctx context.Context) (suite string, err error) {
-	files, generated := s.lone.Files, int(s.Flags.Tests)
-	if len(files) == 0 {
+	files, generated := s.lone.Files, s.Generated
+	// A saved failure is not a suite.
+	if !slices.ContainsFunc(files, func(t *trace.Trace) bool { return t.Failure == "" }) {
 		generated = cmp.Or(generated, osm.DefaultTests)
 	}
 	var names []string
@@ -129,7 +133,7 @@ func (s *observer) learn(ctx context.Context) (suite string, err error) {
 		if generated > 0 {
 			names = slices.Insert(names, 0, fmt.Sprintf(`"test 1" to "test %d"`, generated))
 		}
-		err = fmt.Errorf("--only-test %q matches no initial test; they are: %s", s.OnlyTest, prose.List(names, 8))
+		err = fmt.Errorf("--only-test %q matches no test of the suite; it has: %s", s.OnlyTest, prose.List(names, 8))
 	}
 	var parts []string
 	if len(files) > 0 {
