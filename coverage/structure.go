@@ -221,7 +221,7 @@ func (s *survey) notes() []string {
 	for _, state := range s.Graph.States {
 		open := 0
 		for _, e := range state.Edges {
-			if s.counts(e) && s.Taken(e) > 0 {
+			if s.counts(e) {
 				open++
 			}
 		}

@@ -238,7 +238,6 @@ func ExampleDisable() {
 	report(m, mbt.Disable("pop"))
 	// Output:
 	// pop: unexpected error: empty
-	// If the API may return it here, declare that with Expect or Catch.
 	//   1  pop
 	// passed
 }
