@@ -233,7 +233,7 @@ func TestObserveTriesEachElementOfAPoolAndPassesOverFalseRequires(t *testing.T) 
 		`last = "": open [1/1] → last = "" in 1`,
 		`last = "": close(file="a") [1/2] → last = "a" in 2`,
 		`last = "": close(file="b") [1/2] → last = "b" in 2`)
-	mustMention(t, fmt.Sprint(machine.Gaps), `last = "a" open a Require was false`)
+	mustMention(t, fmt.Sprint(machine.Gaps), `last = "a" open Require "none" was false`)
 }
 
 func TestEachChildIsAnObjectOfItsVariablesMachine(t *testing.T) {

@@ -131,15 +131,15 @@ func (a *agenda) judge(from *state, prefix []*trace.Step, move *trace.Step, run 
 		a.add(m, choices)
 	}
 	if made.Abandoned {
-		from.refuse(actionOf(move), "a Require was false for all the arguments tried")
+		from.refuse(actionOf(move), run.Require)
 	} else {
 		a.Explorer.add(from, made, append(slices.Clip(prefix), made.Step))
 	}
 }
 
-func (s *state) refuse(a action, why string) {
+func (s *state) refuse(a action, require string) {
 	if s.refused == nil {
-		s.refused = map[action]string{}
+		s.refused = map[action][]string{}
 	}
-	s.refused[a] = why
+	s.refused[a] = appendNew(s.refused[a], require)
 }

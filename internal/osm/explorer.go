@@ -59,8 +59,8 @@ type state struct {
 	path     []*trace.Step
 	explored bool
 	initial  bool // the suite reached it
-	// refused says, for transitions that were enabled and made no step, why not.
-	refused map[action]string
+	// refused has, for transitions that were enabled, the Requires that were false.
+	refused map[action][]string
 }
 
 func (s *state) depth() int { return len(s.path) - 1 }

@@ -1,7 +1,7 @@
 package osm
 
 import (
-	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -18,6 +18,18 @@ type Gap struct {
 }
 
 const unexplored = "it was enabled only in concrete states that were not explored"
+
+// falseRequire begins the reason of a transition that was tried, and abandoned.
+const falseRequire = "Require "
+
+// partlyExplored explains the absence of a transition that is enabled in unexplored states.
+func partlyExplored(why []string) string {
+	tried := slices.DeleteFunc(slices.Clone(why), func(reason string) bool { return !strings.HasPrefix(reason, falseRequire) })
+	if len(tried) == 0 {
+		return unexplored
+	}
+	return strings.Join(tried, ", or ") + " in every try; some concrete states were not explored"
+}
 
 // survey counts the concrete states behind each state, and finds the gaps.
 func (m *Machine) survey(states map[place]*State) {
@@ -71,7 +83,7 @@ func (m *Machine) survey(states map[place]*State) {
 			case why == nil:
 				m.Gaps = append(m.Gaps, Gap{s, name, "the model has none from the states that it was in", true})
 			case slices.Contains(why, unexplored):
-				m.Gaps = append(m.Gaps, Gap{s, name, unexplored, true})
+				m.Gaps = append(m.Gaps, Gap{s, name, partlyExplored(why), true})
 			default:
 				m.Gaps = append(m.Gaps, Gap{s, name, strings.Join(why, ", or "), false})
 			}
@@ -88,8 +100,17 @@ func (a *abstraction) noteObstacles(concrete *state, instance int, obstacles map
 		}
 		for _, o := range in.Offers {
 			name := a.name(in.Ref.Model, o.Transition)
-			why := cmp.Or(o.Obstacle, concrete.refused[action{in.Ref.Model, o.Transition}], unexplored)
-			obstacles[name], enabled = appendNew(obstacles[name], why), enabled || o.Obstacle == ""
+			switch requires := concrete.refused[action{in.Ref.Model, o.Transition}]; {
+			case o.Obstacle != "":
+				obstacles[name] = appendNew(obstacles[name], o.Obstacle)
+			case requires == nil:
+				obstacles[name] = appendNew(obstacles[name], unexplored)
+			default:
+				for _, require := range requires {
+					obstacles[name] = appendNew(obstacles[name], fmt.Sprintf("%s%q was false", falseRequire, require))
+				}
+			}
+			enabled = enabled || o.Obstacle == ""
 		}
 	}
 	return enabled

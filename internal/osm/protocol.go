@@ -52,6 +52,8 @@ type Run struct {
 	// Before is the state in which the move was made. It is empty if that is the same as in
 	// the run before, as far as the variables show.
 	Before Key `json:",omitzero"`
+	// Require is the one that was false, if the move was abandoned.
+	Require string `json:",omitzero"`
 	// Aside is a failure that belongs to no step.
 	Aside string `json:",omitzero"`
 	// Lost says that the test hung, or ended its process.

@@ -15,6 +15,7 @@ import (
 type watch struct {
 	sample.Tap[string]
 	camera *camera
+	walker atomic.Pointer[walk.Walker]
 	// move is the number of the only step that matters, or 0 if all do. expected is what the
 	// last run showed before that step.
 	move     int
@@ -51,6 +52,7 @@ func (w *watch) Next(walker *walk.Walker) (*walk.Instance, *graph.Edge) {
 
 // Begin implements walk.Driver.
 func (w *watch) Begin(walker *walk.Walker) {
+	w.walker.Store(walker)
 	w.looking.Store(w.move == 0)
 	w.Tap.Begin(walker)
 }
@@ -123,6 +125,9 @@ func (w *watch) end(e *walk.Ending) (run *Run, pictures []*picture) {
 			annotate(sight.Step, s.Step)
 		}
 		run.Sights = append(run.Sights, sight)
+	}
+	if w.move > 0 && !e.Lost && len(run.Sights) > 0 && run.Sights[0].Abandoned {
+		run.Require = w.walker.Load().FalseRequire()
 	}
 	if failure != nil {
 		run.Aside = Failed(failure, nil).Message

@@ -65,6 +65,9 @@ func (r *retries) retry() bool {
 	return again
 }
 
+// FalseRequire returns the name of the Require that was last false.
+func (w *Walker) FalseRequire() string { return w.require }
+
 // abandon closes the last step, whose Require was false.
 func (w *Walker) abandon() {
 	if w.over() {
