@@ -40,8 +40,8 @@ func (m withShared) Run() int {
 // caches, and nothing of the caller's changes a campaign.
 var environment = sync.OnceValues(func() ([]string, error) {
 	env := []string{"PATH=" + os.Getenv("PATH"), "GOPROXY=off", "GOWORK=off", "GOENV=off", "GOTOOLCHAIN=local", "GORACE=atexit_sleep_ms=0"}
-	// Most of the cost of a script that builds is debug information and the tools' garbage collection.
-	env = append(env, "GOFLAGS=-gcflags=-dwarf=false -ldflags=-s", "GOGC=400")
+	// Debug information is a good part of the cost of a script that builds.
+	env = append(env, "GOFLAGS=-gcflags=-dwarf=false -ldflags=-s")
 	// Without its cache, each mbtrun would begin by compiling Graphviz.
 	if cache, err := os.UserCacheDir(); err == nil {
 		env = append(env, "XDG_CACHE_HOME="+cache)
