@@ -1,8 +1,6 @@
 package infer
 
-import (
-	"slices"
-)
+import "slices"
 
 const (
 	minText, maxText, sumText = "min(%[1]s)", "max(%[1]s)", "sum(%[1]s)"
@@ -28,7 +26,7 @@ func (p *point) addParts(c *term) {
 	if c.kind != text && !c.kind.collection() || c.source == State {
 		return
 	}
-	if len(c.from) < 2 { // a used part's length has a name
+	if !c.paired() { // a used part's length has a name
 		p.derive(length, intType, "len(%[1]s)", "", "", func(f *frame) datum {
 			if d := c.eval(f); d.present() {
 				return datum{scalar: whole(int(d.f) + len(d.s)), kind: integer}
@@ -69,11 +67,15 @@ func (p *point) addParts(c *term) {
 func (p *point) addLookups(c, x *term) {
 	// A result is explained by the state, never the other way round.
 	key := x.source != Result
-	switch k := c.kind; {
+	switch {
 	case c.stale:
 		return
-	case k == table && key && p.mayHold(c, x):
-		p.derive(element, c.typ.Elem(), "%[1]s[%[2]s]", "", hasKey, func(f *frame) datum {
+	case c.kind == table && key && p.mayHold(c, x):
+		code := ""
+		if !c.keyedByValue() {
+			code = noCode
+		}
+		p.derive(element, c.typ.Elem(), "%[1]s[%[2]s]", code, hasKey, func(f *frame) datum {
 			if d, k := c.eval(f), x.eval(f); d.listed() && k.present() {
 				if i, found := slices.BinarySearchFunc(d.elements, k.scalar, scalar.compare); found {
 					return datum{scalar: d.values[i], kind: kindOf(c.typ.Elem())}
@@ -81,7 +83,7 @@ func (p *point) addLookups(c, x *term) {
 			}
 			return datum{}
 		}, c, x)
-	case k == list && key && x.kind == integer && !p.isDatum(x) && (x.source == Arg || p.traitOf(x) != nil && p.traitOf(x).changed):
+	case c.kind == list && key && p.mayIndex(x):
 		p.derive(element, c.typ.Elem(), "%[1]s[%[2]s]", "", "0 <= %[2]s && int(%[2]s) < len(%[1]s)", func(f *frame) datum {
 			if d, i := c.eval(f), x.eval(f); d.listed() && i.present() && 0 <= i.f && i.f < d.f {
 				return datum{scalar: d.elements[i.n], kind: kindOf(c.typ.Elem())}
@@ -89,17 +91,23 @@ func (p *point) addLookups(c, x *term) {
 			return datum{}
 		}, c, x)
 	}
-	if p.mayHold(c, x) && (x.source != c.source || p.transition == anyTime) && (key || c.source == Before) {
+	// Whether one variable is in another is a question for the model's invariants.
+	apart := x.source != c.source || p.transition == anyTime
+	if p.mayHold(c, x) && apart && (key || c.source == Before) {
 		p.addMembership(c, x)
 	}
 }
 
+// keyedByValue reports whether a table's keys are found in a deep copy of it, as pointers are not.
+func (t *term) keyedByValue() bool { return !nilable(t.typ.Key()) }
+
 func (p *point) addMembership(c, x *term) {
-	code := "slices.Contains(%[1]s, %[2]s)"
-	if c.kind == table {
+	code := noCode
+	switch {
+	case c.kind == table && c.keyedByValue():
 		code = hasKey
-	} else if x.kind == opaque || !c.elementType().Comparable() {
-		code = noCode
+	case c.kind == list && c.simpleElements():
+		code = "slices.Contains(%[1]s, %[2]s)"
 	}
 	in := p.derive(predicate, boolType, "%[2]s in %[1]s", code, "", func(f *frame) datum {
 		if d, e := c.eval(f), x.eval(f); d.listed() && e.present() {

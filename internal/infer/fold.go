@@ -10,7 +10,8 @@ import (
 // fold selects a test, unless one with the same cause has been.
 func (s *study) fold(found *specimen) {
 	i := slices.IndexFunc(s.selected, func(o *specimen) bool {
-		return slices.ContainsFunc(found.violations, func(v violation) bool { return o.shows(v.cause) }) || s.primes(found, o) && s.primes(o, found)
+		alike := slices.ContainsFunc(found.violations, func(v violation) bool { return o.shows(v.cause) })
+		return alike || s.primes(found, o) && s.primes(o, found)
 	})
 	if i < 0 {
 		s.selected = append(s.selected, found)
@@ -32,7 +33,7 @@ func (s *study) fold(found *specimen) {
 func (s *study) primes(a, b *specimen) bool {
 	n := a.trace.Len()
 	// That the first step, or one more of the same, makes another possible is no sign of a fault.
-	if n < 3 || !slices.ContainsFunc(a.trace.Steps[1:n], func(s *trace.Step) bool { return s.Transition != a.trace.Steps[1].Transition }) {
+	if n < 3 || b.trace.Len() == 0 || !slices.ContainsFunc(a.trace.Steps[1:n], func(s *trace.Step) bool { return s.Transition != a.trace.Steps[1].Transition }) {
 		return false
 	}
 	own, probe := a.trace.Steps[n], b.trace.Steps[b.trace.Len()]

@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
-	"strings"
 
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/nearest"
 	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/walk"
@@ -47,32 +44,32 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	if err := p.checkDisable(p.Family, false); err != nil {
 		return nil, err
 	}
-	p.fillDefaults()
-	p.Walk = walk.Config{
-		Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout,
-		Disabled: p.disabled, Env: host.Env,
+	if p.Synctest && host.Bubble == nil {
+		return nil, errors.New("the Synctest option needs a *testing.T: use Run or Fuzz")
 	}
+	p.fillDefaults()
+	p.Walk = walk.Config{Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout, Disabled: p.disabled}
+	return p.Within(host), nil
+}
+
+// Within returns the same plan for other surroundings.
+func (p *Plan) Within(host Host) *Plan {
+	moved := *p
+	moved.Walk.Env = host.Env
 	if p.Synctest {
-		if p.Walk.Bubble = host.Bubble; host.Bubble == nil {
-			return nil, errors.New("the Synctest option needs a *testing.T: use Run or Fuzz")
-		}
+		moved.Walk.Bubble = host.Bubble
 	}
 	if p.Workers > 1 {
 		host.Env.Alone = func() error { return fmt.Errorf("it cannot be used with Workers(%d)", p.Workers) }
 	}
-	return p, nil
+	return &moved
 }
 
 func (p *Plan) fillDefaults() {
 	if p.Seed == nil {
 		p.Seed = new(rand.Uint64())
 	}
-	if p.Tests == 0 && p.Duration == 0 {
-		p.Tests, p.Duration = DefaultTests, DefaultDuration
-		if p.Exhaustive || p.Until != nil { // these end by themselves if they can
-			p.Tests = 0
-		}
-	}
+	p.FillBudget()
 	p.Tests = cmp.Or(p.Tests, math.MaxInt64)
 	p.Steps, p.MaxFailures = cmp.Or(p.Steps, DefaultSteps), max(p.MaxFailures, 1)
 	p.StepTimeout = cmp.Or(p.StepTimeout, new(DefaultStepTimeout))
@@ -80,48 +77,6 @@ func (p *Plan) fillDefaults() {
 	if p.Workers == 0 || p.Exhaustive || p.Until != nil {
 		p.Workers = 1
 	}
-}
-
-func (n Name) matches(m *graph.Model, t *graph.Transition) bool {
-	return n.Text == t.Name || n.Text == m.Name+"."+t.Name
-}
-
-func (p *Plan) disabled(m *graph.Model) []bool {
-	var off []bool
-	for _, t := range m.Transitions {
-		if slices.ContainsFunc(p.Disable, func(n Name) bool { return n.matches(m, t) }) {
-			if off == nil {
-				off = make([]bool, len(m.Transitions))
-			}
-			off[t.ID] = true
-		}
-	}
-	return off
-}
-
-// checkDisable refuses names that match nothing in the models. Unless those are
-// all there will be, it lets a name pass that may be of an undeclared child.
-func (s *Settings) checkDisable(models []*graph.Model, complete bool) error {
-	for _, n := range s.Disable {
-		var valid []string
-		ofKnownModel := !strings.Contains(n.Text, ".")
-		for _, m := range models {
-			ofKnownModel = ofKnownModel || strings.HasPrefix(n.Text, m.Name+".")
-			for _, t := range m.Transitions {
-				valid = append(valid, t.Name, m.Name+"."+t.Name)
-			}
-		}
-		if !slices.Contains(valid, n.Text) && (ofKnownModel || complete) {
-			hint := cmp.Or(nearest.Hint(n.Text, valid), `; for a child that Children does not declare, write "model.transition"`)
-			return fmt.Errorf("%s: Disable: there is no transition %q%s", n.Pos.Short(), n.Text, hint)
-		}
-	}
-	return nil
-}
-
-// CheckDisable refuses, after a whole run, the names that have matched nothing.
-func (s *Settings) CheckDisable(counts *tally.Counts) error {
-	return s.checkDisable(Graphs(counts), true)
 }
 
 // NoCounts returns the counts of no test, in which declared children show.

@@ -78,6 +78,12 @@ func (c *Choice) Float() (v, lo, hi float64) {
 // IsText reports whether the value is in Text.
 func (c *Choice) IsText() bool { return c.Kind == Bytes || c.Kind == String }
 
+// IsInteger reports whether the value is an Int or a Uint.
+func (c *Choice) IsInteger() bool { return c.Kind == Int || c.Kind == Uint }
+
+// IsPick reports whether the value is the position of an element.
+func (c *Choice) IsPick() bool { return c.Kind == Pick || c.Kind == Pooled }
+
 // Holds reports whether the integer n lies within the bounds.
 func (c *Choice) Holds(n uint64) bool { return n-c.Lo <= c.Hi-c.Lo }
 
@@ -169,10 +175,17 @@ func (c *Choice) Value() any {
 	return c.Text
 }
 
+// pooledWidth is how much of an element of a pool is shown.
+const pooledWidth = 40
+
 // String shows the value to a reader.
 func (c *Choice) String() string {
 	switch {
 	case c.Kind == Pooled && c.Text != "":
+		// The step says which element it is, so the insides of a handle would only hide that.
+		if letters := []rune(c.Text); len(letters) > pooledWidth {
+			return fmt.Sprintf("%s… (from %v)", string(letters[:pooledWidth]), c.Origin)
+		}
 		return fmt.Sprintf("%s (from %v)", c.Text, c.Origin)
 	case c.Kind == Pick && c.Text == "":
 		return fmt.Sprintf("[%d]", c.Num)
