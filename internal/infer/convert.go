@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	wholestate "github.com/gombat/gombat/internal/osm/linear"
+	wholestate "github.com/gombat/gombat/internal/linear"
 	"github.com/gombat/gombat/internal/value"
 	"github.com/gombat/gombat/internal/walk"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/osm/linear"
+	"github.com/gombat/gombat/internal/linear"
 	"github.com/gombat/gombat/internal/value"
 	"github.com/gombat/gombat/internal/walk"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gombat/gombat/internal/osm/linear"
+	"github.com/gombat/gombat/internal/linear"
 	"github.com/gombat/gombat/internal/prose"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/gombat/gombat/internal/osm/linear"
+	"github.com/gombat/gombat/internal/linear"
 )
 
 func sum(v any) [32]byte {
