@@ -80,9 +80,9 @@ func TestSetsHaveSeparateMedians(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tuning, heldOut, _ := strings.Cut(out.String(), "## The held-out set")
+	tuning, second, _ := strings.Cut(out.String(), "## The second set")
 	wantLines(t, tuning, "## The tuning set", "| removal | 100 | 3 | 3 | 0% | 68% | 0 of 2 | 0 of 4 | 0.0 |")
-	wantLines(t, heldOut, "| removal | 100 | 9 | 3 | 0% | 68% | 0 of 1 | 0 of 2 | 0.0 |")
+	wantLines(t, second, "| removal | 100 | 9 | 3 | 0% | 68% | 0 of 1 | 0 of 2 | 0.0 |")
 }
 
 func wantLines(t *testing.T, text string, lines ...string) {

@@ -1,6 +1,6 @@
 // Command infer measures how many tests mbtrun infer selects on data structures with planted
 // faults, and how many of those reveal a fault. It prints Markdown tables for the tuning set
-// and for the held-out set, with the medians of Xie and Notkin's "Tool-Assisted Unit Test
+// and for the second set, with the medians of Xie and Notkin's "Tool-Assisted Unit Test
 // Selection Based on Operational Violations" (ASE 2003). In the benchmarks module:
 //
 //	go run ./infer

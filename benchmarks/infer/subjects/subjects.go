@@ -14,9 +14,9 @@ type Set string
 const (
 	// Tuning has the subjects that the rules of inference were tuned on, so its figures flatter.
 	Tuning Set = "tuning"
-	// HeldOut has subjects that were written without sight of those rules or of their
-	// results. Its figures are fair only as long as no rule is tuned on it.
-	HeldOut Set = "held-out"
+	// Second has subjects that were written without sight of those rules. Two rules have been
+	// narrowed in view of them, so it is no longer a clean test either.
+	Second Set = "second"
 )
 
 // A Subject is a data structure with its model.
@@ -44,14 +44,14 @@ func All() []Subject {
 		{"Cache", Tuning, []string{"update-evicts", "update-stays-old"}, cacheModel},
 		{"Account", Tuning, []string{"negative-deposit", "fee-not-covered", "undo-repeats"}, accountModel},
 
-		{"Trie", HeldOut, []string{"prefix-is-removed", "prunes-short-words"}, trieModel},
-		{"GapBuffer", HeldOut, []string{"grows-once", "delete-past-end", "first-line-break"}, gapBufferModel},
-		{"TokenBucket", HeldOut, []string{"idle-time-banked", "rate-retroactive"}, tokenBucketModel},
-		{"IntervalSet", HeldOut, []string{"nested-shrinks", "empty-remnant"}, intervalSetModel},
-		{"Inventory", HeldOut, []string{"write-off-reserved", "cancel-shipped"}, inventoryModel},
-		{"Session", HeldOut, []string{"failures-add-up", "pending-survive", "read-only-sticks"}, sessionModel},
-		{"MovingAverage", HeldOut, []string{"peak-from-zero", "shrink-drops-one"}, movingAverageModel},
-		{"BitSet", HeldOut, []string{"next-keeps-offset"}, bitSetModel},
+		{"Trie", Second, []string{"prefix-is-removed", "prunes-short-words"}, trieModel},
+		{"GapBuffer", Second, []string{"grows-once", "delete-past-end", "first-line-break"}, gapBufferModel},
+		{"TokenBucket", Second, []string{"idle-time-banked", "rate-retroactive"}, tokenBucketModel},
+		{"IntervalSet", Second, []string{"nested-shrinks", "empty-remnant"}, intervalSetModel},
+		{"Inventory", Second, []string{"write-off-reserved", "cancel-shipped"}, inventoryModel},
+		{"Session", Second, []string{"failures-add-up", "pending-survive", "read-only-sticks"}, sessionModel},
+		{"MovingAverage", Second, []string{"peak-from-zero", "shrink-drops-one"}, movingAverageModel},
+		{"BitSet", Second, []string{"next-keeps-offset"}, bitSetModel},
 	}
 }
 
