@@ -38,7 +38,7 @@ A selected test is something to look at, not a failure: the exit status is 0.`,
 		func(o *campaign.Options, list []string) { o.Build.CoverPackages = list })
 	s.defineSuite("20 to 200", &order.Seeded)
 	define(s, "tests", "generate `N` tests in each round (default 10000)", asNumber(1, math.MaxInt32), func(_ *campaign.Options, n uint64) { order.Tests = int64(n) })
-	define(s, "steps", "give each at most `N` steps (default 32)", asNumber(1, math.MaxInt32),
+	define(s, "steps", "make at most `N` steps in a generated test (default 32)", asNumber(1, math.MaxInt32),
 		func(o *campaign.Options, n uint64) { order.Steps, o.Flags.Steps = int(n), int(n) })
 	define(s, "rounds", "add the selected tests to the suite and go again, for `N` rounds at most (default 3)", asNumber(1, math.MaxInt32),
 		func(_ *campaign.Options, n uint64) { order.Rounds = int(n) })
