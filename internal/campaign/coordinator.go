@@ -51,7 +51,7 @@ func (c *coordinator) coordinate(parent context.Context, workers int) error {
 	}
 	begun := c.Log.Info().Int("runs", len(c.state.Runs)).Int("workers", workers).Str("seed", fmt.Sprint(c.state.Seed))
 	if done := c.progress().Tests; done > 0 {
-		begun = begun.Int64("done", done)
+		begun = begun.Int64("tests", done)
 	}
 	begun.Msg("running")
 	ctx, fail := context.WithCancelCause(parent)
