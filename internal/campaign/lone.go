@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,7 +30,7 @@ type Lone struct {
 }
 
 // OpenLone builds the tests, and returns the one run that the options select. If they
-// select several, a model's name can tell those apart.
+// select several, a model's name can tell those apart. The options must have a seed.
 func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger) (l *Lone, err error) {
 	scratch, err := os.MkdirTemp("", "mbtrun")
 	if err != nil {
@@ -42,7 +41,7 @@ func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger)
 			err = errors.Join(err, os.RemoveAll(scratch))
 		}
 	}()
-	state, err := prepare(ctx, o, scratch, *cmp.Or(o.Seed, new(rand.Uint64())), log)
+	state, err := prepare(ctx, o, scratch, *o.Seed, log)
 	if err != nil {
 		return nil, err
 	}

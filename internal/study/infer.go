@@ -43,7 +43,7 @@ func Infer(ctx context.Context, lone *campaign.Lone, order infer.Order, dir stri
 // the next worker keeps away from it.
 func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 	var fatal []infer.Selected
-	for in.Report == nil {
+	for {
 		f, err := in.attempt(ctx)
 		if err != nil {
 			return err
