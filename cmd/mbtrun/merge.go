@@ -10,7 +10,7 @@ import (
 	"github.com/gombat/gombat/internal/prose"
 )
 
-// maxNamed is how many shards or folders a message names; summary.json has all.
+// maxNamed is how many folders a message names.
 const maxNamed = 50
 
 func mergeCommand() *cobra.Command {
@@ -36,11 +36,7 @@ unfinished, the reports are written all the same, and the exit status is 2.`,
 			fmt.Fprintln(cmd.ErrOrStderr(), "mbtrun: there is no campaign in", prose.Line(prose.List(empty, maxNamed)))
 		}
 		if !state.Complete {
-			missing := make([]campaign.Shard, len(state.Missing))
-			for i, index := range state.Missing {
-				missing[i] = campaign.Shard{Index: index, Count: state.Shard.Count}
-			}
-			return fmt.Errorf("the merge is incomplete; missing or unfinished shards: %s", prose.List(missing, maxNamed))
+			return errors.New(state.Lack())
 		}
 		if !state.Passed() {
 			return errFailed

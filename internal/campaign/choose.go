@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,23 +24,18 @@ const maxChoices = 30
 // that it declares. It runs no test of the model. If model is not empty, only runs with a
 // model or child of that name count.
 func DeclaredModel(ctx context.Context, o *Options, model string, log zerolog.Logger) (_ *report.Run, err error) {
-	scratch, err := os.MkdirTemp("", "mbtrun")
+	bench, err := openWorkbench(ctx, o, log)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	s, err := prepare(ctx, o, scratch, 0, log)
-	if err != nil {
-		return nil, err
-	}
-	for _, r := range s.Runs {
-		worker := remote.Worker{Target: r.target, Journal: filepath.Join(scratch, "journal")}
-		if r.Counts, err = worker.Models(ctx); err != nil {
+	defer func() { err = errors.Join(err, bench.close()) }()
+	for _, r := range bench.Runs {
+		if r.Counts, err = bench.worker(r).Models(ctx); err != nil {
 			return nil, err
 		}
 	}
 	// Tests that run the same models give the same graph.
-	return choose(s.Runs, model, func(a, b *Run) bool {
+	return choose(bench.Runs, model, func(a, b *Run) bool {
 		return slices.EqualFunc(a.modelsNamed(model), b.modelsNamed(model), func(a, b *tally.Model) bool {
 			return a.Graph.Signature == b.Graph.Signature && slices.Equal(a.Disabled, b.Disabled)
 		})

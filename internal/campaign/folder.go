@@ -8,16 +8,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/gombat/gombat/internal/store"
 	"github.com/gombat/gombat/internal/trace"
-	"github.com/gombat/gombat/internal/value"
 )
 
 // The names in a campaign's folder.
@@ -65,16 +62,6 @@ func openFolder(dir string) (*folder, error) {
 func (f *folder) scratch() string { return filepath.Join(f.dir, scratchName) }
 
 func (f *folder) close() error { return errors.Join(os.RemoveAll(f.scratch()), f.lock.Close()) }
-
-// traceFile returns the path of a failure's trace within the folder. It depends on the
-// group alone, so a better trace replaces a worse one.
-func (r *Run) traceFile(f *Failure) string {
-	id := value.HashString(fmt.Sprint(f.Identity))
-	for _, part := range []string{r.Package, r.Test, r.Model, fmt.Sprint(r.Nth)} {
-		id = value.Mix(id, value.HashString(part))
-	}
-	return path.Join(failuresName, fmt.Sprintf("%s-%s-%08x.yaml", store.Name(strings.ReplaceAll(r.Test, "/", "-")), f.Kind, uint32(id)))
-}
 
 // A snapshot is what is to be written of a state. Making it is quick, and needs the state
 // to hold still; writing it is neither.

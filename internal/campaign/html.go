@@ -2,10 +2,8 @@ package campaign
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
-	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/report"
 )
 
@@ -16,10 +14,8 @@ const hurriedCounters = 30_000
 // html returns report.html.
 func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 	c := &report.Campaign{Complete: s.Complete, Interrupted: !s.Complete && !s.Merged, Elapsed: s.Elapsed}
-	if c.Interrupted {
-		c.Caveats = append(c.Caveats, "The campaign was interrupted, so its gates were not checked. --resume goes on from here.")
-	} else if !s.Complete {
-		c.Caveats = append(c.Caveats, fmt.Sprintf("Gates were not checked. Of %d shards, these are missing or unfinished: %s.", s.Shard.Count, prose.List(s.Missing, maxMissingNamed)))
+	if !s.Complete {
+		c.Caveats = append(c.Caveats, "Gates were not checked, because "+s.Lack()+".")
 	}
 	if s.loneShard() {
 		c.Shard = s.Shard.String()

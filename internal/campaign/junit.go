@@ -8,9 +8,6 @@ import (
 	"github.com/gombat/gombat/internal/report"
 )
 
-// maxMissingNamed is how many missing shards junit.xml names; summary.json has all.
-const maxMissingNamed = 50
-
 // junit returns junit.xml. Each run is one test case, whatever it found, so that a CI
 // server can tell since when it fails and when it was mended.
 func (s *State) junit(dir, built string) ([]byte, error) {
@@ -36,11 +33,7 @@ func (s *State) junit(dir, built string) ([]byte, error) {
 	}
 	// Without this, a campaign that was cut short would show as one that passed.
 	if !s.Complete {
-		why := "the campaign was interrupted; --resume goes on from here"
-		if s.Merged {
-			why = fmt.Sprintf("the merge is incomplete; of %d shards, these are missing or unfinished: %s", s.Shard.Count, prose.List(s.Missing, maxMissingNamed))
-		}
-		cases = append(cases, report.TestCase{Package: "mbtrun", Name: "campaign" + shard, Error: &report.Problem{Type: "incomplete", Message: why}})
+		cases = append(cases, report.TestCase{Package: "mbtrun", Name: "campaign" + shard, Error: &report.Problem{Type: "incomplete", Message: s.Lack()}})
 	}
 	return report.JUnit(cases, s.Elapsed)
 }

@@ -1,22 +1,17 @@
 package campaign
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/rs/zerolog"
 
 	"github.com/gombat/gombat/internal/remote"
 	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
-	"github.com/gombat/gombat/internal/walk"
-	"github.com/gombat/gombat/internal/wire"
 )
 
 // A Lone is one run outside a campaign, for a command that studies a single model.
@@ -31,28 +26,30 @@ type Lone struct {
 
 // OpenLone builds the tests, and returns the one run that the options select. If they
 // select several, a model's name can tell those apart. The options must have a seed.
-func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger) (l *Lone, err error) {
-	scratch, err := os.MkdirTemp("", "mbtrun")
+func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger) (*Lone, error) {
+	bench, err := openWorkbench(ctx, o, log)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, os.RemoveAll(scratch))
-		}
-	}()
-	state, err := prepare(ctx, o, scratch, *o.Seed, log)
-	if err != nil {
-		return nil, err
-	}
-	r, err := onlyRun(state.Runs, model)
+	r, err := onlyRun(bench.Runs, model)
 	if err == nil {
-		err = state.readTraceFiles()
+		err = bench.readTraceFiles()
 	}
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, bench.close())
 	}
-	return &Lone{r, &remote.Worker{Target: r.target, Journal: filepath.Join(scratch, "journal")}, r.files, scratch}, nil
+	return &Lone{r, bench.worker(r), r.files, bench.scratch}, nil
+}
+
+// Close ends the worker, and removes the scratch folder.
+func (l *Lone) Close(ctx context.Context) error {
+	l.Worker.Close(ctx)
+	return os.RemoveAll(l.Scratch)
+}
+
+// Minimize shrinks a finding, as a campaign would.
+func (l *Lone) Minimize(ctx context.Context, found *runner.Finding) (*Failure, error) {
+	return minimize(ctx, l.Worker, found, nil)
 }
 
 func onlyRun(all []*Run, model string) (*Run, error) {
@@ -65,24 +62,4 @@ func onlyRun(all []*Run, model string) (*Run, error) {
 		return runs[0], nil
 	}
 	return nil, severalModels(runs)
-}
-
-// Close ends the worker, and removes the scratch folder.
-func (l *Lone) Close(ctx context.Context) error {
-	l.Worker.Close(ctx)
-	return os.RemoveAll(l.Scratch)
-}
-
-// Minimize shrinks a failure that hangs or ends its process, with a fresh one for each replay.
-func (l *Lone) Minimize(ctx context.Context, f *runner.Finding) error {
-	var problem error
-	runner.Minimize(f, func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
-		l.Worker.Close(ctx)
-		done, _, err := replayIn(ctx, l.Worker, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, true)
-		if problem = cmp.Or(problem, err); err != nil {
-			return nil, nil
-		}
-		return done.Failure, done.Trace
-	}, nil, func() bool { return problem != nil || ctx.Err() != nil })
-	return cmp.Or(problem, ctx.Err())
 }

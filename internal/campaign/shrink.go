@@ -18,9 +18,30 @@ import (
 	"github.com/gombat/gombat/internal/wire"
 )
 
-// shrink gives a finding its final form. The replays run in the worker's process; for a
-// failure that ends a process, each in a fresh one.
+// shrink gives a finding its final form.
 func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, found *runner.Finding) error {
+	var models []*graph.Model
+	c.locked(func() { models = runner.Graphs(r.allCounts()) })
+	f, err := minimize(ctx, w, found, models)
+	if err != nil {
+		return err
+	}
+	var known bool // an earlier test with the same failure may turn up later, and replaces it
+	c.locked(func() {
+		known = slices.ContainsFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test != untraced })
+		r.keep(f)
+		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
+	})
+	if !known {
+		c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Int("steps", f.Trace.Len()).
+			Str("file", source.Pos(filepath.Join(c.folder.dir, r.traceFile(f))).Short()).Msg(prose.Line(f.Headline()))
+	}
+	return nil
+}
+
+// minimize shrinks a finding by replays in a worker's process; for a failure that ends a
+// process, each in a fresh one.
+func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model) (*Failure, error) {
 	f := &Failure{Finding: *found}
 	fatal := f.Kind == tb.Crash || f.Kind == tb.Race || f.Kind == tb.Memory
 	careful := fatal || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
@@ -42,23 +63,8 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 		}
 		return done.Failure, done.Trace
 	}
-	var models []*graph.Model
-	c.locked(func() { models = runner.Graphs(r.allCounts()) })
 	runner.Minimize(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
-	if err := cmp.Or(problem, ctx.Err()); err != nil {
-		return err
-	}
-	var known bool // an earlier test with the same failure may turn up later, and replaces it
-	c.locked(func() {
-		known = slices.ContainsFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test != untraced })
-		r.keep(f)
-		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
-	})
-	if !known {
-		c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Int("steps", f.Trace.Len()).
-			Str("file", source.Pos(filepath.Join(c.folder.dir, r.traceFile(f))).Short()).Msg(prose.Line(f.Headline()))
-	}
-	return nil
+	return f, cmp.Or(problem, ctx.Err())
 }
 
 // replayIn runs a replay, and turns a death into its failure. For one that records all, it

@@ -1,64 +1,43 @@
 package guardcov
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/gombat/gombat/internal/child"
+	"github.com/gombat/gombat/internal/gocmd"
 	"github.com/gombat/gombat/internal/prose"
 )
 
 // maxPanics is how many times a package's tests are run again without one that panicked.
 const maxPanics = 5
 
-type goTool struct {
+// A job is one call of Measure.
+type job struct {
 	Options
-	scratch string
-}
-
-// environment keeps temporary files, those of tests too, where they go even after a kill.
-func (g goTool) environment() []string {
-	return append(os.Environ(), "PWD="+g.Dir, "GOTMPDIR="+g.scratch, "TMPDIR="+g.scratch)
-}
-
-func (g goTool) buildFlags() []string {
-	if len(g.Tags) == 0 {
-		return nil
-	}
-	return []string{"-tags=" + strings.Join(g.Tags, ",")}
-}
-
-func (g goTool) run(ctx context.Context, verb string, args ...string) (stdout, stderr string, err error) {
-	cmd := exec.CommandContext(ctx, "go", slices.Concat([]string{verb}, g.buildFlags(), args)...)
-	child.Bind(cmd)
-	var out, problems bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.Dir, g.environment(), &out, &problems
-	err = cmd.Run()
-	return out.String(), problems.String(), cmp.Or(ctx.Err(), err)
+	tool gocmd.Tool
 }
 
 // test runs the tests, adds their counts to a profile, and their failures to a report.
-func (g goTool) test(ctx context.Context, guarded []guardedPackage, counts profile, r *Report) error {
-	patterns := g.Patterns
-	if len(g.TestedBy) > 0 {
-		patterns = g.TestedBy
+func (j job) test(ctx context.Context, guarded []guardedPackage, counts profile, r *Report) error {
+	patterns := j.Patterns
+	if len(j.TestedBy) > 0 {
+		patterns = j.TestedBy
 	}
-	listed, problems, err := g.run(ctx, "list", append([]string{"-f={{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}"}, patterns...)...)
+	const withTests = "-f={{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}"
+	listed, err := j.tool.Output(ctx, slices.Concat([]string{"list", withTests}, gocmd.TagFlags(j.Tags), patterns)...)
 	if err != nil {
-		return fmt.Errorf("go list: %w\n%s", err, strings.TrimSpace(problems))
+		return err
 	}
 	// It is not asked for -json or -v: what package testing does for those would be counted
 	// among the calls of bytes and strings.
-	flags := []string{"-count=1", "-vet=off", "-covermode=atomic", "-run=" + g.Run}
+	flags := []string{"-count=1", "-vet=off", "-covermode=atomic", "-run=" + j.Run}
 	var covered []string
 	for _, p := range guarded {
 		covered = append(covered, p.PkgPath)
@@ -68,21 +47,21 @@ func (g goTool) test(ctx context.Context, guarded []guardedPackage, counts profi
 	}
 	var results []result
 	if tested := strings.Fields(listed); len(tested) > 0 {
-		if results, err = g.testOnce(ctx, flags, tested, counts); err != nil {
+		if results, err = j.testOnce(ctx, flags, tested, counts); err != nil {
 			return err
 		}
 	}
 	if !slices.ContainsFunc(results, result.ranTests) {
 		where := strings.Join(patterns, " ")
-		if g.Run != "" {
-			return fmt.Errorf("no test in %s matches --run %s; if the test is in another package, name that with --tested-by", where, prose.ShellWord(g.Run))
-		} else if len(g.TestedBy) > 0 {
+		if j.Run != "" {
+			return fmt.Errorf("no test in %s matches --run %s; if the test is in another package, name that with --tested-by", where, prose.ShellWord(j.Run))
+		} else if len(j.TestedBy) > 0 {
 			return fmt.Errorf("--tested-by: there are no tests in %s", where)
 		}
 		r.note("there are no tests in %s; --tested-by takes those of other packages", where)
 	}
 	for _, res := range results {
-		if err := g.salvage(ctx, flags, res, counts, r); err != nil {
+		if err := j.salvage(ctx, flags, res, counts, r); err != nil {
 			return err
 		}
 	}
@@ -91,7 +70,7 @@ func (g goTool) test(ctx context.Context, guarded []guardedPackage, counts profi
 
 // salvage reports a package that failed. A test that panics takes the counts of the whole
 // process with it, so the others are run again without it.
-func (g goTool) salvage(ctx context.Context, flags []string, res result, counts profile, r *Report) error {
+func (j job) salvage(ctx context.Context, flags []string, res result, counts profile, r *Report) error {
 	var skipped []string
 	for res.failed {
 		r.Failures += res.output
@@ -104,7 +83,7 @@ func (g goTool) salvage(ctx context.Context, flags []string, res result, counts 
 			return nil
 		}
 		skipped = append(skipped, culprit)
-		again, err := g.testOnce(ctx, slices.Concat(flags, []string{"-skip=^(" + strings.Join(skipped, "|") + ")$"}), []string{res.pkg}, counts)
+		again, err := j.testOnce(ctx, slices.Concat(flags, []string{"-skip=^(" + strings.Join(skipped, "|") + ")$"}), []string{res.pkg}, counts)
 		if err != nil {
 			return err
 		}
@@ -117,9 +96,9 @@ func (g goTool) salvage(ctx context.Context, flags []string, res result, counts 
 }
 
 // testOnce returns a result for each package, or an error if some could not be run.
-func (g goTool) testOnce(ctx context.Context, flags, tested []string, counts profile) ([]result, error) {
-	file := filepath.Join(g.scratch, "profile")
-	out, problems, err := g.run(ctx, "test", slices.Concat(flags, []string{"-coverprofile=" + file}, tested)...)
+func (j job) testOnce(ctx context.Context, flags, tested []string, counts profile) ([]result, error) {
+	file := filepath.Join(j.tool.Scratch, "profile")
+	out, problems, err := j.tool.Run(ctx, slices.Concat([]string{"test", "-coverprofile=" + file}, gocmd.TagFlags(j.Tags), flags, tested)...)
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return nil, fmt.Errorf("go test: %w", err)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/gombat/gombat/internal/gocmd"
 	"github.com/gombat/gombat/internal/prose"
 )
 
@@ -75,8 +76,8 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
 		return nil, err
 	}
-	g := goTool{o, scratch}
-	prog, err := g.load(ctx)
+	j := job{o, gocmd.Tool{Dir: o.Dir, Scratch: scratch}}
+	prog, err := j.load(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +88,7 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 		r.note("only test files are in %s, and guards are not looked for in those; name the SUT's package, as in: mbtrun preconditions --tested-by %s PACKAGE", tests, prose.ShellWord(tests))
 	}
 	if o.Profiles == nil {
-		err = g.test(ctx, guarded, counts, r)
+		err = j.test(ctx, guarded, counts, r)
 	} else {
 		err = r.noteAbsent(guarded, counts)
 	}

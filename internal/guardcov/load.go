@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/gombat/gombat/internal/gocmd"
 )
 
 // A program is the named packages with all that they import. The imports are read from
@@ -51,15 +54,15 @@ func (m *memo[V]) get(answer func() V) V {
 	return m.value
 }
 
-func (g goTool) load(ctx context.Context) (*program, error) {
+func (j job) load(ctx context.Context) (*program, error) {
 	roots, err := packages.Load(&packages.Config{
-		Mode: packages.LoadAllSyntax, Context: ctx, Dir: g.Dir, Env: g.environment(), BuildFlags: g.buildFlags(),
-	}, g.Patterns...)
+		Mode: packages.LoadAllSyntax, Context: ctx, Dir: j.Dir, Env: append(os.Environ(), j.tool.Env()...), BuildFlags: gocmd.TagFlags(j.Tags),
+	}, j.Patterns...)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return nil, fmt.Errorf("loading %s: %w", strings.Join(g.Patterns, " "), err)
+		return nil, fmt.Errorf("loading %s: %w", strings.Join(j.Patterns, " "), err)
 	}
 	if len(roots) == 0 {
-		return nil, fmt.Errorf("no package matches %s", strings.Join(g.Patterns, " "))
+		return nil, fmt.Errorf("no package matches %s", strings.Join(j.Patterns, " "))
 	}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return cmp.Compare(a.PkgPath, b.PkgPath) })
 	prog := &program{roots: roots, callees: map[types.Object]*function{}}

@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/gombat/gombat/internal/child"
 	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/tally"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/wire"
@@ -67,103 +62,6 @@ func (w *Worker) mourn(ctx context.Context, p *process, careful bool, frozen tim
 	}
 	d.Output = replayOutput(output)
 	return nil, d, nil
-}
-
-// An autopsy reads the runtime's report on a worker.
-type autopsy struct {
-	wire.Hello
-	target *Target
-}
-
-func (a autopsy) read(report string) tb.Failure {
-	headline, _, _ := strings.Cut(report, "\n")
-	if strings.HasPrefix(headline, "WARNING") {
-		return a.race(report)
-	}
-	f := tb.Failure{Identity: tb.Identity{Kind: tb.Crash}, Message: headline}
-	goroutines := source.ParseDump(report)
-	if headline == wire.OverLimit {
-		f.Kind, f.Message = tb.Memory, fmt.Sprintf("the process passed its memory limit of %s", humanize.IBytes(a.target.Orders.MemoryLimit))
-	} else {
-		goroutines = goroutines[:min(1, len(goroutines))] // the one that crashed comes first
-	}
-	for _, g := range goroutines {
-		stack, own := a.users(g.Stack)
-		if len(own) == 0 || f.Kind == tb.Memory && slices.ContainsFunc(stack, isTestRunner) {
-			continue
-		}
-		if f.Stack = a.show(stack); f.Kind == tb.Crash {
-			f.Pos = own[0]
-		}
-		if strings.Contains(headline, "stack overflow") {
-			f.Pos = recurring(own)
-		}
-		break
-	}
-	return f
-}
-
-func isTestRunner(f source.Frame) bool { return strings.HasPrefix(f.Function, "testing.") }
-
-// users returns a stack without the engine's frames, and the positions in it that are
-// not in the standard library.
-func (a autopsy) users(stack source.Stack) (shown source.Stack, own []source.Pos) {
-	for _, f := range stack {
-		rest, ours := strings.CutPrefix(string(f.Pos), a.ModuleRoot)
-		if ours && source.InEngine(rest) {
-			continue
-		}
-		if shown = append(shown, f); a.StandardRoot == "" || !strings.HasPrefix(string(f.Pos), a.StandardRoot) {
-			own = append(own, f.Pos)
-		}
-	}
-	return shown, own
-}
-
-func (a autopsy) show(stack source.Stack) string {
-	for i := range stack {
-		stack[i].Pos = a.target.Package.Roots.Pos(stack[i].Pos)
-	}
-	return stack.String()
-}
-
-// recurring returns the same position for an endless recursion, wherever in its cycle
-// the stack happened to run out.
-func recurring(positions []source.Pos) source.Pos {
-	sorted := slices.Sorted(slices.Values(positions))
-	for i := 2; i < len(sorted); i++ {
-		if sorted[i] == sorted[i-2] {
-			return sorted[i]
-		}
-	}
-	return positions[0]
-}
-
-var (
-	raceAccess = regexp.MustCompile(`(?m)^((?:Previous )?(?i:atomic )?(?i:read|write)) at .*:\n((?:  .*\n)+)`)
-	raceFrame  = regexp.MustCompile(`(?m)^  (\S.*)\(\)\n +(.*:\d+)`)
-)
-
-// race reads the race detector's report. A race is known by the lesser of its two lines,
-// since either access may come first.
-func (a autopsy) race(report string) tb.Failure {
-	f := tb.Failure{Identity: tb.Identity{Kind: tb.Race}, Message: "data race"}
-	var stacks []string
-	for _, access := range raceAccess.FindAllStringSubmatch(report, 2) {
-		var stack source.Stack
-		for _, frame := range raceFrame.FindAllStringSubmatch(access[2], -1) {
-			if !strings.HasPrefix(frame[1], "runtime.") {
-				stack = append(stack, source.Frame{Function: frame[1], Pos: source.Pos(frame[2])})
-			}
-		}
-		shown, own := a.users(stack)
-		if len(own) > 0 {
-			f.Pos = min(cmp.Or(f.Pos, own[0]), own[0])
-		}
-		stacks = append(stacks, strings.ToLower(access[1])+":\n"+a.show(shown))
-	}
-	f.Stack = strings.Join(stacks, "\n\n")
-	return f
 }
 
 // relocate makes the positions of a reply's failures portable.

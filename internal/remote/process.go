@@ -160,6 +160,19 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 	}
 }
 
+// Investigate is Call for a caller that needs the steps of a death. Care is slow, so a
+// request without it is repeated with it only once the process has died. If the second
+// process survives, its reply is returned beside the first one's death.
+func (w *Worker) Investigate(ctx context.Context, r wire.Request) (*wire.Reply, *Death, error) {
+	reply, first, err := w.Call(ctx, r)
+	if first == nil || r.Careful {
+		return reply, first, err
+	}
+	r.Careful = true
+	reply, second, err := w.Call(ctx, r)
+	return reply, cmp.Or(second, first), err
+}
+
 // Kill ends the process, if there is one, at once.
 func (w *Worker) Kill() {
 	if w.p != nil {

@@ -12,7 +12,6 @@ import (
 	"github.com/gombat/gombat/internal/campaign"
 	"github.com/gombat/gombat/internal/infer"
 	"github.com/gombat/gombat/internal/prose"
-	"github.com/gombat/gombat/internal/runner"
 	"github.com/gombat/gombat/internal/wire"
 )
 
@@ -53,7 +52,7 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 		last := f.Trace.Steps[f.Trace.Len()]
 		hazard := infer.Hazard{Model: last.By.Model, Transition: last.Transition, From: f.Trace.Completed().Len()}
 		if f.Trace.Len() == 0 || len(in.order.Avoid) == maxHazards || slices.Contains(in.order.Avoid, hazard) {
-			return fmt.Errorf("nothing can be inferred, since the tests keep ending their process; mend this failure, or Disable its transition:\n\n%s", (&campaign.Failure{Finding: *f}).Text())
+			return fmt.Errorf("nothing can be inferred, since the tests keep ending their process; mend this failure, or Disable its transition:\n\n%s", f.Text())
 		}
 		log.Warn().Str("kind", string(f.Kind)).Str("transition", last.Transition).Msg(prose.Line(f.Headline()) + "; starting again, and keeping away from that")
 		if in.order.Avoid = append(in.order.Avoid, hazard); !slices.ContainsFunc(fatal, func(s infer.Selected) bool { return s.Failure.Identity == f.Identity }) {
@@ -77,24 +76,18 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 }
 
 // attempt gets the report, or returns the shrunk test that kept the worker from making it.
-func (in *inference) attempt(ctx context.Context) (*runner.Finding, error) {
-	// Only a careful worker leaves the steps that killed it, and it is slower.
-	for careful := false; ; careful = true {
-		reply, death, err := in.lone.Worker.Call(ctx, wire.Request{Infer: &in.order, Careful: careful})
-		switch {
-		case err != nil:
-			return nil, err
-		case death != nil && careful:
-			f := death.Finding()
-			return f, in.lone.Minimize(ctx, f)
-		case death != nil:
-		case reply.Inferred.Hung != nil:
-			f := reply.Inferred.Hung
-			f.Pos = in.lone.Roots.Pos(f.Pos)
-			return f, in.lone.Minimize(ctx, f)
-		default:
-			in.Report = reply.Inferred
-			return nil, nil
-		}
+func (in *inference) attempt(ctx context.Context) (*campaign.Failure, error) {
+	reply, death, err := in.lone.Worker.Investigate(ctx, wire.Request{Infer: &in.order})
+	switch {
+	case err != nil:
+		return nil, err
+	case reply == nil:
+		return in.lone.Minimize(ctx, death.Finding())
+	case reply.Inferred.Hung != nil:
+		hung := reply.Inferred.Hung
+		hung.Pos = in.lone.Roots.Pos(hung.Pos)
+		return in.lone.Minimize(ctx, hung)
 	}
+	in.Report = reply.Inferred
+	return nil, nil
 }

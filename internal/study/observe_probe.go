@@ -29,28 +29,24 @@ func (s *observer) showProgress() {
 	}
 }
 
-// probe has the worker answer a request. A death becomes the failure of the step that caused
-// it, which a second and careful try finds out.
+// probe has the worker answer a request. A death becomes the failure of the step that caused it.
 func (s *observer) probe(ctx context.Context, r *osm.Request) (*osm.Reply, error) {
 	if s.showProgress(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	reply, first, err := s.lone.Worker.Call(ctx, wire.Request{Observe: r, Careful: s.wary > 0})
-	death := first
-	if s.wary = max(0, s.wary-1); first != nil {
-		if s.wary = waryRequests; !first.Witnessed {
-			reply, death, err = s.lone.Worker.Call(ctx, wire.Request{Observe: r, Careful: true})
-		}
+	reply, death, err := s.lone.Worker.Investigate(ctx, wire.Request{Observe: r, Careful: s.wary > 0})
+	if s.wary = max(0, s.wary-1); death != nil {
+		s.wary = waryRequests
 	}
 	switch {
 	case err != nil:
 		return nil, err
-	case death != nil && death.Test < 0:
+	case reply == nil && death.Test < 0:
 		return nil, fmt.Errorf("the worker ended before its first test: %s", death.Failure.Message)
-	case death != nil:
+	case reply == nil:
 		return s.salvage(ctx, *r, death)
-	case first != nil:
-		s.note("A worker ended, but not when its tests were repeated: " + first.Failure.Headline())
+	case death != nil:
+		s.note("A worker ended, but not when its tests were repeated: " + death.Failure.Headline())
 	}
 	return reply.Observed, nil
 }

@@ -3,22 +3,17 @@
 package suite
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/gombat/gombat/internal/child"
+	"github.com/gombat/gombat/internal/gocmd"
 	"github.com/gombat/gombat/internal/source"
 )
 
@@ -56,17 +51,11 @@ type Options struct {
 	CoverPackages []string
 }
 
-// listed is what go list says of a package.
-type listed struct {
-	ImportPath, Name, Dir, ForTest string
-	Standard, DepOnly              bool
-	Deps                           []string
-	Module                         *struct {
-		Path, Version, Dir string
-		Replace            *struct{ Path, Version string }
+func (o Options) flags() []string {
+	if o.Race {
+		return append(gocmd.TagFlags(o.Tags), "-race")
 	}
-	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles []string
-	CFiles, HFiles, SFiles, EmbedFiles           []string
+	return gocmd.TagFlags(o.Tags)
 }
 
 // Build compiles into a folder the tests of the packages that may call mbt.Run.
@@ -78,21 +67,21 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := goTool{o, into}
-	all, err := g.list(ctx)
+	tool := gocmd.Tool{Dir: o.Dir, Scratch: into}
+	l, err := list(ctx, tool, o)
 	if err != nil {
 		return nil, err
 	}
-	env, err := g.run(ctx, "env", "GOMODCACHE", "GOVERSION")
+	env, err := tool.Output(ctx, "env", "GOMODCACHE", "GOVERSION")
 	if err != nil {
 		return nil, err
 	}
-	modCache, goVersion, _ := strings.Cut(string(env), "\n")
+	modCache, goVersion, _ := strings.Cut(env, "\n")
 	s := &Suite{Version: manifestVersion, Race: o.Race, Tags: o.Tags}
-	users := usersOfRun(all)
+	users := l.usersOfRun()
 	var mains []*listed
-	for _, p := range all {
-		main := find(all, p.ImportPath+".test")
+	for _, p := range l.all {
+		main := l.byPath[p.ImportPath+".test"]
 		if p.DepOnly || main == nil || users[main.ImportPath] == "" {
 			continue
 		}
@@ -109,9 +98,9 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 		}
 		build := []string{"test", "-c", "-vet=off", "-o", pkg.Binary}
 		if o.Cover {
-			build = append(build, "-coverpkg="+strings.Join(covered(all, p, main, o), ","))
+			build = append(build, "-coverpkg="+strings.Join(covered(l, p, main, o), ","))
 		}
-		if _, err := g.run(ctx, append(build, g.with(buildTarget(p, o))...)...); err != nil {
+		if _, err := tool.Output(ctx, slices.Concat(build, o.flags(), buildTarget(p, o))...); err != nil {
 			return nil, err
 		}
 		s.Packages, mains = append(s.Packages, pkg), append(mains, main)
@@ -119,18 +108,18 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	if s.Packages == nil {
 		return nil, fmt.Errorf("no model found: no test in %s calls mbt.Run", strings.Join(o.Patterns, " "))
 	}
-	s.Code, err = digest(all, mains, fmt.Sprint(goVersion, o.Race, o.Tags))
+	s.Code, err = digest(l.all, mains, fmt.Sprint(goVersion, o.Race, o.Tags))
 	return s, err
 }
 
 // covered returns the packages whose coverage a test binary is to count.
-func covered(all []*listed, tested, main *listed, o Options) []string {
+func covered(l *listing, tested, main *listed, o Options) []string {
 	if o.CoverPackages != nil {
 		return o.CoverPackages
 	}
 	paths := []string{tested.ImportPath}
 	for _, dep := range main.Deps {
-		p := find(all, dep)
+		p := l.byPath[dep]
 		rest, ours := strings.CutPrefix(plainPath(dep), strings.TrimSuffix(mbtPath, "mbt"))
 		if ours && source.InEngine(rest+"/") || strings.HasSuffix(plainPath(dep), "_test") {
 			continue
@@ -155,78 +144,4 @@ func exeSuffix() string {
 		return ".exe"
 	}
 	return ""
-}
-
-func find(all []*listed, importPath string) *listed {
-	if i := slices.IndexFunc(all, func(p *listed) bool { return p.ImportPath == importPath }); i >= 0 {
-		return all[i]
-	}
-	return nil
-}
-
-// usersOfRun returns the names, by path, of the packages through which a test could reach mbt.Run.
-func usersOfRun(all []*listed) map[string]string {
-	users := map[string]string{}
-	for _, p := range all {
-		if slices.ContainsFunc(p.Deps, func(dep string) bool { return plainPath(dep) == mbtPath }) {
-			users[plainPath(p.ImportPath)] = p.Name
-		}
-	}
-	return users
-}
-
-// plainPath drops the mark of a package that is compiled for a test: "p [q.test]".
-func plainPath(importPath string) string {
-	path, _, _ := strings.Cut(importPath, " ")
-	return path
-}
-
-type goTool struct {
-	Options
-	scratch string
-}
-
-// with returns the build flags, followed by packages.
-func (g goTool) with(packages []string) []string {
-	var flags []string
-	if g.Race {
-		flags = append(flags, "-race")
-	}
-	if g.Tags != nil {
-		flags = append(flags, "-tags="+strings.Join(g.Tags, ","))
-	}
-	return append(flags, packages...)
-}
-
-func (g goTool) list(ctx context.Context) ([]*listed, error) {
-	if i := slices.IndexFunc(g.Patterns, func(p string) bool { return strings.HasPrefix(p, "-") }); i >= 0 {
-		return nil, fmt.Errorf("%q is no package", g.Patterns[i])
-	}
-	out, err := g.run(ctx, append([]string{"list", "-json", "-deps", "-test"}, g.with(g.Patterns)...)...)
-	if err != nil {
-		return nil, err
-	}
-	var all []*listed
-	for decoder := json.NewDecoder(bytes.NewReader(out)); ; {
-		var p listed
-		if err := decoder.Decode(&p); errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("reading go list: %w", err)
-		}
-		all = append(all, &p)
-	}
-}
-
-func (g goTool) run(ctx context.Context, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	child.Bind(cmd)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr = g.Dir, &stderr
-	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+g.scratch)
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("go %s: %w\n%s", args[0], err, strings.TrimSpace(stderr.String()))
-	}
-	return out, nil
 }

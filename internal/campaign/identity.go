@@ -1,0 +1,53 @@
+package campaign
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// resumeAs makes a stored state ready to go on, if it is the same campaign as a fresh one.
+func (s *State) resumeAs(fresh *State) error {
+	if d := s.difference(fresh); d != "" {
+		return errors.New("it was made from " + d)
+	}
+	if s.Shard != fresh.Shard {
+		return fmt.Errorf("it holds shard %v, not %v", s.Shard, fresh.Shard)
+	}
+	for i, r := range s.Runs {
+		r.schedule = fresh.Runs[i].schedule
+		r.addRoots(fresh.Runs[i].Roots)
+	}
+	return nil
+}
+
+// difference says in what two campaigns differ, beyond their shard and progress, or "".
+func (s *State) difference(o *State) string {
+	differ := func(what string, a, b any) string {
+		if x, y := fmt.Sprint(a), fmt.Sprint(b); x != y {
+			return fmt.Sprintf("%s: %s, not %s", what, x, y)
+		}
+		return ""
+	}
+	if d := cmp.Or(differ("other settings: --race", s.Race, o.Race), differ("other settings: --tags", s.Tags, o.Tags)); d != "" {
+		return d
+	}
+	if s.Code != o.Code {
+		return "other code: the packages, a source file, a dependency or the Go version has changed"
+	}
+	if !slices.EqualFunc(s.Runs, o.Runs, func(a, b *Run) bool { return a.Name() == b.Name() }) {
+		return "other settings: it has other runs; is --run the same?"
+	}
+	d := cmp.Or(differ("duration", s.Duration, o.Duration), differ("memory limit", s.MemoryLimit, o.MemoryLimit), differ("number of shards", s.Shard.Count, o.Shard.Count))
+	for i, r := range s.Runs {
+		a, b, of := r.Settings, o.Runs[i].Settings, " of "+r.Model
+		d = cmp.Or(d, differ("seed", a.Seed, b.Seed), differ("tests"+of, a.Tests, b.Tests), differ("duration"+of, a.Duration, b.Duration),
+			differ("steps"+of, a.Steps, b.Steps), differ("step timeout"+of, a.StepTimeout, b.StepTimeout), differ("disabled transitions"+of, a.Disable, b.Disable),
+			differ("coverage gates"+of, a.MinCoverage, b.MinCoverage), differ("fail-on-warnings"+of, a.NoWarnings, b.NoWarnings))
+	}
+	if d != "" {
+		d = "other settings: " + d
+	}
+	return d
+}

@@ -1,0 +1,113 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/gotest"
+	"github.com/gombat/gombat/internal/nearest"
+	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/remote"
+	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/suite"
+	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/wire"
+)
+
+var errNoModel = errors.New("no model found")
+
+// prepare builds the tests and lists their runs, and returns a campaign that has not begun.
+func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
+	built, err := o.suite(ctx, scratch)
+	if err != nil {
+		return nil, err
+	}
+	s := &State{
+		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Seed: seed,
+		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
+	}
+	var models, tests []string
+	var malformed []error
+	for _, pkg := range built.Packages {
+		listings, failed, err := remote.List(ctx, pkg, o.Run, filepath.Join(scratch, "listing"), log)
+		for _, l := range listings {
+			if l.Err != "" {
+				malformed = append(malformed, fmt.Errorf("%s %s: %s", pkg.ImportPath, l.Call.Test, l.Err))
+			}
+		}
+		if tests = append(tests, pkg.Tests...); err != nil {
+			return nil, errors.Join(append(malformed, err)...)
+		} else if malformed != nil {
+			continue // to name those of the other packages too
+		} else if failed != "" {
+			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
+		}
+		for _, l := range listings {
+			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Counts: &tally.Counts{}}
+			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
+			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
+			orders.Overrides = r.Settings.overrides()
+			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log}
+			s.Runs, models = append(s.Runs, r), append(models, r.Model)
+			if l.Settings.Exhaustive {
+				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")
+			}
+		}
+	}
+	if malformed != nil {
+		return nil, errors.Join(malformed...)
+	} else if s.Runs == nil && o.Run == "" {
+		return nil, fmt.Errorf("%w: no test got to a call of mbt.Run; are they all skipped?", errNoModel)
+	} else if s.Runs == nil {
+		slices.Sort(tests)
+		return nil, fmt.Errorf("%w: no test that matches --run %q calls mbt.Run; the Go tests that do: %s", errNoModel, o.Run, prose.List(slices.Compact(tests), maxChoices))
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Models)) {
+		if !slices.Contains(models, name) && !o.Narrowed {
+			return nil, fmt.Errorf("%s: no test runs a model %q%s", o.Models[name].Pos, name, nearest.Hint(name, models))
+		}
+	}
+	return s, nil
+}
+
+func (o *Options) suite(ctx context.Context, scratch string) (*suite.Suite, error) {
+	if o.Built == "" {
+		return suite.Build(ctx, o.Build, scratch)
+	}
+	if err := os.MkdirAll(scratch, 0o777); err != nil {
+		return nil, err
+	}
+	return suite.Open(o.Built)
+}
+
+// readTraceFiles gives each run the files in its test's folder that have not been replayed.
+func (s *State) readTraceFiles() error {
+	for _, r := range s.Runs {
+		paths, err := store.List(filepath.Join(r.target.Package.Dir, store.Dir(r.Test)))
+		if err != nil {
+			return err
+		}
+		for _, path := range paths {
+			t, err := trace.Read(path)
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(s.Runs, func(o *Run) bool { return o.Package == r.Package && o.Test == r.Test && o.Model == t.Model }) {
+				return gotest.Unclaimed(t, r.Test)
+			}
+			if t.Model == r.Model && !slices.Contains(r.Replayed, filepath.Base(path)) {
+				r.files = append(r.files, t)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/remote"
+)
+
+// A workbench is the built tests and their runs, for a command that makes no campaign of them.
+type workbench struct {
+	*State
+	scratch string
+}
+
+func openWorkbench(ctx context.Context, o *Options, log zerolog.Logger) (*workbench, error) {
+	scratch, err := os.MkdirTemp("", "mbtrun")
+	if err != nil {
+		return nil, err
+	}
+	b := &workbench{scratch: scratch}
+	if b.State, err = prepare(ctx, o, scratch, 0, log); err != nil {
+		return nil, errors.Join(err, b.close())
+	}
+	return b, nil
+}
+
+// worker returns one for a run. Only one may have a process at a time, since they share a journal.
+func (b *workbench) worker(r *Run) *remote.Worker {
+	return &remote.Worker{Target: r.target, Journal: filepath.Join(b.scratch, "journal")}
+}
+
+func (b *workbench) close() error { return os.RemoveAll(b.scratch) }
