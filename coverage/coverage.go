@@ -21,6 +21,11 @@ func (r *Report) models() []*tally.Model {
 	return (*tally.Counts)(r).Models()
 }
 
+// A survey gives a model's counts the methods that turn them into items and warnings.
+type survey struct{ *tally.Survey }
+
+func newSurvey(m *tally.Model) *survey { return &survey{tally.NewSurvey(m)} }
+
 // A Metric is a kind of thing to cover. What is disabled, or can be reached only
 // through something disabled, is left out of every metric.
 type Metric string

@@ -45,7 +45,6 @@ func ExampleReport_Notes() {
 		fmt.Println(note)
 	}
 	// Output:
-	// model "turnstile": the guards were mutually exclusive in: "open"
 	// accepted, because the simulator cannot jam: guard "jammed" of "refund" was always false (true 0, false 500)
 }
 

@@ -57,13 +57,13 @@ func (s *survey) eachItem(metric Metric, visit func(Item)) {
 	switch metric {
 	case States:
 		for _, state := range s.Graph.States {
-			if !s.excluded[state.ID] {
-				add(Item{State: state.Name, Count: s.visits[state.ID]})
+			if !s.Excluded[state.ID] {
+				add(Item{State: state.Name, Count: s.Visits[state.ID]})
 			}
 		}
 	case Transitions:
 		for _, e := range s.Graph.Edges {
-			if s.counts(e) {
+			if s.Includes(e) {
 				add(Item{State: e.From.Name, Transition: e.Transition.Name, Count: s.Taken(e)})
 			}
 		}
@@ -72,24 +72,25 @@ func (s *survey) eachItem(metric Metric, visit func(Item)) {
 	case Pairs:
 		s.pairItems(add)
 	case Guards:
-		for _, c := range s.conditions() {
-			for _, result := range []bool{true, false} {
-				item := Item{Transition: c.transition.Name, Guard: c.name, Outcome: strconv.FormatBool(result), ByState: c.byState[result]}
-				item.Count = sum(item.ByState)
-				add(item)
+		for _, c := range s.Conditions() {
+			held, failed := map[string]int64{}, map[string]int64{}
+			for _, p := range c.Parts {
+				held[p.Edge.From.Name], failed[p.Edge.From.Name] = p.Held, p.Failed
 			}
+			add(Item{Transition: c.Transition.Name, Guard: c.Name, Outcome: "true", Count: c.Held, ByState: held})
+			add(Item{Transition: c.Transition.Name, Guard: c.Name, Outcome: "false", Count: c.Failed, ByState: failed})
 		}
 	}
 }
 
 func (s *survey) outcomeItems(add func(Item)) {
 	for _, t := range s.Graph.Transitions {
-		if len(t.Outcomes) == 1 || len(s.edges[t.ID]) == 0 {
+		if len(t.Outcomes) == 1 || len(s.Edges[t.ID]) == 0 {
 			continue
 		}
 		for i := range t.Outcomes {
 			byState := map[string]int64{}
-			for _, e := range s.edges[t.ID] {
+			for _, e := range s.Edges[t.ID] {
 				byState[e.From.Name] = s.Slots[e.Arrivals[i].Slot]
 			}
 			add(Item{Transition: t.Name, Outcome: outcomeName(t, i), Count: sum(byState), ByState: byState})
@@ -99,13 +100,13 @@ func (s *survey) outcomeItems(add func(Item)) {
 
 func (s *survey) pairItems(add func(Item)) {
 	for _, e := range s.Graph.Edges {
-		if !s.Graph.CountsPairs || !s.counts(e) {
+		if !s.Graph.CountsPairs || !s.Includes(e) {
 			continue
 		}
 		for i, a := range e.Arrivals {
 			outcome := pairOutcome(e, i)
 			for _, next := range a.To.Edges {
-				if s.counts(next) {
+				if s.Includes(next) {
 					add(Item{
 						State: a.To.Name, Transition: e.Transition.Name, Outcome: outcome,
 						Next: next.Transition.Name, Count: s.Slots[a.Row+next.Column],

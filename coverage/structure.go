@@ -17,8 +17,8 @@ import (
 // warned of. Each check warns only of what is not explained yet, and then explains
 // what lies behind that; this is what keeps one cause to one warning.
 func (s *survey) warnings() []Warning {
-	explained := slices.Clone(s.excluded)
-	for id, n := range s.visits {
+	explained := slices.Clone(s.Excluded)
+	for id, n := range s.Visits {
 		explained[id] = explained[id] || n > 0
 	}
 	warnings, barred := s.guardWarnings(explained)
@@ -33,7 +33,7 @@ func (s *survey) warnings() []Warning {
 	// A state that nothing enters, or that was missed from a visited state, is the
 	// cause of those behind it. What is left after them is a cycle on its own.
 	for _, isCause := range []func(*graph.State) bool{
-		func(state *graph.State) bool { return len(s.entries[state.ID]) == 0 },
+		func(state *graph.State) bool { return len(s.Entries[state.ID]) == 0 },
 		func(state *graph.State) bool { return s.missedEntry(state) != nil },
 		func(*graph.State) bool { return true },
 	} {
@@ -48,7 +48,7 @@ func (s *survey) warnings() []Warning {
 
 // idle reports whether a transition made no step.
 func (s *survey) idle(t *graph.Transition) bool {
-	return !slices.ContainsFunc(s.edges[s.first[t.ID].ID], func(e *graph.Edge) bool { return s.Taken(e) > 0 })
+	return !slices.ContainsFunc(s.Edges[s.First[t.ID].ID], func(e *graph.Edge) bool { return s.Taken(e) > 0 })
 }
 
 // idleWarnings warns of transitions that made no step although a test was in their
@@ -62,8 +62,8 @@ func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []boo
 		}
 		var at *graph.State
 		tried := false
-		for _, e := range s.edges[t.ID] {
-			if n, _ := s.evaluations(e.From); n > 0 || at == nil && s.visits[e.From.ID] > 0 {
+		for _, e := range s.Edges[t.ID] {
+			if n, _ := s.Evaluations(e.From); n > 0 || at == nil && s.Visits[e.From.ID] > 0 {
 				at, tried = e.From, tried || n > 0
 			}
 		}
@@ -79,7 +79,7 @@ func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []boo
 			warned[at] = true
 			w.Message = fmt.Sprintf("transition %q was never taken", t.Name)
 			s.blameGuard(&w, at)
-			w.Message += fmt.Sprintf(": state %q was reached %s, always as the test ended%s\nRaise Steps, or run more tests.", at.Name, prose.Count(s.visits[at.ID], "time"), behind)
+			w.Message += fmt.Sprintf(": state %q was reached %s, always as the test ended%s\nRaise Steps, or run more tests.", at.Name, prose.Count(s.Visits[at.ID], "time"), behind)
 		} else {
 			continue
 		}
@@ -90,8 +90,8 @@ func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []boo
 
 // timesEnabled returns how often all guards of a transition held.
 func (s *survey) timesEnabled(t *graph.Transition) (times int64) {
-	for _, e := range s.edges[t.ID] {
-		n, _ := s.evaluations(e.From)
+	for _, e := range s.Edges[t.ID] {
+		n, _ := s.Evaluations(e.From)
 		if len(t.Guards) > 0 {
 			n, _ = s.Guard(e, len(t.Guards)-1)
 		}
@@ -104,9 +104,9 @@ func (s *survey) timesEnabled(t *graph.Transition) (times int64) {
 // evaluated nowhere, if it has one.
 func (s *survey) blameGuard(w *Warning, state *graph.State) bool {
 	for _, e := range state.Edges {
-		t := s.first[e.Transition.ID]
-		evaluated := func(e *graph.Edge) bool { n, _ := s.evaluations(e.From); return n > 0 }
-		if len(t.Guards) > 0 && s.counts(e) && !slices.ContainsFunc(s.edges[t.ID], evaluated) {
+		t := s.First[e.Transition.ID]
+		evaluated := func(e *graph.Edge) bool { n, _ := s.Evaluations(e.From); return n > 0 }
+		if len(t.Guards) > 0 && s.Includes(e) && !slices.ContainsFunc(s.Edges[t.ID], evaluated) {
 			w.Kind, w.Transition, w.Guard, w.Pos = NeverEvaluated, t.Name, t.Guards[0].Name, string(t.Guards[0].Pos)
 			w.Message = fmt.Sprintf("guard %q of %q was never evaluated", w.Guard, w.Transition)
 			return true
@@ -118,10 +118,10 @@ func (s *survey) blameGuard(w *Warning, state *graph.State) bool {
 // behind explains the states that lie behind an idle transition, and names them.
 func (s *survey) behind(t *graph.Transition, explained []bool) string {
 	var states []*graph.State
-	for _, e := range s.edges[t.ID] {
+	for _, e := range s.Edges[t.ID] {
 		for _, a := range e.Arrivals {
-			if !explained[a.To.ID] && s.visits[e.From.ID] > 0 {
-				states = append(states, spread(a.To, explained, s.counts)...)
+			if !explained[a.To.ID] && s.Visits[e.From.ID] > 0 {
+				states = append(states, tally.Spread(a.To, explained, s.Includes)...)
 			}
 		}
 	}
@@ -140,29 +140,29 @@ func neverReached(states []*graph.State) string {
 }
 
 // missedEntry returns a way into a state from one that was visited, or nil.
-func (s *survey) missedEntry(state *graph.State) *entry {
-	for i, in := range s.entries[state.ID] {
-		if s.visits[in.edge.From.ID] > 0 {
-			return &s.entries[state.ID][i]
+func (s *survey) missedEntry(state *graph.State) *tally.Entry {
+	for i, in := range s.Entries[state.ID] {
+		if s.Visits[in.Edge.From.ID] > 0 {
+			return &s.Entries[state.ID][i]
 		}
 	}
 	return nil
 }
 
 func (s *survey) unreached(state *graph.State, explained []bool) Warning {
-	w := Warning{Kind: Unreachable, Model: s.Graph.Name, State: state.Name, Pos: string(state.Pos), structural: !s.connected[state.ID]}
+	w := Warning{Kind: Unreachable, Model: s.Graph.Name, State: state.Name, Pos: string(state.Pos), structural: !s.Connected[state.ID]}
 	if s.blameGuard(&w, state) {
 		w.Message += ", because "
 	}
-	behind := neverReached(spread(state, explained, s.counts)[1:])
+	behind := neverReached(tally.Spread(state, explained, s.Includes)[1:])
 	if in := s.missedEntry(state); in != nil {
-		t := in.edge.Transition
+		t := in.Edge.Transition
 		way := strconv.Quote(t.Name)
 		if len(t.Outcomes) > 1 {
-			way += " (" + outcomeName(t, in.outcome) + ")"
+			way += " (" + outcomeName(t, in.Outcome) + ")"
 		}
-		w.Message += fmt.Sprintf("state %q was never reached%s\nThe way in is %s from state %q, ", state.Name, behind, way, in.edge.From.Name)
-		if steps := s.Taken(in.edge); steps > 0 {
+		w.Message += fmt.Sprintf("state %q was never reached%s\nThe way in is %s from state %q, ", state.Name, behind, way, in.Edge.From.Name)
+		if steps := s.Taken(in.Edge); steps > 0 {
 			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\nRun more tests, or check the condition that leads there.", prose.Count(steps, "step"))
 		} else {
 			w.Message += "which was never taken there.\nRun more tests or raise Steps, or check its guards in that state."
@@ -195,7 +195,7 @@ func (s *survey) deadEnd(d tally.DeadEnd) Warning {
 func (s *survey) overlap(o tally.Overlap) Warning {
 	state := s.Graph.States[o.State]
 	first, second := state.Edges[o.First].Transition, state.Edges[o.Second].Transition
-	all, overlapping := s.evaluations(state)
+	all, overlapping := s.Evaluations(state)
 	return Warning{
 		Kind: Overlap, Model: s.Graph.Name, State: state.Name, Transition: second.Name, Pos: string(second.Pos), structural: true,
 		Message: fmt.Sprintf("state %q is declared exclusive, but several transitions were enabled in %d of %d evaluations\nFor one, %q and %q were. Strengthen a guard, or remove the state from Exclusive.",
@@ -219,13 +219,13 @@ func (s *survey) notes() []string {
 	var exclusive []string
 	notes := s.spellingNotes()
 	for _, state := range s.Graph.States {
-		open := 0
+		taken := 0 // a transition that was never enabled excludes no other
 		for _, e := range state.Edges {
-			if s.counts(e) {
-				open++
+			if s.Taken(e) > 0 {
+				taken++
 			}
 		}
-		if all, overlapping := s.evaluations(state); open > 1 && all > 0 && overlapping == 0 {
+		if _, overlapping := s.Evaluations(state); taken > 1 && overlapping == 0 {
 			exclusive = append(exclusive, state.Name)
 		}
 	}
@@ -236,15 +236,4 @@ func (s *survey) notes() []string {
 		notes = append(notes, fmt.Sprintf("model %q has more than %d pairs, so they are not counted", s.Graph.Name, graph.MaxPairs))
 	}
 	return notes
-}
-
-// maxListed is how many names or items a message lists.
-const maxListed = 8
-
-func quoted(names []string) string {
-	list := make([]string, len(names))
-	for i, name := range names {
-		list[i] = strconv.Quote(name)
-	}
-	return prose.List(list, maxListed)
 }

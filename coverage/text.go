@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/gombat/gombat/internal/prose"
@@ -14,7 +15,7 @@ func (r *Report) String() string {
 	var out strings.Builder
 	for _, m := range r.models() {
 		s, name := newSurvey(m), prose.Line(m.Graph.Name)
-		if !s.launched() {
+		if !s.Launched() {
 			fmt.Fprintf(&out, "%s: never launched\n", name)
 			continue
 		}
@@ -51,4 +52,15 @@ func (m Metric) noun() string {
 		return "guard results"
 	}
 	return string(m)
+}
+
+// maxListed is how many names or items a message lists.
+const maxListed = 8
+
+func quoted(names []string) string {
+	list := make([]string, len(names))
+	for i, name := range names {
+		list[i] = strconv.Quote(name)
+	}
+	return prose.List(list, maxListed)
 }

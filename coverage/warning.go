@@ -78,7 +78,7 @@ func (r *Report) diagnose() (warnings []Warning, notes []string) {
 	// A transition that made no step may be the one that launches a missing child.
 	allTaken := true
 	for _, m := range models {
-		if s := newSurvey(m); s.launched() {
+		if s := newSurvey(m); s.Launched() {
 			found, notes = append(found, s.warnings()...), append(notes, s.notes()...)
 			allTaken = allTaken && !slices.ContainsFunc(m.Graph.Transitions, s.idle)
 		} else if !m.Root {

@@ -50,3 +50,10 @@ type Failure struct {
 	// Replay is a command, if the failure has a trace file.
 	Replay string
 }
+
+// A Point is what a run would have reported, had it ended after some of its tests.
+type Point struct {
+	Tests    int64
+	Percent  map[coverage.Metric]float64
+	Warnings int
+}

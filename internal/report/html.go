@@ -59,7 +59,7 @@ func HTML(ctx context.Context, c *Campaign) ([]byte, error) {
 		}
 	}
 	p.drawAll(ctx)
-	t, err := NewPage().Funcs(template.FuncMap{
+	t, err := newPage().Funcs(template.FuncMap{
 		"count":    count,
 		"name":     func(text any) string { return prose.Line(clip(fmt.Sprint(text), maxName)) },
 		"passage":  func(text string) string { return prose.Printable(clip(text, maxText)) },
@@ -70,7 +70,7 @@ func HTML(ctx context.Context, c *Campaign) ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = WritePage(&out, t, p)
+	err = writePage(&out, t, p)
 	return out.Bytes(), err
 }
 
@@ -90,7 +90,7 @@ func newRunSection(r *Run, number int) *runSection {
 		s.Shares = append(s.Shares, share{Name: metricName(metric)})
 	}
 	for _, m := range s.models {
-		section := newModelSection(m, r.Roots)
+		section := newModelSection(m)
 		for i, sh := range section.Shares {
 			s.Shares[i].Covered += sh.Covered
 			s.Shares[i].All += sh.All

@@ -1,22 +1,17 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/source"
 	"github.com/gombat/gombat/internal/tally"
 )
 
 // A model is one model of a run, with what is to be marked in it.
 type model struct {
-	*tally.Model
+	*tally.Survey
 	alone *coverage.Report
 	// counted is false if the run has no coverage, so that nothing is marked as missed.
 	counted  bool
-	visits   []int64
-	leftOut  []bool  // by state: only what is disabled leads there
 	stuck    []int64 // by state: how often it was a dead end
 	guards   []*guard
 	guardsOf [][]*guard // by edge
@@ -24,22 +19,17 @@ type model struct {
 	named    map[string]*graph.State
 }
 
-// A guard is a guard or a Require, summed over the states of its transition.
-type guard struct {
-	Transition, Name string
-	Pos              source.Pos
-	Require          bool
-	True, False      int64
-}
+// A guard is a guard or a Require as the page shows it.
+type guard struct{ *tally.Condition }
 
 // Finding says how the guard is one-sided, if it is.
 func (g *guard) Finding() string {
 	switch {
-	case g.True == 0 && g.False == 0:
+	case g.Held == 0 && g.Failed == 0:
 		return "never evaluated"
-	case g.False == 0:
+	case g.Failed == 0:
 		return "always true"
-	case g.True == 0:
+	case g.Held == 0:
 		return "always false"
 	}
 	return ""
@@ -50,7 +40,7 @@ func (g *guard) Class() string {
 	switch {
 	case g.Finding() == "":
 		return ""
-	case g.True+g.False == 0:
+	case g.Held+g.Failed == 0:
 		return "bad"
 	}
 	return "warn"
@@ -61,67 +51,32 @@ func modelsOf(r *Run) []*model {
 	for _, counts := range r.Counts.Models() {
 		var alone tally.Counts
 		alone.Add(counts)
-		states := counts.Graph.States
+		g := counts.Graph
 		m := &model{
-			Model: counts, alone: (*coverage.Report)(&alone), counted: r.counted(), visits: counts.Visits(),
-			leftOut: slices.Repeat([]bool{true}, len(states)), stuck: make([]int64, len(states)), named: map[string]*graph.State{},
+			Survey: tally.NewSurvey(counts), alone: (*coverage.Report)(&alone), counted: r.counted(),
+			stuck: make([]int64, len(g.States)), guardsOf: make([][]*guard, len(g.Edges)), named: map[string]*graph.State{},
 		}
-		for _, s := range states {
+		for _, s := range g.States {
 			m.named[s.Name] = s
-		}
-		for _, item := range m.alone.Items(coverage.States) {
-			m.leftOut[m.named[item.State].ID] = false
 		}
 		for _, d := range counts.DeadEnds {
 			m.stuck[d.State] = d.Count
 		}
 		for _, w := range r.Warnings {
-			if w.Model == counts.Graph.Name {
+			if w.Model == g.Name {
 				m.warnings = append(m.warnings, w)
 			}
 		}
-		m.sumGuards()
+		for _, c := range m.Conditions() {
+			c.Pos = r.Roots.Pos(c.Pos)
+			m.guards = append(m.guards, &guard{c})
+			for _, p := range c.Parts {
+				m.guardsOf[p.Edge.ID] = append(m.guardsOf[p.Edge.ID], &guard{c})
+			}
+		}
 		models = append(models, m)
 	}
 	return models
-}
-
-// off reports whether an edge is no part of what is to be covered.
-func (m *model) off(e *graph.Edge) bool {
-	return e.Transition.Off || m.IsDisabled(e.Transition) || m.leftOut[e.From.ID]
-}
-
-// sumGuards adds up as the warnings do: transitions that one line declares under one
-// name, as a loop over states does, count as one.
-func (m *model) sumGuards() {
-	type key struct {
-		transition, name string
-		declared         source.Pos
-		index            int // -1 for a Require
-	}
-	sums := map[key]*guard{}
-	m.guardsOf = make([][]*guard, len(m.Graph.Edges))
-	add := func(e *graph.Edge, index int, name string, pos source.Pos, held, failed int64) {
-		k := key{e.Transition.Name, name, e.Transition.Pos, index}
-		if sums[k] == nil {
-			sums[k] = &guard{Transition: k.transition, Name: name, Pos: pos, Require: index < 0}
-			m.guards = append(m.guards, sums[k])
-		}
-		g := sums[k]
-		g.True, g.False = g.True+held, g.False+failed
-		m.guardsOf[e.ID] = append(m.guardsOf[e.ID], g)
-	}
-	requires := m.Requires // in the order of their edges
-	for _, e := range m.Graph.Edges {
-		for i, g := range e.Transition.Guards {
-			if held, failed := m.Guard(e, i); !m.off(e) {
-				add(e, i, g.Name, g.Pos, held, failed)
-			}
-		}
-		for ; len(requires) > 0 && requires[0].Edge == e.ID; requires = requires[1:] {
-			add(e, -1, requires[0].Name, requires[0].Pos, requires[0].True, requires[0].False)
-		}
-	}
 }
 
 // A way is one outcome of an edge: an arrow in a picture.

@@ -97,7 +97,7 @@ const (
 
 // WritePage writes the observation as a page, which links to the files beside it.
 func (o *Observation) WritePage(w io.Writer) error {
-	page := template.Must(NewPage().Funcs(template.FuncMap{
+	page := template.Must(newPage().Funcs(template.FuncMap{
 		"figure":  figureOf,
 		"values":  valuesOf,
 		"story":   story,
@@ -108,7 +108,7 @@ func (o *Observation) WritePage(w io.Writer) error {
 		"rows":    func(a *Abstraction) []*osm.Edge { return a.Edges[:min(len(a.Edges), maxEdgeRows)] },
 		"failing": func(e *osm.Edge) bool { return e.To.Kind == osm.Failing },
 	}).ParseFS(templates, "templates/observe.html"))
-	return WritePage(w, page, o)
+	return writePage(w, page, o)
 }
 
 // Fails reports whether some step fails its test.

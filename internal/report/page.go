@@ -19,14 +19,14 @@ import (
 //go:embed templates
 var templates embed.FS
 
-// NewPage returns the shell of a page that is one file, with the stylesheet and no
+// newPage returns the shell of a page that is one file, with the stylesheet and no
 // script. The caller parses into it the templates "title" and "body", and passes it
-// to WritePage. They can call:
+// to writePage. They can call:
 //
 //	text    a user's text, with control characters and invalid UTF-8 spelt out
 //	line    the same, on one line
 //	number  an int64, with commas
-func NewPage() *template.Template {
+func newPage() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"text":   prose.Printable,
 		"line":   prose.Line,
@@ -34,8 +34,8 @@ func NewPage() *template.Template {
 	}).ParseFS(templates, "templates/page.html", "templates/style.css"))
 }
 
-// WritePage writes a page from NewPage, whose templates are given the data.
-func WritePage(w io.Writer, page *template.Template, data any) error {
+// writePage writes a page from newPage, whose templates are given the data.
+func writePage(w io.Writer, page *template.Template, data any) error {
 	return page.ExecuteTemplate(w, "page.html", data)
 }
 
@@ -48,9 +48,9 @@ var (
 // What an ordinary window shows of a graph at once, in points.
 const windowWidth, windowHeight = 1150, 900
 
-// Figure draws a graph for a page. One that is wider than the page shrinks as long
+// figure draws a graph for a page. One that is wider than the page shrinks as long
 // as it stays legible, and then scrolls. The error is that of [diagram.Graph.SVG].
-func Figure(g *diagram.Graph) (template.HTML, error) {
+func figure(g *diagram.Graph) (template.HTML, error) {
 	svg, err := g.SVG()
 	if err != nil {
 		return "", err

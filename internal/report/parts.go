@@ -21,7 +21,7 @@ const (
 func (m *model) findings() []*graph.State {
 	firstSource := map[string]*graph.State{}
 	for _, e := range slices.Backward(m.Graph.Edges) {
-		if firstSource[e.Transition.Name] == nil || m.visits[e.From.ID] > 0 {
+		if firstSource[e.Transition.Name] == nil || m.Visits[e.From.ID] > 0 {
 			firstSource[e.Transition.Name] = e.From
 		}
 	}
@@ -41,7 +41,7 @@ func (m *model) findings() []*graph.State {
 	}
 	for _, e := range m.Graph.Edges {
 		for _, a := range e.Arrivals {
-			if m.visits[e.From.ID] > 0 && m.visits[a.To.ID] == 0 && !m.off(e) {
+			if m.Visits[e.From.ID] > 0 && m.Visits[a.To.ID] == 0 && m.Includes(e) {
 				add(a.To)
 			}
 		}
@@ -60,7 +60,7 @@ func (m *model) around(centre *graph.State) option {
 	// Those that were visited come first: they show how near the tests came.
 	for _, visited := range []bool{true, false} {
 		for _, e := range m.Graph.Edges {
-			if m.visits[e.From.ID] > 0 == visited && slices.ContainsFunc(e.Arrivals, func(a graph.Arrival) bool { return a.To == centre }) {
+			if m.Visits[e.From.ID] > 0 == visited && slices.ContainsFunc(e.Arrivals, func(a graph.Arrival) bool { return a.To == centre }) {
 				add(&before, e.From)
 			}
 		}

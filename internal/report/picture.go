@@ -48,7 +48,7 @@ func (a *allowance) draw(ctx context.Context, p *picture, most int, options ...o
 		}
 		*a -= allowance(cost)
 		var err error
-		if p.Figure, err = Figure(o.graph); err != nil {
+		if p.Figure, err = figure(o.graph); err != nil {
 			p.Caption = "Not drawn: " + err.Error()
 		} else {
 			p.Caption = o.caption

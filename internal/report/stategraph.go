@@ -144,12 +144,12 @@ func (s sketch) sources(bundle []way) diagram.Node {
 
 func (s sketch) node(state *graph.State) diagram.Node {
 	n := diagram.Node{Label: diagram.Text(state.Name), Initial: state.ID == 0, Final: state.Final, Cluster: s.cluster}
-	switch visits := s.visits[state.ID]; {
+	switch visits := s.Visits[state.ID]; {
 	case s.path != nil && s.path.visited[state]:
 		n.Style = diagram.Highlight
 	case s.path != nil:
 		n.Style = diagram.Faint
-	case s.leftOut[state.ID]:
+	case s.Excluded[state.ID]:
 		n.Style, n.Label[0].Note = diagram.Faint, "left out"
 	case !s.counted:
 	case visits == 0:
@@ -194,7 +194,7 @@ func (s sketch) edge(bundle []way) diagram.Edge {
 	switch {
 	case s.path != nil:
 		s.path.mark(&e, w)
-	case !slices.ContainsFunc(bundle, func(w way) bool { return !s.off(w.Edge) }):
+	case !slices.ContainsFunc(bundle, func(w way) bool { return s.Includes(w.Edge) }):
 		e.Style, e.Label[0].Note = diagram.Faint, "disabled"
 	case s.counted:
 		s.markCoverage(&e, bundle)
@@ -210,7 +210,7 @@ func (s sketch) markCoverage(e *diagram.Edge, bundle []way) {
 	idle := 0
 	for _, w := range bundle {
 		a, f := s.steps(w)
-		if arrived, failed = arrived+a, failed+f; a+f == 0 && !s.off(w.Edge) {
+		if arrived, failed = arrived+a, failed+f; a+f == 0 && s.Includes(w.Edge) {
 			idle++
 		}
 	}
@@ -227,7 +227,7 @@ func (s sketch) markCoverage(e *diagram.Edge, bundle []way) {
 	}
 	if w := bundle[0]; w.outcome == 0 {
 		for _, g := range s.guardsOf[w.ID] {
-			if (g.True == 0) != (g.False == 0) {
+			if (g.Held == 0) != (g.Failed == 0) {
 				remark(fmt.Sprintf("⚠ %s: %s", g.Finding(), g.Name), "", diagram.Suspect)
 				e.Style = cmp.Or(e.Style, diagram.Suspect)
 			}

@@ -7,7 +7,6 @@ import (
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/graph"
 	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/suite"
 )
 
 // maxRows is the most rows of a table about a model.
@@ -62,13 +61,10 @@ type row struct {
 	Class                         string
 }
 
-// Launched reports whether the model had an instance.
-func (m *modelSection) Launched() bool { return m.Slots[graph.LaunchSlot] > 0 }
-
 // Findings returns the number of places that Parts could show.
 func (m *modelSection) Findings() int { return len(m.places) }
 
-func newModelSection(m *model, roots suite.Roots) *modelSection {
+func newModelSection(m *model) *modelSection {
 	s := &modelSection{model: m}
 	for _, metric := range runner.Metrics() {
 		sh := share{Name: metricName(metric)}
@@ -76,9 +72,6 @@ func newModelSection(m *model, roots suite.Roots) *modelSection {
 			sh.Covered, sh.All = sh.Covered+min(item.Count, 1), sh.All+1
 		}
 		s.Shares = append(s.Shares, sh)
-	}
-	for _, g := range m.guards {
-		g.Pos = roots.Pos(g.Pos)
 	}
 	var states, transitions []row
 	for _, state := range m.Graph.States {
@@ -101,9 +94,9 @@ func metricName(metric coverage.Metric) string {
 }
 
 func (m *model) stateRow(s *graph.State) row {
-	r := row{State: s.Name, Count: m.visits[s.ID]}
+	r := row{State: s.Name, Count: m.Visits[s.ID]}
 	switch {
-	case m.leftOut[s.ID]:
+	case m.Excluded[s.ID]:
 		r.Finding = "left out"
 	case m.stuck[s.ID] > 0:
 		r.Finding, r.Class = fmt.Sprintf("dead end (%d)", m.stuck[s.ID]), "warn"
@@ -117,7 +110,7 @@ func (m *model) wayRow(w way) row {
 	arrived, failed := m.steps(w)
 	r := row{State: w.From.Name, Transition: w.Transition.Name, Ending: w.ending(), To: w.to().Name, Count: arrived + failed}
 	switch {
-	case m.off(w.Edge):
+	case !m.Includes(w.Edge):
 		r.Finding = "disabled"
 	case failed > 0:
 		r.Finding, r.Class = fmt.Sprintf("failed (%d)", failed), "warn"

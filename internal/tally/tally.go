@@ -1,4 +1,4 @@
-// Package tally holds the raw counts behind a coverage report.
+// Package tally holds the counts behind a coverage report, and arranges them for those who ask.
 package tally
 
 import (
@@ -155,18 +155,6 @@ func (m *Model) Taken(e *graph.Edge) int64 {
 // Guard returns how often the i-th guard of an edge was true and false.
 func (m *Model) Guard(e *graph.Edge, i int) (held, failed int64) {
 	return m.Slots[e.GuardSlot+2*i+1], m.Slots[e.GuardSlot+2*i]
-}
-
-// Visits returns, by state, how often an instance started or arrived there.
-func (m *Model) Visits() []int64 {
-	visits := make([]int64, len(m.Graph.States))
-	visits[0] = m.Slots[graph.LaunchSlot]
-	for _, e := range m.Graph.Edges {
-		for _, a := range e.Arrivals {
-			visits[a.To.ID] += m.Slots[a.Slot]
-		}
-	}
-	return visits
 }
 
 // IsDisabled reports whether the Disable option switched a transition off.
