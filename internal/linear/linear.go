@@ -12,6 +12,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/gombat/gombat/internal/value"
 )
 
 // MaxSize bounds a sequence, in values; bytesPerValue bytes of text or numbers count as
@@ -64,7 +66,7 @@ func (s *Sequence) Exclude(pointer reflect.Value) {
 }
 
 // Add adds a root.
-func (s *Sequence) Add(v reflect.Value) { s.value(addressable(v)) }
+func (s *Sequence) Add(v reflect.Value) { s.value(value.Addressable(v)) }
 
 // Text adds a text.
 func (s *Sequence) Text(text string) {
@@ -189,7 +191,7 @@ func (s *Sequence) reference(v reflect.Value) {
 		s.number(uint64(v.Cap()))
 	case reflect.Interface:
 		s.Text(v.Elem().Type().String())
-		s.queue = append(s.queue, addressable(v.Elem()).Addr())
+		s.queue = append(s.queue, value.Addressable(v.Elem()).Addr())
 	case reflect.Map:
 		if s.first(object{address: v.UnsafePointer()}) {
 			s.queue = append(s.queue, v)
@@ -254,15 +256,4 @@ func (s *Sequence) writeOverlaps() {
 			s.number(n)
 		}
 	}
-}
-
-// addressable returns v, or a copy of it that has an address, so that its unexported
-// fields can be had.
-func addressable(v reflect.Value) reflect.Value {
-	if v.CanAddr() {
-		return v
-	}
-	c := reflect.New(v.Type()).Elem()
-	c.Set(v)
-	return c
 }

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/gombat/gombat/internal/value"
 )
 
 // A map's entries are written in the order of their sketches: short sequences of their own.
@@ -37,7 +39,7 @@ func (s *Sequence) entries(m reflect.Value) {
 func entriesOf(m reflect.Value) []entry {
 	entries := make([]entry, 0, m.Len())
 	for key, elem := range m.Seq2() {
-		entries = append(entries, entry{key: addressable(key), elem: addressable(elem)})
+		entries = append(entries, entry{key: value.Addressable(key), elem: value.Addressable(elem)})
 	}
 	return entries
 }

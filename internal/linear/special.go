@@ -39,29 +39,21 @@ func (s *Sequence) fields(v reflect.Value) {
 		s.value(value.Contents(v))
 	case pkg == module+"/mbt" && strings.HasPrefix(t.Name(), "Pool["):
 		// Neither the steps that added the elements nor the room for more is state.
-		elements := exposed(v.FieldByName("elements"))
+		elements := value.Exposed(v.FieldByName("elements"))
 		s.number(uint64(elements.Len()))
 		s.queue = append(s.queue, elements)
 	case slices.Contains(opaque, pkg) || strings.HasPrefix(pkg, "internal/"):
 	default:
 		for i := range v.NumField() {
-			s.value(exposed(v.Field(i)))
+			s.value(value.Exposed(v.Field(i)))
 		}
 	}
 }
 
 func (s *Sequence) named(v reflect.Value, name string) {
 	if f := v.FieldByName(name); f.IsValid() {
-		s.value(exposed(f))
+		s.value(value.Exposed(f))
 	}
-}
-
-// exposed makes a field usable even if it is unexported.
-func exposed(f reflect.Value) reflect.Value {
-	if f.CanInterface() {
-		return f
-	}
-	return reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
 }
 
 // handle writes a pointer that is a name for something, and reports whether it is one.

@@ -33,7 +33,7 @@ func (c *copier) detach(v reflect.Value) {
 		c.detachElements(v)
 	case reflect.Interface:
 		if !v.IsNil() {
-			held := addressable(v.Elem())
+			held := Addressable(v.Elem())
 			c.detach(held)
 			v.Set(held)
 		}
@@ -75,7 +75,7 @@ func (c *copier) duplicate(v reflect.Value) reflect.Value {
 		c.remember(v, dup)
 		// Keys stay as they are: a pointer used as a key means its address.
 		for key, elem := range v.Seq2() {
-			elem = addressable(elem)
+			elem = Addressable(elem)
 			c.detach(elem)
 			dup.SetMapIndex(key, elem)
 		}

@@ -53,7 +53,7 @@ func (c *comparer) equal(a, b reflect.Value) bool {
 	case reflect.Pointer:
 		return a.Pointer() == b.Pointer() || c.revisits(a, b, 0) || c.equal(a.Elem(), b.Elem())
 	case reflect.Interface:
-		return wraps(a, b) || a.Elem().Type() == b.Elem().Type() && c.equal(addressable(a.Elem()), addressable(b.Elem()))
+		return wraps(a, b) || a.Elem().Type() == b.Elem().Type() && c.equal(Addressable(a.Elem()), Addressable(b.Elem()))
 	case reflect.Struct:
 		for i := range a.NumField() {
 			if !c.equal(field(a, i), field(b, i)) {
@@ -90,8 +90,8 @@ func (c *comparer) equalEntries(a, b reflect.Value) bool {
 			if factsOf(key.Type()).bitwise || key.Kind() == reflect.String {
 				return false
 			}
-			strays = append(strays, [2]reflect.Value{addressable(key), addressable(x)})
-		} else if !c.equal(addressable(x), addressable(y)) {
+			strays = append(strays, [2]reflect.Value{Addressable(key), Addressable(x)})
+		} else if !c.equal(Addressable(x), Addressable(y)) {
 			return false
 		}
 	}
@@ -104,7 +104,7 @@ func (c *comparer) equalEntries(a, b reflect.Value) bool {
 		}
 		i := slices.IndexFunc(strays, func(entry [2]reflect.Value) bool {
 			trial := c.trial()
-			return trial.equal(entry[0], addressable(key)) && trial.equal(entry[1], addressable(y))
+			return trial.equal(entry[0], Addressable(key)) && trial.equal(entry[1], Addressable(y))
 		})
 		if i < 0 {
 			return false

@@ -41,7 +41,7 @@ func (l *locator) differs(a, b reflect.Value) bool {
 	case Conceals(a.Type()):
 		differs = l.differs(Contents(a), Contents(b))
 	case kind == reflect.Interface:
-		differs = l.differs(addressable(a.Elem()), addressable(b.Elem()))
+		differs = l.differs(Addressable(a.Elem()), Addressable(b.Elem()))
 	case kind == reflect.Pointer:
 		differs = !l.entered.revisits(a, b, 0) && l.differs(a.Elem(), b.Elem())
 	case kind == reflect.Map:
@@ -98,7 +98,7 @@ func (l *locator) entriesDiffer(a, b reflect.Value) bool {
 	}
 	lookUp := func(m, key reflect.Value) reflect.Value {
 		if elem := m.MapIndex(key); elem.IsValid() {
-			return addressable(elem)
+			return Addressable(elem)
 		}
 		return reflect.Value{}
 	}

@@ -54,7 +54,7 @@ func (r *renderer) value(v reflect.Value) {
 	case reflect.String:
 		r.text(v.String(), true)
 	case reflect.Interface:
-		r.value(addressable(v.Elem()))
+		r.value(Addressable(v.Elem()))
 	case reflect.Pointer:
 		r.pointer(v)
 	case reflect.Struct:
@@ -167,7 +167,7 @@ type entry struct {
 func sortedEntries(m reflect.Value) []entry {
 	entries := make([]entry, 0, m.Len())
 	for key, elem := range m.Seq2() {
-		entries = append(entries, entry{key: addressable(key), elem: addressable(elem)})
+		entries = append(entries, entry{key: Addressable(key), elem: Addressable(elem)})
 		// A key may lead back to the map; its hash orders it without following far.
 		if e := &entries[len(entries)-1]; factsOf(key.Type()).shallow {
 			e.label, _ = render(e.key)

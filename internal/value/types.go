@@ -85,15 +85,19 @@ func (f *facts) findEqual(t reflect.Type) {
 	}
 }
 
-// field returns a field of an addressable struct, usable even if unexported.
-func field(v reflect.Value, i int) reflect.Value {
-	f := v.Field(i)
+// Exposed makes a field of an addressable struct usable, even if it is unexported.
+func Exposed(f reflect.Value) reflect.Value {
+	if f.CanInterface() {
+		return f
+	}
 	return reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
 }
 
-// addressable returns v, or a copy of it that has an address. Every algorithm
+func field(v reflect.Value, i int) reflect.Value { return Exposed(v.Field(i)) }
+
+// Addressable returns v, or a copy of it that has an address. Every algorithm
 // here keeps its values addressable, so that field works.
-func addressable(v reflect.Value) reflect.Value {
+func Addressable(v reflect.Value) reflect.Value {
 	if v.CanAddr() {
 		return v
 	}
