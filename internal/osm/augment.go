@@ -2,6 +2,7 @@ package osm
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/gombat/gombat/internal/trace"
@@ -131,15 +132,15 @@ func (a *agenda) judge(from *state, prefix []*trace.Step, move *trace.Step, run 
 		a.add(m, choices)
 	}
 	if made.Abandoned {
-		from.refuse(actionOf(move), run.Require)
+		from.refuse(actionOf(move), fmt.Sprintf("%s%q was false", falseRequire, run.Require))
 	} else {
 		a.Explorer.add(from, made, append(slices.Clip(prefix), made.Step))
 	}
 }
 
-func (s *state) refuse(a action, require string) {
+func (s *state) refuse(a action, reason string) {
 	if s.refused == nil {
 		s.refused = map[action][]string{}
 	}
-	s.refused[a] = appendNew(s.refused[a], require)
+	s.refused[a] = appendNew(s.refused[a], reason)
 }

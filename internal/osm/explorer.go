@@ -59,7 +59,7 @@ type state struct {
 	path     []*trace.Step
 	explored bool
 	initial  bool // the suite reached it
-	// refused has, for transitions that were enabled, the Requires that were false.
+	// refused has, for transitions that were enabled, why they made no step.
 	refused map[action][]string
 }
 

@@ -1,7 +1,6 @@
 package osm
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -100,14 +99,14 @@ func (a *abstraction) noteObstacles(concrete *state, instance int, obstacles map
 		}
 		for _, o := range in.Offers {
 			name := a.name(in.Ref.Model, o.Transition)
-			switch requires := concrete.refused[action{in.Ref.Model, o.Transition}]; {
+			switch reasons := concrete.refused[action{in.Ref.Model, o.Transition}]; {
 			case o.Obstacle != "":
 				obstacles[name] = appendNew(obstacles[name], o.Obstacle)
-			case requires == nil:
+			case reasons == nil:
 				obstacles[name] = appendNew(obstacles[name], unexplored)
 			default:
-				for _, require := range requires {
-					obstacles[name] = appendNew(obstacles[name], fmt.Sprintf("%s%q was false", falseRequire, require))
+				for _, reason := range reasons {
+					obstacles[name] = appendNew(obstacles[name], reason)
 				}
 			}
 			enabled = enabled || o.Obstacle == ""

@@ -43,6 +43,9 @@ func (s *observer) probe(ctx context.Context, r *osm.Request) (*osm.Reply, error
 		return nil, err
 	case reply == nil && death.Test < 0:
 		return nil, fmt.Errorf("the worker ended before its first test: %s", death.Failure.Message)
+	case reply == nil && death.Test >= int64(len(r.Cases)): // the journal is that of the request before
+		s.note("A worker ended between two tests: " + death.Failure.Headline())
+		return s.probe(ctx, r)
 	case reply == nil:
 		return s.salvage(ctx, *r, death)
 	case death != nil:
