@@ -88,7 +88,7 @@ func relative(text string) string { return source.Pos(text).Short() }
 
 // keep saves a finding's trace, in place of the file that held it unshrunk.
 func (s *session) keep(f *runner.Finding, suffix string) {
-	path, err := store.Save(s.dir, f.Trace, suffix)
+	path, err := s.save(f, suffix)
 	if err != nil {
 		f.FileErr = err.Error()
 		return
@@ -97,4 +97,11 @@ func (s *session) keep(f *runner.Finding, suffix string) {
 		_ = os.Remove(f.File) // if it stays, it is one more test
 	}
 	f.File, f.FileErr = path, ""
+}
+
+func (s *session) save(f *runner.Finding, suffix string) (path string, err error) {
+	if f.Flaky == "" {
+		return store.Save(s.dir, f.Trace, suffix)
+	}
+	return store.SaveFlaky(s.dir, f.Trace, fmt.Sprintln(f.Trace.Model, f.Kind, f.Pos.Short(), f.Transition))
 }

@@ -62,6 +62,12 @@ func Name(text string) string {
 
 func digest(data []byte) string { return fmt.Sprintf("%.4x", sha256.Sum256(data)) }
 
+// IsTrace reports whether a file is named as a trace file.
+func IsTrace(name string) bool {
+	ext := strings.ToLower(filepath.Ext(name))
+	return ext == ".yaml" || ext == ".yml"
+}
+
 // List returns the trace files in a folder, by name. A missing folder has none.
 func List(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
@@ -71,7 +77,7 @@ func List(dir string) ([]string, error) {
 	var paths []string
 	for _, e := range entries {
 		// Editors and file managers leave hidden files beside the real ones.
-		if ext := strings.ToLower(filepath.Ext(e.Name())); (ext == ".yaml" || ext == ".yml") && !e.IsDir() && e.Name()[0] != '.' {
+		if IsTrace(e.Name()) && !e.IsDir() && e.Name()[0] != '.' {
 			paths = append(paths, filepath.Join(dir, e.Name()))
 		}
 	}
@@ -86,11 +92,21 @@ func Stem(t *trace.Trace) string {
 // Save writes a trace into a folder, and returns the file's path. The name comes
 // from the last step and the contents, so no other trace is ever overwritten.
 func Save(dir string, t *trace.Trace, suffix string) (string, error) {
+	return save(dir, t, func(data []byte) string { return Stem(t) + "-" + digest(data) + suffix })
+}
+
+// SaveFlaky is Save for a failure that a replay may not show, and that each run may therefore
+// find anew. The name comes from a text that identifies the failure, so it has one file.
+func SaveFlaky(dir string, t *trace.Trace, failure string) (string, error) {
+	return save(dir, t, func([]byte) string { return "flaky-" + digest([]byte(failure)) + ".yaml" })
+}
+
+func save(dir string, t *trace.Trace, name func(data []byte) string) (string, error) {
 	data, err := t.Encode()
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, Stem(t)+"-"+digest(data)+suffix)
+	path := filepath.Join(dir, name(data))
 	return path, WriteFile(path, data)
 }
 
