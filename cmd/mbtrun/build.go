@@ -24,14 +24,12 @@ On any machine of the same system, "DIR/mbtrun run --built DIR" then runs them.`
 	s.defineBuild()
 	out := cmd.Flags().String("out", "", "build into `DIR`, which must be new or empty")
 	cmd.RunE = func(cmd *cobra.Command, packages []string) error {
-		o, err := s.options(packages)
+		o, err := s.optionsWithTests(packages)
 		switch {
 		case err != nil:
 			return err
 		case *out == "":
 			return errors.New("build needs --out")
-		case o.Build.Patterns == nil:
-			return errNoPackages
 		}
 		built, err := suite.Bundle(cmd.Context(), o.Build, *out)
 		if err != nil {

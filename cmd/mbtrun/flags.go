@@ -113,4 +113,13 @@ func (s *settings) options(packages []string) (*campaign.Options, error) {
 	return o, nil
 }
 
+// optionsWithTests is options for a command that cannot do without Go tests.
+func (s *settings) optionsWithTests(packages []string) (*campaign.Options, error) {
+	o, err := s.options(packages)
+	if err == nil && o.Built == "" && o.Build.Patterns == nil {
+		return nil, errNoPackages
+	}
+	return o, err
+}
+
 var errNoPackages = errors.New(`no packages are named; add them, as in "./..."`)

@@ -33,12 +33,10 @@ model gets the budget in its code, or 1,000 tests.`,
 	s.defineCampaign()
 	json := cmd.Flags().Bool("log-json", false, "log to standard error as JSON lines")
 	cmd.RunE = func(cmd *cobra.Command, packages []string) error {
-		o, err := s.options(packages)
+		o, err := s.optionsWithTests(packages)
 		switch {
 		case err != nil:
 			return err
-		case o.Built == "" && o.Build.Patterns == nil:
-			return errNoPackages
 		case o.Out == "" && (o.Resume || o.Shard != nil):
 			return errors.New("--resume and --shard need --out")
 		}

@@ -28,12 +28,10 @@ func defineStudy(cmd *cobra.Command, check func(*campaign.Options) error, study 
 	define(s, "out", "write into `DIR`, in place of this command's earlier files", asText, func(o *campaign.Options, dir string) { o.Out = dir })
 	define(s, "seed", "seed the generated tests with `N` (default 0)", asNumber(0, math.MaxUint64), func(o *campaign.Options, n uint64) { o.Seed = &n })
 	cmd.RunE = func(cmd *cobra.Command, packages []string) error {
-		o, err := s.options(packages)
+		o, err := s.optionsWithTests(packages)
 		switch {
 		case err != nil:
 			return err
-		case o.Built == "" && o.Build.Patterns == nil:
-			return errNoPackages
 		case o.Out == "":
 			return fmt.Errorf("%s needs --out, a folder for its results", cmd.Name())
 		}

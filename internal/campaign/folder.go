@@ -36,19 +36,21 @@ const lockPatience = 2 * time.Second
 type folder struct {
 	dir     string
 	built   string // the build folder that the campaign runs from, if any
+	made    bool   // it was not there before
 	lock    *flock.Flock
 	written map[string]*trace.Trace // the trace files as they stand
 }
 
 func openFolder(dir string) (*folder, error) {
 	dir, err := filepath.Abs(dir)
-	if err == nil {
-		err = os.MkdirAll(dir, 0o777)
-	}
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{dir: dir, lock: flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666)), written: map[string]*trace.Trace{}}
+	_, absent := os.Stat(dir)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	f := &folder{dir: dir, made: absent != nil, lock: flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666)), written: map[string]*trace.Trace{}}
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
 	if locked, err := f.lock.TryLockContext(ctx, lockPatience/100); err != nil && ctx.Err() == nil {
@@ -61,7 +63,14 @@ func openFolder(dir string) (*folder, error) {
 
 func (f *folder) scratch() string { return filepath.Join(f.dir, scratchName) }
 
-func (f *folder) close() error { return errors.Join(os.RemoveAll(f.scratch()), f.lock.Close()) }
+// close unlocks the folder. One that was made for a campaign which never began is removed.
+func (f *folder) close() error {
+	err := os.RemoveAll(f.scratch())
+	if entries, _ := os.ReadDir(f.dir); f.made && len(entries) == 1 {
+		_, _ = os.Remove(f.lock.Path()), os.Remove(f.dir) // if they stay, they are only litter
+	}
+	return errors.Join(err, f.lock.Close())
+}
 
 // A snapshot is what is to be written of a state. Making it is quick, and needs the state
 // to hold still; writing it is neither.
