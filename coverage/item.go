@@ -26,7 +26,8 @@ type Item struct {
 	// that the transition left.
 	ByState map[string]int64
 
-	oneState bool // the model's state goes without saying
+	oneState bool   // the model's state goes without saying
+	from     string // the state that tells a guard's transition from another of its name
 }
 
 // String names the item within its model.
@@ -36,6 +37,9 @@ func (i Item) String() string {
 	case i.Transition == "":
 		return fmt.Sprintf("state %q", i.State)
 	case i.Guard != "":
+		if i.from != "" {
+			s += fmt.Sprintf(" (from %q)", i.from)
+		}
 		return fmt.Sprintf("guard %q of %s being %s", i.Guard, s, i.Outcome)
 	case i.Outcome != "":
 		s += " (" + i.Outcome + ")"
@@ -72,14 +76,27 @@ func (s *survey) eachItem(metric Metric, visit func(Item)) {
 	case Pairs:
 		s.pairItems(add)
 	case Guards:
-		for _, c := range s.Conditions() {
-			held, failed := map[string]int64{}, map[string]int64{}
-			for _, p := range c.Parts {
-				held[p.Edge.From.Name], failed[p.Edge.From.Name] = p.Held, p.Failed
-			}
-			add(Item{Transition: c.Transition.Name, Guard: c.Name, Outcome: "true", Count: c.Held, ByState: held})
-			add(Item{Transition: c.Transition.Name, Guard: c.Name, Outcome: "false", Count: c.Failed, ByState: failed})
+		s.guardItems(add)
+	}
+}
+
+func (s *survey) guardItems(add func(Item)) {
+	conditions, alike := s.Conditions(), map[[2]string]int{}
+	for _, c := range conditions {
+		alike[[2]string{c.Transition.Name, c.Name}]++
+	}
+	for _, c := range conditions {
+		held := Item{Transition: c.Transition.Name, Guard: c.Name, Outcome: "true", Count: c.Held, ByState: map[string]int64{}}
+		if alike[[2]string{c.Transition.Name, c.Name}] > 1 {
+			held.from = c.Parts[0].Edge.From.Name
 		}
+		failed := held
+		failed.Outcome, failed.Count, failed.ByState = "false", c.Failed, map[string]int64{}
+		for _, p := range c.Parts {
+			held.ByState[p.Edge.From.Name], failed.ByState[p.Edge.From.Name] = p.Held, p.Failed
+		}
+		add(held)
+		add(failed)
 	}
 }
 

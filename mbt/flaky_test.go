@@ -134,3 +134,25 @@ func TestAGuardThatPanicsAfterARestIsNotFlaky(t *testing.T) {
 	})
 	shrinksTo(t, m, "nap")
 }
+
+func TestStateLeftOverFromEarlierTestsIsNotShrunkAway(t *testing.T) {
+	t.Run("in a later test", func(t *testing.T) {
+		captured := 0
+		f := soleFailure(t, actionModel(func(g *gauge, t *mbt.T) {
+			captured, g.n = captured+1, g.n+1
+			mbt.Equal(t, "count", captured, g.n)
+		}), mbt.Steps(10))
+		mustBe(t, "flaky", f.Flaky, true)
+		mustMention(t, f.Message, "count: got 11, want 1", "test 1 passed before, and fails now; state is left over")
+	})
+	t.Run("in the first test", func(t *testing.T) {
+		registered := 0
+		f := soleFailure(t, actionModel(func(_ *gauge, t *mbt.T) {
+			if registered++; registered > 7 {
+				t.Fatal("the registry is full")
+			}
+		}))
+		mustBe(t, "steps", len(f.Trace.Steps), 8)
+		mustMention(t, f.Message, "the first half of this test passed before")
+	})
+}

@@ -39,7 +39,7 @@ type Failure struct {
 	// Flaky says that the failure did not repeat every time. If it never did, Message
 	// and Trace are those of the test that found it.
 	Flaky bool
-	Count int64 // how many tests failed so
+	Count int64 // how many tests failed this way
 
 	finding *runner.Finding
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -54,7 +53,7 @@ a build error, no model found, or an incomplete merge; 130 interrupted.`,
 	refuseUnknownTopics(root)
 	err := root.ExecuteContext(ctx)
 	if _, _, unknown := root.Find(os.Args[1:]); err != nil && unknown != nil {
-		err = fmt.Errorf("%s\nTo run the models in packages, write \"mbtrun run PACKAGES\"; see \"mbtrun --help\"", strings.TrimSpace(err.Error()))
+		err = explainUnknownCommand(err)
 	}
 	switch {
 	case ctx.Err() != nil && (err == nil || errors.Is(err, errFailed) || errors.Is(err, ctx.Err())):

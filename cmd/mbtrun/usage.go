@@ -3,11 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/gombat/gombat/internal/nearest"
 )
 
 // version returns that of the module which mbtrun was built from.
@@ -24,8 +28,21 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		if name, _, _ := strings.Cut(unknown.GetSpecifiedShortnames(), "="); cmd.Flags().Lookup(name) != nil {
 			return fmt.Errorf("unknown flag: -%s; write --%[1]s, with two dashes", name)
 		}
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+		if meant := nearest.Closest(unknown.GetSpecifiedName(), names); meant != "" && unknown.GetSpecifiedShortnames() == "" {
+			return fmt.Errorf("%w; did you mean --%s?", err, meant)
+		}
 	}
 	return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
+}
+
+// explainUnknownCommand adds what to do.
+func explainUnknownCommand(err error) error {
+	if slices.Contains(os.Args[1:], "version") {
+		return fmt.Errorf(`%w; write "mbtrun --version"`, err)
+	}
+	return fmt.Errorf("%s\nTo run the models in packages, write \"mbtrun run PACKAGES\"; see \"mbtrun --help\"", strings.TrimSpace(err.Error()))
 }
 
 // refuseUnknownTopics makes it an error to ask for help on a command that does not exist.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rs/zerolog"
 
@@ -51,6 +52,9 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 		} else if failed != "" {
 			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
 		}
+		if o.Run == "" {
+			warnOfOrphans(pkg, listings, log)
+		}
 		for _, l := range listings {
 			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Counts: &tally.Counts{}}
 			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
@@ -77,6 +81,18 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 		}
 	}
 	return s, nil
+}
+
+// warnOfOrphans names the folders of trace files that no run replays, as after a Go test has
+// been renamed. Those of mbt.Fuzz are for go test alone.
+func warnOfOrphans(pkg *suite.Package, listings []wire.Listing, log zerolog.Logger) {
+	for _, dir := range store.Dirs(pkg.Dir) {
+		owned := slices.ContainsFunc(listings, func(l wire.Listing) bool { return store.Dir(l.Call.Test) == dir })
+		if !owned && !strings.HasPrefix(dir, store.Dir("Fuzz")) {
+			log.Warn().Str("package", pkg.ImportPath).Str("folder", dir).
+				Msg("these trace files are not replayed, since no Go test of that name called mbt.Run; if it was renamed, rename the folder")
+		}
+	}
 }
 
 func (o *Options) suite(ctx context.Context, scratch string) (*suite.Suite, error) {

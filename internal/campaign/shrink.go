@@ -50,7 +50,7 @@ func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, mode
 		if problem != nil {
 			return nil, nil
 		}
-		if fatal {
+		if fatal || detail == walk.Explaining { // what is shown must not rest on what earlier tests left
 			w.Close(ctx)
 		}
 		var done *wire.Replayed
@@ -63,7 +63,7 @@ func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, mode
 		}
 		return done.Failure, done.Trace
 	}
-	runner.Minimize(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
+	runner.MinimizeApart(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
 	return f, cmp.Or(problem, ctx.Err())
 }
 

@@ -56,7 +56,7 @@ func Caption(f *runner.Finding) string {
 		facts = append(facts, "time ran out for shrinking")
 	}
 	if f.Count > 1 {
-		facts = append(facts, fmt.Sprintf("%d tests failed so", f.Count))
+		facts = append(facts, fmt.Sprintf("%d tests failed this way", f.Count))
 	}
 	if facts != nil {
 		s += " (" + strings.Join(facts, ", ") + ")"

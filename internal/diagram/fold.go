@@ -20,8 +20,8 @@ func merged[K comparable](edges []Edge, key func(Edge) K) []Edge {
 		if m.Head != e.Head {
 			m.Head = Arrow
 		}
-		for _, l := range e.Label {
-			l.Style = cmp.Or(l.Style, e.Style)
+		for k, l := range e.Label {
+			l.Style, l.under = cmp.Or(l.Style, e.Style), k > 0
 			m.Label = append(m.Label, l)
 		}
 		if len(m.Tooltip) < maxTooltip {

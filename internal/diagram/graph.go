@@ -36,6 +36,8 @@ type Line struct {
 	Text  string // a picture cuts it short if it is long; DOT and Mermaid do not
 	Note  string // follows the text, set apart from it: a count, say
 	Style Style  // if Plain, that of its node or edge
+
+	under bool // on an edge that stands for several, it belongs to the line above
 }
 
 // Text makes a label of plain lines.

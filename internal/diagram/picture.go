@@ -67,6 +67,9 @@ func edgeTable(e Edge) string {
 	var rows []string
 	for _, l := range e.Label {
 		for _, text := range halves(Line{Text: fitted(l.Text), Note: fitted(l.Note)}.String()) {
+			if l.under {
+				text = "\u2003" + text
+			}
 			rows = append(rows, `<td width="3"></td>`+cell(text, cmp.Or(l.Style, e.Style), textSize, "left"))
 		}
 	}

@@ -3,35 +3,33 @@ package gotest
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/gombat/gombat/internal/nearest"
+	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/wire"
 )
 
-// environment reads the MBT_ variables. It also returns those that are set, as
-// NAME=value, in a form that needs no quoting.
-func environment() (o runner.Overrides, set []string, err error) {
+// A variable is one of the MBT_ variables.
+type variable struct {
+	name, want string
+	parse      func(string) bool
+}
+
+// variables returns them all, parsing into some overrides.
+func variables(o *runner.Overrides) []variable {
 	const count, duration = "a whole number above 0", `a duration such as "30s" or "2h"`
-	positive := func(into *int) func(string) bool {
-		return func(s string) bool {
-			n, err := strconv.Atoi(s)
-			*into = n
-			return err == nil && n > 0
-		}
-	}
-	var tests int
-	for _, v := range []struct {
-		name, want string
-		parse      func(string) bool
-	}{
+	return []variable{
 		{"MBT_SEED", "a whole number from 0 to 2^64-1", func(s string) bool {
 			seed, err := strconv.ParseUint(s, 10, 64)
 			o.Seed = &seed
 			return err == nil
 		}},
-		{"MBT_TESTS", count, positive(&tests)},
+		{"MBT_TESTS", count, positive(&o.Tests)},
 		{"MBT_DURATION", duration, func(s string) bool {
 			d, err := time.ParseDuration(s)
 			o.Duration = d
@@ -45,7 +43,21 @@ func environment() (o runner.Overrides, set []string, err error) {
 			o.StepTimeout = &d
 			return err == nil && d >= 0
 		}},
-	} {
+	}
+}
+
+func positive[N int | int64](into *N) func(string) bool {
+	return func(s string) bool {
+		n, err := strconv.Atoi(s)
+		*into = N(n)
+		return err == nil && n > 0
+	}
+}
+
+// environment reads the MBT_ variables. It also returns those that are set, as
+// NAME=value, in a form that needs no quoting.
+func environment() (o runner.Overrides, set []string, err error) {
+	for _, v := range variables(&o) {
 		if text := strings.TrimSpace(os.Getenv(v.name)); text != "" {
 			if !v.parse(text) {
 				return o, nil, fmt.Errorf("%s=%q: want %s", v.name, text, v.want)
@@ -53,6 +65,21 @@ func environment() (o runner.Overrides, set []string, err error) {
 			set = append(set, v.name+"="+text)
 		}
 	}
-	o.Tests = int64(tests)
 	return o, set, nil
+}
+
+// misspeltVariables describes those that are set under a name which only looks like one of ours. They are
+// no error, since they may be the user's own.
+func misspeltVariables() (slips []string) {
+	var names []string
+	for _, v := range variables(&runner.Overrides{}) {
+		names = append(names, v.name)
+	}
+	for _, setting := range os.Environ() {
+		name, _, _ := strings.Cut(setting, "=")
+		if strings.HasPrefix(name, "MBT_") && name != wire.Env && !slices.Contains(names, name) {
+			slips = append(slips, prose.Line(name)+" is ignored"+nearest.Hint(name, names))
+		}
+	}
+	return slips
 }

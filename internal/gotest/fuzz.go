@@ -51,7 +51,7 @@ func Fuzz(f *testing.F, job Job) {
 			s.Sum.Add(s.Try(t.Context(), (*search.Input)(&input)))
 		}
 		if s.Sum.Err != nil {
-			t.Fatal(prose.Printable(s.Sum.Err.Error()))
+			refuse(t, s.Sum.Err)
 		}
 		if s.Sum.Skip != nil {
 			t.Skip(prose.Printable(s.Sum.Skip.Message))

@@ -58,9 +58,9 @@ func (s *session) reportRun() {
 	case s.TimedOut:
 		summary += "; the time was up"
 	}
-	if len(s.Sum.Findings) > 0 {
+	if len(s.Sum.Findings) > 0 || s.partial {
 		t.Log(prose.Printable(summary))
-		return // the run was cut short, so its warnings would mislead
+		return // tests are missing, so the warnings would mislead
 	}
 	if s.Replay == nil {
 		summary += "\n" + s.Report().String()
@@ -79,4 +79,10 @@ func (s *session) reportRun() {
 func fail(t testing.TB, text string) {
 	_, _ = fmt.Fprintln(t.Output(), prose.Printable(text))
 	t.Fail()
+}
+
+// refuse ends the Go test for a mistake in the model or the settings.
+func refuse(t testing.TB, mistake error) {
+	fail(t, mistake.Error())
+	t.FailNow()
 }

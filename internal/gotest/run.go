@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -42,6 +43,7 @@ type session struct {
 	dir       string   // of the trace files
 	overrides []string // the MBT_ variables that are set
 	ownTests  int64    // how many tests are sure to run without them
+	partial   bool     // a trace file could not be read, or the Go test failed by itself
 }
 
 // Run makes a run, and reports it to t.
@@ -53,13 +55,16 @@ func Run(t *testing.T, job Job) *runner.Run {
 		worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
 		return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
 	}
-	s := newSession(t, job, host(t))
+	surroundings, failedBefore := host(t), true
+	surroundings.Failed = func() bool { return !failedBefore && t.Failed() }
+	s := newSession(t, job, surroundings)
 	ctx, searchEnd, shrinkEnd := timetable(t)
 	traces := s.Replay
 	if traces == nil {
-		traces = folderOf(t, s.dir).claim(job.Model.Name())
+		files := folderOf(t, s.dir)
+		traces, s.partial = files.claim(job.Model.Name()), files.broken
 	}
-	failedBefore := t.Failed()
+	failedBefore = t.Failed()
 	for _, tr := range traces {
 		if disabled := s.Follow(ctx, tr); disabled != "" {
 			t.Logf("%s was replayed only up to %q, which is disabled", relative(cmp.Or(tr.File, "a trace")), disabled)
@@ -68,14 +73,17 @@ func Run(t *testing.T, job Job) *runner.Run {
 			break
 		}
 	}
-	if s.Replay == nil && !s.Over() {
+	if s.Replay == nil && !s.Over() && !surroundings.Failed() {
 		s.Search(ctx, searchEnd)
 	}
-	if t.Failed() && !failedBefore {
+	if surroundings.Failed() {
 		t.Log(tb.HostFailed)
+		// That was its Fatal, which every replay would print again.
+		s.Sum.Findings = slices.DeleteFunc(s.Sum.Findings, func(f *runner.Finding) bool { return f.Message == walk.Goexited })
+		s.partial = true
 	}
 	if s.Sum.Err != nil {
-		t.Fatal(prose.Printable(s.Sum.Err.Error()))
+		refuse(t, s.Sum.Err)
 	}
 	if s.Sum.Skip != nil && len(s.Sum.Findings) == 0 {
 		t.Skip(prose.Printable(s.Sum.Skip.Message))
@@ -99,7 +107,7 @@ func newSession(t testing.TB, job Job, host runner.Host) *session {
 	}
 	outside, overrides, err := environment()
 	if err = cmp.Or(job.Problem, err); err != nil {
-		t.Fatal(err)
+		refuse(t, err)
 	}
 	job.Settings.Apply(outside)
 	plan, err := runner.NewPlan(job.Model, job.Settings, host)
@@ -108,7 +116,10 @@ func newSession(t testing.TB, job Job, host runner.Host) *session {
 		s.dir, err = filepath.Abs(store.Dir(s.name))
 	}
 	if err != nil {
-		t.Fatal(prose.Printable(err.Error()))
+		refuse(t, err)
+	}
+	for _, slip := range misspeltVariables() {
+		t.Log(slip)
 	}
 	if len(overrides) > 0 {
 		t.Logf("from the environment: %s", strings.Join(overrides, " "))

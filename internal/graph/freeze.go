@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"unsafe"
@@ -108,7 +109,8 @@ func (b *Builder) collectStates() map[string]int {
 	return ids
 }
 
-// stateHint suggests another state that a name may be a misspelling of.
+// stateHint suggests another state that a name may be a misspelling of, and says where that is
+// named, since the slip may as well be there.
 func (b *Builder) stateHint(name string) string {
 	var others []string
 	for _, s := range b.model.States {
@@ -116,7 +118,13 @@ func (b *Builder) stateHint(name string) string {
 			others = append(others, s.Name)
 		}
 	}
-	return nearest.Hint(name, others)
+	closest := nearest.Closest(name, others)
+	for _, s := range b.model.States {
+		if s.Name == closest {
+			return fmt.Sprintf("; did you mean %q? That is named at %s", closest, s.Pos.Short())
+		}
+	}
+	return ""
 }
 
 // resolve turns the transition's names into numbers.

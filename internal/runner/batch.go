@@ -18,7 +18,7 @@ type Searcher struct {
 
 	batch     Tally
 	next, end int64 // test numbers
-	goalMet   bool
+	ended     bool  // a goal is met, or the host has failed
 }
 
 // NewSearcher returns a searcher for the plan.
@@ -69,7 +69,7 @@ func (s *Searcher) Next() walk.Driver {
 }
 
 // finished reports that the search has reached its own end.
-func (s *Searcher) finished() bool { return s.goalMet || s.exhaustive != nil && s.exhaustive.Finished }
+func (s *Searcher) finished() bool { return s.ended || s.exhaustive != nil && s.exhaustive.Finished }
 
 // Done implements walk.Series.
 func (s *Searcher) Done(e *walk.Ending) {
@@ -89,6 +89,7 @@ func (s *Searcher) Done(e *walk.Ending) {
 	if s.plan.Until != nil && bits.OnesCount64(uint64(s.next)) == 1 && s.next < search.BatchSize {
 		counts := s.plan.NoCounts()
 		counts.Add(s.supervisor.Counts()...)
-		s.goalMet = s.plan.met(counts)
+		s.ended = s.plan.met(counts)
 	}
+	s.ended = s.ended || s.plan.hostFailed != nil && s.plan.hostFailed()
 }

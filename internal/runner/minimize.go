@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -40,14 +39,23 @@ func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
 		}
 		return &one.Findings[0].Failure, actual
 	}
-	Minimize(f, replay, Graphs(r.Counts), func() bool {
-		return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline)
-	})
+	found := *f
+	late := func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
+	(&minimizer{Finding: f, replay: replay, late: late}).minimize(Graphs(r.Counts))
+	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
+		r.checkLeftovers(ctx, f, &found)
+	}
 }
 
-// Minimize is Run.Minimize with any replayer. It shrinks until late holds.
-func Minimize(f *Finding, replay Replayer, models []*graph.Model, late func() bool) {
-	m := &minimizer{Finding: f, replay: replay, late: late, tries: 1}
+// MinimizeApart is Run.Minimize for a replayer that gives each replay which records all a
+// process of its own. It shrinks until late holds.
+func MinimizeApart(f *Finding, replay Replayer, models []*graph.Model, late func() bool) {
+	(&minimizer{Finding: f, replay: replay, late: late, apart: true}).minimize(models)
+}
+
+func (m *minimizer) minimize(models []*graph.Model) {
+	f, late := m.Finding, m.late
+	m.tries = 1
 	best := m.repeat(f.Trace, 1)
 	if best == nil {
 		if best = m.measure(f.Trace); best == nil {
@@ -63,8 +71,9 @@ func Minimize(f *Finding, replay Replayer, models []*graph.Model, late func() bo
 	best = shrink.Shrink(best, subject)
 	// One that turns out flaky only now has misled the shrinker, which took a lucky
 	// pass for a real one.
-	if m.tries == 1 && !f.Stuck && m.hits(best, confirmations) < confirmations && !late() {
-		if m.measure(best) != nil {
+	if m.tries == 1 && !f.Stuck {
+		m.confirmed = m.hits(best, confirmations) == confirmations
+		if !m.confirmed && !late() && m.measure(best) != nil {
 			best = shrink.Shrink(best, subject)
 		}
 	}
@@ -78,6 +87,9 @@ type minimizer struct {
 	late   func() bool
 	spent  int
 	tries  int // how often a candidate must pass to count as passing
+	// confirmed says that a shrunk trace has failed every time.
+	confirmed bool
+	apart     bool // see MinimizeApart
 }
 
 // once replays a trace, and returns the failure and the test if it is the same.
@@ -140,7 +152,11 @@ func (m *minimizer) explain(best *trace.Trace) {
 	switch {
 	case failure != nil:
 		m.Failure, best = *failure, actual
-	case !m.late():
+	case m.late():
+	case m.confirmed && m.apart:
+		m.Trace, m.Flaky = m.Trace.Completed(), "it repeats after other tests, but not in a new process; "+leftovers
+		return
+	default:
 		m.giveUp()
 		return
 	}
@@ -148,7 +164,10 @@ func (m *minimizer) explain(best *trace.Trace) {
 	if m.Trace = best; m.tries > 1 {
 		m.Flaky = "it does not fail every time"
 		if !m.Stuck && !m.late() {
-			m.Flaky = fmt.Sprintf("this trace failed in %d of %d replays", m.hits(best, samples), samples)
+			m.Flaky = fmt.Sprintf("this trace failed while it was shrunk, but in none of %d more replays", samples)
+			if hits := m.hits(best, samples); hits > 0 {
+				m.Flaky = fmt.Sprintf("this trace failed in %d of %d replays", hits, samples)
+			}
 		}
 	}
 }
@@ -168,36 +187,3 @@ func (m *minimizer) giveUp() {
 	}
 	m.Trace = original.Completed()
 }
-
-// divergence names the first step at which a replay differed from the original.
-func divergence(original, replayed *trace.Trace, failure *tb.Failure) string {
-	a, b := original.Completed().Steps, replayed.Completed().Steps
-	i, how := 0, "it passed"
-	for ; i < len(a); i++ {
-		if i == len(b) && failure != nil {
-			i--
-			break
-		}
-		if i == len(b) || a[i].Transition != b[i].Transition || a[i].By != b[i].By {
-			how, failure = "it was not enabled", nil
-			break
-		}
-		if !slices.EqualFunc(a[i].Choices, b[i].Choices, sameRequest) && i < len(a)-1 {
-			how, failure = fmt.Sprintf("it made other choices, or had other ranges: %s", b[i].Call()), nil
-			break
-		}
-		if i == len(a)-1 {
-			break
-		}
-		if a[i].To != b[i].To || a[i].Outcome != b[i].Outcome {
-			how, failure = fmt.Sprintf("it had another outcome, and led to %q", b[i].To), nil
-			break
-		}
-	}
-	if failure != nil {
-		how = "it failed in another way: " + failure.Headline()
-	}
-	return fmt.Sprintf("the replay first differed at step %d, %s: %s", i, a[i].Call(), how)
-}
-
-func sameRequest(a, b trace.Choice) bool { return a.Name == b.Name && a.Lo == b.Lo && a.Hi == b.Hi }

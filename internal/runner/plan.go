@@ -18,6 +18,9 @@ type Host struct {
 	Env *tb.Env
 	// Bubble calls a function in a synctest bubble. It is nil outside go test.
 	Bubble func(func())
+	// Failed, if not nil, reports that something other than the run has failed the Go test.
+	// The search then ends, since that would happen again in most of its tests.
+	Failed func() bool
 }
 
 // A Plan is a checked model with settings in which nothing is left open.
@@ -26,6 +29,8 @@ type Plan struct {
 	Walk walk.Config
 	// Family is the model and its declared children.
 	Family []*graph.Model
+
+	hostFailed func() bool
 }
 
 // NewPlan checks a model and its settings.
@@ -35,7 +40,7 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 		return nil, err
 	}
 	if m.Setup == nil {
-		return nil, fmt.Errorf("%s: model %q: it has no Setup; only a child can do without", m.Pos.Short(), m.Name)
+		return nil, fmt.Errorf("%s: model %q: it has no Setup; call its Setup with a function that makes the state of a test", m.Pos.Short(), m.Name)
 	}
 	p := &Plan{Settings: s}
 	if p.Family, err = m.Family(); err != nil {
@@ -55,7 +60,7 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 // Within returns the same plan for other surroundings.
 func (p *Plan) Within(host Host) *Plan {
 	moved := *p
-	moved.Walk.Env = host.Env
+	moved.Walk.Env, moved.hostFailed = host.Env, host.Failed
 	if p.Synctest {
 		moved.Walk.Bubble = host.Bubble
 	}

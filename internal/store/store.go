@@ -84,6 +84,20 @@ func List(dir string) ([]string, error) {
 	return paths, err
 }
 
+// Dirs returns the folders of a package that hold trace files, as Dir names them.
+func Dirs(pkg string) (dirs []string) {
+	_ = filepath.WalkDir(filepath.Join(pkg, Root), func(path string, e fs.DirEntry, err error) error {
+		if err == nil && e.IsDir() {
+			if files, _ := List(path); files != nil {
+				dir, _ := filepath.Rel(pkg, path)
+				dirs = append(dirs, dir)
+			}
+		}
+		return nil // what cannot be read is reported by whoever needs it
+	})
+	return dirs
+}
+
 // Stem returns the part of a trace file's name that tells a reader what it is: its last step.
 func Stem(t *trace.Trace) string {
 	return Name(strings.ReplaceAll(cmp.Or(t.Steps[t.Len()].Transition, "setup"), " ", "-"))

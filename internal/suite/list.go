@@ -4,10 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"go/build"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gombat/gombat/internal/gocmd"
+	"github.com/gombat/gombat/internal/prose"
 )
 
 // listed is what go list says of a package.
@@ -41,7 +45,7 @@ func list(ctx context.Context, tool gocmd.Tool, o Options) (*listing, error) {
 	}
 	out, err := tool.Output(ctx, slices.Concat([]string{"list", "-json", "-deps", "-test"}, o.flags(), o.Patterns)...)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w%s", err, folderHint(o))
 	}
 	l := &listing{byPath: map[string]*listed{}}
 	for decoder := json.NewDecoder(strings.NewReader(out)); decoder.More(); {
@@ -52,6 +56,17 @@ func list(ctx context.Context, tool gocmd.Tool, o Options) (*listing, error) {
 		l.all, l.byPath[p.ImportPath] = append(l.all, p), p
 	}
 	return l, nil
+}
+
+// folderHint returns a line about a pattern that names a folder, which go takes for an import path.
+func folderHint(o Options) string {
+	for _, pattern := range o.Patterns {
+		info, err := os.Stat(filepath.Join(o.Dir, strings.TrimSuffix(pattern, "/...")))
+		if err == nil && info.IsDir() && !build.IsLocalImport(pattern) && !filepath.IsAbs(pattern) {
+			return "\nTo name the folder, write " + prose.ShellWord("./"+pattern)
+		}
+	}
+	return ""
 }
 
 // usersOfRun returns the names, by path, of the packages through which a test could reach mbt.Run.

@@ -3,6 +3,7 @@ package trace
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"gopkg.in/yaml.v3"
@@ -37,6 +38,11 @@ func Decode(path string, data []byte) (*Trace, error) {
 func decode(f *yamlfile.File) (*Trace, error) {
 	f.CheckVersion(Version)
 	t := &Trace{File: f.Path, Steps: []*Step{{Line: f.Root.Line}}}
+	for _, e := range f.Entries(f.Root, "a trace file") {
+		if slices.Contains(stepKeys, e.Name) {
+			f.Fail(e.Key, `key %q belongs to a step; indent it, so that it stands in an item of "steps"`, e.Name)
+		}
+	}
 	var steps *yaml.Node
 	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "setup", "steps") {
 		switch e.Name {
@@ -69,11 +75,13 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	return t, nil
 }
 
+var stepKeys = []string{"do", "by", "with", "abandoned"}
+
 var childSyntax = regexp.MustCompile(`(?s)^(.+)#([1-9]\d{0,8})$`)
 
 func decodeStep(f *yamlfile.File, n *yaml.Node, root string) *Step {
 	s := &Step{By: Ref{Model: root}, Line: n.Line}
-	for _, e := range f.Entries(n, "a step", "do", "by", "with", "abandoned") {
+	for _, e := range f.Entries(n, "a step", stepKeys...) {
 		switch e.Name {
 		case "do":
 			s.Transition = f.Text(e.Value, "do")

@@ -4,14 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/nearest"
-	"github.com/gombat/gombat/internal/prose"
-	"github.com/gombat/gombat/internal/source"
-	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/value"
 )
@@ -149,69 +144,6 @@ func (w *Walker) giveTurn(in *Instance, force bool) bool {
 
 func (w *Walker) canMove(in *Instance) bool { return len(w.narrow(in, w.Evaluate(in)).Options) > 0 }
 
-func unknownTransition(in *Instance, name string) string {
-	var names []string
-	for _, e := range in.state.Edges {
-		names = append(names, fmt.Sprintf("%q", e.Transition.Name))
-	}
-	if slices.ContainsFunc(in.model.Transitions, func(t *graph.Transition) bool { return t.Name == name }) {
-		return fmt.Sprintf("%q does not leave state %q; add the steps that lead to its state, or use one of: %s", name, in.state.Name, list(names))
-	}
-	return fmt.Sprintf("model %q has no transition %q; rename it to one of: %s", in.model.Name, name, list(names))
-}
-
-func list(names []string) string { return prose.List(names, 20) }
-
-// checkModel refuses a trace that names another model.
-func (s *Script) checkModel(w *Walker) {
-	if named, actual := s.Trace.Model, w.cfg.Model.Name; named != "" && named != actual {
-		s.misfit(w, s.Trace.ModelLine, func() string {
-			return fmt.Sprintf(`the trace is for model %q, not %q; correct "model"`, named, actual)
-		})
-	}
-}
-
-// checkLastStep refuses a step that went otherwise than written.
-func (s *Script) checkLastStep(w *Walker) {
-	step := s.Trace.Steps[s.at]
-	if was := w.Tape.Last().Abandoned(); was != step.Abandoned {
-		s.misfit(w, step.Line, func() string {
-			if was {
-				return fmt.Sprintf("Require %q was false; change the step's values, or remove it", w.require)
-			}
-			return `no Require was false; remove "abandoned"`
-		})
-	}
-	if i := slices.Index(s.used, false); i >= 0 {
-		c := &step.Choices[i]
-		s.misfit(w, c.Line, func() string {
-			var drawn []string
-			for _, d := range w.Tape.choicesOf(len(w.Tape.Steps) - 1) {
-				drawn = append(drawn, d.Name)
-			}
-			return fmt.Sprintf("the value %s of %q was not used (choices made: %s); rename or remove it", c.String(), c.Name, list(drawn))
-		})
-	}
-}
-
-// misfit ends a strict script's test.
-func (s *Script) misfit(w *Walker, line int, why func() string) {
-	if !s.Strict {
-		return
-	}
-	f := tb.Failure{Identity: tb.Identity{Kind: tb.Misfit}, Message: fmt.Sprintf("step %d does not fit the model: %s", s.at, why())}
-	if s.at == 0 {
-		f.Message = "the setup does not fit the model: " + why()
-	}
-	if s.Trace.File != "" {
-		f.Pos = source.Pos(fmt.Sprintf("%s:%d", s.Trace.File, line))
-	}
-	if w.test.Report(f); w.phase == choosing { // or it would be blamed on a guard
-		w.test.Place(func(f *tb.Failure) { f.During = "the replay" })
-	}
-	runtime.Goexit()
-}
-
 // Draw implements Driver. It takes the step's first unused value of that name.
 func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	c.Simplify()
@@ -234,18 +166,6 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	if s.Strict {
 		s.refuseMissing(w, step, c)
 	}
-}
-
-// refuseMissing ends a strict script whose step lacks a value, perhaps by a slip in its name.
-func (s *Script) refuseMissing(w *Walker, step *trace.Step, c *trace.Choice) {
-	line, why := step.Line, fmt.Sprintf("no value is given for %q; add one: %s", c.Name, c.Bounds())
-	for i := range step.Choices {
-		if given := &step.Choices[i]; !s.used[i] && len(c.Name) > 2 && nearest.Hint(given.Name, []string{c.Name}) != "" {
-			line, why = given.Line, fmt.Sprintf("no value is given for %q, but one is for %q; correct that name, or add one: %s", c.Name, given.Name, c.Bounds())
-		}
-	}
-	*c = trace.Choice{Name: c.Name, Text: "?"} // the report shows no value that was not given
-	s.misfit(w, line, func() string { return why })
 }
 
 func (s *Script) answer(w *Walker, c, given *trace.Choice) {

@@ -117,9 +117,9 @@ func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
 	case t.Expect != nil && err == nil:
 		w.fault(tb.Assertion, t, t.ActionPos, "%s: expected %s, got none", t.Name, t.Expects)
 	case t.Expect != nil:
-		w.fault(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v", t.Name, t.Expects, err)
+		w.fault(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v%s", t.Name, t.Expects, err, lookAlike(t, err))
 	case err != nil:
-		w.fault(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.", t.Name, err)
+		w.fault(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.%s", t.Name, err, lookAlike(t, err))
 	}
 	if t.Frame != nil && !w.over() {
 		w.checkFrame(in, t)
@@ -133,6 +133,15 @@ func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
 		return unfinished
 	}
 	return outcome
+}
+
+// lookAlike returns a line of advice if an error that does not match reads like a declared one.
+func lookAlike(t *graph.Transition, err error) string {
+	text := fmt.Sprint(err)
+	if t.Expects == fmt.Sprintf("error %q", text) || slices.ContainsFunc(t.Outcomes, func(o graph.Outcome) bool { return o.Catch && o.Name == text }) {
+		return "\nErrors match by errors.Is, not by their text: declare the very error that is returned, or use ExpectFunc or CatchFunc."
+	}
+	return ""
 }
 
 // caughtBy returns the first Catch that matches an error, or 0.
@@ -201,55 +210,4 @@ func (w *Walker) checkInvariants() {
 	if finished {
 		w.checked = slices.DeleteFunc(w.checked, func(in *Instance) bool { return !in.live() })
 	}
-}
-
-// runMonitor takes a monitor's first enabled transition, until there is none or
-// a state repeats.
-func (w *Walker) runMonitor(in *Instance) {
-	w.phase, w.current = monitoring, in
-	for w.seen = append(w.seen[:0], in.state); w.moveMonitor(in); w.seen = append(w.seen, in.state) {
-		if slices.Contains(w.seen, in.state) {
-			return
-		}
-	}
-}
-
-func (w *Walker) moveMonitor(in *Instance) bool {
-	for _, o := range w.Evaluate(in).Options {
-		if len(w.seen) > 1 || in.stamp != w.stamp() {
-			w.snapshotOne(in)
-		}
-		w.monitorEdge = o.Edge
-		outcome := w.performForMonitor(in, o.Edge.Transition)
-		if outcome == abandoned {
-			w.rejected = false
-			continue
-		}
-		if outcome == unfinished {
-			return false
-		}
-		if to := o.Edge.Arrivals[outcome].To; w.Detail == Explaining && to != in.state {
-			w.note(fmt.Sprintf("monitor %v: %s, %s → %s", in.ref, o.Edge.Transition.Name, in.state.Name, to.Name))
-		}
-		in.state = in.count(o.Edge, &o.Edge.Arrivals[outcome])
-		return true
-	}
-	return false
-}
-
-// performForMonitor keeps a false Require from unwinding the step that the
-// monitor follows.
-func (w *Walker) performForMonitor(in *Instance, t *graph.Transition) (outcome int) {
-	test := w.test
-	defer func() {
-		r := recover()
-		if _, rejected := r.(rejection); rejected {
-			outcome = abandoned
-		} else if r != nil {
-			test.reportUnwinding(r)
-			outcome = unfinished
-		}
-	}()
-	w.publish()
-	return w.perform(in, t)
 }

@@ -61,6 +61,9 @@ func (w *Walker) locate(f *tb.Failure, own bool) {
 
 const inCleanup = "a cleanup"
 
+// Goexited is the message of a test whose goroutine was ended by something other than its T.
+const Goexited = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard"
+
 // reportUnwinding latches a panic with value r or, for a nil r, a Goexit that
 // the T did not make itself. It must be called from the deferred function.
 func (t *Test) reportUnwinding(r any) {
@@ -70,7 +73,7 @@ func (t *Test) reportUnwinding(r any) {
 	stack := source.Here()
 	message := fmt.Sprintf("panic: %v", r)
 	if r == nil {
-		message = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead"
+		message = Goexited
 	}
 	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Blame(nil)}, Message: message, Stack: stack.String()})
 }

@@ -88,6 +88,8 @@ func advice(message string, data []byte) string {
 		return fmt.Sprintf(" (on line %d a no-break space follows the colon; type a plain one)", 1+bytes.Count(before, []byte("\n")))
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
 		return " (indent with spaces, not tabs, and quote a value that begins with a symbol)"
+	case strings.Contains(message, "mapping values are not allowed"):
+		return " (look for too deep an indentation, a second colon, or a colon without its space in the line before)"
 	case strings.Contains(message, "UTF-8"):
 		return " (save the file as UTF-8)"
 	case strings.Contains(message, "did not find expected"): // the line is where the parser's list or mapping began
