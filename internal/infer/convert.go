@@ -79,13 +79,10 @@ func datumOf(v reflect.Value, depth int) datum {
 }
 
 func fieldsOf(v reflect.Value, depth int) []datum {
-	// By way of its address, an unexported field can be used as any other value.
-	addressable := reflect.New(v.Type()).Elem()
-	addressable.Set(v)
+	v = value.Addressable(v)
 	fields := make([]datum, min(v.NumField(), maxFields))
 	for i := range fields {
-		field := addressable.Field(i)
-		fields[i] = datumOf(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem(), depth)
+		fields[i] = datumOf(value.Exposed(v.Field(i)), depth)
 	}
 	return fields
 }

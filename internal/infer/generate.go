@@ -28,7 +28,7 @@ type batch struct {
 // generate runs a round's tests, and calls between after each batch of them.
 func (s *study) generate(size int64, t trial, between func()) {
 	supervisor := walk.NewSupervisor(&s.plan.Walk)
-	b := &batch{study: s, trial: t, random: search.NewRandom(search.Settings{Seed: *s.plan.Seed, Model: s.root, Plain: s.plan.Plain, Abort: s.plan.Abort})}
+	b := &batch{study: s, trial: t, random: s.plan.NewRandom()}
 	end := s.report.Generated + s.Tests
 	for s.report.Generated < end && !s.report.TimedOut && !s.stopped() {
 		b.end = min(end, s.report.Generated+size)
@@ -123,7 +123,7 @@ func (s *steering) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 // known yet, so for that, as for a value that never fits, the watch ends the test.
 func (s *steering) Draw(w *walk.Walker, c *trace.Choice) {
 	s.Driver.Draw(w, c)
-	if s.watch == nil || c.Kind == trace.Pick || c.Kind == trace.Pooled {
+	if s.watch == nil || c.IsPick() {
 		return
 	}
 	s.step.Args = append(s.step.Args, sample.Named[datum]{Name: c.Name})

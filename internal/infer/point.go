@@ -188,18 +188,16 @@ func (p *point) labelLeaves() {
 func (p *point) namesakes(l *leaf) (n int) {
 	for _, o := range p.leaves {
 		hides := o.Source == l.Source && o.variable < l.variable
-		if o != l && o.Name == l.Name && o.Source != SetupArg && (hides || !l.isVariable()) {
+		if o != l && o.Name == l.Name && o.Source != SetupArg && (hides || !l.IsVariable()) {
 			n++
 		}
 	}
 	return n
 }
 
-func (l *leaf) isVariable() bool { return l.Source == Before || l.Source == After }
-
 // hidesVariable reports whether a child has a variable of the same name as an ancestor's.
 func (p *point) hidesVariable() bool {
-	return slices.ContainsFunc(p.leaves, func(l *leaf) bool { return l.isVariable() && strings.HasPrefix(l.label, "parent.") })
+	return slices.ContainsFunc(p.leaves, func(l *leaf) bool { return l.IsVariable() && strings.HasPrefix(l.label, "parent.") })
 }
 
 // name returns the transition's name, with its first state if another has the same.

@@ -71,6 +71,9 @@ type Value struct {
 	Sometimes bool
 }
 
+// IsVariable reports whether the value is that of a model variable.
+func (v Value) IsVariable() bool { return v.Source == Before || v.Source == After }
+
 // A Stage says when a property holds.
 type Stage uint8
 

@@ -137,7 +137,7 @@ func (p *point) fixed(t *term) bool {
 	switch {
 	case t.source == SetupArg:
 		return true
-	case tr == nil || !t.root().isVariable():
+	case tr == nil || !t.root().IsVariable():
 		return false
 	case t.role == length && t.from[0].kind.collection():
 		return !tr.resized

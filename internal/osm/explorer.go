@@ -2,7 +2,6 @@ package osm
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -29,7 +28,7 @@ type Limits struct {
 // An Explorer collects the concrete states of a model, and the steps between them.
 type Explorer struct {
 	Limits
-	// Probe has a request answered.
+	// Probe has a request answered, by a reply that has passed its Check.
 	Probe func(context.Context, *Request) (*Reply, error)
 	// Models are those met so far, the root first.
 	Models []*Model
@@ -122,21 +121,17 @@ func (x *Explorer) probe(ctx context.Context, r Request) ([]*Run, error) {
 	reply, err := x.Probe(ctx, &r)
 	if err != nil {
 		return nil, err
-	} else if len(reply.Runs) == 0 && len(r.Cases) > 0 {
-		return nil, errors.New("the worker ran no test")
 	}
 	for key, s := range reply.States {
 		x.snapshots[key] = s
 	}
 	for _, m := range reply.Models {
-		if x.model(m.Graph.Name) != nil {
-			continue
+		if x.model(m.Graph.Name) == nil {
+			x.Models = append(x.Models, m)
 		}
-		if x.Models = append(x.Models, m); m.Graph.Edges == nil { // it came as JSON
-			if err := m.Graph.Restore(m.Counters); err != nil {
-				return nil, err
-			}
-		}
+	}
+	if err := x.checkReferences(reply); err != nil {
+		return nil, err
 	}
 	x.work += reply.Work
 	for _, run := range reply.Runs {

@@ -81,7 +81,7 @@ var firstIdentifier = regexp.MustCompile(`[\pL\pN_]+`)
 func (c *checker) nameValues() {
 	taken := map[string]bool{}
 	for _, v := range c.Values {
-		if isVariable(v) {
+		if v.IsVariable() {
 			taken[firstIdentifier.FindString(c.src.declaration(v).variable)] = true
 		}
 	}
@@ -102,12 +102,10 @@ func (c *checker) nameValues() {
 	}
 }
 
-func isVariable(v infer.Value) bool { return v.Source == infer.Before || v.Source == infer.After }
-
 // unnamed returns a line for each variable that the checks use and the source does not name.
 func (c *checker) unnamed() (lines []string) {
 	for _, i := range c.used {
-		if v := c.Values[i]; isVariable(v) && c.src.declaration(v).unnamed {
+		if v := c.Values[i]; v.IsVariable() && c.src.declaration(v).unnamed {
 			lines = append(lines, fmt.Sprintf("//   %s: %s := mbt.Observe(…)\n", prose.Line(v.Pos.Short()), c.src.declaration(v).variable))
 		}
 	}
@@ -116,7 +114,7 @@ func (c *checker) unnamed() (lines []string) {
 
 // invariant writes the checks of a model as a whole, which has a variable if it has any.
 func (c *checker) invariant() string {
-	model := c.src.declaration(c.Values[slices.IndexFunc(c.Values, isVariable)]).model
+	model := c.src.declaration(c.Values[slices.IndexFunc(c.Values, infer.Value.IsVariable)]).model
 	return fmt.Sprintf("\n%s.Invariant(\"inferred\", func(_ %s, t *mbt.T) {\n%s})\n", model, c.local(c.Type), c.body())
 }
 
@@ -124,7 +122,7 @@ func (c *checker) invariant() string {
 func (c *checker) function(transition, name string) string {
 	var notes, parameters strings.Builder
 	for _, i := range c.used {
-		if v := c.Values[i]; !isVariable(v) {
+		if v := c.Values[i]; !v.IsVariable() {
 			fmt.Fprintf(&parameters, ", %s %s", c.names[i], c.local(v.Type))
 		}
 		if flag := c.flags[i]; flag != "" {

@@ -72,25 +72,9 @@ func (s *observer) limits() osm.Limits {
 }
 
 func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
-	suite, err := s.learn(ctx)
+	suite, machines, err := s.explore(ctx)
 	if err != nil {
 		return nil, err
-	}
-	// A child that Children does not declare, and no trace file launches, may yet have variables.
-	if len(s.Variables()) > 0 || len(s.lone.Files) > 0 {
-		if err := s.Augment(ctx); err != nil {
-			return nil, err
-		}
-	}
-	machines, err := s.machines()
-	if err != nil {
-		return nil, err
-	}
-	left, err := s.Shorten(ctx, machines)
-	if err != nil {
-		return nil, err
-	} else if left > 0 {
-		s.note(fmt.Sprintf("The witnesses of %s far from the start were not shrunk, and may not be the shortest; filters help.", prose.Count(left, "edge")))
 	}
 	states, steps := s.Size()
 	o := &report.Observation{
@@ -105,6 +89,29 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 		o.Machines = append(o.Machines, drawn)
 	}
 	return o, nil
+}
+
+// explore has the worker run all tests. It says what the suite was, and returns the machines.
+func (s *observer) explore(ctx context.Context) (suite string, machines []*osm.Machine, err error) {
+	if suite, err = s.learn(ctx); err != nil {
+		return "", nil, err
+	}
+	// A child that Children does not declare, and no trace file launches, may yet have variables.
+	if len(s.Variables()) > 0 || len(s.lone.Files) > 0 {
+		if err := s.Augment(ctx); err != nil {
+			return "", nil, err
+		}
+	}
+	if machines, err = s.machines(); err != nil {
+		return "", nil, err
+	}
+	left, err := s.Shorten(ctx, machines)
+	if err != nil {
+		return "", nil, err
+	} else if left > 0 {
+		s.note(fmt.Sprintf("The witnesses of %s far from the start were not shrunk, and may not be the shortest; filters help.", prose.Count(left, "edge")))
+	}
+	return suite, machines, nil
 }
 
 // learn runs the suite, and says what it was.

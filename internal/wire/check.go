@@ -38,12 +38,16 @@ func (r *Request) Check() error {
 func (r *Reply) Check(request *Request) error {
 	switch {
 	case (request.Search == nil) != (r.Searched == nil), (request.Replay == nil) != (r.Replayed == nil), (request.Infer == nil) != (r.Inferred == nil),
-		(request.Observe == nil) != (r.Observed == nil), r.Observed != nil && len(r.Observed.Runs) > len(request.Observe.Cases):
+		(request.Observe == nil) != (r.Observed == nil):
 		return errors.New("it answers another request")
 	case request.Search != nil:
 		return r.Searched.check(&request.Search.Span)
 	case request.Replay != nil:
 		return r.Replayed.check(request.Replay)
+	case request.Infer != nil:
+		return r.Inferred.Check()
+	case request.Observe != nil:
+		return r.Observed.Check(request.Observe)
 	}
 	return nil
 }
