@@ -344,3 +344,17 @@ func TestShrinkingNeedsNoStepsToPassTheTimeOfARest(t *testing.T) {
 	m.Transition("idle")
 	shrinksTo(t, m, "timer#1.tick timer#1.tick")
 }
+
+func TestShrinkingPutsOneBareStepForTwoThatAreApart(t *testing.T) {
+	type registers struct{ a, b, marks int }
+	m := mbt.New[*registers]("registers")
+	m.Setup(func(*mbt.T) *registers { return &registers{a: 1} })
+	m.Transition("copy").Weight(10).Do(func(r *registers, _ *mbt.T) { r.b = r.a })
+	m.Transition("clear").Weight(10).Do(func(r *registers, _ *mbt.T) { r.a = 0 })
+	m.Transition("swap").Do(func(r *registers, _ *mbt.T) { r.a, r.b = r.b, r.a })
+	m.Transition("mark").Weight(10).Do(func(r *registers, t *mbt.T) { r.marks += min(r.b, t.Int("v", 1, 9)) })
+	m.Transition("check").Do(func(r *registers, t *mbt.T) { mbt.Equal(t, "wrong", r.a == 0 && r.marks > 0, false) })
+	for seed := range uint64(20) {
+		mustBe(t, "trace", spelled(soleFailure(t, m, mbt.Seed(seed)).Trace), "swap mark(v=1) check")
+	}
+}

@@ -46,7 +46,7 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 	passes := []func(){
 		s.dropGroups, s.dropSpans, s.dropCycles, s.takeShortcuts, s.simplifyAll,
 		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.mergeKeys, s.shiftAmounts,
-		s.takeDetours, s.substitute, s.perturb,
+		s.takeDetours, s.substitute, s.substituteBare, s.perturb,
 	}
 	for i := 0; i < len(passes) && !s.Spent(); i++ {
 		before := s.best
