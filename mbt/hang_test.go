@@ -178,3 +178,16 @@ func TestNoActionFollowsAGuardThatHung(t *testing.T) {
 		t.Error("an action ran after its test had ended")
 	}
 }
+
+func TestAStepThatIsTooSlowIsNotFlakyForBeingShrunkInHaste(t *testing.T) {
+	m := actionModel(func(_ *gauge, t *mbt.T) {
+		// A hasty replay gives a step a tenth of the timeout, and so takes the first for hung.
+		select {
+		case <-time.After(mbt.Pick(t, "wait", []time.Duration{300 * time.Millisecond, time.Hour})):
+		case <-t.Context().Done():
+		}
+	})
+	f := soleFailure(t, m, mbt.StepTimeout(1500*time.Millisecond), mbt.Steps(1), mbt.Seed(2))
+	mustBe(t, "flaky", f.Flaky, false)
+	mustBe(t, "trace", spelled(f.Trace), "act(wait=1h0m0s)")
+}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
@@ -63,8 +64,15 @@ func (m *minimizer) minimize(models []*graph.Model) {
 			return
 		}
 	}
+	found, firstShortest := best, best
 	subject := shrink.Subject{
-		Replay: func(t *trace.Trace) *trace.Trace { return m.repeat(t, m.tries) },
+		Replay: func(t *trace.Trace) *trace.Trace {
+			actual := m.repeat(t, m.tries)
+			if actual != nil && actual.Len() < firstShortest.Len() {
+				firstShortest = actual
+			}
+			return actual
+		},
 		Spent:  func() bool { return m.spent >= replayBudget || late() },
 		Models: models,
 	}
@@ -78,7 +86,12 @@ func (m *minimizer) minimize(models []*graph.Model) {
 		}
 	}
 	f.Unfinished = late()
-	m.explain(best)
+	if !f.Stuck {
+		m.explain(slices.Repeat([]*trace.Trace{best}, 2*m.tries))
+		return
+	}
+	// Hasty replays take a step that is only slow for hung, so they may have gone too far.
+	m.explain(slices.Concat(slices.Repeat([]*trace.Trace{best}, m.tries), []*trace.Trace{firstShortest, found}))
 }
 
 type minimizer struct {
@@ -142,12 +155,13 @@ func (m *minimizer) measure(t *trace.Trace) (failing *trace.Trace) {
 	return failing
 }
 
-// explain makes a shrunk trace the finding's, after a replay that records all.
-func (m *minimizer) explain(best *trace.Trace) {
+// explain makes a trace the finding's: the first that fails in a replay which records all.
+func (m *minimizer) explain(attempts []*trace.Trace) {
+	best := attempts[0]
 	var failure *tb.Failure
 	var actual *trace.Trace
-	for i := 0; i < 2*m.tries && failure == nil && (i == 0 || !m.late()); i++ {
-		failure, actual = m.once(best, walk.Explaining)
+	for i := 0; i < len(attempts) && failure == nil && (i == 0 || !m.late()); i++ {
+		failure, actual = m.once(attempts[i], walk.Explaining)
 	}
 	switch {
 	case failure != nil:

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/gombat/gombat/internal/source"
@@ -17,10 +18,15 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 	defer func() {
 		// The bubble panics if goroutines are left in it.
 		if r := recover(); r != nil && !deadlocked {
+			var stacks []string
+			if t.detail == Explaining { // a dump costs more with each goroutine that has leaked
+				stacks = offspring(source.Goroutines(), int(w.goroutine.Load()), "left behind")
+			}
 			t.Report(tb.Failure{
 				Identity: tb.Identity{Kind: tb.Timeout, Pos: w.cfg.Model.Pos},
 				Message:  fmt.Sprintf("goroutines outlive the test; stop them in a Cleanup (%v)", r),
 				During:   inCleanup,
+				Stack:    strings.Join(stacks, "\n\n"),
 			})
 		}
 	}()

@@ -1,19 +1,11 @@
 package walk
 
 import (
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/source"
-	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 )
-
-// maxOtherStacks is how many goroutines are shown beside the hung one.
-const maxOtherStacks = 8
 
 // takeOver ends the test of a walker that is stuck, and replaces the walker. The
 // test fails as hung if a reason is given. It returns nil if the walker turns out
@@ -54,34 +46,6 @@ func (s *Supervisor) takeOver(why string) *Ending {
 		}
 	}
 	return &ending
-}
-
-// hangFailure describes the stuck goroutine, and those that it started.
-func hangFailure(why string, stuck int) *tb.Failure {
-	f := &tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Message: "hung: " + why}
-	all := source.Goroutines()
-	slices.SortFunc(all, func(a, b source.Goroutine) int { return a.ID - b.ID })
-	var own, others []string
-	related := map[int]bool{stuck: true}
-	for _, g := range all {
-		related[g.ID] = related[g.ID] || related[g.Parent]
-		text := fmt.Sprintf("[%s]\n%v", g.Status, g.Stack)
-		if g.ID == stuck {
-			own = []string{"the hung goroutine " + text}
-			// The line that waits for a library's lock says more than the lock's own.
-			f.Pos, f.Spinning = g.Stack.Blame(source.Frame.Imported), strings.HasPrefix(g.Status, "runn")
-		} else if text = "another goroutine " + text; related[g.ID] && len(g.Stack) > 0 && !slices.Contains(others, text) {
-			others = append(others, text)
-		}
-	}
-	if f.Spinning {
-		f.Pos = "" // an endless loop is caught at a different line each time
-	}
-	if len(others) > maxOtherStacks {
-		others = append(others[:maxOtherStacks], fmt.Sprintf("and %d more kinds of goroutine", len(others)-maxOtherStacks))
-	}
-	f.Stack = strings.Join(append(own, others...), "\n\n")
-	return f
 }
 
 // remains copies what a stuck walker has recorded. The walker's goroutine has
