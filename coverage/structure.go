@@ -162,7 +162,9 @@ func (s *survey) unreached(state *graph.State, explained []bool) Warning {
 			way += " (" + outcomeName(t, in.Outcome) + ")"
 		}
 		w.Message += fmt.Sprintf("state %q was never reached%s\nThe way in is %s from state %q, ", state.Name, behind, way, in.Edge.From.Name)
-		if steps := s.Taken(in.Edge); steps > 0 {
+		if steps, failed := s.Taken(in.Edge), s.Slots[in.Edge.FailedSlot]; failed > 0 {
+			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\n%d of them failed. Mend that first.", prose.Count(steps, "step"), failed)
+		} else if steps > 0 {
 			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\nRun more tests, or check the condition that leads there.", prose.Count(steps, "step"))
 		} else {
 			w.Message += "which was never taken there.\nRun more tests or raise Steps, or check its guards in that state."

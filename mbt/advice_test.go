@@ -2,11 +2,13 @@ package mbt_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/mbt"
 )
 
@@ -19,7 +21,8 @@ func TestAFileThatDoesNotFitGetsTheAdviceForItsSlip(t *testing.T) {
 		"setup: {k: 1}\nsteps: [{do: raed byte}]":               `did you mean "read byte"?`,
 		"setup: {k: 1}\nsteps: [{do: read byte, with: {m: 1}}]": `no value is given for "n", but one is for "m"`,
 		"failure: x\nsetup: {k: 1}\nsteps: [{do: gone}]":        "delete the file",
-		"steps:\n- do: read byte\nwith: {n: 1}":                 `:5: key "with" belongs to a step; indent it`,
+		"steps:\n- do: read byte\nwith: {n: 1}":                 `:5: unknown key "with" in a trace file; it belongs to a step`,
+		"steps:\n- do: read byte\n  n: 1":                       `a choice goes under "with"`,
 		"steps:\n- do: read byte\n    with: {n: 1}":             "too deep an indentation",
 	} {
 		path := filepath.Join(t.TempDir(), "trace.yaml")
@@ -32,6 +35,27 @@ func TestAFileThatDoesNotFitGetsTheAdviceForItsSlip(t *testing.T) {
 			mustMention(t, soleFailure(t, m, mbt.Replay(trace)).Message, advice)
 		}
 	}
+}
+
+func TestAChildsStepWithoutItsInstanceIsToldWhoseItIs(t *testing.T) {
+	child := gaugeModel("cursor")
+	child.Transition("seek")
+	m := actionModel(func(g *gauge, t *mbt.T) { child.Launch(t, g) })
+	trace := mbt.Trace{Steps: []mbt.Step{{Transition: "act"}, {Transition: "seek"}}}
+	mustMention(t, soleFailure(t, m, mbt.Replay(trace)).Message, `write "by: cursor#1"`)
+}
+
+func TestAStateBehindFailedStepsIsPutDownToThose(t *testing.T) {
+	m := gaugeModel("cursor")
+	m.Initial("new")
+	m.Final("on")
+	m.Transition("seek").NextIf("found", (*gauge).positive, "on").Do(func(g *gauge, t *mbt.T) { mbt.Equal(t, "found", t.Bool("found"), false) })
+	mustMention(t, explore(t, m, mbt.MaxFailures(2)).Coverage.String(), "of them failed. Mend that first")
+}
+
+func TestAFractionIsNotTakenForAPercentage(t *testing.T) {
+	_, err := mbt.Explore(t.Context(), actionModel((*gauge).raise), mbt.MinCoverage(coverage.Transitions, 0.9))
+	mustMention(t, fmt.Sprint(err), "for 90%, write 90")
 }
 
 func TestAnErrorThatOnlyReadsLikeTheDeclaredOneIsExplained(t *testing.T) {

@@ -150,8 +150,8 @@ func Until(metric coverage.Metric, percent float64) Option {
 	return newOption(goalProblem("Until", goal), func(o *runner.Settings) { o.Until = append(o.Until, goal) })
 }
 
-// MinCoverage fails a run that has covered less than a percentage of a metric. It
-// may be given for several metrics.
+// MinCoverage fails a run that has covered less than a percentage of a metric, which is
+// above 1 and up to 100. It may be given for several metrics.
 func MinCoverage(metric coverage.Metric, percent float64) Option {
 	goal := runner.Goal{Metric: metric, Percent: percent}
 	return newOption(goalProblem("MinCoverage", goal), func(o *runner.Settings) { o.Minimum = append(o.Minimum, goal) })
@@ -160,6 +160,8 @@ func MinCoverage(metric coverage.Metric, percent float64) Option {
 func goalProblem(name string, goal runner.Goal) error {
 	if err := goal.Check(); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
+	} else if goal.Percent <= 1 {
+		return fmt.Errorf("%s: %v looks like a fraction, not a percentage; for %.4g%%, write %.4[3]g", name, goal.Percent, 100*goal.Percent)
 	}
 	return nil
 }

@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gombat/gombat/internal/campaign"
+	"github.com/gombat/gombat/internal/store"
 )
 
 // settings turns flags into a campaign's options. A flag takes effect only after the
@@ -115,11 +118,19 @@ func (s *settings) options(packages []string) (*campaign.Options, error) {
 
 // optionsWithTests is options for a command that cannot do without Go tests.
 func (s *settings) optionsWithTests(packages []string) (*campaign.Options, error) {
+	if i := slices.IndexFunc(packages, store.IsTrace); i >= 0 && isFile(packages[i]) {
+		return nil, fmt.Errorf("%s is no package; give a campaign file with --config, and a trace file to mbtrun replay", packages[i])
+	}
 	o, err := s.options(packages)
 	if err == nil && o.Built == "" && o.Build.Patterns == nil {
 		return nil, errNoPackages
 	}
 	return o, err
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 var errNoPackages = errors.New(`no packages are named; add them, as in "./..."`)

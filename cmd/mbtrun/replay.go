@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -22,7 +24,8 @@ func replayCommand() *cobra.Command {
 		Short: "Run trace files step by step",
 		Long: `Run trace files against the present code, and show their steps. For a file in a campaign's
 folder or in a package's testdata, the package, the Go test and the build flags are known.
-For any other, the Go test is looked for in PACKAGES, by default ./...`,
+For any other, the Go test is looked for in PACKAGES, by default ./...
+The first FILE may be a folder of trace files, or a campaign's.`,
 	}
 	s := &settings{flags: cmd.Flags()}
 	s.defineTests()
@@ -32,46 +35,58 @@ For any other, the Go test is looked for in PACKAGES, by default ./...`,
 		if len(args) == 0 {
 			return errors.New("replay needs a trace file")
 		}
-		files, packages := args[:1], args[1:]
-		for len(packages) > 0 && store.IsTrace(packages[0]) {
-			files, packages = args[:len(files)+1], packages[1:]
+		files, packages, err := splitFiles(args)
+		if err != nil {
+			return err
 		}
-		var verdict error
-		for i, file := range files {
-			o, err := s.options(packages) // afresh, since a file's place completes them
-			if err != nil {
-				return err
-			}
-			if len(files) > 1 {
-				fmt.Fprintf(cmd.OutOrStdout(), "%s--- %s\n", strings.Repeat("\n", min(i, 1)), prose.Line(file))
-			}
-			if err := replay(cmd, file, o, *adopt); errors.Is(err, errFailed) {
-				verdict = err
-			} else if err != nil {
-				return err
-			}
+		o, err := s.options(packages)
+		if err != nil {
+			return err
+		} else if *adopt && o.Built != "" {
+			return errors.New("--adopt needs the package's source, which --built does not have")
 		}
-		return verdict
+		replayer := &campaign.Replayer{Options: o, Adopt: *adopt, Log: display.New(os.Stderr, false).Log}
+		defer replayer.Close() //nolint:errcheck // what stays is only litter
+		return replay(cmd.Context(), replayer, files, cmd.OutOrStdout())
 	}
 	return cmd
 }
 
-func replay(cmd *cobra.Command, file string, o *campaign.Options, adopt bool) error {
-	if adopt && o.Built != "" {
-		return errors.New("--adopt needs the package's source, which --built does not have")
+// splitFiles takes the trace files from the beginning of the arguments. Only the first may be
+// a folder, since a later one would be a package.
+func splitFiles(args []string) (files, packages []string, err error) {
+	files, err = campaign.TraceFiles(args[0])
+	for packages = args[1:]; len(packages) > 0 && store.IsTrace(packages[0]); packages = packages[1:] {
+		files = append(files, packages[0])
 	}
-	replayed, err := campaign.Replay(cmd.Context(), file, o, adopt, display.New(os.Stderr, false).Log)
-	if err != nil {
-		return cmp.Or(cmd.Context().Err(), err)
-	}
-	if fmt.Fprint(cmd.OutOrStdout(), replayed.Text); replayed.Adopted != "" {
-		outcome := "adopted as"
-		if replayed.Present {
-			outcome = "not copied: the same trace is already in"
+	return files, packages, err
+}
+
+func replay(ctx context.Context, replayer *campaign.Replayer, files []string, out io.Writer) error {
+	failures := 0
+	for i, file := range files {
+		if len(files) > 1 {
+			fmt.Fprintf(out, "%s--- %s\n", strings.Repeat("\n", min(i, 1)), prose.Line(file))
 		}
-		fmt.Fprintln(cmd.OutOrStdout(), "\n"+outcome, prose.Line(source.Pos(replayed.Adopted).Short()))
+		replayed, err := replayer.Replay(ctx, file)
+		if err != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+		if fmt.Fprint(out, replayed.Text); replayed.Adopted != "" {
+			outcome := "adopted as"
+			if replayed.Present {
+				outcome = "not copied: the same trace is already in"
+			}
+			fmt.Fprintln(out, "\n"+outcome, prose.Line(source.Pos(replayed.Adopted).Short()))
+		}
+		if replayed.Failed {
+			failures++
+		}
 	}
-	if replayed.Failed {
+	if len(files) > 1 {
+		fmt.Fprintf(out, "\n%d of %d files failed\n", failures, len(files))
+	}
+	if failures > 0 {
 		return errFailed
 	}
 	return nil

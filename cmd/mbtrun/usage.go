@@ -39,8 +39,11 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 
 // explainUnknownCommand adds what to do.
 func explainUnknownCommand(err error) error {
-	if slices.Contains(os.Args[1:], "version") {
+	switch {
+	case slices.Contains(os.Args[1:], "version"):
 		return fmt.Errorf(`%w; write "mbtrun --version"`, err)
+	case slices.Contains(os.Args[1:], "report"):
+		return fmt.Errorf("%w; open report.html in the --out of mbtrun run or merge", err)
 	}
 	return fmt.Errorf("%s\nTo run the models in packages, write \"mbtrun run PACKAGES\"; see \"mbtrun --help\"", strings.TrimSpace(err.Error()))
 }

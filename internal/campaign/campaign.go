@@ -49,7 +49,7 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 	if o.Built == "" {
 		observer.Log.Info().Msg("building")
 	}
-	if state, err = prepare(ctx, o, f.scratch(), *cmp.Or(o.Seed, &seed), observer.Log); err != nil {
+	if state, err = build(ctx, o, f.scratch(), *cmp.Or(o.Seed, &seed), observer.Log); err != nil {
 		return nil, err
 	}
 	if stored != nil {

@@ -30,7 +30,7 @@ func DeclaredModel(ctx context.Context, o *Options, model string, log zerolog.Lo
 	}
 	defer func() { err = errors.Join(err, bench.close()) }()
 	for _, r := range bench.Runs {
-		if r.Counts, err = bench.worker(r).Models(ctx); err != nil {
+		if r.Counts, err = r.worker(bench.scratch).Models(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -38,6 +38,7 @@ func (o *Options) ReadConfig(path string) error {
 	}
 	c := config{file}
 	c.CheckVersion(configVersion)
+	c.Advice = misplaced
 	keys := slices.Concat([]string{"version", "packages", "run", "seed", "workers", "memory-limit", "race", "tags", "models"}, sharedKeys)
 	for _, e := range c.Entries(c.Root, "a campaign file", keys...) {
 		switch e.Name {
@@ -65,6 +66,9 @@ func (o *Options) ReadConfig(path string) error {
 			o.Build.Tags = c.texts(e)
 		case "models":
 			o.Models = map[string]*ModelOptions{}
+			if e.Value.Kind == yaml.SequenceNode {
+				c.Fail(e.Value, `models maps each name to its settings, as in "models: {queue: {tests: 100}}"; to choose what runs, use "run"`)
+			}
 			for _, model := range c.Entries(e.Value, "models") {
 				o.Models[model.Name] = c.model(model)
 			}
@@ -73,6 +77,13 @@ func (o *Options) ReadConfig(path string) error {
 		}
 	}
 	return c.Err
+}
+
+func misplaced(_, key string) string {
+	if key == "disable" {
+		return `it belongs under a model, as in "models: {queue: {disable: [pop]}}"`
+	}
+	return ""
 }
 
 // minMemoryLimit is about what a test binary needs to start.
@@ -94,6 +105,9 @@ func (c config) pos(n *yaml.Node) source.Pos { return source.Pos(c.Path + ":" + 
 
 func (c config) model(model yamlfile.Entry) *ModelOptions {
 	m := &ModelOptions{Pos: c.pos(model.Key)}
+	if slices.Contains(sharedKeys, model.Name) && model.Value.Kind == yaml.ScalarNode && !yamlfile.Empty(model.Value) {
+		c.Fail(model.Key, "%q stands among the names of models; indent it under its model", model.Name)
+	}
 	for _, e := range c.Entries(model.Value, fmt.Sprintf("model %q", model.Name), append([]string{"disable"}, sharedKeys...)...) {
 		c.setting(e, m)
 	}

@@ -19,7 +19,8 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 	belongs = func(*Run) bool { return true }
 	patterns := []string{"./..."}
 	if pkg, below, ok := strings.Cut(path, string(filepath.Separator)+store.Root+string(filepath.Separator)); ok {
-		if patterns = []string{pkg}; o.Run == "" {
+		// A fuzz test's file is replayed by whichever Go test runs its model.
+		if patterns = []string{pkg}; o.Run == "" && !ofFuzzTest(filepath.Join(store.Root, below)) {
 			belongs = func(r *Run) bool { return filepath.Join(pkg, store.Dir(r.Test), filepath.Base(below)) == path }
 			o.Run = ownerPattern(filepath.Dir(below))
 		}

@@ -38,7 +38,7 @@ func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger)
 	if err != nil {
 		return nil, errors.Join(err, bench.close())
 	}
-	return &Lone{r, bench.worker(r), r.files, bench.scratch}, nil
+	return &Lone{r, r.worker(bench.scratch), r.files, bench.scratch}, nil
 }
 
 // Close ends the worker, and removes the scratch folder.

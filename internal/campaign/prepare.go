@@ -26,12 +26,21 @@ import (
 
 var errNoModel = errors.New("no model found")
 
-// prepare builds the tests and lists their runs, and returns a campaign that has not begun.
-func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
+// build builds the tests into a scratch folder, and returns a campaign that has not begun.
+func build(ctx context.Context, o *Options, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
 	built, err := o.suite(ctx, scratch)
 	if err != nil {
 		return nil, err
 	}
+	s, err := prepare(ctx, o, built, scratch, seed, log)
+	if err == nil && o.Run == "" {
+		s.warnOfOrphans(built, log)
+	}
+	return s, err
+}
+
+// prepare is build for tests that have been built: it lists their runs.
+func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
 	s := &State{
 		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Seed: seed,
 		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
@@ -51,9 +60,6 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 			continue // to name those of the other packages too
 		} else if failed != "" {
 			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
-		}
-		if o.Run == "" {
-			warnOfOrphans(pkg, listings, log)
 		}
 		for _, l := range listings {
 			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Counts: &tally.Counts{}}
@@ -85,15 +91,20 @@ func prepare(ctx context.Context, o *Options, scratch string, seed uint64, log z
 
 // warnOfOrphans names the folders of trace files that no run replays, as after a Go test has
 // been renamed. Those of mbt.Fuzz are for go test alone.
-func warnOfOrphans(pkg *suite.Package, listings []wire.Listing, log zerolog.Logger) {
-	for _, dir := range store.Dirs(pkg.Dir) {
-		owned := slices.ContainsFunc(listings, func(l wire.Listing) bool { return store.Dir(l.Call.Test) == dir })
-		if !owned && !strings.HasPrefix(dir, store.Dir("Fuzz")) {
-			log.Warn().Str("package", pkg.ImportPath).Str("folder", dir).
-				Msg("these trace files are not replayed, since no Go test of that name called mbt.Run; if it was renamed, rename the folder")
+func (s *State) warnOfOrphans(built *suite.Suite, log zerolog.Logger) {
+	for _, pkg := range built.Packages {
+		for _, dir := range store.Dirs(pkg.Dir) {
+			owned := slices.ContainsFunc(s.Runs, func(r *Run) bool { return r.Package == pkg.ImportPath && store.Dir(r.Test) == dir })
+			if !owned && !ofFuzzTest(dir) {
+				log.Warn().Str("package", pkg.ImportPath).Str("folder", dir).
+					Msg("these trace files are not replayed, since no Go test of that name called mbt.Run; if it was renamed, rename the folder")
+			}
 		}
 	}
 }
+
+// ofFuzzTest reports whether a folder of trace files, given below its package's, is that of a call of mbt.Fuzz.
+func ofFuzzTest(dir string) bool { return strings.HasPrefix(dir, store.Dir("Fuzz")) }
 
 func (o *Options) suite(ctx context.Context, scratch string) (*suite.Suite, error) {
 	if o.Built == "" {

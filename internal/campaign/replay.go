@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/rs/zerolog"
 
 	"github.com/gombat/gombat/internal/console"
 	"github.com/gombat/gombat/internal/prose"
 	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/suite"
 	"github.com/gombat/gombat/internal/tb"
 	"github.com/gombat/gombat/internal/trace"
 	"github.com/gombat/gombat/internal/walk"
@@ -27,39 +30,44 @@ type Replayed struct {
 	Present bool
 }
 
-// Replay runs a trace file against the present code. What the options leave open, it takes
-// from where the file lies: in a campaign's folder, or in a package's testdata.
-func Replay(ctx context.Context, path string, o *Options, adopt bool, log zerolog.Logger) (result *Replayed, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+// A Replayer runs trace files against the present code. It builds a package once for all
+// of its files.
+type Replayer struct {
+	Options *Options
+	// Adopt asks for a copy of each file in its package's testdata.
+	Adopt bool
+	Log   zerolog.Logger
+
+	scratch string
+	built   map[string]*suite.Suite // by what was asked for
+}
+
+// Close removes what has been built.
+func (p *Replayer) Close() error { return os.RemoveAll(p.scratch) }
+
+// Replay runs a file. What the options leave open, it takes from where the file lies: in a
+// campaign's folder, or in a package's testdata.
+func (p *Replayer) Replay(ctx context.Context, path string) (*Replayed, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
 		return nil, err
 	}
 	t, err := trace.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	chosen := o.Run != ""
-	belongs, err := o.locate(path)
+	r, err := p.runFor(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	bench, err := openWorkbench(ctx, o, log)
-	if errors.Is(err, errNoModel) && !chosen && o.Run != "" {
-		return nil, fmt.Errorf("%w\nThat pattern comes from the file's folder; name another Go test with --run", err)
-	} else if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, bench.close()) }()
-	r, err := runOf(t, bench.Runs, belongs)
-	if err != nil {
-		return nil, err
-	}
-	w := bench.worker(r)
+	w := r.worker(p.scratch)
 	defer w.Close(ctx)
 	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t, Detail: walk.Explaining, Strict: true}, true)
 	if err != nil {
 		return nil, err
 	}
-	if result = describe(done, output); adopt && (done.Failure == nil || done.Failure.Kind != tb.Misfit) {
+	result := describe(done, output)
+	if p.Adopt && (done.Failure == nil || done.Failure.Kind != tb.Misfit) {
 		dir := filepath.Join(r.target.Package.Dir, store.Dir(r.Test))
 		result.Adopted, err = findTrace(dir, t)
 		if result.Present = result.Adopted != ""; !result.Present && err == nil {
@@ -67,6 +75,58 @@ func Replay(ctx context.Context, path string, o *Options, adopt bool, log zerolo
 		}
 	}
 	return result, err
+}
+
+// runFor returns the run that a file belongs to.
+func (p *Replayer) runFor(ctx context.Context, t *trace.Trace) (*Run, error) {
+	o := new(*p.Options)
+	belongs, err := o.locate(t.File)
+	if err != nil {
+		return nil, err
+	}
+	built, err := p.build(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	s, err := prepare(ctx, o, built, p.scratch, 0, p.Log)
+	if errors.Is(err, errNoModel) && o.Run != p.Options.Run {
+		return nil, fmt.Errorf("%w\nThat pattern comes from the file's folder; name another Go test with --run", err)
+	} else if err != nil {
+		return nil, err
+	}
+	return runOf(t, s.Runs, belongs)
+}
+
+func (p *Replayer) build(ctx context.Context, o *Options) (built *suite.Suite, err error) {
+	if p.built == nil {
+		if p.scratch, err = os.MkdirTemp("", "mbtrun"); err != nil {
+			return nil, err
+		}
+		p.built = map[string]*suite.Suite{}
+	}
+	key := fmt.Sprintf("%#v", o.Build)
+	if p.built[key] == nil {
+		p.built[key], err = o.suite(ctx, filepath.Join(p.scratch, strconv.Itoa(len(p.built))))
+	}
+	if err != nil && o.Built == "" && p.Options.Build.Patterns == nil {
+		err = fmt.Errorf("%w\nIf the source is not here, run this within its module, or give the folder from mbtrun build with --built", err)
+	}
+	return p.built[key], err
+}
+
+// TraceFiles returns those that a path stands for: a file itself, those in a folder, or a
+// campaign's failures.
+func TraceFiles(path string) ([]string, error) {
+	files, _ := store.List(path)
+	if failures, _ := store.List(filepath.Join(path, failuresName)); failures != nil {
+		files = failures
+	}
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, nil // reading it will tell what is wrong
+	} else if files == nil {
+		return nil, fmt.Errorf("there is no trace file in %s", path)
+	}
+	return files, nil
 }
 
 func describe(done *wire.Replayed, output string) *Replayed {

@@ -23,15 +23,16 @@ func openWorkbench(ctx context.Context, o *Options, log zerolog.Logger) (*workbe
 		return nil, err
 	}
 	b := &workbench{scratch: scratch}
-	if b.State, err = prepare(ctx, o, scratch, 0, log); err != nil {
+	if b.State, err = build(ctx, o, scratch, 0, log); err != nil {
 		return nil, errors.Join(err, b.close())
 	}
 	return b, nil
 }
 
-// worker returns one for a run. Only one may have a process at a time, since they share a journal.
-func (b *workbench) worker(r *Run) *remote.Worker {
-	return &remote.Worker{Target: r.target, Journal: filepath.Join(b.scratch, "journal")}
+// worker returns one for a run outside a campaign. Of those that share a scratch folder, only
+// one may have a process at a time.
+func (r *Run) worker(scratch string) *remote.Worker {
+	return &remote.Worker{Target: r.target, Journal: filepath.Join(scratch, "journal")}
 }
 
 func (b *workbench) close() error { return os.RemoveAll(b.scratch) }

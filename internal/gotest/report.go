@@ -54,7 +54,7 @@ func (s *session) reportRun() {
 	case p != nil && p.Finished:
 		summary += "; the exhaustive search was not complete: " + p.Sampled
 	case p != nil:
-		summary += fmt.Sprintf("; the exhaustive search was not complete: it got through the tests of %s", prose.Count(p.Depth, "step"))
+		summary += fmt.Sprintf("; the exhaustive search was not complete: it got through the tests of %s. It tries every value of every choice, so narrow their ranges, or give it more time", prose.Count(p.Depth, "step"))
 	case s.TimedOut:
 		summary += "; the time was up"
 	}

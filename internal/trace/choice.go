@@ -178,12 +178,14 @@ func (c *Choice) String() string {
 	switch {
 	case c.Kind == Pooled && c.Text != "":
 		// The step says which element it is, so the insides of a handle would only hide that.
-		if letters := []rune(c.Text); len(letters) > pooledWidth {
+		if letters := []rune(c.Text); len(letters) > pooledWidth && strings.HasPrefix(c.Text, "&{") {
+			return fmt.Sprintf("(from %v)", c.Origin)
+		} else if len(letters) > pooledWidth {
 			return fmt.Sprintf("%s… (from %v)", string(letters[:pooledWidth]), c.Origin)
 		}
 		return fmt.Sprintf("%s (from %v)", c.Text, c.Origin)
 	case c.Kind == Pick && c.Text == "":
-		return fmt.Sprintf("[%d]", c.Num)
+		return fmt.Sprintf("(at position %d)", c.Num)
 	case c.Kind == Pooled:
 		return fmt.Sprintf("(from %v)", c.Origin)
 	case c.Kind == Pick, c.Kind == Literal:

@@ -8,6 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/gombat/gombat/internal/nearest"
 	"github.com/gombat/gombat/internal/yamlfile"
 )
 
@@ -38,11 +39,7 @@ func Decode(path string, data []byte) (*Trace, error) {
 func decode(f *yamlfile.File) (*Trace, error) {
 	f.CheckVersion(Version)
 	t := &Trace{File: f.Path, Steps: []*Step{{Line: f.Root.Line}}}
-	for _, e := range f.Entries(f.Root, "a trace file") {
-		if slices.Contains(stepKeys, e.Name) {
-			f.Fail(e.Key, `key %q belongs to a step; indent it, so that it stands in an item of "steps"`, e.Name)
-		}
-	}
+	f.Advice = misplaced
 	var steps *yaml.Node
 	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "setup", "steps") {
 		switch e.Name {
@@ -76,6 +73,16 @@ func decode(f *yamlfile.File) (*Trace, error) {
 }
 
 var stepKeys = []string{"do", "by", "with", "abandoned"}
+
+func misplaced(what, key string) string {
+	switch {
+	case what != "a step" && slices.Contains(stepKeys, key):
+		return `it belongs to a step, so indent it under an item of "steps"`
+	case what == "a step" && (len(key) == 1 || nearest.Closest(key, stepKeys) == ""):
+		return fmt.Sprintf(`a choice goes under "with", as in with: {%s: …}`, key)
+	}
+	return ""
+}
 
 var childSyntax = regexp.MustCompile(`(?s)^(.+)#([1-9]\d{0,8})$`)
 

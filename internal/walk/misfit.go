@@ -33,7 +33,7 @@ func (s *Script) misfit(w *Walker, line int, why func() string) {
 	runtime.Goexit()
 }
 
-func unknownTransition(in *Instance, name string) string {
+func (w *Walker) unknownTransition(in *Instance, name string) string {
 	var names, all []string
 	for _, e := range in.state.Edges {
 		names = append(names, fmt.Sprintf("%q", e.Transition.Name))
@@ -43,6 +43,11 @@ func unknownTransition(in *Instance, name string) string {
 	}
 	if slices.Contains(all, name) {
 		return fmt.Sprintf("%q does not leave state %q; add the steps that lead to its state, or use one of: %s", name, in.state.Name, list(names))
+	}
+	for _, other := range w.instances {
+		if !other.monitor && other.state.Edge(name) != nil {
+			return fmt.Sprintf("%q is a transition of model %q, not %q; write \"by: %v\" in the step", name, other.model.Name, in.model.Name, other.ref)
+		}
 	}
 	return fmt.Sprintf("model %q has no transition %q; rename it to one of: %s%s", in.model.Name, name, list(names), nearest.Hint(name, all))
 }

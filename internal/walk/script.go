@@ -114,7 +114,7 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 	}
 	e := in.state.Edge(step.Transition)
 	if e == nil {
-		s.misfit(w, step.Line, func() string { return unknownTransition(in, step.Transition) })
+		s.misfit(w, step.Line, func() string { return w.unknownTransition(in, step.Transition) })
 		return nil, nil
 	}
 	if s.Strict && in.family.IsDisabled(e.Transition) {

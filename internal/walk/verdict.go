@@ -62,7 +62,8 @@ func (w *Walker) locate(f *tb.Failure, own bool) {
 const inCleanup = "a cleanup"
 
 // Goexited is the message of a test whose goroutine was ended by something other than its T.
-const Goexited = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard"
+const Goexited = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard\n" +
+	"An *mbt.T that was kept from an earlier test calls it too."
 
 // reportUnwinding latches a panic with value r or, for a nil r, a Goexit that
 // the T did not make itself. It must be called from the deferred function.

@@ -107,7 +107,7 @@ func serve(t *testing.T, orders *wire.Orders, plan *runner.Plan, err error) {
 	for r := range requests {
 		reply, err := s.answer(ctx, &r)
 		if err == nil && t.Failed() && !failedBefore {
-			err = fmt.Errorf("%s: %s. go test shows the message", t.Name(), tb.HostFailed)
+			err = errors.New(tb.HostFailed + ". go test shows the message")
 		}
 		if err != nil {
 			reply = wire.Reply{Err: err.Error()}

@@ -26,6 +26,8 @@ type File struct {
 	Path string
 	Root *yaml.Node
 	Err  error
+	// Advice, if set, returns what to do about an unknown key in the mapping called what, or "".
+	Advice func(what, key string) string
 }
 
 var errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -136,7 +138,7 @@ func (f *File) Entries(n *yaml.Node, what string, keys ...string) []Entry {
 		if line, twice := lines[name]; twice {
 			f.Fail(key, "key %q is given twice in %s, first on line %d", name, what, line)
 		} else if keys != nil && !slices.Contains(keys, name) {
-			f.Fail(key, "unknown key %q in %s%s%s", name, what, nearest.Hint(name, keys), among(keys))
+			f.Fail(key, "unknown key %q in %s%s%s", name, what, f.advise(what, name, keys), among(keys))
 		}
 		lines[name] = key.Line
 		entries = append(entries, Entry{name, key, resolve(n.Content[i+1])})
@@ -145,6 +147,15 @@ func (f *File) Entries(n *yaml.Node, what string, keys ...string) []Entry {
 		return nil
 	}
 	return entries
+}
+
+func (f *File) advise(what, key string, keys []string) string {
+	if f.Advice != nil {
+		if advice := f.Advice(what, key); advice != "" {
+			return "; " + advice
+		}
+	}
+	return nearest.Hint(key, keys)
 }
 
 func among(keys []string) string {
