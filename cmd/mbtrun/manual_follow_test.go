@@ -4,10 +4,12 @@ package main
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -38,7 +40,11 @@ func TestManualFollowed(t *testing.T) {
 				case b.language == "console":
 					for _, session := range strings.Split("\n"+b.text, "\n$ ")[1:] {
 						command, want, _ := strings.Cut(session, "\n")
-						b.run(t, dir, env, command, want)
+						if command == "cd benchmarks" {
+							dir = copyOfBenchmarks(t)
+						} else {
+							b.run(t, dir, env, command, want)
+						}
 					}
 				}
 			}
@@ -66,6 +72,21 @@ func emptyModule(t *testing.T) string {
 		text := readText(t, filepath.Join(shared, "source", name))
 		writeText(t, filepath.Join(dir, name), strings.Replace(text, "example.com/fixture", "example.com/ring", 1))
 	}
+	return dir
+}
+
+// copyOfBenchmarks returns a folder in which commands may write.
+func copyOfBenchmarks(t *testing.T) string {
+	dir := t.TempDir()
+	root, err := filepath.Abs(repository)
+	if err == nil {
+		err = os.CopyFS(dir, os.DirFS(filepath.Join(root, "benchmarks")))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	goMod := filepath.Join(dir, "go.mod")
+	writeText(t, goMod, strings.Replace(readText(t, goMod), "=> ../", "=> "+strconv.Quote(root), 1))
 	return dir
 }
 

@@ -1,4 +1,4 @@
-package mbt_test
+package scripts
 
 import (
 	"encoding/json"
@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	_ "github.com/gombat/gombat/mbt" // so that a change to it ends go test's caching
 )
 
 const modulePath = "github.com/gombat/gombat"
@@ -23,7 +25,7 @@ func TestScripts(t *testing.T) {
 	}
 	files, goEnv := userModuleFiles(t), offlineGoEnv(t)
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", "script"),
+		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			for name, value := range goEnv {
@@ -50,7 +52,7 @@ func TestScripts(t *testing.T) {
 // dependencies, which are therefore in the module cache already.
 func userModuleFiles(t *testing.T) map[string]string {
 	t.Helper()
-	root, err := filepath.Abs("..")
+	root, err := filepath.Abs("../../..")
 	if err != nil {
 		t.Fatal(err)
 	}
