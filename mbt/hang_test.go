@@ -179,15 +179,16 @@ func TestNoActionFollowsAGuardThatHung(t *testing.T) {
 	}
 }
 
-func TestAStepThatIsTooSlowIsNotFlakyForBeingShrunkInHaste(t *testing.T) {
-	m := actionModel(func(_ *gauge, t *mbt.T) {
+func TestAHangAfterASlowStepIsNotFlakyForBeingShrunkInHaste(t *testing.T) {
+	m := actionModel(func(g *gauge, t *mbt.T) {
 		// A hasty replay gives a step a tenth of the timeout, and so takes the first for hung.
-		select {
-		case <-time.After(mbt.Pick(t, "wait", []time.Duration{300 * time.Millisecond, time.Hour})):
-		case <-t.Context().Done():
+		if g.n++; g.n == 1 {
+			time.Sleep(300 * time.Millisecond)
+		} else {
+			<-t.Context().Done()
 		}
 	})
-	f := soleFailure(t, m, mbt.StepTimeout(1500*time.Millisecond), mbt.Steps(1), mbt.Seed(2))
+	f := soleFailure(t, m, mbt.StepTimeout(1500*time.Millisecond))
 	mustBe(t, "flaky", f.Flaky, false)
-	mustBe(t, "trace", spelled(f.Trace), "act(wait=1h0m0s)")
+	mustBe(t, "trace", spelled(f.Trace), "act act")
 }

@@ -83,7 +83,9 @@ func replay(ctx context.Context, replayer *campaign.Replayer, files []string, ou
 			failures++
 		}
 	}
-	if len(files) > 1 {
+	if len(files) == 0 {
+		fmt.Fprintln(out, "the campaign has no trace file to replay")
+	} else if len(files) > 1 {
 		fmt.Fprintf(out, "\n%d of %d files failed\n", failures, len(files))
 	}
 	if failures > 0 {

@@ -115,18 +115,19 @@ func (p *Replayer) build(ctx context.Context, o *Options) (built *suite.Suite, e
 }
 
 // TraceFiles returns those that a path stands for: a file itself, those in a folder, or a
-// campaign's failures.
+// campaign's failures. Only a campaign may have none.
 func TraceFiles(path string) ([]string, error) {
-	files, _ := store.List(path)
-	if failures, _ := store.List(filepath.Join(path, failuresName)); failures != nil {
-		files = failures
-	}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return []string{path}, nil // reading it will tell what is wrong
-	} else if files == nil {
-		return nil, fmt.Errorf("there is no trace file in %s", path)
 	}
-	return files, nil
+	if _, err := os.Stat(filepath.Join(path, checkpointName)); err == nil {
+		return store.List(filepath.Join(path, failuresName))
+	}
+	files, err := store.List(path)
+	if files == nil && err == nil {
+		err = fmt.Errorf("there is no trace file in %s", path)
+	}
+	return files, err
 }
 
 func describe(done *wire.Replayed, output string) *Replayed {

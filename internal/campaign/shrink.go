@@ -39,18 +39,28 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	return nil
 }
 
-// minimize shrinks a finding by replays in a worker's process; for a failure that ends a
-// process, each in a fresh one.
+// minimize shrinks a finding by replays in a worker's process. Each gets a new one if the
+// failure ends a process, or if the replays turn out to affect each other.
 func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model) (*Failure, error) {
+	fatal := found.Kind == tb.Crash || found.Kind == tb.Race || found.Kind == tb.Memory
+	f, err := minimizeIn(ctx, w, found, models, fatal)
+	if err == nil && f.Flaky == runner.OnlyAfterOthers && !fatal {
+		if apart, err := minimizeIn(ctx, w, found, models, true); err != nil || apart.Flaky == "" {
+			return apart, err
+		}
+	}
+	return f, err
+}
+
+func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, apart bool) (*Failure, error) {
 	f := &Failure{Finding: *found}
-	fatal := f.Kind == tb.Crash || f.Kind == tb.Race || f.Kind == tb.Memory
-	careful := fatal || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
+	careful := apart || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
 	var problem error
 	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
 		if problem != nil {
 			return nil, nil
 		}
-		if fatal || detail == walk.Explaining { // what is shown must not rest on what earlier tests left
+		if apart || detail == walk.Explaining { // what is shown must not rest on what earlier tests left
 			w.Close(ctx)
 		}
 		var done *wire.Replayed

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gombat/gombat/internal/nearest"
@@ -23,6 +24,17 @@ type folder struct {
 	traces []*trace.Trace
 	broken bool // a file could not be read
 	models []string
+
+	running    atomic.Int32 // calls of Run
+	overlapped atomic.Bool  // several have run at once
+}
+
+// enter notes a call of Run, until leave is called.
+func (f *folder) enter() (leave func()) {
+	if f.running.Add(1) > 1 {
+		f.overlapped.Store(true)
+	}
+	return func() { f.running.Add(-1) }
 }
 
 // folders holds the folder of each Go test that is running. Package testing offers

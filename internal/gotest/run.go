@@ -55,13 +55,15 @@ func Run(t *testing.T, job Job) *runner.Run {
 		worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
 		return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
 	}
-	surroundings, failedBefore := host(t), true
-	surroundings.Failed = func() bool { return !failedBefore && t.Failed() }
+	// Where runs overlap, it may be another one that has failed the Go test.
+	surroundings, failedBefore, files := host(t), true, &folder{}
+	surroundings.Failed = func() bool { return !failedBefore && t.Failed() && !files.overlapped.Load() }
 	s := newSession(t, job, surroundings)
 	ctx, searchEnd, shrinkEnd := timetable(t)
 	traces := s.Replay
 	if traces == nil {
-		files := folderOf(t, s.dir)
+		files = folderOf(t, s.dir)
+		defer files.enter()()
 		traces, s.partial = files.claim(job.Model.Name()), files.broken
 	}
 	failedBefore = t.Failed()
@@ -78,8 +80,8 @@ func Run(t *testing.T, job Job) *runner.Run {
 	}
 	if surroundings.Failed() {
 		t.Log(tb.HostFailed)
-		// That was its Fatal, which every replay would print again.
-		s.Sum.Findings = slices.DeleteFunc(s.Sum.Findings, func(f *runner.Finding) bool { return f.Message == walk.Goexited })
+		// Every replay would print the message of its Fatal again.
+		s.Sum.Findings = slices.DeleteFunc(s.Sum.Findings, func(f *runner.Finding) bool { return strings.Contains(f.Stack, "testing.(*common).FailNow") })
 		s.partial = true
 	}
 	if s.Sum.Err != nil {

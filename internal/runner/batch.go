@@ -91,5 +91,5 @@ func (s *Searcher) Done(e *walk.Ending) {
 		counts.Add(s.supervisor.Counts()...)
 		s.ended = s.plan.met(counts)
 	}
-	s.ended = s.ended || s.plan.hostFailed != nil && s.plan.hostFailed()
+	s.ended = s.ended || s.plan.hostHasFailed()
 }

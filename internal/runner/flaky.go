@@ -46,9 +46,12 @@ func sameRequest(a, b trace.Choice) bool { return a.Name == b.Name && a.Lo == b.
 // leftovers is the cause of a failure that depends on the tests before it.
 const leftovers = "state is left over from one test to the next, in a global or a variable that is captured from outside Setup"
 
+// OnlyAfterOthers is the flakiness of a finding whose shrunk trace passed in a new process.
+const OnlyAfterOthers = "it repeats after other tests, but not in a new process; " + leftovers
+
 // checkLeftovers puts a shrunk finding back as it was found, if what had passed before it now
 // fails in the same way. Every replay then fails, and the shrunk trace is not the cause.
-func (r *Run) checkLeftovers(ctx context.Context, f, found *Finding) {
+func (r *Run) checkLeftovers(ctx context.Context, f, found *Finding, late func() bool) {
 	passed, driver := "test 1", r.firstTest
 	switch {
 	case found.Test > 0:
@@ -59,8 +62,8 @@ func (r *Run) checkLeftovers(ctx context.Context, f, found *Finding) {
 		return
 	}
 	for range confirmations { // fewer might be bad luck with a failure that is merely frequent
-		one, _, _ := r.RunOne(ctx, driver(), true, false)
-		if again := one.Finding(f.Identity); again == nil || found.Test <= 0 && again.During != "" {
+		one, _, _ := r.RunOne(ctx, driver(), false, false)
+		if again := one.Finding(f.Identity); again == nil || late() || found.Test <= 0 && again.During != "" {
 			return
 		}
 	}

@@ -44,7 +44,7 @@ func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
 	late := func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
 	(&minimizer{Finding: f, replay: replay, late: late}).minimize(Graphs(r.Counts))
 	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
-		r.checkLeftovers(ctx, f, &found)
+		r.checkLeftovers(ctx, f, &found, late)
 	}
 }
 
@@ -64,7 +64,7 @@ func (m *minimizer) minimize(models []*graph.Model) {
 			return
 		}
 	}
-	found, firstShortest := best, best
+	firstShortest := best
 	subject := shrink.Subject{
 		Replay: func(t *trace.Trace) *trace.Trace {
 			actual := m.repeat(t, m.tries)
@@ -91,7 +91,7 @@ func (m *minimizer) minimize(models []*graph.Model) {
 		return
 	}
 	// Hasty replays take a step that is only slow for hung, so they may have gone too far.
-	m.explain(slices.Concat(slices.Repeat([]*trace.Trace{best}, m.tries), []*trace.Trace{firstShortest, found}))
+	m.explain(slices.Concat(slices.Repeat([]*trace.Trace{best}, m.tries), []*trace.Trace{firstShortest, f.Trace}))
 }
 
 type minimizer struct {
@@ -168,7 +168,7 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 		m.Failure, best = *failure, actual
 	case m.late():
 	case m.confirmed && m.apart:
-		m.Trace, m.Flaky = m.Trace.Completed(), "it repeats after other tests, but not in a new process; "+leftovers
+		m.Trace, m.Flaky = m.Trace.Completed(), OnlyAfterOthers
 		return
 	default:
 		m.giveUp()
@@ -194,7 +194,12 @@ func (m *minimizer) giveUp() {
 	}
 	original := m.Trace
 	failure, replayed := m.replay(original, walk.Explaining, false)
-	if failure != nil && failure.Identity == m.Identity {
+	if failure != nil && failure.Identity == m.Identity && m.Stuck {
+		// The hasty replays had stopped at an earlier step, which is only slow.
+		replayed.Failure = failure.Headline()
+		m.Failure, m.Trace = *failure, replayed
+		return
+	} else if failure != nil && failure.Identity == m.Identity {
 		m.Flaky = fmt.Sprintf("it repeated rarely in %d replays", m.Replays)
 	} else if replayed != nil {
 		m.Flaky = fmt.Sprintf("it did not repeat in %d replays; %s", m.Replays, divergence(original, replayed, failure))

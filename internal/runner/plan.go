@@ -70,6 +70,8 @@ func (p *Plan) Within(host Host) *Plan {
 	return &moved
 }
 
+func (p *Plan) hostHasFailed() bool { return p.hostFailed != nil && p.hostFailed() }
+
 func (p *Plan) fillDefaults() {
 	if p.Seed == nil {
 		p.Seed = new(rand.Uint64())

@@ -95,7 +95,7 @@ func (r *Run) Search(ctx context.Context, deadline time.Time) {
 	workers.Wait()
 	r.TimedOut = !ended && stop.Err() != nil
 	r.Sum.Findings = r.Sum.Findings[:min(len(r.Sum.Findings), r.MaxFailures)]
-	if !r.Over() && !r.TimedOut && len(r.Sum.Findings) == 0 {
+	if !r.Over() && !r.TimedOut && len(r.Sum.Findings) == 0 && !r.hostHasFailed() {
 		r.Sum.Err = r.CheckDisable(r.Counts)
 	}
 }

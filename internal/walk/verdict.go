@@ -61,8 +61,8 @@ func (w *Walker) locate(f *tb.Failure, own bool) {
 
 const inCleanup = "a cleanup"
 
-// Goexited is the message of a test whose goroutine was ended by something other than its T.
-const Goexited = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard\n" +
+// goexited is the message of a test whose goroutine was ended by something other than its T.
+const goexited = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard\n" +
 	"An *mbt.T that was kept from an earlier test calls it too."
 
 // reportUnwinding latches a panic with value r or, for a nil r, a Goexit that
@@ -74,7 +74,7 @@ func (t *Test) reportUnwinding(r any) {
 	stack := source.Here()
 	message := fmt.Sprintf("panic: %v", r)
 	if r == nil {
-		message = Goexited
+		message = goexited
 	}
 	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Blame(nil)}, Message: message, Stack: stack.String()})
 }

@@ -3,6 +3,7 @@ package scripts
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,11 +11,9 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	_ "github.com/gombat/gombat/mbt" // so that a change to it ends go test's caching
 )
 
-const modulePath = "github.com/gombat/gombat"
+const modulePath, repository = "github.com/gombat/gombat", "../../.."
 
 // TestScripts checks what go test prints. Each script holds a test package, in a
 // module that depends on this checkout. The command "build" compiles that package to
@@ -23,6 +22,7 @@ func TestScripts(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds test binaries")
 	}
+	dependOnSources(t)
 	files, goEnv := userModuleFiles(t), offlineGoEnv(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
@@ -48,11 +48,28 @@ func TestScripts(t *testing.T) {
 	})
 }
 
+// dependOnSources looks at the library's files, so that go test does not keep a cached result
+// once one of them has changed.
+func dependOnSources(t *testing.T) {
+	t.Helper()
+	for _, dir := range []string{"mbt", "coverage", "internal"} {
+		err := filepath.WalkDir(filepath.Join(repository, dir), func(path string, _ fs.DirEntry, err error) error {
+			if err == nil && filepath.Ext(path) == ".go" {
+				_, err = os.Stat(path)
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 // userModuleFiles returns the go.mod and go.sum of a module that has this one's
 // dependencies, which are therefore in the module cache already.
 func userModuleFiles(t *testing.T) map[string]string {
 	t.Helper()
-	root, err := filepath.Abs("../../..")
+	root, err := filepath.Abs(repository)
 	if err != nil {
 		t.Fatal(err)
 	}
