@@ -7,13 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/gombat/gombat/internal/usermod"
 )
 
 // shared is a folder for what is built once for all tests.
@@ -39,31 +39,18 @@ func (m withShared) Run() int {
 // environment returns variables under which the go command works offline with the usual
 // caches, and nothing of the caller's changes a campaign.
 var environment = sync.OnceValues(func() ([]string, error) {
-	env := []string{"PATH=" + os.Getenv("PATH"), "GOPROXY=off", "GOWORK=off", "GOENV=off", "GOTOOLCHAIN=local", "GORACE=atexit_sleep_ms=0"}
-	// Debug information is a good part of the cost of a script that builds.
-	env = append(env, "GOFLAGS=-gcflags=-dwarf=false -ldflags=-s")
+	env, err := usermod.Env()
+	env = append(env, "PATH="+os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0")
 	// Without its cache, each mbtrun would begin by compiling Graphviz.
 	if cache, err := os.UserCacheDir(); err == nil {
 		env = append(env, "XDG_CACHE_HOME="+cache)
 	}
-	names := []string{"GOCACHE", "GOMODCACHE", "GOPATH", "CGO_ENABLED"}
-	out, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
-	if err != nil {
-		return nil, err
-	}
-	for i, value := range strings.SplitN(strings.TrimSpace(string(out)), "\n", len(names)) {
-		env = append(env, names[i]+"="+value)
-	}
-	return env, nil
+	return env, err
 })
 
 // checkOut copies testdata/fixture to a folder, as a module that uses this checkout. Each copy is
 // compiled anew, so the package sample can be cut down to only some of its files.
 func checkOut(dir string, only ...string) error {
-	root, err := filepath.Abs("../..")
-	if err != nil {
-		return err
-	}
 	if err := os.CopyFS(dir, os.DirFS("testdata/fixture")); err != nil {
 		return err
 	}
@@ -75,19 +62,7 @@ func checkOut(dir string, only ...string) error {
 			}
 		}
 	}
-	for _, name := range []string{"go.mod", "go.sum"} {
-		data, err := os.ReadFile(filepath.Join(root, name))
-		if err != nil {
-			return err
-		}
-		if m := regexp.MustCompile(`(?m)^module (.*)`).FindSubmatchIndex(data); m != nil {
-			data = fmt.Appendf(nil, "module example.com/fixture%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", data[m[1]:], data[m[2]:m[3]], root)
-		}
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
+	return usermod.Write(dir, "example.com/fixture")
 }
 
 // buildFixture checks the fixture out, and builds its packages into folders of their names.

@@ -16,22 +16,24 @@ import (
 
 	"github.com/gombat/gombat/internal/campaign"
 	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/usermod"
 )
 
 // A user has a copy of the samples, as a module that has been upgraded to the present code.
 type user struct {
 	*testing.T
 	dir, mbtrun string
+	env         []string
 }
 
 func newUser(t *testing.T) user {
-	u := user{t, t.TempDir(), mbtrun(t)}
-	gombat, err := filepath.Abs(root)
+	goEnv, err := usermod.Env()
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "MBT_") })
+	u := user{t, t.TempDir(), mbtrun(t), append(env, goEnv...)}
 	check(t, errors.Join(err,
 		os.CopyFS(u.dir, os.DirFS(filepath.Join(root, samples))),
 		os.CopyFS(u.dir, os.DirFS(filepath.Join(root, checkpoints))),
-		os.WriteFile(filepath.Join(u.dir, "go.mod"), []byte("module example.com/user\ngo 1.26\n"), 0o666),
-		os.WriteFile(filepath.Join(u.dir, "go.work"), fmt.Appendf(nil, "go 1.26\nuse .\nuse %q\n", gombat), 0o666),
+		usermod.Write(u.dir, "example.com/user"),
 	))
 	return u
 }
@@ -40,9 +42,7 @@ func newUser(t *testing.T) user {
 func (u user) run(status int, program string, args ...string) string {
 	u.Helper()
 	cmd := exec.Command(program, args...)
-	cmd.Dir = u.dir
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, "MBT_") }),
-		"GOPROXY=off", "GOFLAGS=-mod=readonly", "GOWORK="+filepath.Join(u.dir, "go.work"))
+	cmd.Dir, cmd.Env = u.dir, u.env
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status {
 		u.Fatalf("%v: %v, want status %d\n%s", cmd, err, status, out)

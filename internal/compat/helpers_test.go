@@ -2,7 +2,6 @@ package compat
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/gombat/gombat/internal/usermod"
 )
 
 const (
@@ -31,18 +32,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// dependOnSource makes go test forget a cached result when any package changes. It cannot
-// see what a go command reads for a test, but it does note each folder that a test lists.
-func dependOnSource(t *testing.T) {
-	t.Helper()
-	check(t, filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "testdata") {
-			return fs.SkipDir
-		}
-		return err
-	}))
-}
-
 var buildMbtrun = sync.OnceValues(func() ([]byte, error) {
 	return exec.Command("go", "build", "-o", bin, module+"/cmd/mbtrun").CombinedOutput()
 })
@@ -53,7 +42,7 @@ func mbtrun(t *testing.T) string {
 	if testing.Short() {
 		t.Skip("it builds mbtrun")
 	}
-	dependOnSource(t)
+	check(t, usermod.DependOnSource())
 	if out, err := buildMbtrun(); err != nil {
 		t.Fatalf("building mbtrun: %v\n%s", err, out)
 	}
@@ -62,7 +51,7 @@ func mbtrun(t *testing.T) string {
 
 func load(t *testing.T, mode packages.LoadMode, patterns ...string) []*packages.Package {
 	t.Helper()
-	dependOnSource(t)
+	check(t, usermod.DependOnSource())
 	loaded, err := packages.Load(&packages.Config{Mode: mode | packages.NeedName, Dir: root}, patterns...)
 	check(t, err)
 	if packages.PrintErrors(loaded) > 0 || len(loaded) == 0 {
