@@ -56,3 +56,16 @@ func explore(m mbt.Runnable, opts ...mbt.Option) *mbt.Result {
 	}
 	return result
 }
+
+func Example_largeValue() {
+	m := mbt.New[[]int]("cells")
+	m.Setup(func(*mbt.T) []int { return make([]int, 1000) })
+	mbt.Observe(m, "seq", func(s []int) []int { return s })
+	m.Transition("read").Assigns().Do(func(s []int, _ *mbt.T) { s[500] = 7 })
+	fmt.Println(explore(m).Failures[0].Message)
+	// Output:
+	// read changed variable "seq", which its Assigns does not list
+	// seq differs at index 500:
+	// now […, 0, 0, 0, 7, 0, 0, 0, …] (len 1000)
+	// was […, 0, 0, 0, 0, 0, 0, 0, …] (len 1000)
+}

@@ -2,6 +2,7 @@ package examples
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/gombat/gombat/mbt"
@@ -63,4 +64,17 @@ func TestReplay(t *testing.T) {
 		Setup: []mbt.Choice{{Name: "cap", Value: 2}},
 		Steps: []mbt.Step{{Transition: "push", Choices: []mbt.Choice{{Name: "v", Value: 7}}}, {Transition: "pop"}},
 	}))
+}
+
+func Example_misfit() {
+	trace, err := mbt.ReadTrace("testdata/scenarios/misfit.yaml")
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(explore(Model(), mbt.Replay(trace)).Failures[0])
+	// Output:
+	// testdata/scenarios/misfit.yaml:5: step 1 does not fit the model: "pop" is not enabled: guard "not empty" was false; add the steps that enable it, or remove this one
+	//
+	// queue failed in the replay:
+	//      setup(cap=1)
 }

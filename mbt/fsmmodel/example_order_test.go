@@ -88,3 +88,20 @@ func Example() {
 	//   3  paid → cart      amend
 	//   4  cart → canceled  cancel
 }
+
+// An event that is canceled fails the test, unless MayCancel allows it.
+func Example_canceled() {
+	m := mbt.New[*Order]("order")
+	m.Setup(func(*mbt.T) *Order { return NewOrder() })
+	table := fsmmodel.Conform(m, "cart", orderEvents, func(o *Order) *fsm.FSM { return o.FSM })
+	table.Event("add").Try(func(o *Order, t *mbt.T) error { return o.FSM.Event(t.Context(), "add", 60) })
+
+	result, err := mbt.Explore(context.Background(), m, mbt.Seed(1))
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(result.Failures[0].Message)
+	// Output:
+	// event "pay" in state "cart" was canceled: card declined
+	// If that is intended, declare it with MayCancel.
+}
