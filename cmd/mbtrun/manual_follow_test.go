@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/gombat/gombat/internal/usermod"
 )
 
 // TestManualFollowed does what each page says, in order: it writes the files, makes the
@@ -68,9 +70,8 @@ func (b block) file() string {
 // emptyModule makes the tutorial's module, with this checkout installed.
 func emptyModule(t *testing.T) string {
 	dir := t.TempDir()
-	for _, name := range []string{"go.mod", "go.sum"} {
-		text := readText(t, filepath.Join(shared, "source", name))
-		writeText(t, filepath.Join(dir, name), strings.Replace(text, "example.com/fixture", "example.com/ring", 1))
+	if err := usermod.Write(dir, "example.com/ring"); err != nil {
+		t.Fatal(err)
 	}
 	return dir
 }
