@@ -143,8 +143,8 @@ func RandomWalk() Option { return newOption(nil, func(o *runner.Settings) { o.Pl
 func Exhaustive() Option { return newOption(nil, func(o *runner.Settings) { o.Exhaustive = true }) }
 
 // Until ends the run early, once it has covered a percentage of a metric, as for
-// [MinCoverage]; if given several times, once it has met every goal. If the budget, by default 10 seconds,
-// ends first, the run fails and names what is missing. It uses one worker.
+// [MinCoverage]; if given several times, once it has met every goal. If the budget, by
+// default 10 seconds, ends first, the run fails and names what is missing. It uses one worker.
 func Until(metric coverage.Metric, percent float64) Option {
 	goal := runner.Goal{Metric: metric, Percent: percent}
 	return newOption(goalProblem("Until", goal), func(o *runner.Settings) { o.Until = append(o.Until, goal) })

@@ -45,22 +45,22 @@ func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, mode
 	fatal := found.Kind == tb.Crash || found.Kind == tb.Race || found.Kind == tb.Memory
 	f, err := minimizeIn(ctx, w, found, models, fatal)
 	if err == nil && f.Flaky == runner.OnlyAfterOthers && !fatal {
-		if apart, err := minimizeIn(ctx, w, found, models, true); err != nil || apart.Flaky == "" {
-			return apart, err
+		if again, err := minimizeIn(ctx, w, found, models, true); err != nil || again.Flaky == "" {
+			return again, err
 		}
 	}
 	return f, err
 }
 
-func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, apart bool) (*Failure, error) {
+func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, processEach bool) (*Failure, error) {
 	f := &Failure{Finding: *found}
-	careful := apart || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
+	careful := processEach || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
 	var problem error
 	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
 		if problem != nil {
 			return nil, nil
 		}
-		if apart || detail == walk.Explaining { // what is shown must not rest on what earlier tests left
+		if processEach || detail == walk.Explaining { // what is shown must not rest on what earlier tests left
 			w.Close(ctx)
 		}
 		var done *wire.Replayed

@@ -194,14 +194,15 @@ func (m *minimizer) giveUp() {
 	}
 	original := m.Trace
 	failure, replayed := m.replay(original, walk.Explaining, false)
-	if failure != nil && failure.Identity == m.Identity && m.Stuck {
+	switch same := failure != nil && failure.Identity == m.Identity; {
+	case same && m.Stuck:
 		// The hasty replays had stopped at an earlier step, which is only slow.
 		replayed.Failure = failure.Headline()
 		m.Failure, m.Trace = *failure, replayed
 		return
-	} else if failure != nil && failure.Identity == m.Identity {
+	case same:
 		m.Flaky = fmt.Sprintf("it repeated rarely in %d replays", m.Replays)
-	} else if replayed != nil {
+	case replayed != nil:
 		m.Flaky = fmt.Sprintf("it did not repeat in %d replays; %s", m.Replays, divergence(original, replayed, failure))
 	}
 	m.Trace = original.Completed()

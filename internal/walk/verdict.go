@@ -61,10 +61,6 @@ func (w *Walker) locate(f *tb.Failure, own bool) {
 
 const inCleanup = "a cleanup"
 
-// goexited is the message of a test whose goroutine was ended by something other than its T.
-const goexited = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard\n" +
-	"An *mbt.T that was kept from an earlier test calls it too."
-
 // reportUnwinding latches a panic with value r or, for a nil r, a Goexit that
 // the T did not make itself. It must be called from the deferred function.
 func (t *Test) reportUnwinding(r any) {
@@ -74,7 +70,8 @@ func (t *Test) reportUnwinding(r any) {
 	stack := source.Here()
 	message := fmt.Sprintf("panic: %v", r)
 	if r == nil {
-		message = goexited
+		message = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard\n" +
+			"An *mbt.T that was kept from an earlier test calls it too."
 	}
 	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Blame(nil)}, Message: message, Stack: stack.String()})
 }
