@@ -7,7 +7,7 @@
 package coverage
 
 import (
-	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/engine/tally"
 )
 
 // A Report is the coverage of some tests. It does not change once it is made. A

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
 )
 
 // fewSamples is the number of evaluations below which one-sidedness is likely chance.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/engine/graph"
 )
 
 // An Item is one thing to cover. The fields that do not apply to its metric are

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
 )
 
 // Merge returns the coverage of all the reports' tests together. The order of the

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/nearest"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/graph"
 )
 
 // States are declared by being named, so a misspelt name makes a new one. What is here guesses
@@ -23,7 +23,7 @@ func (s *survey) spellingHint(state *graph.State) string {
 	for _, other := range s.Graph.States {
 		names = append(names, other.Name)
 	}
-	if other := nearest.Misspelt(state.Name, names); other != "" {
+	if other := text.Misspelt(state.Name, names); other != "" {
 		return fmt.Sprintf("\nIs it meant to be the same state as %q?", other)
 	}
 	return ""

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/prose"
-	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
 )
 
 // warnings returns the warnings of a model that was launched.
@@ -74,12 +74,12 @@ func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []boo
 		behind := s.behind(t, explained)
 		if tried {
 			w.Message = fmt.Sprintf("transition %q was never taken, although it was enabled %s%s\nRun more tests, or raise its weight; in a monitor, declare it before the transition that wins.",
-				t.Name, prose.Count(s.timesEnabled(t), "time"), behind)
+				t.Name, text.Count(s.timesEnabled(t), "time"), behind)
 		} else if !warned[at] {
 			warned[at] = true
 			w.Message = fmt.Sprintf("transition %q was never taken", t.Name)
 			s.blameGuard(&w, at)
-			w.Message += fmt.Sprintf(": state %q was reached %s, always as the test ended%s\nRaise Steps, or run more tests.", at.Name, prose.Count(s.Visits[at.ID], "time"), behind)
+			w.Message += fmt.Sprintf(": state %q was reached %s, always as the test ended%s\nRaise Steps, or run more tests.", at.Name, text.Count(s.Visits[at.ID], "time"), behind)
 		} else {
 			continue
 		}
@@ -163,9 +163,9 @@ func (s *survey) unreached(state *graph.State, explained []bool) Warning {
 		}
 		w.Message += fmt.Sprintf("state %q was never reached%s\nThe way in is %s from state %q, ", state.Name, behind, way, in.Edge.From.Name)
 		if steps, failed := s.Taken(in.Edge), s.Slots[in.Edge.FailedSlot]; failed > 0 {
-			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\n%d of them failed. Mend that first.", prose.Count(steps, "step"), failed)
+			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\n%d of them failed. Mend that first.", text.Count(steps, "step"), failed)
 		} else if steps > 0 {
-			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\nRun more tests, or check the condition that leads there.", prose.Count(steps, "step"))
+			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\nRun more tests, or check the condition that leads there.", text.Count(steps, "step"))
 		} else {
 			w.Message += "which was never taken there.\nRun more tests or raise Steps, or check its guards in that state."
 		}
@@ -179,7 +179,7 @@ func (s *survey) unreached(state *graph.State, explained []bool) Warning {
 func (s *survey) deadEnd(d tally.DeadEnd) Warning {
 	state := s.Graph.States[d.State]
 	w := Warning{Kind: DeadEnd, Model: s.Graph.Name, State: state.Name, Pos: string(state.Pos), structural: len(state.Edges) == 0}
-	lines := []string{fmt.Sprintf("state %q was a dead end %s", state.Name, prose.Count(d.Count, "time"))}
+	lines := []string{fmt.Sprintf("state %q was a dead end %s", state.Name, text.Count(d.Count, "time"))}
 	if len(state.Edges) == 0 {
 		lines = append(lines, "No transition leaves it.")
 	}

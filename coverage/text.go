@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gombat/gombat/internal/prose"
-	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/tally"
 )
 
 // String summarises the coverage of each model, lists the beginning of what was
@@ -14,7 +14,7 @@ import (
 func (r *Report) String() string {
 	var out strings.Builder
 	for _, m := range r.models() {
-		s, name := newSurvey(m), prose.Line(m.Graph.Name)
+		s, name := newSurvey(m), text.Line(m.Graph.Name)
 		if !s.Launched() {
 			fmt.Fprintf(&out, "%s: never launched\n", name)
 			continue
@@ -32,7 +32,7 @@ func (r *Report) String() string {
 				if metric == Pairs {
 					most = 2 // many pairs are impossible, so the list says little
 				}
-				gaps = append(gaps, fmt.Sprintf("  %s not covered: %s\n", metric.noun(), prose.List(uncovered, most)))
+				gaps = append(gaps, fmt.Sprintf("  %s not covered: %s\n", metric.noun(), text.List(uncovered, most)))
 			}
 		}
 		fmt.Fprintf(&out, "%s: %s\n%s", name, strings.Join(shares, ", "), strings.Join(gaps, ""))
@@ -42,9 +42,9 @@ func (r *Report) String() string {
 		fmt.Fprintf(&out, "note: %s\n", note)
 	}
 	for _, w := range warnings {
-		fmt.Fprintf(&out, "warning: %s\n", prose.Hang(w.String(), "    "))
+		fmt.Fprintf(&out, "warning: %s\n", text.Hang(w.String(), "    "))
 	}
-	return prose.Printable(strings.TrimSuffix(out.String(), "\n"))
+	return text.Printable(strings.TrimSuffix(out.String(), "\n"))
 }
 
 func (m Metric) noun() string {
@@ -62,5 +62,5 @@ func quoted(names []string) string {
 	for i, name := range names {
 		list[i] = strconv.Quote(name)
 	}
-	return prose.List(list, maxListed)
+	return text.List(list, maxListed)
 }

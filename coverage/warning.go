@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/source"
-	"github.com/gombat/gombat/internal/tally"
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
 )
 
 // A Kind classifies warnings.

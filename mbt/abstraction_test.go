@@ -9,37 +9,39 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/osm"
-	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/tb"
-	"github.com/gombat/gombat/internal/trace"
-	"github.com/gombat/gombat/internal/walk"
+	"github.com/gombat/gombat/internal/analysis/observe"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
 	"github.com/gombat/gombat/mbt"
 )
 
-// These are the tests of internal/osm, which need models.
+// These are the tests of internal/analysis/observe, which need models.
 
 type observation struct {
-	*osm.Explorer
+	*observe.Explorer
 	t    *testing.T
 	plan *runner.Plan
 }
 
-var ampleLimits = osm.Limits{Steps: 12, States: 200, Args: 12}
+var ampleLimits = observe.Limits{Steps: 12, States: 200, Args: 12}
 
-// observe explores a model from some tests, or from generated ones.
-func observe[S any](t *testing.T, m *mbt.Model[S], limits osm.Limits, tests ...*trace.Trace) observation {
+// observeModel explores a model from some tests, or from generated ones.
+func observe[S any](t *testing.T, m *mbt.Model[S], limits observe.Limits, tests ...*trace.Trace) observation {
 	t.Helper()
 	plan, err := runner.NewPlan((*graph.Builder)(m), runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}, runner.Host{Env: &tb.Env{}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	prober := osm.NewProber(plan)
-	x := osm.NewExplorer(limits, func(ctx context.Context, r *osm.Request) (*osm.Reply, error) { return prober.Probe(ctx, r, nil) })
-	count, test := 20, func(i int) osm.Case { return osm.Case{Number: int64(i)} }
+	prober := observe.NewProber(plan)
+	x := observe.NewExplorer(limits, func(ctx context.Context, r *observe.Request) (*observe.Reply, error) {
+		return prober.Probe(ctx, r, nil)
+	})
+	count, test := 20, func(i int) observe.Case { return observe.Case{Number: int64(i)} }
 	if tests != nil {
-		count, test = len(tests), func(i int) osm.Case { return osm.Case{Test: tests[i]} }
+		count, test = len(tests), func(i int) observe.Case { return observe.Case{Test: tests[i]} }
 	}
 	if err := errors.Join(x.Learn(t.Context(), count, test, func(int) bool { return true }), x.Augment(t.Context())); err != nil {
 		t.Fatal(err)
@@ -48,9 +50,9 @@ func observe[S any](t *testing.T, m *mbt.Model[S], limits osm.Limits, tests ...*
 }
 
 // machine returns a machine, after a strict replay of each witness.
-func (o observation) machine(variables ...string) *osm.Machine {
+func (o observation) machine(variables ...string) *observe.Machine {
 	o.t.Helper()
-	var set []osm.Variable
+	var set []observe.Variable
 	for _, name := range variables {
 		v, err := o.Find(name)
 		if err != nil {
@@ -59,14 +61,14 @@ func (o observation) machine(variables ...string) *osm.Machine {
 		set = append(set, v)
 	}
 	m := o.Machine(set...)
-	if left, err := o.Shorten(o.t.Context(), []*osm.Machine{m}); left > 0 || err != nil {
+	if left, err := o.Shorten(o.t.Context(), []*observe.Machine{m}); left > 0 || err != nil {
 		o.t.Fatalf("%d witnesses are not shrunk: %v", left, err)
 	}
 	plan := *o.plan
 	plan.Walk.Tolerant = true
 	for _, e := range m.Edges {
 		one, _, _ := plan.RunOne(o.t.Context(), &walk.Script{Trace: e.Witness, Strict: true}, false, false)
-		if failed := len(one.Findings) > 0; failed != (e.To.Kind == osm.Failing) || failed && one.Findings[0].Kind == tb.Misfit {
+		if failed := len(one.Findings) > 0; failed != (e.To.Kind == observe.Failing) || failed && one.Findings[0].Kind == tb.Misfit {
 			o.t.Errorf("%v: its witness gives %+v", e, one.Findings)
 		}
 	}
@@ -81,11 +83,11 @@ func (o observation) wantStates(want int) {
 }
 
 // wantEdges compares all edges but those from the start, each followed by its witness's length.
-func wantEdges(t *testing.T, m *osm.Machine, want ...string) {
+func wantEdges(t *testing.T, m *observe.Machine, want ...string) {
 	t.Helper()
 	var got []string
 	for _, e := range m.Edges {
-		if e.From.Kind != osm.Start {
+		if e.From.Kind != observe.Start {
 			got = append(got, fmt.Sprintf("%v in %d", e, e.Witness.Len()))
 		}
 	}
@@ -122,7 +124,7 @@ func pileModel(capacity, most int) *mbt.Model[*pile] {
 }
 
 func TestObserveAugmentsTestsWithTheArgumentsSeen(t *testing.T) {
-	o := observe(t, pileModel(3, 99), ampleLimits, scenario(pushOf("7")), scenario(pushOf("8")))
+	o := observeModel(t, pileModel(3, 99), ampleLimits, scenario(pushOf("7")), scenario(pushOf("8")))
 	o.wantStates(1 + 2 + 4 + 8)
 	m := o.machine("empty")
 	wantEdges(t, m,
@@ -145,7 +147,7 @@ func TestObserveAugmentsTestsWithTheArgumentsSeen(t *testing.T) {
 }
 
 func TestObserveReachesDeepValuesPastItsLimitsAndSaysSo(t *testing.T) {
-	o := observe(t, pileModel(6, 99), osm.Limits{Steps: 20, States: 40, Args: 3})
+	o := observeModel(t, pileModel(6, 99), observe.Limits{Steps: 20, States: 40, Args: 3})
 	lengths := map[string]int{}
 	for _, e := range o.machine("full").Edges {
 		lengths[fmt.Sprint(e.From, e.Transition, e.To)] = e.Witness.Len()
@@ -167,19 +169,19 @@ func TestDistinguishLeavesOutWhatDoesNotCount(t *testing.T) {
 		})
 		return m
 	}
-	if states, _ := observe(t, counting(), ampleLimits).Size(); states < 20 {
+	if states, _ := observeModel(t, counting(), ampleLimits).Size(); states < 20 {
 		t.Errorf("the counter makes only %d states", states)
 	}
 	m := counting()
 	mbt.Distinguish(m, func(p *pile) []int { return p.items })
-	observe(t, m, ampleLimits).wantStates(2 * 3) // with a reader and without
+	observeModel(t, m, ampleLimits).wantStates(2 * 3) // with a reader and without
 }
 
 func TestObserveTakesAVariableThatPanicsForAValue(t *testing.T) {
 	m := pileModel(1, 1)
 	mbt.Observe(m, "top", func(p *pile) int { return p.items[0] })
 	const broken = "top = panic: runtime error: index out of range [0] with length 0"
-	wantEdges(t, observe(t, m, ampleLimits).machine("top"),
+	wantEdges(t, observeModel(t, m, ampleLimits).machine("top"),
 		broken+": push(v=1) [1/1] → top = 1 in 1",
 		broken+": pop [1/1] → panic: runtime error: slice bounds out of range [:-1] in 1",
 		"top = 1: pop [1/1] → "+broken+" in 2")
@@ -188,7 +190,7 @@ func TestObserveTakesAVariableThatPanicsForAValue(t *testing.T) {
 func TestObserveTellsLongValuesApart(t *testing.T) {
 	m := pileModel(1, 2)
 	mbt.Observe(m, "long", func(p *pile) []int { return append(make([]int, 200), p.items...) })
-	if states := observe(t, m, ampleLimits).machine("long").States; len(states) != 5 { // with the start and the panic
+	if states := observeModel(t, m, ampleLimits).machine("long").States; len(states) != 5 { // with the start and the panic
 		t.Errorf("the states are %v", states)
 	}
 }
@@ -204,7 +206,7 @@ func TestExceptionMachineHasTheModelsStatesAndEveryKindOfFailure(t *testing.T) {
 	m.Transition("ask").From("open").Try(func(_ *int, t *mbt.T) error { return fmt.Errorf("no key %d", t.Int("k", 1, 3)) })
 	m.Transition("pass").From("shut").Expect(shut).Try(func(_ *int, t *mbt.T) error { return fmt.Errorf("pass %v: %w", t.Bool("b"), shut) })
 	m.Transition("push").From("shut").ExpectPanic("stuck").Do(func(*int, *mbt.T) { panic("it is stuck") })
-	o := observe(t, m, ampleLimits)
+	o := observeModel(t, m, ampleLimits)
 	o.wantStates(2)
 	wantEdges(t, o.machine(),
 		"open: shut [1/1] → shut in 1",
@@ -228,7 +230,7 @@ func TestObserveTriesEachElementOfAPoolAndPassesOverFalseRequires(t *testing.T) 
 		d.files.Add(t, "b")
 	})
 	m.Transition("close").When("two", func(d *desk) bool { return d.files.Len() == 2 }).Do(func(d *desk, t *mbt.T) { d.last = d.files.Take(t, "file") })
-	machine := observe(t, m, ampleLimits, scenario(&trace.Step{Transition: "open"})).machine("last")
+	machine := observeModel(t, m, ampleLimits, scenario(&trace.Step{Transition: "open"})).machine("last")
 	wantEdges(t, machine,
 		`last = "": open [1/1] → last = "" in 1`,
 		`last = "": close(file="a") [1/2] → last = "a" in 2`,
@@ -249,7 +251,7 @@ func TestEachChildIsAnObjectOfItsVariablesMachine(t *testing.T) {
 		return lit
 	})
 	m.Transition("fuse").Do(func(lit *bool, _ *mbt.T) { *lit = false })
-	wantEdges(t, observe(t, m, ampleLimits).machine("lit"),
+	wantEdges(t, observeModel(t, m, ampleLimits).machine("lit"),
 		"lit = false: switch.on [2/2] → lit = true in 1",
 		"lit = false: switch.on by another [2/2] → lit = true in 1",
 		"lit = true: switch.on [2/2] → lit = true in 2",
@@ -261,7 +263,7 @@ func TestObserveCopesWithStateThatDiffersInEveryReplay(t *testing.T) {
 	m.Setup(func(*mbt.T) *[2]int { serial++; return &[2]int{serial} })
 	mbt.Observe(m, "side", func(s *[2]int) int { return s[1] })
 	m.Transition("flip").Do(func(s *[2]int, _ *mbt.T) { s[1] ^= 1 })
-	o := observe(t, m, ampleLimits)
+	o := observeModel(t, m, ampleLimits)
 	if edges := o.machine("side").Edges; len(edges) != 3 {
 		t.Errorf("the edges are %v", edges)
 	}
@@ -269,7 +271,7 @@ func TestObserveCopesWithStateThatDiffersInEveryReplay(t *testing.T) {
 }
 
 func TestFiltersKeepTheCountsOfTheWholeMachine(t *testing.T) {
-	m := observe(t, pileModel(3, 1), ampleLimits).machine("empty", "full")
+	m := observeModel(t, pileModel(3, 1), ampleLimits).machine("empty", "full")
 	if !m.KeepStates(regexp.MustCompile("empty = false")) || !m.KeepTransitions(regexp.MustCompile("pop")) || m.KeepStates(regexp.MustCompile("none")) {
 		t.Error("the filters do not say whether they matched")
 	}

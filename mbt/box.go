@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/engine/graph"
 )
 
 // This file is the boundary between a model's types and the engine's bare pointers;

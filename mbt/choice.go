@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"unicode/utf8"
 
-	"github.com/gombat/gombat/internal/tb"
-	"github.com/gombat/gombat/internal/trace"
-	"github.com/gombat/gombat/internal/value"
-	"github.com/gombat/gombat/internal/walk"
+	"github.com/gombat/gombat/internal/base/value"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
 )
 
 // maxLength is the greatest length of bytes or of a string. The longest are drawn

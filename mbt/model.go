@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/gombat/gombat/coverage"
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/walk"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/walk"
 )
 
 // A Model describes how a system may be used. S is the state of one instance,

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/coverage"
-	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/runner"
 )
 
 // An Option changes how a model is run. Of two that set the same thing, the later

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/gombat/gombat/internal/tb"
-	"github.com/gombat/gombat/internal/trace"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
 )
 
 // A Pool holds things that steps make for later steps to use: open files, IDs,

@@ -2,8 +2,8 @@ package mbt
 
 import (
 	"github.com/gombat/gombat/coverage"
-	"github.com/gombat/gombat/internal/console"
-	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/host/console"
 )
 
 // A Result is what a run found.

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gombat/gombat/internal/gotest"
-	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/host/gotest"
 )
 
 // Run tests a model, and reports to t.

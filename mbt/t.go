@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/gombat/gombat/internal/trace"
-	"github.com/gombat/gombat/internal/value"
-	"github.com/gombat/gombat/internal/walk"
+	"github.com/gombat/gombat/internal/base/value"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
 )
 
 // T is what a model's functions get for one test. It draws choices, and it is a

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/gombat/gombat/internal/console"
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/trace"
-	"github.com/gombat/gombat/internal/value"
+	"github.com/gombat/gombat/internal/base/value"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/console"
 )
 
 // A Trace is one test. [Replay] runs it again.

@@ -3,7 +3,7 @@ package mbt
 import (
 	"time"
 
-	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/engine/graph"
 )
 
 // A Transition is something that can be done to the SUT. Each method returns the

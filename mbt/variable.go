@@ -3,8 +3,8 @@ package mbt
 import (
 	"reflect"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/value"
+	"github.com/gombat/gombat/internal/base/value"
+	"github.com/gombat/gombat/internal/engine/graph"
 )
 
 // A Var is a model variable: an abstract view of the concrete state, such as the

@@ -8,30 +8,32 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/osm"
-	"github.com/gombat/gombat/internal/runner"
-	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/analysis/observe"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/mbt"
 )
 
 // machines explores a model as mbtrun observe does by default, which must cut nothing.
-func machines[S any](t *testing.T, m *mbt.Model[S]) func(variables ...string) *osm.Machine {
+func machines[S any](t *testing.T, m *mbt.Model[S]) func(variables ...string) *observe.Machine {
 	plan, err := runner.NewPlan((*graph.Builder)(m), runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}, runner.Host{Env: &tb.Env{}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	prober := osm.NewProber(plan)
-	x := osm.NewExplorer(osm.Limits{Steps: osm.DefaultSteps, States: osm.DefaultStates, Args: osm.DefaultArgs},
-		func(ctx context.Context, r *osm.Request) (*osm.Reply, error) { return prober.Probe(ctx, r, nil) })
-	err = x.Learn(t.Context(), osm.DefaultTests, func(i int) osm.Case { return osm.Case{Number: int64(i)} }, func(int) bool { return true })
+	prober := observe.NewProber(plan)
+	x := observe.NewExplorer(observe.Limits{Steps: observe.DefaultSteps, States: observe.DefaultStates, Args: observe.DefaultArgs},
+		func(ctx context.Context, r *observe.Request) (*observe.Reply, error) {
+			return prober.Probe(ctx, r, nil)
+		})
+	err = x.Learn(t.Context(), observe.DefaultTests, func(i int) observe.Case { return observe.Case{Number: int64(i)} }, func(int) bool { return true })
 	if err = errors.Join(err, x.Augment(t.Context())); err != nil || len(x.Caveats()) > 0 {
 		t.Fatal(err, x.Caveats())
 	}
-	return func(names ...string) *osm.Machine {
-		var variables []osm.Variable
+	return func(names ...string) *observe.Machine {
+		var variables []observe.Variable
 		for _, name := range names {
-			variables = append(variables, osm.Variable{Model: plan.Walk.Model.Name, Name: name})
+			variables = append(variables, observe.Variable{Model: plan.Walk.Model.Name, Name: name})
 		}
 		return x.Machine(variables...)
 	}
@@ -46,9 +48,9 @@ func want(t *testing.T, got []string, want ...string) {
 }
 
 // drawing returns the edges that a variable's picture has.
-func drawing(m *osm.Machine) (edges []string) {
+func drawing(m *observe.Machine) (edges []string) {
 	for _, e := range m.Edges {
-		if e.To.Kind == osm.Ordinary {
+		if e.To.Kind == observe.Ordinary {
 			edges = append(edges, fmt.Sprintf("%v -%s-> %v", e.From, e.Transition, e.To))
 		}
 	}
@@ -56,9 +58,9 @@ func drawing(m *osm.Machine) (edges []string) {
 }
 
 // into returns the edges that enter the states whose label has a text, each with its witness.
-func into(m *osm.Machine, text string) (edges []string) {
+func into(m *observe.Machine, text string) (edges []string) {
 	for _, e := range m.Edges {
-		if e.From != e.To && e.From.Kind != osm.Start && strings.Contains(e.To.String(), text) {
+		if e.From != e.To && e.From.Kind != observe.Start && strings.Contains(e.To.String(), text) {
 			var calls []string
 			for _, s := range e.Witness.Steps[1:] {
 				calls = append(calls, s.Call())

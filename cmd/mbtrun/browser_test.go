@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gombat/gombat/internal/child"
+	"github.com/gombat/gombat/internal/tool/child"
 )
 
 // A sight is what testdata/probe.html finds in a report.

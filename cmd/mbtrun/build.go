@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/prose"
-	"github.com/gombat/gombat/internal/suite"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/tool/suite"
 )
 
 func buildCommand() *cobra.Command {
@@ -35,8 +35,8 @@ On any machine of the same system, "DIR/mbtrun run --built DIR" then runs them.`
 		if err != nil {
 			return cmp.Or(cmd.Context().Err(), err)
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "built %s; run: %s run --built %s\n", prose.Count(len(built.Packages), "package"),
-			prose.ShellWord(filepath.Join(*out, "mbtrun")), prose.ShellWord(*out))
+		fmt.Fprintf(cmd.OutOrStdout(), "built %s; run: %s run --built %s\n", text.Count(len(built.Packages), "package"),
+			text.ShellWord(filepath.Join(*out, "mbtrun")), text.ShellWord(*out))
 		return nil
 	}
 	return cmd

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/gombat/gombat/coverage"
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/report"
-	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/report"
 )
 
 // runOf runs a campaign of one of the fixture's tests.

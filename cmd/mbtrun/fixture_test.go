@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/gombat/gombat/internal/usermod"
+	"github.com/gombat/gombat/internal/dev/usermod"
 )
 
 // shared is a folder for what is built once for all tests.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/host/store"
+	"github.com/gombat/gombat/internal/tool/campaign"
 )
 
 // settings turns flags into a campaign's options. A flag takes effect only after the

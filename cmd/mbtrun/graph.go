@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/diagram"
-	"github.com/gombat/gombat/internal/display"
-	"github.com/gombat/gombat/internal/report"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/diagram"
+	"github.com/gombat/gombat/internal/tool/progress"
+	"github.com/gombat/gombat/internal/tool/report"
 )
 
 // formats maps the name of each format, and the extensions of its files, to its writer.
@@ -74,7 +74,7 @@ graph has that campaign's coverage and every child that it launched, and no sour
 		case o.Built == "" && o.Build.Patterns == nil:
 			return fmt.Errorf("%w, or give --campaign", errNoPackages)
 		default:
-			run, err = campaign.DeclaredModel(cmd.Context(), o, *model, display.New(os.Stderr, false).Log)
+			run, err = campaign.DeclaredModel(cmd.Context(), o, *model, progress.New(os.Stderr, false).Log)
 		}
 		if err != nil {
 			return cmp.Or(cmd.Context().Err(), err)

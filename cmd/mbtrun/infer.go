@@ -10,9 +10,9 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/infer"
-	"github.com/gombat/gombat/internal/study"
+	"github.com/gombat/gombat/internal/analysis/infer"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/study"
 )
 
 func inferCommand() *cobra.Command {

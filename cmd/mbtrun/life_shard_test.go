@@ -11,8 +11,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/search"
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/tool/campaign"
 	"github.com/gombat/gombat/mbt"
 )
 

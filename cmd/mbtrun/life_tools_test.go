@@ -18,7 +18,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gombat/gombat/internal/campaign"
+	"github.com/gombat/gombat/internal/tool/campaign"
 )
 
 // killed is what package os gives as the exit status after a signal.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/base/text"
 )
 
 // The exit statuses.
@@ -63,6 +63,6 @@ a build error, no model found, or an incomplete merge; 130 interrupted.`,
 	case errors.Is(err, errFailed):
 		return failed
 	}
-	fmt.Fprintln(os.Stderr, "mbtrun:", prose.Printable(err.Error()))
+	fmt.Fprintln(os.Stderr, "mbtrun:", text.Printable(err.Error()))
 	return unusable
 }

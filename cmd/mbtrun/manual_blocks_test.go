@@ -13,7 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/gombat/gombat/internal/campaign"
+	"github.com/gombat/gombat/internal/tool/campaign"
 	"github.com/gombat/gombat/mbt"
 )
 

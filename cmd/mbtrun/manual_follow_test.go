@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gombat/gombat/internal/usermod"
+	"github.com/gombat/gombat/internal/dev/usermod"
 )
 
 // TestManualFollowed does what each page says, in order: it writes the files, makes the

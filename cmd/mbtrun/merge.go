@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/tool/campaign"
 )
 
 // maxNamed is how many folders a message names.
@@ -33,7 +33,7 @@ unfinished, the reports are written all the same, and the exit status is 2.`,
 			return err
 		}
 		if fmt.Fprint(cmd.OutOrStdout(), state.Text(*out, "")); empty != nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "mbtrun: there is no campaign in", prose.Line(prose.List(empty, maxNamed)))
+			fmt.Fprintln(cmd.ErrOrStderr(), "mbtrun: there is no campaign in", text.Line(text.List(empty, maxNamed)))
 		}
 		if !state.Complete {
 			return errors.New(state.Lack())

@@ -10,9 +10,9 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/osm"
-	"github.com/gombat/gombat/internal/study"
+	"github.com/gombat/gombat/internal/analysis/observe"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/study"
 )
 
 func observeCommand() *cobra.Command {
@@ -44,12 +44,12 @@ The exit status is 0 even if steps failed: they are part of the result.`,
 }
 
 func (s *settings) defineObserve(o *study.ObserveOptions) {
-	s.defineSuite(fmt.Sprint(osm.DefaultTests), &o.Generated)
-	define(s, "steps", fmt.Sprintf("make at most `N` steps in a test (default %d)", osm.DefaultSteps), asNumber(1, math.MaxInt32),
+	s.defineSuite(fmt.Sprint(observe.DefaultTests), &o.Generated)
+	define(s, "steps", fmt.Sprintf("make at most `N` steps in a test (default %d)", observe.DefaultSteps), asNumber(1, math.MaxInt32),
 		func(c *campaign.Options, n uint64) { c.Flags.Steps = int(n) })
-	define(s, "max-states", fmt.Sprintf("try every transition in at most `N` concrete states (default %d)", osm.DefaultStates), asNumber(1, math.MaxInt32),
+	define(s, "max-states", fmt.Sprintf("try every transition in at most `N` concrete states (default %d)", observe.DefaultStates), asNumber(1, math.MaxInt32),
 		func(_ *campaign.Options, n uint64) { o.MaxStates = int(n) })
-	define(s, "max-args", fmt.Sprintf("try at most `N` lists of choices of a transition in one state (default %d)", osm.DefaultArgs), asNumber(1, osm.MaxArgs),
+	define(s, "max-args", fmt.Sprintf("try at most `N` lists of choices of a transition in one state (default %d)", observe.DefaultArgs), asNumber(1, observe.MaxArgs),
 		func(_ *campaign.Options, n uint64) { o.MaxArgs = int(n) })
 	s.flags.StringSliceVar(&o.Combine, "combine", nil, "also make one machine of a comma-separated `LIST` of variables")
 	define(s, "only-state", "show only the states whose label matches `REGEXP`, in the machines that have such", regexp.Compile,

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/guardcov"
-	"github.com/gombat/gombat/internal/prose"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/tool/guardcov"
 )
 
 func preconditionsCommand() *cobra.Command {
@@ -29,8 +29,8 @@ and failed. It needs no model. If tests fail, the counts are still shown, and th
 	flags.StringVar(&o.Run, "run", "", "run only the Go tests that match `REGEXP`, as go test does")
 	flags.StringSliceVar(&o.TestedBy, "tested-by", nil, "run the Go tests of a comma-separated `LIST` of packages (default: PACKAGES)")
 	flags.StringArrayVar(&o.Profiles, "profile", nil, "run no Go tests, and read a cover profile from `FILE`; several add up")
-	flags.Func("tags", "build with a comma-separated `LIST` of tags", func(text string) (err error) {
-		o.Tags, err = asList(text)
+	flags.Func("tags", "build with a comma-separated `LIST` of tags", func(message string) (err error) {
+		o.Tags, err = asList(message)
 		return err
 	})
 	asJSON := flags.Bool("json", false, "print the guards as a JSON array")
@@ -47,7 +47,7 @@ and failed. It needs no model. If tests fail, the counts are still shown, and th
 		if err != nil {
 			return cmp.Or(cmd.Context().Err(), err)
 		}
-		fmt.Fprint(cmd.ErrOrStderr(), prose.Printable(report.Failures))
+		fmt.Fprint(cmd.ErrOrStderr(), text.Printable(report.Failures))
 		if *asJSON {
 			encoder := json.NewEncoder(cmd.OutOrStdout())
 			encoder.SetIndent("", "  ")
@@ -56,7 +56,7 @@ and failed. It needs no model. If tests fail, the counts are still shown, and th
 			_, err = fmt.Fprint(cmd.OutOrStdout(), report.Text())
 		}
 		for _, note := range report.Notes {
-			fmt.Fprintln(cmd.ErrOrStderr(), "mbtrun:", prose.Line(note))
+			fmt.Fprintln(cmd.ErrOrStderr(), "mbtrun:", text.Line(note))
 		}
 		if err == nil && report.Failures != "" {
 			return errFailed

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/display"
-	"github.com/gombat/gombat/internal/prose"
-	"github.com/gombat/gombat/internal/source"
-	"github.com/gombat/gombat/internal/store"
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/host/store"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/progress"
 )
 
 func replayCommand() *cobra.Command {
@@ -45,7 +45,7 @@ The first FILE may be a folder of trace files, or a campaign's.`,
 		} else if *adopt && o.Built != "" {
 			return errors.New("--adopt needs the package's source, which --built does not have")
 		}
-		replayer := &campaign.Replayer{Options: o, Adopt: *adopt, Log: display.New(os.Stderr, false).Log}
+		replayer := &campaign.Replayer{Options: o, Adopt: *adopt, Log: progress.New(os.Stderr, false).Log}
 		defer replayer.Close() //nolint:errcheck // what stays is only litter
 		return replay(cmd.Context(), replayer, files, cmd.OutOrStdout())
 	}
@@ -66,7 +66,7 @@ func replay(ctx context.Context, replayer *campaign.Replayer, files []string, ou
 	failures := 0
 	for i, file := range files {
 		if len(files) > 1 {
-			fmt.Fprintf(out, "%s--- %s\n", strings.Repeat("\n", min(i, 1)), prose.Line(file))
+			fmt.Fprintf(out, "%s--- %s\n", strings.Repeat("\n", min(i, 1)), text.Line(file))
 		}
 		replayed, err := replayer.Replay(ctx, file)
 		if err != nil {
@@ -77,7 +77,7 @@ func replay(ctx context.Context, replayer *campaign.Replayer, files []string, ou
 			if replayed.Present {
 				outcome = "not copied: the same trace is already in"
 			}
-			fmt.Fprintln(out, "\n"+outcome, prose.Line(source.Pos(replayed.Adopted).Short()))
+			fmt.Fprintln(out, "\n"+outcome, text.Line(source.Pos(replayed.Adopted).Short()))
 		}
 		if replayed.Failed {
 			failures++

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/display"
-	"github.com/gombat/gombat/internal/runner"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/progress"
 )
 
 func runCommand() *cobra.Command {
@@ -86,7 +86,7 @@ func execute(cmd *cobra.Command, o *campaign.Options, json bool) (err error) {
 			}
 		}()
 	}
-	screen := display.New(os.Stderr, json)
+	screen := progress.New(os.Stderr, json)
 	state, err = campaign.Execute(cmd.Context(), o, campaign.Observer{Log: screen.Log, Progress: screen.Progress})
 	if screen.Close(); state == nil {
 		return cmp.Or(cmd.Context().Err(), err)

@@ -11,8 +11,8 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"github.com/gombat/gombat/internal/campaign"
-	"github.com/gombat/gombat/internal/display"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/progress"
 )
 
 // A studyFunc studies one model, writes into the options' folder, and returns a summary.
@@ -39,7 +39,7 @@ func defineStudy(cmd *cobra.Command, check func(*campaign.Options) error, study 
 			return err
 		}
 		o.Seed = cmp.Or(o.Seed, new(uint64))
-		ctx, log := cmd.Context(), display.New(os.Stderr, false).Log
+		ctx, log := cmd.Context(), progress.New(os.Stderr, false).Log
 		lone, err := campaign.OpenLone(ctx, o, *model, log)
 		if err != nil {
 			return cmp.Or(ctx.Err(), err)

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gombat/gombat/internal/remote"
-	"github.com/gombat/gombat/internal/suite"
-	"github.com/gombat/gombat/internal/wire"
+	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/remote"
+	"github.com/gombat/gombat/internal/tool/suite"
 )
 
 // A campaign meets this moment only by chance, so the test talks to the worker itself.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/looplab/fsm"
 
-	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/mbt"
 )
 

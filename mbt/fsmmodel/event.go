@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/mbt"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/looplab/fsm"
 
-	"github.com/gombat/gombat/internal/graph"
+	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/mbt"
 )
 

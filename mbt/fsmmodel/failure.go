@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/gombat/gombat/internal/tb"
-	"github.com/gombat/gombat/internal/walk"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/walk"
 	"github.com/gombat/gombat/mbt"
 )
 

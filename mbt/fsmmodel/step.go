@@ -1,7 +1,7 @@
 package fsmmodel
 
 import (
-	"github.com/gombat/gombat/internal/tb"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/mbt"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/looplab/fsm"
 
-	"github.com/gombat/gombat/internal/graph"
-	"github.com/gombat/gombat/internal/nearest"
-	"github.com/gombat/gombat/internal/source"
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/mbt"
 )
 
@@ -49,7 +49,7 @@ func (table *Table[S]) Event(name string) *Event[S] {
 	pos := table.edit()
 	e := table.events[name]
 	if e == nil {
-		table.refuse(pos, "the table has no event %q%s", name, nearest.Hint(name, slices.Sorted(maps.Keys(table.events))))
+		table.refuse(pos, "the table has no event %q%s", name, text.Hint(name, slices.Sorted(maps.Keys(table.events))))
 		return &Event[S]{table: table, name: name} // it has no routes, so the chained calls come to nothing
 	}
 	if e.pos == table.pos {

@@ -1,0 +1,3 @@
+// Package dev groups the packages that serve Gombat's own tests and releases. Nothing but tests
+// may import them.
+package dev

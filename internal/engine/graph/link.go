@@ -1,0 +1,185 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/gombat/gombat/internal/base/value"
+)
+
+// MaxPairs is the most pairs of steps that are counted for one model. Each
+// takes a counter, and their number can be the square of the model's size.
+const MaxPairs = 1 << 20
+
+// The counters that every model has.
+const (
+	// LaunchSlot counts instances.
+	LaunchSlot = 0
+	// NoRow takes the pairs that are not counted: those of an instance's first
+	// step, and all of them if there are too many.
+	NoRow = 1
+)
+
+// Without returns the model with some transitions, by ID, switched off. Its
+// counters are laid out as those of m.
+func (m *Model) Without(disabled []bool) *Model {
+	c := *m
+	c.States = make([]*State, len(m.States))
+	for i, s := range m.States {
+		c.States[i] = &State{Name: s.Name, Pos: s.Pos, Final: s.Final, Exclusive: s.Exclusive}
+	}
+	c.link(disabled)
+	return &c
+}
+
+// link builds the edges and gives out the counters.
+func (m *Model) link(disabled []bool) {
+	m.Edges = nil
+	for id, s := range m.States {
+		s.ID, s.Settled = id, s.Final
+	}
+	firstBit := value.HashString(m.Name) // so that a parent and its child differ
+	for id, t := range m.Transitions {
+		if t.ID != id { // Without shares the transitions, and must not write to them
+			t.ID = id
+		}
+		for _, from := range t.From {
+			s := m.States[from]
+			e := &Edge{
+				ID: len(m.Edges), Transition: t, From: s, Column: len(s.Edges),
+				Bit: uint8((firstBit + uint64(id)) % 64),
+			}
+			for _, o := range t.Outcomes {
+				to := s
+				if o.To != Stay {
+					to = m.States[o.To]
+				}
+				e.Arrivals = append(e.Arrivals, Arrival{To: to, Row: NoRow})
+				s.Settled = s.Settled && to == s
+			}
+			if len(t.Outcomes) == 1 && t.Expects == "" && t.Frame == nil && t.Stay == 0 {
+				e.Plain = t.Do
+			}
+			m.Edges, s.Edges, s.Left = append(m.Edges, e), append(s.Edges, e), true
+			if !t.Off && (disabled == nil || !disabled[id]) {
+				s.Open = append(s.Open, e)
+			}
+		}
+	}
+	m.assignSlots()
+	m.listChecks()
+	m.sign()
+}
+
+// assignSlots lays the counters out. Checkpoints hold them in this order, so it cannot change.
+func (m *Model) assignSlots() {
+	widest := slices.MaxFunc(m.States, func(a, b *State) int { return len(a.Edges) - len(b.Edges) })
+	m.Slots = NoRow + len(widest.Edges)
+	take := func(n int) int {
+		m.Slots += n
+		return m.Slots - n
+	}
+	pairs := 0
+	for _, s := range m.States {
+		s.OverlapSlot = take(2)
+		s.CoverSlot = m.Slots
+		for _, e := range s.Edges {
+			e.GuardSlot = take(2 * len(e.Transition.Guards))
+			for i := range e.Arrivals {
+				e.Arrivals[i].Slot = take(1)
+				pairs += len(e.Arrivals[i].To.Edges)
+			}
+		}
+		s.EndSlot = m.Slots
+	}
+	m.CountsPairs = pairs <= MaxPairs
+	for _, e := range m.Edges {
+		e.FailedSlot = take(1)
+		if m.CountsPairs {
+			for i := range e.Arrivals {
+				e.Arrivals[i].Row = take(len(e.Arrivals[i].To.Edges))
+			}
+		}
+		e.Ordinary = e.Arrivals[0]
+	}
+}
+
+// maxMenuChecks is the most guards in a state whose combinations get a menu each.
+const maxMenuChecks = 8
+
+func (m *Model) listChecks() {
+	m.Menus = 0
+	for _, s := range m.States {
+		fixed := !s.Exclusive
+		for _, e := range s.Open {
+			fixed = fixed && e.Transition.WeightFunc == nil
+			for i, g := range e.Transition.Guards {
+				s.Checks = append(s.Checks, Check{Holds: g.Holds, Later: i > 0})
+			}
+		}
+		if s.Menu = -1; fixed && len(s.Checks) <= maxMenuChecks {
+			s.Menu, m.Menus = m.Menus, m.Menus+1<<len(s.Checks)
+		}
+		s.Many = len(s.Checks) > len(s.Few) || slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Later })
+		for i := 0; i < len(s.Checks) && !s.Many; i++ {
+			s.Few[i] = s.Checks[i].Holds
+		}
+	}
+}
+
+func (m *Model) sign() {
+	h := value.HashString(m.Name)
+	for _, s := range m.States {
+		h = value.Mix(h, value.HashString(s.Name))
+	}
+	for _, e := range m.Edges {
+		h = value.Mix(value.Mix(h, value.HashString(e.Transition.Name)), uint64(e.From.ID))
+		for _, g := range e.Transition.Guards {
+			h = value.Mix(h, value.HashString(g.Name))
+		}
+		for _, a := range e.Arrivals {
+			h = value.Mix(h, uint64(a.To.ID))
+		}
+	}
+	m.Signature = value.Mix(value.Mix(h, uint64(len(m.Transitions))), uint64(m.Slots))
+}
+
+// Edge returns the edge that leaves the state under a name, or nil.
+func (s *State) Edge(name string) *Edge {
+	for _, e := range s.Edges {
+		if e.Transition.Name == name {
+			return e
+		}
+	}
+	return nil
+}
+
+// Label names one outcome of a transition. It is empty for the ordinary outcome
+// of a transition that expects nothing.
+func (t *Transition) Label(outcome int) string {
+	switch o := t.Outcomes[outcome]; {
+	case outcome == 0:
+		return t.Expects
+	case o.Catch:
+		return "caught " + o.Name
+	default:
+		return "if " + o.Name
+	}
+}
+
+// Family returns the model and the children that it declares, at any depth,
+// each once.
+func (m *Model) Family() ([]*Model, error) {
+	family := []*Model{m}
+	for i := 0; i < len(family); i++ {
+		for _, b := range family[i].Children {
+			child, err := b.Freeze()
+			if err != nil {
+				return nil, err
+			}
+			if !slices.Contains(family, child) {
+				family = append(family, child)
+			}
+		}
+	}
+	return family, nil
+}

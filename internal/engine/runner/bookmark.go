@@ -1,0 +1,53 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/walk"
+)
+
+// A Bookmark is a batch that was put down between two tests. Whichever process takes
+// it up, the batch ends as if it had never been.
+type Bookmark struct {
+	Next   int64         `json:"next"` // the number of the next test
+	Sum    Tally         `json:"sum"`
+	Counts *tally.Counts `json:"counts"`
+	// Memory is what the search has learnt. Without it, the search starts afresh.
+	Memory json.RawMessage `json:"memory,omitempty"`
+}
+
+// Position returns the number of the next test, and whether the batch has one.
+func (s *Searcher) Position() (next int64, more bool) { return s.next, s.next < s.end }
+
+// Continue runs tests of the batch for as long as a series allows, which must pass its
+// calls on to the searcher.
+func (s *Searcher) Continue(ctx context.Context, series walk.Series) {
+	s.supervisor.Run(ctx, nil, series)
+}
+
+// Bookmark puts the batch down. Its Sum begins where Resume was called, if it was.
+func (s *Searcher) Bookmark() (*Bookmark, error) {
+	b := &Bookmark{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}}
+	b.Counts.Add(s.supervisor.Counts()...)
+	var err error
+	b.Memory, err = s.random.Memory()
+	return b, err
+}
+
+// Resume takes a batch up, with its counts but not its Sum.
+func (s *Searcher) Resume(b *Bookmark) error {
+	s.Begin(b.Next / search.BatchSize)
+	if b.Next >= s.end {
+		return fmt.Errorf("a batch was put down at test %d, but the run has only %d", b.Next+1, s.plan.Tests)
+	}
+	s.next = b.Next
+	s.supervisor.Preload(b.Counts)
+	if b.Memory == nil {
+		return nil
+	}
+	return s.random.Recall(b.Memory)
+}

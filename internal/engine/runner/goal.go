@@ -1,0 +1,66 @@
+package runner
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/tally"
+)
+
+// A Goal is a share of a metric.
+type Goal struct {
+	Metric  coverage.Metric `json:"metric"`
+	Percent float64         `json:"percent"`
+}
+
+// Metrics lists the metrics.
+func Metrics() []coverage.Metric { return tally.Metrics[coverage.Metric]() }
+
+// Check says what is wrong with a goal, if anything.
+func (g Goal) Check() error {
+	if metrics := Metrics(); !slices.Contains(metrics, g.Metric) {
+		return fmt.Errorf("%q is no metric; the metrics are %s", g.Metric, text.List(metrics, len(metrics)))
+	}
+	if !(g.Percent > 0 && g.Percent <= 100) {
+		return fmt.Errorf("%v is no percentage above 0 and up to 100", g.Percent)
+	}
+	return nil
+}
+
+// unmetGoals describes the goals that a report falls short of.
+func unmetGoals(goals []Goal, report *coverage.Report) []string {
+	const mostMissing = 20
+	var unmet []string
+	for _, g := range goals {
+		if reached := report.Percent(g.Metric); reached < g.Percent {
+			var missing []string
+			for _, item := range report.Missing(g.Metric) {
+				missing = append(missing, fmt.Sprintf("%v of %s", item, item.Model))
+			}
+			unmet = append(unmet, fmt.Sprintf("coverage of %s is %.4g%%, below the goal of %v%%; missing: %s", g.Metric, reached, g.Percent, text.List(missing, mostMissing)))
+		}
+	}
+	return unmet
+}
+
+// Gates describes how a report falls short of what the settings demand.
+func (s *Settings) Gates(report *coverage.Report) []string {
+	unmet := unmetGoals(slices.Concat(s.Until, s.Minimum), report)
+	if s.NoWarnings {
+		if n := len(report.Warnings()); n > 0 {
+			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", text.Count(n, "warning")))
+		}
+	}
+	return unmet
+}
+
+// NoStep is the complaint about a run that made no step.
+const NoStep = "no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time"
+
+func (p *Plan) met(counts *tally.Counts) bool {
+	return p.Until != nil && !slices.ContainsFunc(p.Until, func(g Goal) bool {
+		return (*coverage.Report)(counts).Percent(g.Metric) < g.Percent
+	})
+}

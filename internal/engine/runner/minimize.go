@@ -1,0 +1,209 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/shrink"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
+)
+
+const (
+	// replayBudget is what shrinking one failure may spend. A replay costs 1, and
+	// 1 more for each stepsPerReplay steps.
+	replayBudget   = 10_000
+	stepsPerReplay = 2_000
+	// A replay that hangs costs more, since it takes long and leaks a goroutine;
+	// much more if that goroutine keeps a processor busy.
+	hangCost, spinCost = replayBudget / 20, replayBudget / 4
+	// confirmations is how often a shrunk failure must repeat not to be flaky, and
+	// samples how many replays measure one that is.
+	confirmations, samples = 16, 20
+)
+
+// A Replayer runs a trace leniently, and returns its failure, if any, and the test
+// as it went. If hasty, it may take a step for hung well before the StepTimeout.
+type Replayer func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace)
+
+// Minimize shrinks a finding, and gives its trace results, variables and logs. It
+// stops shrinking at a deadline that is not zero, and at once when ctx ends.
+func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
+	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
+		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, hasty, detail == walk.Explaining)
+		if len(one.Findings) == 0 {
+			return nil, actual
+		}
+		return &one.Findings[0].Failure, actual
+	}
+	found := *f
+	late := func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
+	(&minimizer{Finding: f, replay: replay, late: late}).minimize(Graphs(r.Counts))
+	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
+		r.checkLeftovers(ctx, f, &found, late)
+	}
+}
+
+// MinimizeApart is Run.Minimize for a replayer that gives each replay which records all a
+// process of its own. It shrinks until late holds.
+func MinimizeApart(f *Finding, replay Replayer, models []*graph.Model, late func() bool) {
+	(&minimizer{Finding: f, replay: replay, late: late, apart: true}).minimize(models)
+}
+
+func (m *minimizer) minimize(models []*graph.Model) {
+	f, late := m.Finding, m.late
+	m.tries = 1
+	best := m.repeat(f.Trace, 1)
+	if best == nil {
+		if best = m.measure(f.Trace); best == nil {
+			m.giveUp()
+			return
+		}
+	}
+	firstShortest := best
+	subject := shrink.Subject{
+		Replay: func(t *trace.Trace) *trace.Trace {
+			actual := m.repeat(t, m.tries)
+			if actual != nil && actual.Len() < firstShortest.Len() {
+				firstShortest = actual
+			}
+			return actual
+		},
+		Spent:  func() bool { return m.spent >= replayBudget || late() },
+		Models: models,
+	}
+	best = shrink.Shrink(best, subject)
+	// One that turns out flaky only now has misled the shrinker, which took a lucky
+	// pass for a real one.
+	if m.tries == 1 && !f.Stuck {
+		m.confirmed = m.hits(best, confirmations) == confirmations
+		if !m.confirmed && !late() && m.measure(best) != nil {
+			best = shrink.Shrink(best, subject)
+		}
+	}
+	f.Unfinished = late()
+	if !f.Stuck {
+		m.explain(slices.Repeat([]*trace.Trace{best}, 2*m.tries))
+		return
+	}
+	// Hasty replays take a step that is only slow for hung, so they may have gone too far.
+	m.explain(slices.Concat(slices.Repeat([]*trace.Trace{best}, m.tries), []*trace.Trace{firstShortest, f.Trace}))
+}
+
+type minimizer struct {
+	*Finding
+	replay Replayer
+	late   func() bool
+	spent  int
+	tries  int // how often a candidate must pass to count as passing
+	// confirmed says that a shrunk trace has failed every time.
+	confirmed bool
+	apart     bool // see MinimizeApart
+}
+
+// once replays a trace, and returns the failure and the test if it is the same.
+func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trace.Trace) {
+	failure, actual := m.replay(t, detail, m.Stuck && detail != walk.Explaining)
+	m.Replays++
+	m.spent += 1 + t.Len()/stepsPerReplay
+	if failure != nil && failure.Spinning {
+		m.spent += spinCost
+	} else if failure != nil && failure.Stuck {
+		m.spent += hangCost
+	}
+	if failure == nil || failure.Identity != m.Identity {
+		return nil, actual
+	}
+	return failure, actual
+}
+
+// repeat replays a trace until it fails in the same way, or returns nil.
+func (m *minimizer) repeat(t *trace.Trace, times int) *trace.Trace {
+	for i := 0; i < times && !m.late(); i++ {
+		if failure, actual := m.once(t, walk.Shrinking); failure != nil {
+			return actual
+		}
+	}
+	return nil
+}
+
+func (m *minimizer) hits(t *trace.Trace, times int) int {
+	hits := 0
+	for range times {
+		if m.repeat(t, 1) != nil {
+			hits++
+		}
+	}
+	return hits
+}
+
+// measure finds how many tries a flaky trace needs, and returns one of its failing
+// runs, or nil.
+func (m *minimizer) measure(t *trace.Trace) (failing *trace.Trace) {
+	hits := 0
+	for i := 0; i < samples && m.spent < replayBudget/2 || i == 0; i++ {
+		if actual := m.repeat(t, 1); actual != nil {
+			hits, failing = hits+1, actual
+		}
+	}
+	// At a rate p, 3/p tries miss one failure in twenty.
+	m.tries = min(samples, 3*samples/max(hits, 1))
+	return failing
+}
+
+// explain makes a trace the finding's: the first that fails in a replay which records all.
+func (m *minimizer) explain(attempts []*trace.Trace) {
+	best := attempts[0]
+	var failure *tb.Failure
+	var actual *trace.Trace
+	for i := 0; i < len(attempts) && failure == nil && (i == 0 || !m.late()); i++ {
+		failure, actual = m.once(attempts[i], walk.Explaining)
+	}
+	switch {
+	case failure != nil:
+		m.Failure, best = *failure, actual
+	case m.late():
+	case m.confirmed && m.apart:
+		m.Trace, m.Flaky = m.Trace.Completed(), OnlyAfterOthers
+		return
+	default:
+		m.giveUp()
+		return
+	}
+	best.Failure = m.Headline()
+	if m.Trace = best; m.tries > 1 {
+		m.Flaky = "it does not fail every time"
+		if !m.Stuck && !m.late() {
+			m.Flaky = fmt.Sprintf("this trace failed while it was shrunk, but in none of %d more replays", samples)
+			if hits := m.hits(best, samples); hits > 0 {
+				m.Flaky = fmt.Sprintf("this trace failed in %d of %d replays", hits, samples)
+			}
+		}
+	}
+}
+
+// giveUp leaves a failure that does not repeat as it was found, and says where a
+// replay parts from it.
+func (m *minimizer) giveUp() {
+	if m.Unfinished = m.late(); m.Unfinished {
+		return
+	}
+	original := m.Trace
+	failure, replayed := m.replay(original, walk.Explaining, false)
+	switch same := failure != nil && failure.Identity == m.Identity; {
+	case same && m.Stuck:
+		// The hasty replays had stopped at an earlier step, which is only slow.
+		replayed.Failure = failure.Headline()
+		m.Failure, m.Trace = *failure, replayed
+		return
+	case same:
+		m.Flaky = fmt.Sprintf("it repeated rarely in %d replays", m.Replays)
+	case replayed != nil:
+		m.Flaky = fmt.Sprintf("it did not repeat in %d replays; %s", m.Replays, divergence(original, replayed, failure))
+	}
+	m.Trace = original.Completed()
+}

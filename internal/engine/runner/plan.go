@@ -1,0 +1,105 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/walk"
+)
+
+// A Host is what a run takes from its surroundings.
+type Host struct {
+	Env *tb.Env
+	// Bubble calls a function in a synctest bubble. It is nil outside go test.
+	Bubble func(func())
+	// Failed, if not nil, reports that something other than the run has failed the Go test.
+	// The search then ends, since that would happen again in most of its tests.
+	Failed func() bool
+}
+
+// A Plan is a checked model with settings in which nothing is left open.
+type Plan struct {
+	Settings
+	Walk walk.Config
+	// Family is the model and its declared children.
+	Family []*graph.Model
+
+	hostFailed func() bool
+}
+
+// NewPlan checks a model and its settings.
+func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
+	m, err := b.Freeze()
+	if err != nil {
+		return nil, err
+	}
+	if m.Setup == nil {
+		return nil, fmt.Errorf("%s: model %q: it has no Setup; call its Setup with a function that makes the state of a test", m.Pos.Short(), m.Name)
+	}
+	p := &Plan{Settings: s}
+	if p.Family, err = m.Family(); err != nil {
+		return nil, err
+	}
+	if err := p.checkDisable(p.Family, false); err != nil {
+		return nil, err
+	}
+	if p.Synctest && host.Bubble == nil {
+		return nil, errors.New("the Synctest option needs a *testing.T: use Run or Fuzz")
+	}
+	p.fillDefaults()
+	p.Walk = walk.Config{Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout, Disabled: p.disabled}
+	return p.Within(host), nil
+}
+
+// Within returns the same plan for other surroundings.
+func (p *Plan) Within(host Host) *Plan {
+	moved := *p
+	moved.Walk.Env, moved.hostFailed = host.Env, host.Failed
+	if p.Synctest {
+		moved.Walk.Bubble = host.Bubble
+	}
+	if p.Workers > 1 {
+		host.Env.Alone = func() error { return fmt.Errorf("it cannot be used with Workers(%d)", p.Workers) }
+	}
+	return &moved
+}
+
+func (p *Plan) hostHasFailed() bool { return p.hostFailed != nil && p.hostFailed() }
+
+func (p *Plan) fillDefaults() {
+	if p.Seed == nil {
+		p.Seed = new(rand.Uint64())
+	}
+	p.FillBudget()
+	p.Tests = cmp.Or(p.Tests, math.MaxInt64)
+	p.Steps, p.MaxFailures = cmp.Or(p.Steps, DefaultSteps), max(p.MaxFailures, 1)
+	p.StepTimeout = cmp.Or(p.StepTimeout, new(DefaultStepTimeout))
+	// A search that may end at any test cannot work ahead.
+	if p.Workers == 0 || p.Exhaustive || p.Until != nil {
+		p.Workers = 1
+	}
+}
+
+// NoCounts returns the counts of no test, in which declared children show.
+func (p *Plan) NoCounts() *tally.Counts {
+	var counts tally.Counts
+	for i, m := range p.Family {
+		counts.Add(&tally.Model{Graph: m, Root: i == 0, Declared: true, Slots: make([]int64, m.Slots), Disabled: p.disabled(m)})
+	}
+	return &counts
+}
+
+// Graphs returns the models that have counts.
+func Graphs(counts *tally.Counts) []*graph.Model {
+	var graphs []*graph.Model
+	for _, m := range counts.Models() {
+		graphs = append(graphs, m.Graph)
+	}
+	return graphs
+}

@@ -1,0 +1,155 @@
+package runner
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
+)
+
+// A Run is the sum of a plan's tests so far.
+type Run struct {
+	*Plan
+	Sum    Tally
+	Counts *tally.Counts
+	// TimedOut says that the search ended because its time was up.
+	TimedOut bool
+	// Progress is how far an exhaustive search has come.
+	Progress *search.Exhaustive
+}
+
+// Start begins a run.
+func (p *Plan) Start() *Run { return &Run{Plan: p, Counts: p.NoCounts()} }
+
+// Report returns the run's coverage.
+func (r *Run) Report() *coverage.Report { return (*coverage.Report)(r.Counts) }
+
+// Over reports whether the run has found all that it was asked to.
+func (r *Run) Over() bool { return r.Sum.over(r.Plan) }
+
+// Exhausted reports whether an exhaustive search has tried every test.
+func (r *Run) Exhausted() bool {
+	return r.Progress != nil && r.Progress.Finished && r.Progress.Sampled == ""
+}
+
+// Unmet describes the gates that the run has not passed. A run that failed was
+// cut short, so its coverage is not held against it.
+func (r *Run) Unmet() []string {
+	if len(r.Sum.Findings) > 0 || r.Sum.Skip != nil {
+		return nil
+	}
+	return r.Gates(r.Report())
+}
+
+// Search runs batches until the budget is spent, or a deadline that is not zero.
+//
+// Workers take batches in order, and each waits for the earlier ones before it adds
+// its own. So the sum, and where it ends, do not depend on their number.
+func (r *Run) Search(ctx context.Context, deadline time.Time) {
+	if end := time.Now().Add(r.Duration); r.Duration > 0 && (deadline.IsZero() || end.Before(deadline)) {
+		deadline = end
+	}
+	stop, halt := context.WithCancel(ctx)
+	defer halt()
+	if !deadline.IsZero() {
+		defer time.AfterFunc(time.Until(deadline), halt).Stop()
+	}
+	var (
+		mu           sync.Mutex
+		turn         = sync.NewCond(&mu)
+		taken, added int64
+		ended        = r.Over()
+		workers      sync.WaitGroup
+	)
+	for range min(int64(r.Workers), r.Batches()) {
+		workers.Go(func() {
+			s := r.NewSearcher()
+			mu.Lock()
+			defer mu.Unlock()
+			for !ended && stop.Err() == nil && taken < r.Batches() {
+				number := taken
+				taken++
+				mu.Unlock()
+				batch, counts := s.runBatch(ctx, stop.Done(), number)
+				for mu.Lock(); added < number; {
+					turn.Wait()
+				}
+				if !ended {
+					r.Sum.Add(batch)
+					r.Counts.Add(counts...)
+					r.Progress = s.exhaustive
+					if ended = r.Over() || s.finished() || r.met(r.Counts); ended {
+						halt()
+					}
+				}
+				added++
+				turn.Broadcast()
+			}
+		})
+	}
+	workers.Wait()
+	r.TimedOut = !ended && stop.Err() != nil
+	r.Sum.Findings = r.Sum.Findings[:min(len(r.Sum.Findings), r.MaxFailures)]
+	if !r.Over() && !r.TimedOut && len(r.Sum.Findings) == 0 && !r.hostHasFailed() {
+		r.Sum.Err = r.CheckDisable(r.Counts)
+	}
+}
+
+// Follow runs a trace as a test of the run. It must fit the model. If it comes to a
+// disabled transition, it ends there, and that transition is returned.
+func (r *Run) Follow(ctx context.Context, t *trace.Trace) (disabled string) {
+	script := &walk.Script{Trace: t, Strict: true, Detail: walk.Explaining}
+	one := r.Try(ctx, script)
+	for _, f := range one.Findings {
+		f.File = t.File
+	}
+	r.Sum.Add(one)
+	if one.Lost > 0 {
+		return ""
+	}
+	return script.Disabled
+}
+
+// Try runs one test and adds its coverage to the run. The caller may add the rest.
+func (r *Run) Try(ctx context.Context, driver walk.Driver) *Tally {
+	one, counts, _ := r.RunOne(ctx, driver, false, false)
+	r.Counts.Add(counts...)
+	return one
+}
+
+// RunOne runs one test. It also returns the test's trace, if that failed or is wanted.
+// If hasty, it takes a step for hung well before the StepTimeout.
+func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, hasty, wantTrace bool) (one *Tally, counts []*tally.Model, actual *trace.Trace) {
+	cfg := p.Walk
+	if hasty {
+		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, 100*time.Millisecond))
+	}
+	s, one := walk.NewSupervisor(&cfg), &Tally{}
+	s.Run(ctx, nil, &single{driver, func(e *walk.Ending) {
+		if one.Count(e, -1); len(one.Findings) > 0 {
+			actual = one.Findings[0].Trace
+		} else if wantTrace {
+			actual = e.Tape.Trace()
+		}
+	}})
+	return one, s.Counts(), actual
+}
+
+// single is a series of one test.
+type single struct {
+	driver walk.Driver
+	done   func(*walk.Ending)
+}
+
+func (s *single) Next() walk.Driver {
+	driver := s.driver
+	s.driver = nil
+	return driver
+}
+
+func (s *single) Done(e *walk.Ending) { s.done(e) }

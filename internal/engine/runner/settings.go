@@ -1,0 +1,71 @@
+// Package runner makes a run out of tests: settings, batches, workers, and the
+// shrinking of what fails.
+package runner
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/gombat/gombat/internal/engine/trace"
+)
+
+// The defaults.
+const (
+	DefaultTests       = 1000
+	DefaultSteps       = 100
+	DefaultStepTimeout = 10 * time.Second
+	// defaultDuration ends a run of a slow SUT that was given no budget.
+	defaultDuration = 10 * time.Second
+)
+
+// Settings are the options of a run. A zero field stands for its default.
+type Settings struct {
+	Overrides
+	// MostSteps is the Steps given in code, which no override raises.
+	MostSteps int
+
+	Disable    []Name
+	Abort      float64
+	LoopLimit  int
+	Plain      bool
+	Exhaustive bool
+	Synctest   bool
+	Until      []Goal
+	Minimum    []Goal
+	NoWarnings bool
+	// Replay, if not nil, replaces the search.
+	Replay []*trace.Trace `json:"-"`
+}
+
+// Overrides are the settings that can also be given from outside the code.
+type Overrides struct {
+	Seed        *uint64        `json:"seed,omitempty,string"`
+	Tests       int64          `json:"tests,omitempty"`
+	Duration    time.Duration  `json:"duration,omitempty"`
+	Steps       int            `json:"steps,omitempty"`
+	Workers     int            `json:"workers,omitempty"`
+	StepTimeout *time.Duration `json:"stepTimeout,omitempty"`
+	MaxFailures int            `json:"maxFailures,omitempty"`
+}
+
+// Apply lays other settings over these. A budget is replaced as a whole.
+func (s *Settings) Apply(over Overrides) {
+	if over.Tests > 0 || over.Duration > 0 {
+		s.Tests, s.Duration = over.Tests, over.Duration
+	}
+	if over.Steps > 0 {
+		s.Steps = min(over.Steps, cmp.Or(s.MostSteps, over.Steps))
+	}
+	s.Seed, s.StepTimeout = cmp.Or(over.Seed, s.Seed), cmp.Or(over.StepTimeout, s.StepTimeout)
+	s.Workers, s.MaxFailures = cmp.Or(over.Workers, s.Workers), cmp.Or(over.MaxFailures, s.MaxFailures)
+}
+
+// FillBudget gives the default budget to settings that have none.
+func (s *Settings) FillBudget() {
+	if s.Tests == 0 && s.Duration == 0 {
+		s.Duration = defaultDuration
+		if !s.Exhaustive && s.Until == nil { // these end by themselves if they can
+			s.Tests = DefaultTests
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/tally"
+)
+
+// The methods of this file say what is wrong, if anything, with a value that came as JSON:
+// from a checkpoint or from another process. What passes them cannot panic the code.
+
+// kindSyntax matters because a failure's kind goes into the name of a file.
+var kindSyntax = regexp.MustCompile(`^[a-z-]{1,20}$`)
+
+// Check checks a finding, which may be nil.
+func (f *Finding) Check() error {
+	switch {
+	case f == nil:
+		return errors.New("a failure is missing")
+	case !kindSyntax.MatchString(string(f.Kind)):
+		return fmt.Errorf("%q is no kind of failure", f.Kind)
+	case !tally.Plausible(f.Count) || f.Test < -1:
+		return fmt.Errorf("the count or the test of failure %q is out of range", f.Headline())
+	}
+	if err := f.Trace.Check(); err != nil {
+		return fmt.Errorf("failure %q: %w", f.Headline(), err)
+	}
+	return nil
+}
+
+// Check checks a tally.
+func (t *Tally) Check() error {
+	if !tally.Plausible(t.Tests, t.Steps, t.Lost) {
+		return errors.New("a number of tests or steps is out of range")
+	}
+	for _, f := range t.Findings {
+		if err := f.Check(); err != nil {
+			return err
+		}
+	}
+	return t.Census.Check(t.Tests)
+}
+
+// Check checks a bookmark, which should be in the batch with a number.
+func (b *Bookmark) Check(batch int64) error {
+	switch {
+	case b.Next < 0 || b.Next/search.BatchSize != batch:
+		return fmt.Errorf("batch %d was put down at test %d, which is not in it", batch, b.Next)
+	case b.Counts == nil || len(b.Sum.Findings) > search.BatchSize:
+		return fmt.Errorf("batch %d has no counts, or more failures than tests", batch)
+	case b.Memory != nil:
+		if err := search.CheckMemory(b.Memory); err != nil {
+			return fmt.Errorf("batch %d: %w", batch, err)
+		}
+	}
+	return b.Sum.Check()
+}

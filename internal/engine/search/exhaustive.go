@@ -1,0 +1,135 @@
+package search
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
+)
+
+// maxExhausted is the most values of one choice that an exhaustive search tries.
+// Of a wider choice it tries the simplest, the next one and the bounds.
+const maxExhausted = 1024
+
+// Exhaustive tries every test of one step, then of two, and so on, so that its
+// first failure is a shortest one. A test is a list of decisions, and the next
+// test is that list advanced like an odometer.
+type Exhaustive struct {
+	// Depth is the length up to which every test has been tried.
+	Depth int
+	// Finished says that no test is left. Sampled says why, if so, the tests that
+	// were tried are not all there are.
+	Finished bool
+	Sampled  string
+
+	decisions []decision
+	at        int
+	steps     int  // the most steps in a test
+	deeper    bool // a test of this round could have gone on
+}
+
+type decision struct{ taken, of int }
+
+// Begin implements walk.Driver.
+func (x *Exhaustive) Begin(w *walk.Walker) { x.at, x.steps = 0, w.Limit }
+
+// Pick implements walk.Picker, and makes every other decision too.
+func (x *Exhaustive) Pick(n int) int {
+	if x.at == len(x.decisions) {
+		x.decisions = append(x.decisions, decision{0, n})
+	}
+	d := &x.decisions[x.at]
+	if x.at++; d.of != n {
+		x.Sampled = "the same decisions did not lead to the same test"
+		*d = decision{min(d.taken, n-1), n}
+	}
+	return d.taken
+}
+
+// Next implements walk.Driver.
+func (x *Exhaustive) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
+	if w.Tape.Last().Abandoned() {
+		return nil, nil // what could follow is tried without this step
+	}
+	if w.Taken > x.Depth {
+		x.deeper = true
+		return nil, nil
+	}
+	in, menu := w.Mover(x)
+	if in == nil {
+		return nil, nil
+	}
+	return in, menu.Options[x.Pick(len(menu.Options))].Edge
+}
+
+// Draw implements walk.Driver.
+func (x *Exhaustive) Draw(_ *walk.Walker, c *trace.Choice) {
+	span := c.Hi - c.Lo
+	switch {
+	case c.IsText():
+		x.drawText(c)
+	case span == 0 || c.Kind != trace.Float && span < maxExhausted:
+		c.Num = c.Lo + uint64(x.Pick(int(span)+1))
+	default:
+		x.sample(c)
+		c.Simplify()
+		c.Num = [...]uint64{c.Num, c.Num + 1, c.Lo, c.Hi}[x.Pick(4)]
+		c.Clamp()
+	}
+}
+
+func (x *Exhaustive) drawText(c *trace.Choice) {
+	letters := letterCount(c)
+	texts := 1
+	for i := uint64(0); i < c.Hi && texts <= maxExhausted; i++ {
+		texts = texts*letters + 1
+	}
+	if texts <= maxExhausted {
+		spell(c, int(c.Lo)+x.Pick(int(c.Hi-c.Lo)+1), func() int { return x.Pick(letters) })
+		return
+	}
+	x.sample(c)
+	letter := x.Pick(2) * (letters - 1)
+	spell(c, int([...]uint64{c.Lo, min(c.Lo+1, c.Hi), c.Hi}[x.Pick(3)]), func() int { return letter })
+}
+
+func (x *Exhaustive) sample(c *trace.Choice) {
+	if x.Sampled == "" {
+		x.Sampled = fmt.Sprintf("choice %q has more than %d values, of which a few were tried", c.Name, maxExhausted)
+	}
+}
+
+// Advance moves on after a test.
+func (x *Exhaustive) Advance() {
+	for x.decisions = x.decisions[:x.at]; len(x.decisions) > 0; x.decisions = x.decisions[:len(x.decisions)-1] {
+		if d := &x.decisions[len(x.decisions)-1]; d.taken+1 < d.of {
+			d.taken++
+			return
+		}
+	}
+	x.Depth++
+	x.Finished, x.deeper = !x.deeper || x.Depth >= x.steps, false
+}
+
+func letterCount(c *trace.Choice) int {
+	if c.Kind == trace.Bytes {
+		return 256
+	}
+	return utf8.RuneCountInString(c.Alphabet)
+}
+
+// spell sets a text of some length, from the numbers of its letters.
+func spell(c *trace.Choice, length int, letter func() int) {
+	alphabet := []rune(c.Alphabet)
+	text := make([]byte, 0, length)
+	for range length {
+		if c.Kind == trace.Bytes {
+			text = append(text, byte(letter()))
+		} else {
+			text = utf8.AppendRune(text, alphabet[letter()])
+		}
+	}
+	c.Text = string(text)
+}

@@ -1,0 +1,191 @@
+// Package search decides what to try next. Each of its types is a walk.Driver.
+package search
+
+import (
+	"math"
+
+	"github.com/gombat/gombat/internal/base/value"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/walk"
+)
+
+// BatchSize is the number of tests that learn from each other. It must be large
+// enough to work through a puzzle of ten steps, and small enough to be a unit of
+// work that can be lost.
+const BatchSize = 256
+
+// Settings configure a Random search.
+type Settings struct {
+	Seed  uint64
+	Model string
+	// Plain asks for weighted walks and uniform values, and nothing else.
+	Plain bool
+	// Abort is the probability that a test ends after any step.
+	Abort float64
+}
+
+// A style is a way to choose the steps of one test. No style finds every kind of
+// bug, so a batch mixes them.
+type style uint8
+
+const (
+	weighted style = iota // by the model's weights
+	swarm                 // with a random set of transitions muted, to get far in one direction
+	phased                // a swarm whose set changes now and then: fill, then drain
+	varied                // muting each transition once taken, for bugs that need many different ones
+	pulled                // toward what the batch has not covered
+)
+
+var styleMix = [...]style{weighted, weighted, weighted, weighted, weighted, swarm, swarm, swarm, swarm, phased, phased, phased, varied, varied, pulled, pulled}
+
+const (
+	// pull scales the weight of an edge that would cover something new.
+	pull = 16
+	// maxPhase is the longest stretch of a phased test with one set muted.
+	maxPhase = 48
+	// maxPasses is how many instances are passed over because all they could do is muted.
+	maxPasses = 3
+	// settledSteps is the mean number of steps after all instances have settled.
+	settledSteps = 8
+)
+
+// Random is the default search. A test is a function of the settings, its
+// number, and the earlier tests of its batch.
+type Random struct {
+	settings Settings
+	stream   uint64
+	rng      rng
+	number   int64
+
+	style    style
+	mask     uint64 // a set bit mutes the transitions that have it
+	phaseEnd int    // the number of the step at which the mask changes
+	// routine is the number of the step up to which one needs only a draw from the menu.
+	routine int
+
+	turns
+	values
+	guide
+	restart
+}
+
+// NewRandom returns a search that is ready for its first batch.
+func NewRandom(s Settings) *Random {
+	r := &Random{settings: s, stream: value.Mix(s.Seed, value.HashString(s.Model))}
+	r.Forget()
+	return r
+}
+
+// Forget drops what earlier tests have taught.
+func (r *Random) Forget() { r.reset() }
+
+// Test prepares the test with a number, counted over the run from 0.
+func (r *Random) Test(number int64) walk.Driver {
+	r.number = number
+	return r
+}
+
+// Begin implements walk.Driver.
+func (r *Random) Begin(*walk.Walker) {
+	r.rng.seed(r.stream, r.number)
+	r.style, r.mask, r.phaseEnd, r.turns = weighted, 0, 0, turns{}
+	r.restart, r.routine = restart{}, 0
+	if r.settings.Plain {
+		return
+	}
+	r.started = false
+	r.beginTest()
+	switch r.style = styleMix[r.rng.intN(len(styleMix))]; {
+	case r.style == swarm:
+		r.mask = r.newMask()
+	case r.style == pulled && !r.worthPulling():
+		r.style = weighted
+	}
+	r.turns = turnMix[r.rng.intN(len(turnMix))]
+	r.beginRestart()
+}
+
+// newMask mutes a half, a quarter or three quarters of the transitions.
+func (r *Random) newMask() uint64 {
+	a, b := r.rng.Uint64(), r.rng.Uint64()
+	return [...]uint64{a, a, a & b, a | b}[r.rng.intN(4)]
+}
+
+// Next implements walk.Driver.
+func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
+	if w.News != 0 {
+		if !r.settings.Plain {
+			r.learn(w)
+		}
+		w.News = 0
+	}
+	in := w.Lone()
+	if in == nil || w.Taken >= r.routine {
+		return r.deliberate(w)
+	}
+	menu := w.Evaluate(in)
+	if len(menu.Options) == 0 {
+		if in, menu = w.AfterLone(r); in == nil {
+			return nil, nil
+		}
+	}
+	return in, r.choose(menu)
+}
+
+func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
+	if r.settings.Abort > 0 && w.Taken > 0 && r.rng.float() < r.settings.Abort {
+		return nil, nil
+	}
+	if r.stage != free {
+		if in, e, decided := r.nextOfRestart(w); decided {
+			return in, e
+		}
+	}
+	if w.Settled() && r.rng.intN(settledSteps) == 0 {
+		return nil, nil
+	}
+	switch {
+	case r.style == phased && w.Taken >= r.phaseEnd:
+		r.mask, r.phaseEnd = r.newMask(), w.Taken+1+r.rng.intN(maxPhase)
+	case r.style == weighted, r.style == swarm:
+		r.phaseEnd = math.MaxInt
+	}
+	if r.settings.Abort == 0 {
+		r.routine = r.phaseEnd
+	}
+	if w.Crowded() {
+		r.prefer(w)
+	}
+	for passes := 0; ; passes++ {
+		in, menu := w.Mover(r)
+		if in == nil {
+			return nil, nil
+		}
+		if r.style == pulled {
+			menu = r.pull(in, menu)
+		}
+		e := r.choose(menu)
+		if r.style == varied {
+			r.vary(e)
+		} else if w.Crowded() && r.mask>>e.Bit&1 != 0 && passes < maxPasses {
+			continue
+		}
+		return in, e
+	}
+}
+
+// vary mutes the edge's transition. If it was muted already, all that is enabled
+// has had its turn, and a new round begins.
+func (r *Random) vary(e *graph.Edge) {
+	if bit := uint64(1) << e.Bit; r.mask&bit == 0 {
+		r.mask |= bit
+	} else {
+		r.mask = bit
+	}
+}
+
+// Learn takes in a finished test.
+func (r *Random) Learn(tape *walk.Tape) {
+	r.endRestart()
+	r.endTest(tape)
+}

@@ -1,0 +1,139 @@
+package shrink
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gombat/gombat/internal/engine/trace"
+)
+
+// mergeAmounts removes a step and hands its amount to others, so that a total
+// stays the same: deposit(3), deposit(4) becomes deposit(7).
+func (s *shrinker) mergeAmounts() {
+	for i := s.best.Len(); i > 0 && s.best.Len() <= medium && !s.Spent(); i = min(i-1, s.best.Len()) {
+		s.mergeStep(i)
+	}
+}
+
+func (s *shrinker) mergeStep(i int) {
+	step := s.best.Steps[i]
+	for k := range step.Choices {
+		amount := &step.Choices[k]
+		if amount.Num == 0 && amount.Text == "" {
+			continue
+		}
+		for _, takers := range s.takers(i, amount) {
+			merged := []*trace.Trace{spread(s.best, takers, amount, false)}
+			if kindOf(s.best.Steps[takers[0].step]) != kindOf(step) && !amount.IsText() { // it may be a withdrawal
+				merged = append(merged, spread(s.best, takers, amount, true))
+			}
+			for _, t := range merged {
+				if s.try(s.without(t, span(i, i+1))) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// takers returns the choices of other steps that could take an amount, in groups
+// of one transition and name, the nearest first.
+func (s *shrinker) takers(from int, amount *trace.Choice) [][]site {
+	if !amount.IsInteger() && !amount.IsText() && amount.Kind != trace.Float {
+		return nil
+	}
+	all := sites(s.best, func(step int, c *trace.Choice) bool {
+		return step != from && c.Kind == amount.Kind && (c.Name == amount.Name || step == 0 || len(s.best.Steps[step].Choices) == 1)
+	})
+	slices.SortStableFunc(all, func(a, b site) int { return abs(a.step-from) - abs(b.step-from) })
+	var groups [][]site
+	for _, at := range all {
+		g := slices.IndexFunc(groups, func(group []site) bool {
+			return kindOf(s.best.Steps[group[0].step]) == kindOf(s.best.Steps[at.step]) && group[0].in(s.best).Name == at.in(s.best).Name
+		})
+		if g < 0 {
+			g, groups = len(groups), append(groups, nil)
+		}
+		groups[g] = append(groups[g], at)
+	}
+	return groups
+}
+
+// spread adds an amount to the takers, or subtracts it, as far as each has room.
+func spread(t *trace.Trace, takers []site, amount *trace.Choice, subtract bool) *trace.Trace {
+	rest := *amount
+	if subtract && rest.Kind == trace.Float {
+		rest.Num ^= 1 << 63
+	}
+	downward := subtract != (rest.Kind == trace.Int && int64(rest.Num) < 0)
+	if rest.Kind == trace.Int && int64(rest.Num) < 0 {
+		rest.Num = -rest.Num
+	}
+	return edited(t, takers, func(c *trace.Choice) {
+		switch {
+		case c.IsText():
+			own := c.Text
+			c.Text += rest.Text
+			c.Clamp()
+			rest.Text = rest.Text[min(len(rest.Text), len(c.Text)-len(own)):]
+		case c.Kind == trace.Float:
+			sum := math.Float64frombits(c.Num) + math.Float64frombits(rest.Num)
+			c.Num = math.Float64bits(sum)
+			c.Clamp()
+			rest.Num = math.Float64bits(sum - math.Float64frombits(c.Num))
+		case downward:
+			share := min(rest.Num, c.Num-c.Lo)
+			c.Num, rest.Num = c.Num-share, rest.Num-share
+		default:
+			share := min(rest.Num, c.Hi-c.Num)
+			c.Num, rest.Num = c.Num+share, rest.Num-share
+		}
+	})
+}
+
+// shiftAmounts moves what it can of each number to the later ones of its name. A
+// total that matters is then spelled one way, with only its first part odd.
+func (s *shrinker) shiftAmounts() {
+	if s.best.Len() > short {
+		return
+	}
+	for _, at := range sites(s.best, func(_ int, c *trace.Choice) bool { return c.IsInteger() && lowerable(c) }) {
+		c := at.in(s.best)
+		takers := sites(s.best, func(step int, d *trace.Choice) bool { return step > at.step && d.Name == c.Name && d.Kind == c.Kind })
+		if c.Kind == trace.Int && int64(c.Num) < 0 {
+			continue
+		}
+		amount, spare := trace.Choice{Kind: c.Kind}, c.Num-simplest(c).Num
+		for _, taker := range takers {
+			d := taker.in(s.best)
+			amount.Num += min(d.Hi-d.Num, spare-amount.Num)
+		}
+		if s.try(edited(spread(s.best, takers, &amount, false), []site{at}, func(c *trace.Choice) { c.Num -= amount.Num })) {
+			return
+		}
+	}
+}
+
+// mergeKeys removes a step that brings in a value, such as a key, and gives the later
+// steps that use that value another one of the trace.
+func (s *shrinker) mergeKeys() {
+	if s.best.Len() > short {
+		return
+	}
+	keys := sites(s.best, func(step int, c *trace.Choice) bool { return step > 0 && (c.IsInteger() || c.IsText()) })
+	for _, at := range keys {
+		c := at.in(s.best)
+		uses := sites(s.best, func(_ int, d *trace.Choice) bool { return d.Name == c.Name && sameValue(c, d) })
+		if len(uses) < 2 || uses[0] != at {
+			continue
+		}
+		for _, other := range keys {
+			if o := other.in(s.best); o.Name == c.Name && o.Kind == c.Kind && !sameValue(c, o) {
+				renamed := s.edited(uses, func(d *trace.Choice) { d.Num, d.Text = o.Num, o.Text })
+				if s.try(s.without(renamed, span(at.step, at.step+1))) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package tally
+
+import (
+	"cmp"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+)
+
+// A History says in which era each thing that a model counts first happened. That is
+// enough to tell its coverage and its warnings at the end of any era: both depend on which
+// counts are zero, and only the warnings' wording on more. Histories add up in any order,
+// and do not grow with the number of tests.
+type History struct {
+	Slots    []Era          `json:"slots"`
+	DeadEnds []Era          `json:"deadEnds"` // by state
+	Requires []firstRequire `json:"requires,omitempty"`
+	// Overlaps has every pair that stood for its state, since Accept may match only some.
+	Overlaps []firstOverlap `json:"overlaps,omitempty"`
+}
+
+type firstRequire struct {
+	Edge  int    `json:"edge"`
+	Name  string `json:"name"`
+	True  Era    `json:"true"`
+	False Era    `json:"false"`
+}
+
+type firstOverlap struct {
+	Overlap
+	Era Era `json:"era"`
+}
+
+// Date notes that all that some models have counted had happened by the end of an era. It
+// does not add their counts, and they may be c's own.
+func (c *Counts) Date(era Era, models ...*Model) {
+	when := func(count int64) Era { return era * Era(min(count, 1)) }
+	for _, m := range models {
+		h := c.counterpart(m).history()
+		for i, n := range m.Slots {
+			h.Slots[i] = earlier(h.Slots[i], when(n))
+		}
+		for _, d := range m.DeadEnds {
+			h.DeadEnds[d.State] = earlier(h.DeadEnds[d.State], era)
+		}
+		for _, r := range m.Requires {
+			if r.True+r.False > 0 {
+				h.addRequire(firstRequire{r.Edge, r.Name, when(r.True), when(r.False)})
+			}
+		}
+		for _, v := range m.Overlaps {
+			h.addOverlap(firstOverlap{v, era})
+		}
+	}
+}
+
+func (m *Model) history() *History {
+	if m.History == nil {
+		m.History = &History{Slots: make([]Era, len(m.Slots)), DeadEnds: make([]Era, len(m.Graph.States))}
+	}
+	return m.History
+}
+
+func (h *History) add(o *History) {
+	for i, era := range o.Slots {
+		h.Slots[i] = earlier(h.Slots[i], era)
+	}
+	for i, era := range o.DeadEnds {
+		h.DeadEnds[i] = earlier(h.DeadEnds[i], era)
+	}
+	for _, r := range o.Requires {
+		h.addRequire(r)
+	}
+	for _, v := range o.Overlaps {
+		h.addOverlap(v)
+	}
+}
+
+func (h *History) addRequire(r firstRequire) {
+	h.Requires = merge(h.Requires, r, func(a, b firstRequire) int {
+		return cmp.Or(a.Edge-b.Edge, cmp.Compare(a.Name, b.Name))
+	}, func(sum *firstRequire) { sum.True, sum.False = earlier(sum.True, r.True), earlier(sum.False, r.False) })
+}
+
+func (h *History) addOverlap(v firstOverlap) {
+	h.Overlaps = merge(h.Overlaps, v, func(a, b firstOverlap) int {
+		return cmp.Or(a.State-b.State, a.First-b.First, a.Second-b.Second)
+	}, func(sum *firstOverlap) { sum.Era = earlier(sum.Era, v.Era) })
+}
+
+// AsOf returns the counts at the end of an era, with 1 in place of any that was not zero.
+func (c *Counts) AsOf(era Era) *Counts {
+	var then Counts
+	for _, m := range c.models {
+		h := cmp.Or(m.History, &History{})
+		past := &Model{Graph: m.Graph, Root: m.Root, Disabled: m.Disabled, Slots: make([]int64, len(m.Slots))}
+		for i, first := range h.Slots {
+			past.Slots[i] = first.by(era)
+		}
+		for state, first := range h.DeadEnds {
+			if first.by(era) > 0 {
+				past.DeadEnds = append(past.DeadEnds, DeadEnd{State: state, Count: 1})
+			}
+		}
+		for _, r := range h.Requires {
+			past.Requires = append(past.Requires, Require{Edge: r.Edge, Name: r.Name, True: r.True.by(era), False: r.False.by(era)})
+		}
+		for _, v := range h.Overlaps {
+			if v.Era.by(era) > 0 {
+				past.Overlaps = append(past.Overlaps, v.Overlap)
+			}
+		}
+		if m.Declared || past.Slots[graph.LaunchSlot] > 0 {
+			then.Add(past)
+		}
+	}
+	return &then
+}

@@ -1,0 +1,127 @@
+package tally
+
+import (
+	"cmp"
+	"encoding/binary"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+)
+
+// A Survey is one model's counts, arranged for asking questions.
+type Survey struct {
+	*Model
+	Visits    []int64 // by state: how often an instance started or arrived there
+	Connected []bool  // by state: some path leads there, if disabled edges count
+	Excluded  []bool  // by state: only disabled edges lead there
+	// Transitions that one line declares under one name, as a loop over states does,
+	// are judged as one: the first stands for them, and Edges has all their edges.
+	First   []*graph.Transition // by transition
+	Edges   [][]*graph.Edge     // by transition: those that count
+	Entries [][]Entry           // by state: the ways in from other states
+}
+
+// An Entry is an outcome of an edge.
+type Entry struct {
+	Edge    *graph.Edge
+	Outcome int
+}
+
+// NewSurvey surveys a model.
+func NewSurvey(m *Model) *Survey {
+	g := m.Graph
+	s := &Survey{
+		Model: m, Visits: m.visits(), Excluded: make([]bool, len(g.States)),
+		Edges: make([][]*graph.Edge, len(g.Transitions)), Entries: make([][]Entry, len(g.States)),
+	}
+	s.Connected = s.reach(g.States[0], func(*graph.Edge) bool { return true })
+	for id, open := range s.reach(g.States[0], func(e *graph.Edge) bool { return !s.off(e) }) {
+		s.Excluded[id] = s.Connected[id] && !open
+	}
+	firsts := make(map[string]*graph.Transition, len(g.Transitions))
+	for _, t := range g.Transitions {
+		key := declaration(t)
+		firsts[key] = cmp.Or(firsts[key], t)
+		s.First = append(s.First, firsts[key])
+	}
+	for _, e := range g.Edges {
+		if !s.Includes(e) {
+			continue
+		}
+		id := s.First[e.Transition.ID].ID
+		s.Edges[id] = append(s.Edges[id], e)
+		for i, a := range e.Arrivals {
+			if a.To != e.From {
+				s.Entries[a.To.ID] = append(s.Entries[a.To.ID], Entry{e, i})
+			}
+		}
+	}
+	return s
+}
+
+// declaration is equal for transitions that differ only in their states.
+func declaration(t *graph.Transition) string {
+	key := make([]byte, 0, 256)
+	add := func(parts ...string) {
+		for _, part := range parts {
+			key = append(binary.AppendUvarint(key, uint64(len(part))), part...)
+		}
+	}
+	add(t.Name, string(t.Pos))
+	for _, g := range t.Guards {
+		add(g.Name, string(g.Pos))
+	}
+	for i := range t.Outcomes {
+		add(t.Label(i))
+	}
+	return string(key)
+}
+
+func (s *Survey) off(e *graph.Edge) bool { return e.Transition.Off || s.IsDisabled(e.Transition) }
+
+// Includes reports whether an edge is part of what is to be covered.
+func (s *Survey) Includes(e *graph.Edge) bool { return !s.off(e) && !s.Excluded[e.From.ID] }
+
+// Launched reports whether the model had an instance.
+func (s *Survey) Launched() bool { return s.Slots[graph.LaunchSlot] > 0 }
+
+// Evaluations returns how often a state's guards were evaluated, and how often
+// more than one transition was then enabled.
+func (s *Survey) Evaluations(state *graph.State) (all, overlapping int64) {
+	overlapping = s.Slots[state.OverlapSlot+1]
+	return s.Slots[state.OverlapSlot] + overlapping, overlapping
+}
+
+// reach returns, by state, whether some passable edges lead there from a start.
+func (s *Survey) reach(start *graph.State, passable func(*graph.Edge) bool) []bool {
+	reached := make([]bool, len(s.Graph.States))
+	Spread(start, reached, passable)
+	return reached
+}
+
+// Spread marks the start and what can be reached from it through unmarked states,
+// and returns the states that it marked.
+func Spread(start *graph.State, marked []bool, passable func(*graph.Edge) bool) []*graph.State {
+	marked[start.ID] = true
+	found := []*graph.State{start}
+	for i := 0; i < len(found); i++ {
+		for _, e := range found[i].Edges {
+			for _, a := range e.Arrivals {
+				if !marked[a.To.ID] && passable(e) {
+					marked[a.To.ID], found = true, append(found, a.To)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (m *Model) visits() []int64 {
+	visits := make([]int64, len(m.Graph.States))
+	visits[0] = m.Slots[graph.LaunchSlot]
+	for _, e := range m.Graph.Edges {
+		for _, a := range e.Arrivals {
+			visits[a.To.ID] += m.Slots[a.Slot]
+		}
+	}
+	return visits
+}

@@ -1,0 +1,161 @@
+// Package tally holds the counts behind a coverage report, and arranges them for those who ask.
+package tally
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/graph"
+)
+
+// Counts is the sum of some tests. Adding is commutative and associative. Its
+// fields are unexported because coverage.Report is the same struct.
+type Counts struct {
+	models []*Model // roots first, then by name
+}
+
+// A Model holds the counts of one model, over all its instances.
+type Model struct {
+	Graph    *graph.Model `json:"graph"`
+	Root     bool         `json:"root,omitzero"`
+	Slots    []int64      `json:"slots"`              // laid out by Graph
+	Disabled []bool       `json:"disabled,omitempty"` // by transition; nil if none is
+	Requires []Require    `json:"requires,omitempty"`
+	DeadEnds []DeadEnd    `json:"deadEnds,omitempty"`
+	Overlaps []Overlap    `json:"overlaps,omitempty"`
+	// Declared marks a model that shows in a report even if it was never launched.
+	Declared bool     `json:"declared,omitzero"`
+	History  *History `json:"history,omitzero"` // only a campaign keeps one
+}
+
+// A Require counts the calls of Require under one name on one edge.
+type Require struct {
+	Edge  int        `json:"edge"`
+	Name  string     `json:"name"`
+	Pos   source.Pos `json:"pos"`
+	True  int64      `json:"true"`
+	False int64      `json:"false"`
+}
+
+// A DeadEnd counts the instances that were stuck in one state, and describes the
+// shortest test in which one was.
+type DeadEnd struct {
+	State   int      `json:"state"`
+	Count   int64    `json:"count"`
+	Length  int      `json:"length"`            // of the test
+	Path    []string `json:"path,omitempty"`    // its last steps
+	Reasons []string `json:"reasons,omitempty"` // why each edge of the state was not enabled
+}
+
+// An Overlap names two edges that were enabled at once in an exclusive state.
+type Overlap struct {
+	State  int `json:"state"`
+	First  int `json:"first"` // columns
+	Second int `json:"second"`
+}
+
+// Models returns the counts of each model.
+func (c *Counts) Models() []*Model { return c.models }
+
+// Add adds the counts of some models, which it neither changes nor keeps.
+func (c *Counts) Add(models ...*Model) {
+	for _, m := range models {
+		c.counterpart(m).add(m)
+	}
+}
+
+// counterpart returns c's counts of the same model, which it begins if there are none.
+func (c *Counts) counterpart(m *Model) *Model {
+	i, found := slices.BinarySearchFunc(c.models, m, compareModels)
+	if !found {
+		c.models = slices.Insert(c.models, i, &Model{
+			Graph: m.Graph, Root: m.Root, Slots: make([]int64, len(m.Slots)), Disabled: slices.Clone(m.Disabled),
+		})
+	}
+	return c.models[i]
+}
+
+func compareModels(a, b *Model) int {
+	if a.Root != b.Root {
+		if a.Root {
+			return -1
+		}
+		return 1
+	}
+	return cmp.Or(cmp.Compare(a.Graph.Name, b.Graph.Name), cmp.Compare(a.Graph.Signature, b.Graph.Signature))
+}
+
+func (m *Model) add(o *Model) {
+	for i, n := range o.Slots {
+		m.Slots[i] += n
+	}
+	if m.Declared = m.Declared || o.Declared; o.History != nil {
+		m.history().add(o.History)
+	}
+	// A transition is disabled in the sum only if it was in every part.
+	for i := range m.Disabled {
+		m.Disabled[i] = m.Disabled[i] && o.Disabled != nil && o.Disabled[i]
+	}
+	for _, r := range o.Requires {
+		if r.True+r.False > 0 {
+			m.Requires = merge(m.Requires, r, func(a, b Require) int {
+				return cmp.Or(a.Edge-b.Edge, cmp.Compare(a.Name, b.Name))
+			}, func(sum *Require) {
+				sum.True, sum.False, sum.Pos = sum.True+r.True, sum.False+r.False, min(sum.Pos, r.Pos)
+			})
+		}
+	}
+	for _, d := range o.DeadEnds {
+		m.DeadEnds = merge(m.DeadEnds, d, func(a, b DeadEnd) int { return a.State - b.State }, func(sum *DeadEnd) {
+			count := sum.Count + d.Count
+			if cmp.Or(d.Length-sum.Length, slices.Compare(d.Path, sum.Path), slices.Compare(d.Reasons, sum.Reasons)) < 0 {
+				*sum = d
+			}
+			sum.Count = count
+		})
+	}
+	for _, v := range o.Overlaps {
+		m.Overlaps = merge(m.Overlaps, v, func(a, b Overlap) int { return a.State - b.State }, func(sum *Overlap) {
+			if cmp.Or(v.First-sum.First, v.Second-sum.Second) < 0 {
+				*sum = v
+			}
+		})
+	}
+}
+
+// merge inserts e into a sorted list, or combines it with its equal there.
+func merge[E any](list []E, e E, compare func(a, b E) int, combine func(*E)) []E {
+	i, found := slices.BinarySearchFunc(list, e, compare)
+	if !found {
+		return slices.Insert(list, i, e)
+	}
+	combine(&list[i])
+	return list
+}
+
+// Reset sets every count to zero.
+func (m *Model) Reset() {
+	clear(m.Slots)
+	for i := range m.Requires {
+		m.Requires[i].True, m.Requires[i].False = 0, 0
+	}
+	m.DeadEnds, m.Overlaps = m.DeadEnds[:0], m.Overlaps[:0]
+}
+
+// Taken returns the number of steps along an edge.
+func (m *Model) Taken(e *graph.Edge) int64 {
+	n := m.Slots[e.FailedSlot]
+	for _, a := range e.Arrivals {
+		n += m.Slots[a.Slot]
+	}
+	return n
+}
+
+// Guard returns how often the i-th guard of an edge was true and false.
+func (m *Model) Guard(e *graph.Edge, i int) (held, failed int64) {
+	return m.Slots[e.GuardSlot+2*i+1], m.Slots[e.GuardSlot+2*i]
+}
+
+// IsDisabled reports whether the Disable option switched a transition off.
+func (m *Model) IsDisabled(t *graph.Transition) bool { return m.Disabled != nil && m.Disabled[t.ID] }

@@ -1,0 +1,84 @@
+package tb
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/gombat/gombat/internal/base/source"
+)
+
+// A Kind classifies failures.
+type Kind string
+
+// The kinds of failure.
+const (
+	Assertion Kind = "assertion" // Errorf, Equal, a broken frame, or an error or panic that did not come
+	Error     Kind = "error"     // an action returned an error that is not declared
+	Panic     Kind = "panic"     // also runtime.Goexit
+	Timeout   Kind = "timeout"
+	Misuse    Kind = "misuse" // the model used the API wrongly
+	Misfit    Kind = "misfit" // a trace does not fit the model
+
+	// These end a process, so only a campaign reports them.
+	Crash  Kind = "crash"
+	Race   Kind = "race"
+	Memory Kind = "memory"
+)
+
+// HostFailed is what to say when a Go test has failed in the course of its run.
+const HostFailed = "the Go test failed while its model ran, and not through the *mbt.T. If the model reports to the outer *testing.T, " +
+	"give it the *mbt.T instead: only then is a failure shrunk and kept"
+
+// A Failure is the verdict on a failed test.
+type Failure struct {
+	Identity
+	Message string `json:"message"`
+	Stack   string `json:"stack,omitzero"`
+	// During says what was running, unless it was the last step's action:
+	// "Setup", `invariant "sorted"`, ...
+	During string `json:"during,omitzero"`
+	// Stuck marks a test that hung, whether or not it had failed before; Spinning, one
+	// whose goroutine still uses a processor.
+	Stuck    bool `json:"stuck,omitzero"`
+	Spinning bool `json:"spinning,omitzero"`
+}
+
+// An Identity is equal for failures that are the same.
+type Identity struct {
+	Kind Kind       `json:"kind"`
+	Pos  source.Pos `json:"pos,omitzero"`
+	// Transition tells failures apart where the line alone does not: it is the
+	// transition that broke an invariant, or the one that the engine faulted.
+	Transition string `json:"transition,omitzero"`
+}
+
+// Headline returns the first line of the message.
+func (f *Failure) Headline() string {
+	line, _, _ := strings.Cut(f.Message, "\n")
+	return line
+}
+
+var testifyLine = regexp.MustCompile(`^\t(?:([A-Z][A-Za-z ]*):)? *\t(.*)$`)
+
+// tidy puts the message of a testify assertion first. Testify writes a table
+// whose first row is a stack and whose "Test" row says what the reader knows.
+func tidy(message string) string {
+	if !strings.HasPrefix(message, "\n\tError Trace:") {
+		return strings.TrimSpace(message)
+	}
+	rows := map[string]string{}
+	var label string
+	for line := range strings.SplitSeq(message, "\n") {
+		if m := testifyLine.FindStringSubmatch(line); m != nil {
+			if m[1] != "" {
+				label = m[1]
+			}
+			rows[label] += strings.TrimRight(m[2], " ") + "\n"
+		}
+	}
+	text := strings.TrimSpace(rows["Error"])
+	if own := strings.TrimSpace(rows["Messages"]); own != "" {
+		return own + ": " + text
+	}
+	return text
+}

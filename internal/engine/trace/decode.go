@@ -1,0 +1,129 @@
+package trace
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/base/yamlfile"
+)
+
+// maxFileSize is the size of the largest trace file: about 400,000 steps.
+const maxFileSize = 16 << 20
+
+var errTooLarge = fmt.Errorf("the trace is larger than the limit of %d MiB", maxFileSize>>20)
+
+// Read reads a trace file. Its choices are of kind Literal. An error begins with
+// the file and, if it has one, the line.
+func Read(path string) (*Trace, error) {
+	f, err := yamlfile.Read(path, maxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return decode(f)
+}
+
+// Decode is Read for a text in memory.
+func Decode(path string, data []byte) (*Trace, error) {
+	f, err := yamlfile.Parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	return decode(f)
+}
+
+func decode(f *yamlfile.File) (*Trace, error) {
+	f.CheckVersion(Version)
+	t := &Trace{File: f.Path, Steps: []*Step{{Line: f.Root.Line}}}
+	f.Advice = misplaced
+	var steps *yaml.Node
+	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "setup", "steps") {
+		switch e.Name {
+		case "model":
+			t.Model, t.ModelLine = f.Text(e.Value, "model"), e.Key.Line
+		case "failure":
+			t.Failure = f.Text(e.Value, "failure")
+		case "setup":
+			t.Steps[0].Choices, t.Steps[0].Line = decodeChoices(f, e.Value, "setup"), e.Key.Line
+		case "steps":
+			steps = e.Value
+		}
+	}
+	t.Steps[0].By.Model = t.Model
+	switch {
+	case t.Model == "":
+		f.Fail(f.Root, `the file names no model; add "model: " and the name given to mbt.New`)
+	case steps == nil:
+		f.Fail(f.Root, `the file has no "steps"`)
+	case steps.Kind != yaml.SequenceNode:
+		f.Fail(steps, `steps must be a list, each item of which begins with "- do: "`)
+	default:
+		for _, item := range f.Items(steps) {
+			t.Steps = append(t.Steps, decodeStep(f, item, t.Model))
+		}
+	}
+	if f.Err != nil {
+		return nil, f.Err
+	}
+	return t, nil
+}
+
+var stepKeys = []string{"do", "by", "with", "abandoned"}
+
+func misplaced(what, key string) string {
+	switch {
+	case what != "a step" && slices.Contains(stepKeys, key):
+		return `it belongs to a step, so indent it under an item of "steps"`
+	case what == "a step" && (len(key) == 1 || text.Closest(key, stepKeys) == ""):
+		return fmt.Sprintf(`a choice goes under "with", as in with: {%s: …}`, key)
+	}
+	return ""
+}
+
+var childSyntax = regexp.MustCompile(`(?s)^(.+)#([1-9]\d{0,8})$`)
+
+func decodeStep(f *yamlfile.File, n *yaml.Node, root string) *Step {
+	s := &Step{By: Ref{Model: root}, Line: n.Line}
+	for _, e := range f.Entries(n, "a step", stepKeys...) {
+		switch e.Name {
+		case "do":
+			s.Transition = f.Text(e.Value, "do")
+		case "by":
+			by := f.Text(e.Value, "by")
+			if m := childSyntax.FindStringSubmatch(by); m != nil && by != root {
+				s.By.Model = m[1]
+				s.By.Number, _ = strconv.Atoi(m[2])
+			} else if by != root {
+				f.Fail(e.Value, "by: %q lacks the child's number; write %q, with no space, for the first of its kind", by, by+"#1")
+			}
+		case "with":
+			s.Choices = decodeChoices(f, e.Value, "with")
+		case "abandoned":
+			var err error
+			if s.Abandoned, err = ParseBool(f.Text(e.Value, "abandoned")); err != nil {
+				f.Fail(e.Value, "abandoned: %v", err)
+			}
+		}
+	}
+	if s.Transition == "" {
+		f.Fail(n, `the step names no transition; add "do: " and its name`)
+	}
+	return s
+}
+
+func decodeChoices(f *yamlfile.File, n *yaml.Node, what string) []Choice {
+	var choices []Choice
+	for _, e := range f.Entries(n, what) {
+		if yamlfile.Empty(e.Value) {
+			f.Fail(e.Key, `choice %q has no value; write "name: value", with the space, or "" for an empty text`, e.Name)
+		}
+		for _, item := range f.Items(e.Value) {
+			choices = append(choices, Choice{Name: e.Name, Text: f.Text(item, "choice "+strconv.Quote(e.Name)), Line: item.Line})
+		}
+	}
+	return choices
+}

@@ -1,0 +1,75 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
+)
+
+// maxPath is how many steps of the way to a dead end are shown.
+const maxPath = 12
+
+// noteDeadEnds counts each instance that is stuck outside a final state.
+func (w *Walker) noteDeadEnds() {
+	if w.limited || w.over() {
+		return
+	}
+	for _, in := range w.instances {
+		if in.monitor || in.state.Final {
+			continue
+		}
+		f := in.family
+		i := slices.IndexFunc(f.DeadEnds, func(d tally.DeadEnd) bool { return d.State == in.state.ID })
+		if i < 0 {
+			i, f.DeadEnds = len(f.DeadEnds), append(f.DeadEnds, tally.DeadEnd{State: in.state.ID})
+		}
+		d := &f.DeadEnds[i]
+		if d.Count++; d.Count == 1 || w.Taken < d.Length {
+			d.Length, d.Path, d.Reasons = w.Taken, w.path(), nil
+			for _, e := range in.state.Edges {
+				d.Reasons = append(d.Reasons, w.obstacle(in, e))
+			}
+		}
+	}
+	w.publish()
+}
+
+// path shows the last steps of the test.
+func (w *Walker) path() []string {
+	var path []string
+	i := len(w.Tape.Steps) - 1
+	for ; i >= 0 && len(path) < maxPath; i-- {
+		if s := w.Tape.step(i); !s.Abandoned && (i > 0 || len(s.Choices) > 0) {
+			if s.By.Number > 0 {
+				s.Transition = s.By.String() + " " + s.Transition
+			}
+			path = append(path, s.Call())
+		}
+	}
+	if i > 0 {
+		path = append(path, "…")
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// obstacle says why an edge is not enabled. Guards are pure, so it may ask again.
+func (w *Walker) obstacle(in *Instance, e *graph.Edge) string {
+	t := e.Transition
+	if in.family.IsDisabled(t) {
+		return "it is disabled"
+	}
+	if !t.Off {
+		for _, g := range t.Guards {
+			if !g.Holds(in.value) {
+				return fmt.Sprintf("guard %q was false", g.Name)
+			}
+		}
+		if a := w.attemptAt(in, e); a != nil {
+			return fmt.Sprintf("Require %q was false", a.require)
+		}
+	}
+	return "its weight was 0"
+}

@@ -1,0 +1,138 @@
+package walk
+
+import (
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/tb"
+)
+
+const (
+	// triesPerTurn is how often an edge is tried with new choices before it is set
+	// aside, so that the others get their turn.
+	triesPerTurn = 8
+	// maxTries is how many steps may be abandoned in a row before edges that were
+	// set aside stay there. It makes a false dead end improbable even for a
+	// Require that holds one time in twenty.
+	maxTries = 500
+	// maxRequireNames bounds the counters of one edge, in case names are computed.
+	maxRequireNames = 64
+)
+
+// A rejection is the panic with which a false Require leaves its action.
+type rejection struct{}
+
+// String is for user code that recovers a rejection, and reports it as a panic.
+func (rejection) String() string {
+	return "a false Require, which leaves its action by panicking; call Require outside the function that recovers"
+}
+
+// retries tracks the abandoned steps since the last completed one.
+type retries struct {
+	attempts []attempt
+	tries    int
+	require  string // the name of the last false Require
+}
+
+type attempt struct {
+	in      *Instance
+	edge    *graph.Edge
+	require string
+	tries   int
+	chose   bool // it drew choices, so another try may go better
+	aside   bool
+}
+
+func (r *retries) reset() { r.attempts, r.tries = r.attempts[:0], 0 }
+
+func (r *retries) attemptAt(in *Instance, e *graph.Edge) *attempt {
+	for i := range r.attempts {
+		if a := &r.attempts[i]; a.in == in && a.edge == e {
+			return a
+		}
+	}
+	return nil
+}
+
+// retry gives the edges that were set aside another turn, if that can help.
+func (r *retries) retry() bool {
+	again := false
+	for i := range r.attempts {
+		if a := &r.attempts[i]; a.aside && a.chose && r.tries < maxTries {
+			a.aside, a.tries, again = false, 0, true
+		}
+	}
+	return again
+}
+
+// FalseRequire returns the name of the Require that was last false.
+func (w *Walker) FalseRequire() string { return w.require }
+
+// abandon closes the last step, whose Require was false.
+func (w *Walker) abandon() {
+	if w.over() {
+		return
+	}
+	last := w.Tape.Last()
+	last.Outcome = abandoned
+	in := w.instances[last.Instance]
+	a := w.attemptAt(in, last.Edge)
+	if a == nil {
+		w.attempts = append(w.attempts, attempt{in: in, edge: last.Edge})
+		a = &w.attempts[len(w.attempts)-1]
+	}
+	w.tries++
+	a.tries++
+	a.require, a.chose = w.require, int(last.Choices) < len(w.Tape.Choices)
+	a.aside = !a.chose || a.tries >= triesPerTurn
+	w.phase, w.rejected, w.busy = choosing, false, true
+	if w.Detail == Explaining {
+		w.explain()
+	}
+}
+
+// Require counts a guard inside an action, and abandons the step if it is false.
+func (t *Test) Require(name string, ok bool) {
+	w := t.inCallback("Require")
+	edge := w.Tape.Last().Edge
+	if w.phase == monitoring {
+		edge = w.monitorEdge
+	} else if w.phase != acting {
+		t.Abort(tb.Misuse, "Require(%q) is called outside an action, where there is no step to abandon", name)
+	}
+	if !w.rejected { // user code that recovered from a rejection runs on past its precondition
+		counts := w.current.family.requireCounts(edge, name)
+		if ok {
+			counts.True++
+			w.publish()
+			return
+		}
+		// On another goroutine, nothing would recover the panic. Asking which one this is
+		// costs many steps, so only the first false result of a batch does.
+		if counts.False == 0 && int64(source.GoroutineID()) != w.goroutine.Load() {
+			t.Abort(tb.Misuse, "Require(%q) is called on another goroutine than the action's, from where it cannot abandon the step; hand the condition to the action, and call Require there", name)
+		}
+		counts.False++
+		w.publish()
+		w.rejected, w.require = true, name
+	}
+	panic(rejection{})
+}
+
+// requireCounts returns the counters of a Require. Past maxRequireNames, they count nowhere.
+func (f *family) requireCounts(e *graph.Edge, name string) *tally.Require {
+	if f.requires == nil {
+		f.requires = make([][]int32, len(f.Graph.Edges))
+	}
+	for _, i := range f.requires[e.ID] {
+		if f.Requires[i].Name == name {
+			return &f.Requires[i]
+		}
+	}
+	if len(f.requires[e.ID]) == maxRequireNames {
+		return &f.uncounted
+	}
+	f.requires[e.ID] = append(f.requires[e.ID], int32(len(f.Requires)))
+	f.Requires = append(f.Requires, tally.Require{Edge: e.ID, Name: name, Pos: source.Caller()})
+	return &f.Requires[len(f.Requires)-1]
+}

@@ -1,0 +1,213 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tb"
+)
+
+// step executes an edge, and then the monitors and invariants.
+func (w *Walker) step(in *Instance, e *graph.Edge) {
+	w.current = in
+	if w.observed > 0 {
+		w.snapshot(in)
+	}
+	w.test.enter() // a guard or variable may have outlasted the StepTimeout
+	taped := extend(w, &w.Tape.Steps)
+	*taped = TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished}
+	w.phase = acting
+	w.publish()
+	if e.Plain == nil {
+		w.conclude(in, e, w.perform(in, e.Transition))
+		return
+	}
+	e.Plain(in.value, w.test.bare())
+	if w.busy || w.rejected || w.test.Flags.Load() != 0 {
+		w.conclude(in, e, w.judge(in, e.Transition, nil))
+		return
+	}
+	// What conclude comes to for most steps.
+	taped.Outcome, w.Last, w.phase = 0, in, choosing
+	w.Taken++
+	if to := in.count(e, &e.Ordinary); to != in.state {
+		w.relocate(in, to)
+	}
+}
+
+// conclude ends a step whose action has run.
+func (w *Walker) conclude(in *Instance, e *graph.Edge, outcome int) {
+	if outcome < 0 {
+		if outcome == abandoned {
+			w.abandon()
+		}
+		return
+	}
+	w.Tape.Last().Outcome, w.Last, w.phase, w.caught = int32(outcome), in, choosing, nil
+	w.Taken++
+	if to := in.count(e, &e.Arrivals[outcome]); to != in.state {
+		w.relocate(in, to)
+	}
+	if e.Transition.Outcomes[outcome].Catch {
+		w.caught, w.busy = in, true
+	}
+	if w.rest(in, e.Transition.Stay); w.busy {
+		w.settle()
+	}
+}
+
+func act(in *Instance, t *graph.Transition, handle graph.Handle) error {
+	if t.Try != nil {
+		return t.Try(in.value, handle)
+	}
+	t.Do(in.value, handle)
+	return nil
+}
+
+// perform runs an action, and returns its outcome, unfinished or abandoned.
+func (w *Walker) perform(in *Instance, t *graph.Transition) int {
+	if t.Panic == nil {
+		return w.judge(in, t, act(in, t, w.test.bare()))
+	}
+	panicked, err := w.expectPanic(in, t)
+	if !panicked && !w.rejected && !w.over() && (err == nil || caughtBy(t, err) == 0) {
+		returned := "returned"
+		if err != nil {
+			returned = fmt.Sprintf("returned the error %q", err)
+		}
+		w.fault(tb.Assertion, t, t.ActionPos, "%s: expected %s, but the action %s", t.Name, t.Expects, returned)
+	}
+	return w.judge(in, t, err)
+}
+
+func (w *Walker) expectPanic(in *Instance, t *graph.Transition) (panicked bool, err error) {
+	test := w.test
+	defer func() {
+		r := recover()
+		if _, rejected := r.(rejection); r == nil || rejected {
+			return
+		}
+		if panicked = true; !strings.Contains(fmt.Sprint(r), *t.Panic) {
+			test.reportUnwinding(fmt.Sprintf("%v (expected %s)", r, t.Expects))
+		} else if test.witness != nil {
+			test.witness.Returned(Panic{r})
+		}
+	}()
+	return false, act(in, t, test.bare())
+}
+
+// judge decides how a step ends, given what its action returned.
+func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
+	if w.over() {
+		return unfinished
+	}
+	if w.rejected {
+		return abandoned
+	}
+	w.returned(err)
+	outcome := 0
+	expected := err != nil && t.Expect != nil && t.Expect(err)
+	if err != nil && !expected {
+		outcome = caughtBy(t, err)
+	}
+	switch {
+	case outcome > 0 || expected:
+	case t.Expect != nil && err == nil:
+		w.fault(tb.Assertion, t, t.ActionPos, "%s: expected %s, got none", t.Name, t.Expects)
+	case t.Expect != nil:
+		w.fault(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v%s", t.Name, t.Expects, err, lookAlike(t, err))
+	case err != nil:
+		w.fault(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.%s", t.Name, err, lookAlike(t, err))
+	}
+	if t.Frame != nil && !w.over() {
+		w.checkFrame(in, t)
+	}
+	for i := 1; i < len(t.Outcomes) && outcome == 0 && !w.over(); i++ {
+		if cond := t.Outcomes[i].Holds; cond != nil && cond(in.value) {
+			outcome = i
+		}
+	}
+	if w.over() {
+		return unfinished
+	}
+	return outcome
+}
+
+// lookAlike returns a line of advice if an error that does not match reads like a declared one.
+func lookAlike(t *graph.Transition, err error) string {
+	text := fmt.Sprint(err)
+	if t.Expects == fmt.Sprintf("error %q", text) || slices.ContainsFunc(t.Outcomes, func(o graph.Outcome) bool { return o.Catch && o.Name == text }) {
+		return "\nErrors match by errors.Is, not by their text: declare the very error that is returned, or use ExpectFunc or CatchFunc."
+	}
+	return ""
+}
+
+// caughtBy returns the first Catch that matches an error, or 0.
+func caughtBy(t *graph.Transition, err error) int {
+	for i := range t.Outcomes {
+		if o := &t.Outcomes[i]; o.Catch && o.Matches(err) {
+			return i
+		}
+	}
+	return 0
+}
+
+// count counts a step, and returns the state that it leads to.
+func (in *Instance) count(e *graph.Edge, a *graph.Arrival) *graph.State {
+	in.slots[a.Slot]++
+	in.slots[in.row+e.Column]++
+	in.row = a.Row
+	return a.To
+}
+
+// settle does what follows Setup or a step, beyond the step itself. The busy
+// flag lets step skip it when there is nothing to do.
+func (w *Walker) settle() {
+	if w.Last != nil {
+		w.retries.reset()
+		w.tick()
+		w.visit(w.Last)
+		// Monitors and invariants may launch instances, so the lists can grow.
+		for i := 0; i < len(w.monitors) && !w.over(); i++ {
+			w.runMonitor(w.monitors[i])
+		}
+	}
+	w.checkInvariants()
+	if w.over() {
+		return
+	}
+	w.phase = choosing
+	if w.Detail == Explaining {
+		w.explain()
+	}
+	w.busy = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.test.attentive
+}
+
+// checkInvariants checks every live instance, and then forgets those for which
+// this was the last time.
+func (w *Walker) checkInvariants() {
+	if w.Detail == Explaining {
+		w.Tape.remark(remark{results: w.test.takeResults()})
+	}
+	finished := false
+	for i := 0; i < len(w.checked); i++ {
+		in := w.checked[i]
+		finished = finished || !in.live()
+		for k := range in.model.Invariants {
+			if w.over() {
+				return
+			}
+			w.phase, w.current, w.invariant = checking, in, &in.model.Invariants[k]
+			w.publish()
+			w.invariant.Check(in.value, w.test.bare())
+		}
+	}
+	if w.Detail == Explaining && !w.over() {
+		w.test.takeResults() // what a passing invariant compared would clutter every step
+	}
+	if finished {
+		w.checked = slices.DeleteFunc(w.checked, func(in *Instance) bool { return !in.live() })
+	}
+}

@@ -1,0 +1,211 @@
+package walk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/tb"
+)
+
+// ErrOutOfTime is the cause of a context's end which says that a step that is
+// still running has had all the time there is, and has hung.
+var ErrOutOfTime = errors.New("out of time")
+
+const (
+	// looksPerTimeout is how often the watchdog looks during one StepTimeout. It
+	// counts looks, not time, so that a suspended process is not a hung one.
+	looksPerTimeout = 8
+	// grace is how long a step gets to return once its context has ended.
+	grace = 300 * time.Millisecond
+)
+
+// A Series supplies tests and takes their endings. Calls never overlap.
+type Series interface {
+	// Next returns the driver of the next test, or nil.
+	Next() Driver
+	Done(*Ending)
+}
+
+// An Ending is what became of a test. It is valid during Series.Done.
+type Ending struct {
+	Tape    *Tape
+	Steps   int
+	Failure *tb.Failure
+	Skip    *tb.Failure // Setup called Skip
+	Err     error       // a child is malformed
+	// Lost says that the test's goroutine is stuck. It may yet call its driver,
+	// which must therefore never be used again.
+	Lost bool
+}
+
+// A Supervisor runs tests on a goroutine of their own, which it replaces when
+// user code ends it or hangs in it.
+type Supervisor struct {
+	cfg     *Config
+	walker  *Walker
+	salvage tally.Counts // what lost walkers had counted
+}
+
+// NewSupervisor returns a supervisor with no counts.
+func NewSupervisor(cfg *Config) *Supervisor { return &Supervisor{cfg: cfg, walker: &Walker{cfg: cfg}} }
+
+// Counts returns what has been counted since Reset, in parts that are valid until
+// the next test. It may be called between runs, or by the series.
+func (s *Supervisor) Counts() []*tally.Model {
+	counts := slices.Clone(s.salvage.Models())
+	for _, f := range s.walker.families {
+		if f.flush(); f.Slots[graph.LaunchSlot] > 0 {
+			counts = append(counts, &f.Model)
+		}
+	}
+	return counts
+}
+
+// Reset sets the counts to zero.
+func (s *Supervisor) Reset() {
+	s.salvage = tally.Counts{}
+	for _, f := range s.walker.families {
+		f.reset()
+	}
+}
+
+// Preload puts counts in place of those that Reset has cleared. The walker itself
+// gets the counters, because the search looks at which are still zero.
+func (s *Supervisor) Preload(counts *tally.Counts) {
+	w := s.walker
+	for _, m := range counts.Models() {
+		i := slices.IndexFunc(w.families, func(f *family) bool { return f.Graph.Signature == m.Graph.Signature })
+		if i < 0 {
+			i = len(w.families)
+			w.families = append(w.families, &family{index: i, Model: tally.Model{
+				Graph: m.Graph, Root: m.Root, Disabled: m.Disabled, Slots: make([]int64, len(m.Slots)),
+			}})
+		}
+		copy(w.families[i].Slots, m.Slots)
+		rest := *m
+		rest.Slots = make([]int64, len(m.Slots))
+		s.salvage.Add(&rest)
+	}
+}
+
+// Run runs a series to its end. Once stop is closed, it ends after the current
+// step. Once ctx ends, it does not wait long even for that, and reports no
+// failure: what goes wrong then may be the doing of the cancellation.
+func (s *Supervisor) Run(ctx context.Context, stop <-chan struct{}, series Series) {
+	for !closed(stop) && ctx.Err() == nil {
+		w := s.walker
+		w.attention.Store(0)
+		done := make(chan struct{})
+		deadlock := make(chan struct{})
+		go w.serve(ctx, series, done, deadlock)
+		ending := s.watch(ctx, stop, done, deadlock)
+		if ending == nil {
+			return
+		}
+		series.Done(ending)
+	}
+}
+
+func closed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+// watch waits for the series to end, and returns nil, or for the walker to get
+// stuck, and returns the ending of the test in which it did.
+func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan struct{}) *Ending {
+	w := s.walker
+	var looks, patience <-chan time.Time
+	if s.cfg.StepTimeout > 0 {
+		ticker := time.NewTicker(max(s.cfg.StepTimeout/looksPerTimeout, time.Microsecond))
+		defer ticker.Stop()
+		looks = ticker.C
+	}
+	for cancelled, unanswered := ctx.Done(), 0; ; {
+		var ending *Ending
+		select {
+		case <-done:
+			return nil
+		case <-stop:
+			w.attention.Or(stopping)
+			stop = nil
+		case <-cancelled:
+			w.attention.Or(stopping)
+			cancelled, looks, patience = nil, nil, time.After(grace)
+		case <-patience:
+			why := ""
+			if errors.Is(context.Cause(ctx), ErrOutOfTime) {
+				why = "still running as go test's -timeout drew near"
+			}
+			if ending = s.takeOver(why); ending != nil && why == "" {
+				ending.Failure = nil
+			}
+		case <-deadlock:
+			ending = s.takeOver("")
+		case <-looks:
+			if unanswered++; w.attention.Or(poked)&poked == 0 {
+				unanswered = 0
+			} else if unanswered >= looksPerTimeout {
+				ending = s.takeOver(fmt.Sprintf("still running after %v (StepTimeout)", s.cfg.StepTimeout))
+			}
+		}
+		if ending != nil {
+			return ending
+		}
+	}
+}
+
+// serve runs the tests of a series. If one ends the goroutine, another takes over.
+func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<- struct{}) {
+	exiting := true
+	defer func() {
+		if exiting {
+			go w.serve(ctx, series, done, deadlock)
+		}
+	}()
+	w.goroutine.Store(int64(source.GoroutineID()))
+	for t := w.turn(ctx, series); t != nil; t = w.turn(ctx, series) {
+		if w.cfg.Bubble == nil {
+			w.run(t)
+		} else if w.runInBubble(t) {
+			done = deadlock
+			break
+		}
+	}
+	exiting = false
+	close(done)
+}
+
+// turn ends the last test, if there was one, and begins the next.
+func (w *Walker) turn(ctx context.Context, series Series) *Test {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.lost {
+		return nil
+	}
+	if t := w.test; t != nil {
+		w.ending = t.end(&w.Tape, w.Taken)
+		w.ending.Err, w.test = w.err, nil
+		if w.ending.Failure != nil && ctx.Err() != nil {
+			w.ending.Failure = nil
+		}
+		series.Done(&w.ending)
+	}
+	if w.attention.Load() != 0 && w.attention.And(^uint32(poked))&stopping != 0 {
+		return nil
+	}
+	if driver := series.Next(); driver != nil {
+		w.begin(ctx, driver)
+	}
+	return w.test
+}

@@ -1,0 +1,150 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/trace"
+)
+
+// A Tape records a test in flat slices, which the next test reuses.
+type Tape struct {
+	Steps   []TapeStep // Steps[0] stands for Setup
+	Choices []trace.Choice
+	births  []birth // by instance
+	remarks []remark
+}
+
+// A TapeStep is a step on a tape.
+type TapeStep struct {
+	Edge     *graph.Edge
+	Instance int32
+	Choices  int32 // the index of its first choice
+	Outcome  int32
+}
+
+// The outcomes of a step that did not complete.
+const (
+	unfinished = -1
+	abandoned  = -2
+)
+
+// Abandoned reports whether a false Require ended the step.
+func (s *TapeStep) Abandoned() bool { return s.Outcome == abandoned }
+
+type birth struct {
+	ref  trace.Ref
+	step int
+}
+
+// A remark is text that belongs to a step.
+type remark struct {
+	step    int
+	notes   []string
+	results []trace.Result
+}
+
+func (t *Tape) reset() {
+	t.Steps, t.Choices, t.births, t.remarks = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.births[:0], t.remarks[:0]
+}
+
+// extend lengthens one of the tape's slices by an element, which it returns.
+func extend[E any](w *Walker, s *[]E) *E {
+	n := len(*s)
+	if n == cap(*s) {
+		grow(w, s)
+	}
+	*s = (*s)[:n+1]
+	return &(*s)[n]
+}
+
+// grow heads for the capacity that a test of full length will need, in a few leaps, where
+// append would copy a long tape over and over.
+func grow[E any](w *Walker, s *[]E) {
+	const leastFactor, mostFactor = 1.5, 8
+	factor := min(max(1.05*float64(w.cfg.Steps)/float64(len(w.Tape.Steps)), leastFactor), mostFactor)
+	*s = append(make([]E, 0, int(factor*float64(len(*s)))+32), *s...)
+}
+
+// Last returns the step that is running, or that ran last.
+func (t *Tape) Last() *TapeStep { return &t.Steps[len(t.Steps)-1] }
+
+// choicesOf returns the choices of the i-th step.
+func (t *Tape) choicesOf(i int) []trace.Choice {
+	if i+1 < len(t.Steps) {
+		return t.Choices[t.Steps[i].Choices:t.Steps[i+1].Choices]
+	}
+	return t.Choices[t.Steps[i].Choices:]
+}
+
+func (t *Tape) remark(r remark) {
+	if len(r.notes)+len(r.results) > 0 {
+		r.step = len(t.Steps) - 1
+		t.remarks = append(t.remarks, r)
+	}
+}
+
+func (w *Walker) note(lines ...string) {
+	w.Tape.remark(remark{notes: lines})
+	w.publish()
+}
+
+func (w *Walker) noteLogs() { w.note(logNotes(w.test)...) }
+
+func logNotes(t *Test) []string {
+	logs := t.TakeLogs()
+	for i := range logs {
+		logs[i] = "log: " + logs[i]
+	}
+	return logs
+}
+
+// step names the i-th step, without its remarks.
+func (t *Tape) step(i int) *trace.Step {
+	taped := &t.Steps[i]
+	s := &trace.Step{By: t.births[taped.Instance].ref, Choices: slices.Clone(t.choicesOf(i)), Abandoned: taped.Abandoned()}
+	if e := taped.Edge; e != nil {
+		outcome := max(0, int(taped.Outcome))
+		s.Transition, s.From, s.To = e.Transition.Name, e.From.Name, e.Arrivals[outcome].To.Name
+		if s.Abandoned {
+			s.To = s.From
+		} else if taped.Outcome != unfinished {
+			s.Outcome = e.Transition.Label(outcome)
+		}
+	}
+	return s
+}
+
+// Trace returns a copy of the test that does not depend on the tape.
+func (t *Tape) Trace() *trace.Trace {
+	out := &trace.Trace{Model: t.births[0].ref.Model, Steps: make([]*trace.Step, len(t.Steps))}
+	for i := range t.Steps {
+		out.Steps[i] = t.step(i)
+	}
+	for _, b := range t.births[1:] {
+		out.Steps[b.step].Launched = append(out.Steps[b.step].Launched, b.ref)
+	}
+	for _, r := range t.remarks {
+		s := out.Steps[r.step]
+		s.Notes, s.Results = append(s.Notes, r.notes...), append(s.Results, r.results...)
+	}
+	return out
+}
+
+// LastStep returns the last step as Trace would.
+func (t *Tape) LastStep() *trace.Step {
+	last := len(t.Steps) - 1
+	s := t.step(last)
+	for i := len(t.births) - 1; i > 0 && t.births[i].step == last; i-- {
+		s.Launched = append(s.Launched, t.births[i].ref)
+	}
+	slices.Reverse(s.Launched)
+	first := len(t.remarks)
+	for first > 0 && t.remarks[first-1].step == last {
+		first--
+	}
+	for _, r := range t.remarks[first:] {
+		s.Notes, s.Results = append(s.Notes, r.notes...), append(s.Results, r.results...)
+	}
+	return s
+}

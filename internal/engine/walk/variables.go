@@ -1,0 +1,188 @@
+package walk
+
+import (
+	"fmt"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tb"
+)
+
+// An observer is the part of an instance that deals with variables.
+type observer struct {
+	cells []graph.Cell // the values before the step numbered stamp
+	stamp int
+	above *Instance    // the nearest ancestor with variables
+	shown []graph.Cell // the values as the trace last showed them
+}
+
+// stamp returns a number for the last step on the tape that is never 0.
+func (w *Walker) stamp() int { return len(w.Tape.Steps) }
+
+// Snapshots returns the values that the instance's variables had before the last
+// step, or nil if that step had no need of them.
+func (w *Walker) Snapshots(in *Instance) []graph.Cell {
+	if in.stamp != w.stamp() {
+		return nil
+	}
+	return in.cells
+}
+
+func newCells(m *graph.Model) []graph.Cell {
+	cells := make([]graph.Cell, len(m.Variables))
+	for i, v := range m.Variables {
+		cells[i] = v.NewCell()
+	}
+	return cells
+}
+
+// observe prepares a new instance's variables.
+func (w *Walker) observe(in *Instance) {
+	if in.above = in.parent; in.above != nil && in.above.cells == nil {
+		in.above = in.above.above
+	}
+	if len(in.model.Variables) == 0 {
+		return
+	}
+	w.observed++
+	if in.parent != nil {
+		in.cells = newCells(in.model)
+		return
+	}
+	if w.rootCells == nil {
+		w.rootCells = newCells(in.model)
+	}
+	in.cells = w.rootCells
+}
+
+// snapshot keeps, before a step, every value that Old may be asked for: those of
+// the instance that moves, of monitors and instances with invariants, and of
+// their ancestors.
+func (w *Walker) snapshot(mover *Instance) {
+	w.snapshotLine(mover)
+	for _, in := range w.checked {
+		w.snapshotLine(in)
+	}
+	for _, in := range w.monitors {
+		w.snapshotLine(in)
+	}
+	w.News |= Observed
+}
+
+func (w *Walker) snapshotLine(in *Instance) {
+	for next := w.stamp() + 1; in != nil && in.stamp != next; in = in.above {
+		// The SUT of an instance that has ended may be unusable. That is a failure
+		// only if someone asks for its variables.
+		if w.cfg.Tolerant {
+			in.snapshotSurvivors()
+		} else if in.live() {
+			in.snapshotCells()
+		} else if !survives(in.snapshotCells) {
+			continue
+		}
+		in.stamp = next
+	}
+}
+
+// snapshotOne makes the present values the old ones.
+func (w *Walker) snapshotOne(in *Instance) {
+	if w.cfg.Tolerant {
+		in.snapshotSurvivors()
+	} else {
+		in.snapshotCells()
+	}
+	in.stamp = w.stamp()
+}
+
+func (in *Instance) snapshotCells() {
+	for _, c := range in.cells {
+		c.Snapshot(in.value)
+	}
+}
+
+func (in *Instance) snapshotSurvivors() {
+	for i, c := range in.cells {
+		if !survives(func() { c.Snapshot(in.value) }) {
+			in.cells[i] = in.model.Variables[i].NewCell()
+		}
+	}
+}
+
+func survives(f func()) (ok bool) {
+	defer func() { _ = recover() }()
+	f()
+	return true
+}
+
+// Subject returns the state that a variable is a function of.
+func (t *Test) Subject(v *graph.Variable, call string) graph.Subject { return t.owner(v, call).value }
+
+// Old returns the cell that holds a variable's value from before the step. For
+// an instance that was not there yet, that is its first value.
+func (t *Test) Old(v *graph.Variable) graph.Cell {
+	in := t.owner(v, "Old")
+	if in.stamp != t.w.stamp() {
+		t.w.snapshotOne(in)
+	}
+	return in.cells[v.Index]
+}
+
+// owner returns the running instance, or its nearest ancestor, that has the variable.
+func (t *Test) owner(v *graph.Variable, call string) *Instance {
+	w := t.inCallback(call)
+	if w.phase == settingUp {
+		t.Abort(tb.Misuse, "%s of variable %q is called in Setup, before the model has a state; check the first value in an Invariant", call, v.Name)
+	}
+	for in := w.current; in != nil; in = in.above {
+		if vars := in.model.Variables; v.Index < len(vars) && vars[v.Index] == v {
+			return in
+		}
+	}
+	t.Abort(tb.Misuse, "variable %q, declared at %s, belongs neither to this %q model nor to one that launched it", v.Name, v.Pos.Short(), w.current.model.Name)
+	return nil
+}
+
+func (w *Walker) checkFrame(in *Instance, t *graph.Transition) {
+	for _, v := range t.Frame.Fixed {
+		if w.cfg.Tolerant && !survives(func() { v.Read(in.value) }) {
+			continue
+		}
+		if cell := in.cells[v.Index]; cell.Changed(in.value) {
+			w.fault(tb.Assertion, t, t.Frame.Pos, "%s changed variable %q, which its Assigns does not list\n%s", t.Name, v.Name, cell.Diff(in.value).Describe(v.Name, "now", "was"))
+		}
+	}
+}
+
+// explain adds the last step's results and changed variables to the tape. It
+// must not alter the verdict, so a variable that panics here is passed over.
+func (w *Walker) explain() {
+	w.Tape.remark(remark{results: w.test.takeResults()})
+	w.noteLogs()
+	for i := 0; i < len(w.instances) && w.observed > 0; i++ {
+		if in := w.instances[i]; in.cells != nil && in.ready && (in.live() || in == w.Last) {
+			w.noteChanges(in)
+		}
+	}
+}
+
+func (w *Walker) noteChanges(in *Instance) {
+	if in.shown == nil {
+		in.shown = make([]graph.Cell, len(in.cells))
+	}
+	for i, v := range in.model.Variables {
+		name := v.Name
+		if in.parent != nil {
+			name = in.ref.String() + " " + name
+		}
+		survives(func() {
+			cell := v.NewCell()
+			cell.Snapshot(in.value)
+			if in.shown[i] == nil {
+				w.note(fmt.Sprintf("%s = %s", name, cell))
+			} else if in.shown[i].Changed(in.value) {
+				d := in.shown[i].Diff(in.value)
+				w.note(fmt.Sprintf("%s%s: %s → %s", name, d.Path, d.B, d.A))
+			}
+			in.shown[i] = cell
+		})
+	}
+}

@@ -1,0 +1,99 @@
+package walk
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tb"
+)
+
+// over reports, after user code has returned, whether the test has a verdict.
+func (w *Walker) over() bool {
+	return w.test.Flags.Load()&(tb.Over|tb.Ended) != 0 && w.acknowledge()
+}
+
+func (w *Walker) acknowledge() bool {
+	w.test.enter()
+	w.place(false)
+	return true
+}
+
+// place notes what was running when the test failed, in the failure.
+func (w *Walker) place(unwound bool) {
+	w.test.skipAllowed = w.test.skipAllowed || w.phase == settingUp && w.test.Skipped()
+	w.test.Place(func(f *tb.Failure) { w.locate(f, unwound) })
+}
+
+// locate completes a failure from the walker's phase. own says that the failure
+// arose on the walk's goroutine.
+func (w *Walker) locate(f *tb.Failure, own bool) {
+	pos := w.cfg.Model.Pos
+	last := w.Tape.Last().Edge
+	if last != nil {
+		pos = last.Transition.ActionPos
+	}
+	switch w.phase {
+	case choosing:
+		if own {
+			f.During = "a guard, weight or variable"
+		}
+	case settingUp:
+		f.During = "Setup"
+	case monitoring:
+		f.During = "monitor " + w.current.ref.String()
+	case checking:
+		f.During, pos = fmt.Sprintf("invariant %q", w.invariant.Name), w.invariant.Pos
+		if w.current.ref.Number > 0 {
+			f.During += " of " + w.current.ref.String()
+		}
+		if last != nil && f.Transition == "" {
+			f.Transition = last.Transition.Name
+		}
+	case cleaningUp:
+		f.During = inCleanup
+	}
+	if f.Pos == "" {
+		f.Pos = pos
+	}
+}
+
+const inCleanup = "a cleanup"
+
+// reportUnwinding latches a panic with value r or, for a nil r, a Goexit that
+// the T did not make itself. It must be called from the deferred function.
+func (t *Test) reportUnwinding(r any) {
+	if r == nil && t.Flags.Load()&tb.Over != 0 {
+		return
+	}
+	stack := source.Here()
+	message := fmt.Sprintf("panic: %v", r)
+	if r == nil {
+		message = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard\n" +
+			"An *mbt.T that was kept from an earlier test calls it too."
+	}
+	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Blame(nil)}, Message: message, Stack: stack.String()})
+}
+
+// fault fails the test for something that the engine found wrong with a step.
+func (w *Walker) fault(kind tb.Kind, t *graph.Transition, pos source.Pos, format string, args ...any) {
+	w.test.Report(tb.Failure{Identity: tb.Identity{Kind: kind, Pos: pos, Transition: t.Name}, Message: fmt.Sprintf(format, args...)})
+}
+
+// end makes the test inert, and returns its verdict.
+func (t *Test) end(tape *Tape, steps int) Ending {
+	failure, skip := t.End()
+	e := Ending{Tape: tape, Steps: steps, Failure: failure}
+	switch {
+	case failure != nil:
+		tape.remark(remark{notes: logNotes(t), results: t.takeResults()})
+	case skip != nil && t.skipAllowed:
+		e.Skip = skip
+	case skip != nil:
+		const advice = "Skip is allowed only in Setup, where it skips the run; to pass over a step, give its transition a guard (When) or call Require"
+		skip.Message = strings.TrimSpace(advice + "\n" + skip.Message)
+		e.Failure = skip
+	}
+	return e
+}

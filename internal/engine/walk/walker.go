@@ -1,0 +1,268 @@
+// Package walk executes tests: Setup, steps, cleanups. A Driver decides which
+// steps and values; a Supervisor gives the tests a goroutine and a watchdog.
+package walk
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
+)
+
+// Config is what stays the same over the tests of a run.
+type Config struct {
+	Model       *graph.Model
+	Steps       int
+	LoopLimit   int           // 0: none
+	StepTimeout time.Duration // 0: none
+	// Disabled returns the transitions of a model that are switched off, or nil.
+	Disabled func(*graph.Model) []bool
+	Env      *tb.Env
+	// Bubble, if set, calls a function in a synctest bubble.
+	Bubble func(func())
+	// Tolerant lets a test go on past a variable that panics when the engine reads it.
+	// Its old value is then the zero value.
+	Tolerant bool
+}
+
+// A Driver makes the decisions of one test.
+type Driver interface {
+	// Begin is called before Setup.
+	Begin(*Walker)
+	// Next returns the next step, or a nil edge to end the test.
+	Next(*Walker) (*Instance, *graph.Edge)
+	// Draw answers a choice.
+	Draw(*Walker, *trace.Choice)
+}
+
+// A Detail says how much a test records beyond its steps and choices.
+type Detail uint8
+
+// The levels of detail.
+const (
+	Searching  Detail = iota
+	Shrinking         // also what each Pick chose from
+	Explaining        // also results, picked elements, variables and monitors, as text
+)
+
+// The bits of Walker.News.
+const (
+	Moved    = 1 << iota // the last step changed its instance's state
+	Observed             // variables were evaluated before the last step
+	NewGuard             // before the last step, a guard had a result not counted yet
+)
+
+// The bits of Walker.attention.
+const (
+	poked    = 1 << iota // the watchdog wants a sign of life
+	stopping             // end the test after this step
+)
+
+// A phase is the kind of user code that is running.
+type phase uint8
+
+const (
+	choosing phase = iota // guards, weights and variables
+	acting
+	settingUp
+	monitoring
+	checking // invariants
+	cleaningUp
+)
+
+// A Walker runs one test at a time, and reuses its memory for the next.
+type Walker struct {
+	// Limit, Detail and Witness apply to the current test. Begin may change them.
+	Limit   int
+	Detail  Detail
+	Witness Witness
+	// News collects what a guided search may care about. The driver clears it.
+	News uint8
+	Tape Tape
+	// Taken counts the current test's steps, without abandoned ones.
+	Taken int
+	// Last is the instance that made the last step.
+	Last *Instance
+	// Origins lists the elements of the pool that is being drawn from.
+	Origins []trace.Origin
+
+	cfg       *Config
+	test      *Test
+	driver    Driver
+	phase     phase
+	current   *Instance // whose callback is running
+	invariant *graph.Invariant
+	rejected  bool  // a Require of the running action was false
+	err       error // a malformed child
+	root      Instance
+	results   []bool // of the last evaluation, by check
+	scratch   Menu
+	families  []*family
+	crowd
+	retries
+	rootCells []graph.Cell
+	labels    map[any]int32
+	ending    Ending
+
+	// attention is how other goroutines reach the walk: checking it costs a step
+	// one load, where a counter for them to read would cost it an atomic write.
+	attention atomic.Uint32
+	published atomic.Uint32
+	goroutine atomic.Int64
+
+	// mu is held between tests. Whoever sets lost takes over the current test.
+	mu   sync.Mutex
+	lost bool
+}
+
+// begin prepares a test.
+func (w *Walker) begin(ctx context.Context, driver Driver) {
+	if w.cfg.Bubble != nil {
+		// A bubble's channels must not be closed from outside it.
+		ctx = context.WithoutCancel(ctx)
+	}
+	t := &Test{w: w}
+	t.Init(ctx, w.cfg.Env)
+	t.handle = Handle{&t.T, t}
+	w.test, w.driver = t, driver
+	w.Limit, w.Detail, w.News, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
+	w.phase, w.rejected, w.err, w.labels, w.Witness = settingUp, false, nil, nil, nil
+	w.Tape.reset()
+	w.crowd.reset()
+	w.retries.reset()
+	for _, f := range w.families {
+		f.launched = 0
+	}
+	driver.Begin(w)
+	t.detail, t.witness, t.attentive = w.Detail, w.Witness, w.Detail == Explaining || w.Witness != nil
+}
+
+// run executes the test. It does not return if user code calls runtime.Goexit,
+// as FailNow does, but its deferred calls finish the test all the same.
+func (w *Walker) run(t *Test) {
+	defer w.wrapUp(t)
+	for w.walk(t) {
+	}
+}
+
+// walk makes steps until the test ends, or until a false Require unwinds it; it
+// then asks to be called again. So a test has one deferred recover, not one a step.
+func (w *Walker) walk(t *Test) (again bool) {
+	returned := false
+	defer func() {
+		r := recover()
+		if _, rejected := r.(rejection); rejected {
+			again = true
+		} else if !returned && t.alive() {
+			t.reportUnwinding(r)
+			w.place(true)
+		}
+	}()
+	if w.phase == settingUp {
+		w.setUp()
+	} else {
+		w.abandon()
+	}
+	for w.Taken < w.Limit && (w.attention.Load()|t.Flags.Load() == 0 || w.attend(t)) {
+		in, e := w.driver.Next(w)
+		if e == nil {
+			break
+		}
+		w.step(in, e)
+	}
+	returned = true
+	return false
+}
+
+// attend deals with whatever has raised a flag, and reports whether to go on.
+func (w *Walker) attend(t *Test) bool {
+	t.enter()
+	w.attention.And(^uint32(poked))
+	if t.Flags.Load()&tb.Logged != 0 {
+		w.noteLogs()
+	}
+	return t.Flags.Load()&tb.Over == 0 && w.attention.Load()&stopping == 0
+}
+
+func (w *Walker) setUp() {
+	root := &w.root
+	*root = Instance{}
+	w.admit(root, w.familyOf(w.cfg.Model), nil)
+	w.current = root
+	w.publish()
+	state := root.model.Setup(w.test.bare())
+	if w.over() {
+		return
+	}
+	root.value, root.ready = state, true
+	w.returned(nil)
+	w.settle()
+}
+
+// wrapUp accounts for a step that was cut short, and runs the cleanups.
+func (w *Walker) wrapUp(t *Test) {
+	defer w.cleanUp(t, false)
+	if !t.alive() {
+		return
+	}
+	if t.Flags.Load()&tb.Over != 0 {
+		w.place(false)
+	}
+	if last := w.Tape.Last(); last.Outcome == unfinished && last.Edge != nil {
+		w.instances[last.Instance].slots[last.Edge.FailedSlot]++
+		w.Taken++
+	}
+	w.phase = cleaningUp
+	if w.Detail == Explaining {
+		w.explain()
+	}
+	w.publish()
+}
+
+// cleanUp runs the cleanups. Each next one is deferred, so that it runs even if
+// this one ends the goroutine. Once a rescuer has taken over those of a hung test,
+// the test's own goroutine leaves them alone, in case it wakes.
+func (w *Walker) cleanUp(t *Test, rescuer bool) {
+	if !rescuer && t.rescued.Load() {
+		return
+	}
+	f := t.NextCleanup()
+	if f == nil {
+		return
+	}
+	defer w.cleanUp(t, rescuer)
+	w.attention.And(^uint32(poked))
+	returned := false
+	defer func() {
+		if r := recover(); !returned {
+			t.reportUnwinding(r)
+		}
+		t.Place(func(f *tb.Failure) { f.During, f.Pos = inCleanup, cmp.Or(f.Pos, w.cfg.Model.Pos) })
+	}()
+	f()
+	returned = true
+}
+
+// enter ends the calling goroutine if its test is gone, before it can touch a
+// walker that has moved on.
+func (t *Test) enter() {
+	if !t.alive() {
+		runtime.Goexit()
+	}
+}
+
+func (t *Test) alive() bool { return t.Flags.Load()&tb.Ended == 0 }
+
+// publish tells the race detector that what the walk has written so far may be
+// read by a supervisor that finds it hung.
+func (w *Walker) publish() {
+	if raceEnabled {
+		w.published.Add(1)
+	}
+}

@@ -1,0 +1,36 @@
+package walk
+
+import (
+	"fmt"
+
+	"github.com/gombat/gombat/internal/engine/trace"
+)
+
+// A Witness is shown the values that pass through a test, as they are. It must take what it
+// needs of one at once: user code may change it afterwards.
+type Witness interface {
+	// Picked is given the element that a choice has picked.
+	Picked(c *trace.Choice, element any)
+	// Recorded is given what Record or Equal is. Any goroutine may call it, at any time.
+	Recorded(name string, v any)
+	// Returned is called when Setup or an action, that of a monitor too, has ended
+	// without failing the test so far. An expected panic is given as a Panic.
+	Returned(err error)
+}
+
+// A Panic is a panic as an error.
+type Panic struct{ Value any }
+
+func (p Panic) Error() string { return fmt.Sprintf("panic: %v", p.Value) }
+
+// Witness returns the test's witness, or nil.
+func (t *Test) Witness() Witness { return t.witness }
+
+// Attentive reports whether results and picked elements are wanted, as text or by a witness.
+func (t *Test) Attentive() bool { return t.attentive }
+
+func (w *Walker) returned(err error) {
+	if witness := w.test.witness; witness != nil {
+		witness.Returned(err)
+	}
+}

@@ -1,0 +1,137 @@
+// Package console writes failures and runs as text for a terminal.
+package console
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/trace"
+)
+
+// A trace of more steps than these together is shown without its middle.
+const firstSteps, lastSteps = 50, 150
+
+// Failure writes a finding: the message at the user's line, the steps, and any stack.
+func Failure(f *runner.Finding) string {
+	var out strings.Builder
+	if f.Pos != "" {
+		out.WriteString(f.Pos.Short() + ": ")
+	}
+	out.WriteString(text.Hang(f.Message, "    ") + "\n")
+	fmt.Fprintf(&out, "\n%s:\n%s", Caption(f), Steps(f.Trace))
+	if f.Stack != "" {
+		out.WriteString("\n  " + text.Hang(f.Stack, "  ") + "\n")
+	}
+	if f.Flaky != "" {
+		out.WriteString("\nflaky: " + f.Flaky + "\n")
+		out.WriteString("  Take every random decision from the *mbt.T, not from math/rand or a map's order, and make all state in Setup.\n")
+	}
+	return text.Printable(out.String())
+}
+
+// Caption says where a test failed, and how it was found.
+func Caption(f *runner.Finding) string {
+	s := fmt.Sprintf("%s failed", text.Line(f.Trace.Model))
+	length := f.Trace.Completed().Len()
+	switch {
+	case f.During == "":
+		s += fmt.Sprintf(" at step %d", f.Trace.Len())
+	case length == 0:
+		s += " in " + f.During
+	default:
+		s += fmt.Sprintf(" in %s, after step %d", f.During, f.Trace.Len())
+	}
+	var facts []string
+	if f.Test >= 0 {
+		facts = append(facts, fmt.Sprintf("test %d", f.Test+1))
+	}
+	if length < f.Found {
+		facts = append(facts, fmt.Sprintf("shrunk from %d steps", f.Found))
+	}
+	if f.Unfinished {
+		facts = append(facts, "time ran out for shrinking")
+	}
+	if f.Count > 1 {
+		facts = append(facts, fmt.Sprintf("%d tests failed this way", f.Count))
+	}
+	if facts != nil {
+		s += " (" + strings.Join(facts, ", ") + ")"
+	}
+	return s
+}
+
+// Steps writes a trace as a table: number, instance, states, and the call with its
+// results. A column that says nothing is left out.
+func Steps(t *trace.Trace) string {
+	var shown []int
+	var children, states bool
+	var byWidth, moveWidth int
+	for i, s := range t.Steps {
+		if i > 0 && (i <= firstSteps || i > t.Len()-lastSteps) {
+			shown = append(shown, i)
+			children = children || s.By.Number > 0
+			states = states || s.From != graph.SoleState || s.To != graph.SoleState
+			byWidth = max(byWidth, utf8.RuneCountInString(text.Line(s.By.String())))
+			moveWidth = max(moveWidth, utf8.RuneCountInString(Move(s)))
+		}
+	}
+	var out strings.Builder
+	digits := len(fmt.Sprint(t.Len()))
+	row := func(number, by, move string, s *trace.Step) {
+		line := fmt.Sprintf("  %*s  ", digits, number)
+		if children {
+			line += fmt.Sprintf("%-*s  ", byWidth, text.Line(by))
+		}
+		if states {
+			line += fmt.Sprintf("%-*s  ", moveWidth, move)
+		}
+		out.WriteString(line + text.Line(s.Call()+Ending(s)) + "\n")
+		indent := strings.Repeat(" ", utf8.RuneCountInString(line)+2)
+		for _, note := range s.Notes {
+			out.WriteString(indent + text.Hang(text.Printable(note), indent+"  ") + "\n")
+		}
+	}
+	if setup := t.Steps[0]; len(setup.Choices)+len(setup.Notes)+len(setup.Results)+len(setup.Launched) > 0 || t.Len() == 0 {
+		row("", "", "", setup)
+	}
+	for n, i := range shown {
+		if n > 0 && shown[n-1] < i-1 {
+			fmt.Fprintf(&out, "  … %d steps …\n", i-1-shown[n-1])
+		}
+		row(fmt.Sprint(i), t.Steps[i].By.String(), Move(t.Steps[i]), t.Steps[i])
+	}
+	return out.String()
+}
+
+// Move names the states of a step.
+func Move(s *trace.Step) string {
+	if s.From == s.To {
+		return text.Line(s.From)
+	}
+	return text.Line(s.From + " → " + s.To)
+}
+
+// Ending says what came of a step.
+func Ending(s *trace.Step) string {
+	var parts []string
+	for _, r := range s.Results {
+		parts = append(parts, r.Name+"="+r.Text)
+	}
+	if s.Outcome != "" {
+		parts = append(parts, s.Outcome)
+	}
+	if len(s.Launched) > 0 {
+		parts = append(parts, "launches "+text.List(s.Launched, 4))
+	}
+	if s.Abandoned {
+		parts = append(parts, "abandoned by a false Require")
+	}
+	if parts == nil {
+		return ""
+	}
+	return " ⇒ " + strings.Join(parts, ", ")
+}

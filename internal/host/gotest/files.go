@@ -1,0 +1,119 @@
+package gotest
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/store"
+)
+
+// A folder is the trace files of one Go test. The test may run several models,
+// each of which replays its own files. Only when the test ends is it known that a
+// file was nobody's, and would otherwise have passed in silence.
+type folder struct {
+	mu     sync.Mutex
+	traces []*trace.Trace
+	broken bool // a file could not be read
+	models []string
+
+	running    atomic.Int32 // calls of Run
+	overlapped atomic.Bool  // several have run at once
+}
+
+// enter notes a call of Run, until leave is called.
+func (f *folder) enter() (leave func()) {
+	if f.running.Add(1) > 1 {
+		f.overlapped.Store(true)
+	}
+	return func() { f.running.Add(-1) }
+}
+
+// folders holds the folder of each Go test that is running. Package testing offers
+// no other way to attach something to a test.
+var folders sync.Map
+
+// folderOf reads a test's files, once, and reports those that cannot be read.
+func folderOf(t testing.TB, dir string) *folder {
+	f := &folder{}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if known, loaded := folders.LoadOrStore(t, f); loaded {
+		return known.(*folder)
+	}
+	t.Cleanup(func() {
+		folders.Delete(t)
+		f.checkClaimed(t)
+	})
+	paths, err := store.List(dir)
+	if f.broken = err != nil; f.broken {
+		fail(t, err.Error())
+	}
+	for _, path := range paths {
+		if tr, err := trace.Read(path); err != nil {
+			f.broken = true
+			fail(t, relative(err.Error()))
+		} else {
+			f.traces = append(f.traces, tr)
+		}
+	}
+	return f
+}
+
+// claim returns a model's traces.
+func (f *folder) claim(model string) []*trace.Trace {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.models = append(f.models, model)
+	var own []*trace.Trace
+	for _, tr := range f.traces {
+		if tr.Model == model {
+			own = append(own, tr)
+		}
+	}
+	return own
+}
+
+func (f *folder) checkClaimed(t testing.TB) {
+	for _, tr := range f.traces {
+		if !slices.Contains(f.models, tr.Model) && !t.Failed() && !t.Skipped() {
+			fail(t, Unclaimed(tr, t.Name()).Error()+text.Hint(tr.Model, f.models))
+		}
+	}
+}
+
+// Unclaimed is the error for a trace file whose model its test does not run.
+func Unclaimed(t *trace.Trace, test string) error {
+	return fmt.Errorf("%s:%d: the file is for model %q, which %s does not run; correct \"model\", or move the file", relative(t.File), t.ModelLine, t.Model, test)
+}
+
+// relative shortens a text that begins with a path.
+func relative(text string) string { return source.Pos(text).Short() }
+
+// keep saves a finding's trace, in place of the file that held it unshrunk.
+func (s *session) keep(f *runner.Finding, suffix string) {
+	path, err := s.save(f, suffix)
+	if err != nil {
+		f.FileErr = err.Error()
+		return
+	}
+	if strings.HasSuffix(f.File, store.Unshrunk) && f.File != path {
+		_ = os.Remove(f.File) // if it stays, it is one more test
+	}
+	f.File, f.FileErr = path, ""
+}
+
+func (s *session) save(f *runner.Finding, suffix string) (path string, err error) {
+	if f.Flaky == "" {
+		return store.Save(s.dir, f.Trace, suffix)
+	}
+	return store.SaveFlaky(s.dir, f.Trace, fmt.Sprintln(f.Trace.Model, f.Kind, f.Pos.Short(), f.Transition))
+}

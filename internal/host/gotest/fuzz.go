@@ -1,0 +1,82 @@
+package gotest
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/store"
+)
+
+const (
+	// The seed corpus has seedInputs inputs, of up to seedInputs*seedGrowth bytes.
+	seedInputs, seedGrowth = 16, 16
+	// Go's fuzzer kills a worker that spends ten seconds on one input, so a hang
+	// must be noticed, and a failure shrunk, well before.
+	fuzzStepTimeout, fuzzShrinkTime = 2 * time.Second, 4 * time.Second
+)
+
+// Fuzz makes a model the target of a fuzz test.
+func Fuzz(f *testing.F, job Job) {
+	f.Helper()
+	if job.Settings.StepTimeout == nil {
+		job.Settings.StepTimeout = new(fuzzStepTimeout)
+	}
+	rng := rand.NewChaCha8([32]byte{})
+	f.Add([]byte{}) // stands for the trace files
+	for i := range seedInputs {
+		input := make([]byte, (i+1)*seedGrowth)
+		_, _ = rng.Read(input) // it never fails
+		f.Add(input)
+	}
+	if job.Settings.Replay != nil {
+		f.Fatal("the Replay option would leave the fuzzer nothing to decide; give it to Run")
+	}
+	// No test runs in f itself, so its host needs only to pass the plan's checks.
+	planned := newSession(f, job, runner.Host{Env: &tb.Env{}, Bubble: func(func()) {}})
+	traces := folderOf(f, planned.dir).claim(job.Model.Name())
+	f.Fuzz(func(t *testing.T, input []byte) {
+		s := *planned
+		s.t, s.Run = t, planned.Within(host(t)).Start()
+		if len(input) == 0 {
+			for _, tr := range traces {
+				s.Follow(t.Context(), tr)
+			}
+		} else {
+			s.Sum.Add(s.Try(t.Context(), (*search.Input)(&input)))
+		}
+		if s.Sum.Err != nil {
+			refuse(t, s.Sum.Err)
+		}
+		if s.Sum.Skip != nil {
+			t.Skip(text.Printable(s.Sum.Skip.Message))
+		}
+		for i, found := range s.Sum.Findings {
+			if found.File == "" {
+				s.Sum.Findings[i] = s.savedAlready(found)
+			}
+		}
+		s.reportFindings(t.Context(), time.Now().Add(fuzzShrinkTime))
+	})
+}
+
+// savedAlready returns the finding of a trace file that fails in the same way, or
+// else the one given. While the fuzzer minimizes an input, it fails many times over.
+func (s *session) savedAlready(found *runner.Finding) *runner.Finding {
+	paths, _ := store.List(s.dir) // what cannot be read was reported at the start
+	for _, path := range paths {
+		if tr, err := trace.Read(path); err == nil && tr.Model == found.Trace.Model {
+			earlier := s.Start()
+			earlier.Follow(s.t.Context(), tr)
+			if f := earlier.Sum.Finding(found.Identity); f != nil {
+				return f
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,79 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/walk"
+)
+
+// lastBatch is the last whose tests have numbers.
+const lastBatch = math.MaxInt64 / search.BatchSize
+
+// Check says what is wrong with a span that came as JSON, if anything.
+func (s *Span) Check() error {
+	if s.First < 0 || s.First > lastBatch || s.Count < 1 || s.Stride < 1 || s.Count-1 > (lastBatch-s.First)/s.Stride {
+		return fmt.Errorf("it has no batches with first=%d, count=%d and stride=%d", s.First, s.Count, s.Stride)
+	}
+	if s.Open == nil {
+		return nil
+	}
+	return s.Open.Check(s.First)
+}
+
+// Check says why a worker cannot act on a request, if it cannot.
+func (r *Request) Check() error {
+	switch {
+	case r.Search != nil:
+		return r.Search.Check()
+	case r.Replay != nil:
+		return r.Replay.Trace.Check()
+	}
+	return nil
+}
+
+// Check says why a reply is no answer to a request, if it is none.
+func (r *Reply) Check(request *Request) error {
+	switch {
+	case (request.Search == nil) != (r.Searched == nil), (request.Replay == nil) != (r.Replayed == nil), (request.Infer == nil) != (r.Inferred == nil),
+		(request.Observe == nil) != (r.Observed == nil):
+		return errors.New("it answers another request")
+	case request.Search != nil:
+		return r.Searched.check(&request.Search.Span)
+	case request.Replay != nil:
+		return r.Replayed.check(request.Replay)
+	case request.Infer != nil:
+		return r.Inferred.Check()
+	case request.Observe != nil:
+		return r.Observed.Check(request.Observe)
+	}
+	return nil
+}
+
+func (s *Searched) check(asked *Span) error {
+	switch {
+	case s.Counts == nil:
+		return errors.New("it has no counts")
+	case s.Batches < 0 || s.Batches > asked.Count || s.Batches == asked.Count && s.Open != nil:
+		return errors.New("it has other batches than were asked for")
+	case s.Open != nil:
+		if err := s.Open.Check(asked.First + s.Batches*asked.Stride); err != nil {
+			return err
+		}
+	}
+	return s.Sum.Check()
+}
+
+func (r *Replayed) check(asked *Replay) error {
+	if asked.Strict && r.Counts == nil {
+		return errors.New("it has no counts")
+	}
+	if r.Trace != nil || r.Failure != nil || asked.Detail == walk.Explaining {
+		if err := r.Trace.Check(); err != nil {
+			return err
+		}
+	}
+	return r.Sum.Check()
+}

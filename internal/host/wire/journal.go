@@ -1,0 +1,97 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/trace"
+)
+
+// A Journal is a file in which a worker notes what it is about to do, so that this
+// outlives the process. Ordinarily it holds only the number of the batch's first
+// test. For a careful request it holds the running test, step by step.
+type Journal struct {
+	file *os.File
+	size int64
+}
+
+// An Entry is one line of a journal. Exactly one of its first five fields is set.
+type Entry struct {
+	Test     *int64        `json:",omitempty"`
+	Begun    *trace.Step   `json:",omitempty"`
+	Drawn    *trace.Choice `json:",omitempty"` // by the last step
+	Shown    *string       `json:",omitempty"` // the element that the last choice picked
+	Finished *trace.Step   `json:",omitempty"` // the last step, whole
+	Action   source.Pos    `json:",omitempty"` // of the step begun
+}
+
+// OpenJournal opens a journal for writing.
+func OpenJournal(path string) (*Journal, error) {
+	file, err := os.Create(path)
+	return &Journal{file: file}, err
+}
+
+// Restart empties the journal, and notes the number of a test.
+func (j *Journal) Restart(test int64) error {
+	// The number is padded, so that one write replaces another with no truncation.
+	const width = 32
+	if j.size > width {
+		if err := j.file.Truncate(0); err != nil {
+			return err
+		}
+	}
+	j.size = 0
+	return j.write(fmt.Appendf(nil, "%-*s\n", width-1, fmt.Sprintf(`{"Test":%d}`, test)))
+}
+
+// Note adds an entry.
+func (j *Journal) Note(e Entry) error {
+	line, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	return j.write(append(line, '\n'))
+}
+
+func (j *Journal) write(line []byte) error {
+	n, err := j.file.WriteAt(line, j.size)
+	j.size += int64(n)
+	return err
+}
+
+// A Testament is what a journal says of its worker's last moments.
+type Testament struct {
+	Test   int64 // -1 if none had begun
+	Trace  *trace.Trace
+	Action source.Pos // of the last step
+}
+
+// ReadJournal reads as much of a journal as is whole.
+func ReadJournal(path, model string) Testament {
+	t := Testament{Test: -1, Trace: &trace.Trace{Model: model, Steps: []*trace.Step{{By: trace.Ref{Model: model}}}}}
+	data, _ := os.ReadFile(path) // a missing journal is an empty one
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		var e Entry
+		last := &t.Trace.Steps[t.Trace.Len()]
+		switch err := decoder.Decode(&e); {
+		case err != nil:
+			if t.Trace.Check() != nil { // the SUT has written over it
+				return ReadJournal("", model)
+			}
+			return t
+		case e.Test != nil:
+			t.Test = *e.Test
+		case e.Begun != nil:
+			t.Trace.Steps, t.Action = append(t.Trace.Steps, e.Begun), e.Action
+		case e.Drawn != nil:
+			(*last).Choices = append((*last).Choices, *e.Drawn)
+		case e.Shown != nil && len((*last).Choices) > 0:
+			(*last).Choices[len((*last).Choices)-1].Text = *e.Shown
+		case e.Finished != nil:
+			*last = e.Finished
+		}
+	}
+}

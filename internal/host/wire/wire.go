@@ -1,0 +1,148 @@
+// Package wire is the protocol between mbtrun and its workers: test binaries in which
+// mbt.Run has found the variable Env.
+//
+// The two talk in JSON values over a pair of pipes, so that the SUT keeps the standard
+// streams. The worker sends a Reply with Hello, and then one for each Request.
+package wire
+
+import (
+	"time"
+
+	"github.com/gombat/gombat/internal/analysis/infer"
+	"github.com/gombat/gombat/internal/analysis/observe"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
+)
+
+// Version changes with anything that the two sides must agree on.
+const Version = 2
+
+// Env is the environment variable that holds a worker's Orders.
+const Env = "MBT_WORKER"
+
+const (
+	// Heartbeat is how often a worker shows that its process still runs.
+	Heartbeat = time.Second
+	// OutputBegins is printed before a replay that records all, to set the SUT's output
+	// apart from that of the Go test.
+	OutputBegins = "\x00mbt: replay\n"
+	// OutputEnds is printed after it.
+	OutputEnds = "\x00mbt: replayed\n"
+	// OverLimit begins what a worker prints when it passes its memory limit.
+	OverLimit = "fatal error: memory limit exceeded"
+)
+
+// Orders tell a test binary what it is for.
+type Orders struct {
+	// Parent is mbtrun's process. The variable means nothing to other descendants.
+	Parent int
+	// List, if set, is a file to which each call of Run appends its Listing, in place
+	// of running. The other fields are then unused.
+	List string
+
+	Call        Call
+	In, Out     uintptr // the pipes
+	Journal     string
+	MemoryLimit uint64
+	Overrides   runner.Overrides
+	Disable     []runner.Name
+}
+
+// A Call identifies a call of mbt.Run within a package.
+type Call struct {
+	Test  string `json:"test"`
+	Model string `json:"model"`
+	// Nth counts earlier calls with the same test and model.
+	Nth int `json:"nth,omitzero"`
+}
+
+// A Listing describes a call of Run.
+type Listing struct {
+	Version int
+	Call    Call
+	// Settings are those of the code and the MBT_ variables, without defaults.
+	Settings runner.Settings
+	Err      string
+}
+
+// A Request asks for one thing. The empty one ends the worker.
+type Request struct {
+	Search  *Search          `json:",omitempty"`
+	Replay  *Replay          `json:",omitempty"`
+	Infer   *infer.Order     `json:",omitempty"`
+	Observe *observe.Request `json:",omitempty"`
+	// Hurry asks that a search in progress end after its current test. It gets no reply.
+	Hurry bool `json:",omitempty"`
+	// Careful asks for every step in the journal, and for a pause after one that starts
+	// goroutines, so that a crash can be laid at its door.
+	Careful bool `json:",omitempty"`
+}
+
+// A Span is some batches.
+type Span struct {
+	// First is the number of the first batch; each next is Stride later.
+	First  int64 `json:"first"`
+	Count  int64 `json:"count"`
+	Stride int64 `json:"stride"`
+	// Open is how far the first batch has come, if it has begun.
+	Open *runner.Bookmark `json:"open,omitempty"`
+}
+
+// A Search asks for a beginning of a span.
+type Search struct {
+	Span
+	// After Time, the worker replies when a batch ends; after Patience, when a test does.
+	Time, Patience time.Duration
+	// Until, if not 0, replaces those: it replies before the test with this number.
+	Until int64
+}
+
+// A Replay asks for one test that follows a trace.
+type Replay struct {
+	Trace  *trace.Trace
+	Detail walk.Detail
+	Strict bool
+	Hasty  bool
+}
+
+// A Reply is anything that a worker says. The empty one is a heartbeat.
+type Reply struct {
+	Hello    *Hello         `json:",omitempty"`
+	Searched *Searched      `json:",omitempty"`
+	Replayed *Replayed      `json:",omitempty"`
+	Inferred *infer.Report  `json:",omitempty"`
+	Observed *observe.Reply `json:",omitempty"`
+	// Err is a mistake in the model or the settings.
+	Err string `json:",omitempty"`
+	// Spoilt says that a test hung. Its goroutine lives on, so the process should not.
+	Spoilt bool `json:",omitempty"`
+}
+
+// Hello says that the worker is ready.
+type Hello struct {
+	// The roots are where its stack frames point.
+	ModuleRoot, StandardRoot string
+	// NoCounts are those of no test. They stand for the counts that die with the process.
+	NoCounts *tally.Counts
+}
+
+// Searched is the sum of the whole batches that a search did, and how far it came in the next.
+type Searched struct {
+	Batches int64
+	Sum     runner.Tally
+	Counts  *tally.Counts
+	Open    *runner.Bookmark
+}
+
+// Replayed is how a replay went.
+type Replayed struct {
+	Failure *tb.Failure
+	Trace   *trace.Trace
+	// For a strict replay:
+	Sum      runner.Tally
+	Counts   *tally.Counts
+	Disabled string
+}

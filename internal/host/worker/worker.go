@@ -1,0 +1,181 @@
+// Package worker serves mbtrun from within a test binary. Its state belongs to the
+// process, and exists only in one that mbtrun has started.
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/gombat/gombat/internal/analysis/observe"
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/host/wire"
+)
+
+// Orders returns the process's orders, or nil if it is no worker.
+func Orders() *wire.Orders {
+	var o wire.Orders
+	if json.Unmarshal([]byte(os.Getenv(wire.Env)), &o) != nil || o.Parent != os.Getppid() {
+		return nil
+	}
+	return &o
+}
+
+// calls counts the calls of Run, by wire.Call with no Nth.
+var calls sync.Map
+
+// Take handles a call of Run. If the orders are for this call, it serves them and then
+// ends the test. Otherwise it returns at once, so that the test goes on to its next call.
+func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runner.Settings, host runner.Host, problem error) {
+	call := wire.Call{Test: t.Name()}
+	if model != nil {
+		call.Model = model.Name()
+	}
+	count, _ := calls.LoadOrStore(call, new(atomic.Int64))
+	call.Nth = int(count.(*atomic.Int64).Add(1) - 1)
+	switch {
+	case settings.Replay != nil: // there is nothing to search
+	case orders.List != "":
+		if err := list(orders.List, call, model, settings, host, problem); err != nil {
+			t.Fatal(err)
+		}
+	case call == orders.Call:
+		settings.Apply(orders.Overrides)
+		settings.Disable = append(settings.Disable, orders.Disable...)
+		// A campaign has its own workers, goes on past failures, and checks goals at its end.
+		settings.Workers, settings.MaxFailures, settings.Until, settings.Exhaustive = 1, math.MaxInt, nil, false
+		plan, err := runner.NewPlan(model, settings, host)
+		serve(t, orders, plan, err)
+		t.SkipNow()
+	}
+}
+
+func list(path string, call wire.Call, model *graph.Builder, settings runner.Settings, host runner.Host, problem error) error {
+	listing := wire.Listing{Version: wire.Version, Call: call, Settings: settings}
+	if problem == nil {
+		_, problem = runner.NewPlan(model, settings, host)
+	}
+	if problem != nil {
+		listing.Err = problem.Error()
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	return errors.Join(json.NewEncoder(file).Encode(listing), file.Close())
+}
+
+// A server answers the requests of one run.
+type server struct {
+	plan     *runner.Plan
+	searcher *runner.Searcher
+	prober   *observe.Prober // made when first needed
+	journal  *wire.Journal
+	limit    *memoryLimit
+	hurry    atomic.Bool
+
+	mu  sync.Mutex
+	out *json.Encoder
+}
+
+func serve(t *testing.T, orders *wire.Orders, plan *runner.Plan, err error) {
+	ctx, failedBefore := t.Context(), t.Failed()
+	s := &server{plan: plan, out: json.NewEncoder(os.NewFile(orders.Out, "replies")), limit: newMemoryLimit(orders.MemoryLimit)}
+	if err == nil {
+		s.journal, err = wire.OpenJournal(orders.Journal)
+	}
+	if err != nil {
+		s.send(wire.Reply{Err: err.Error()})
+		return
+	}
+	s.searcher = plan.NewSearcher()
+	requests := make(chan wire.Request)
+	go s.listen(json.NewDecoder(os.NewFile(orders.In, "requests")), requests)
+	go s.watch(ctx)
+	module, standard := source.Roots()
+	s.send(wire.Reply{Hello: &wire.Hello{ModuleRoot: module, StandardRoot: standard, NoCounts: plan.NoCounts()}})
+	for r := range requests {
+		reply, err := s.answer(ctx, &r)
+		if err == nil && t.Failed() && !failedBefore {
+			err = errors.New(tb.HostFailed + ". go test shows the message")
+		}
+		if err != nil {
+			reply = wire.Reply{Err: err.Error()}
+		}
+		s.send(reply)
+	}
+}
+
+func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error) {
+	if err := r.Check(); err != nil {
+		return wire.Reply{}, fmt.Errorf("mbtrun's request makes no sense: %w", err)
+	}
+	switch {
+	case r.Search != nil:
+		return s.search(ctx, r.Search, r.Careful)
+	case r.Replay != nil:
+		return s.replay(ctx, r.Replay, r.Careful)
+	case r.Infer != nil:
+		return s.infer(ctx, r.Infer, r.Careful)
+	case r.Observe != nil:
+		return s.observe(ctx, r.Observe, r.Careful)
+	}
+	return wire.Reply{}, errors.New("mbtrun's request asks for nothing that this worker knows")
+}
+
+// listen passes requests on. If the pipe breaks, mbtrun has died, and the process must
+// not outlive it whatever the SUT is doing.
+func (s *server) listen(in *json.Decoder, requests chan<- wire.Request) {
+	defer close(requests)
+	for {
+		var r wire.Request
+		switch err := in.Decode(&r); {
+		case err != nil:
+			abandon(err)
+		case r.Hurry:
+			s.hurry.Store(true)
+		case r == wire.Request{}:
+			return
+		default:
+			requests <- r
+		}
+	}
+}
+
+func (s *server) send(r wire.Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.out.Encode(r); err != nil {
+		abandon(err)
+	}
+}
+
+func abandon(err error) {
+	fmt.Fprintln(os.Stderr, "mbt: lost touch with mbtrun:", err)
+	os.Exit(1)
+}
+
+// watch sends heartbeats and checks the memory.
+func (s *server) watch(ctx context.Context) {
+	heartbeat, memory := time.Tick(wire.Heartbeat), time.Tick(memoryInterval)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-heartbeat:
+			s.send(wire.Reply{})
+		case <-memory:
+			s.limit.check()
+		}
+	}
+}

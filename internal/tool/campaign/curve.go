@@ -1,0 +1,40 @@
+package campaign
+
+import (
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/tool/report"
+)
+
+// Curve returns the run's coverage and warnings after ever more tests, six times a decade,
+// and last those of the whole run. It is empty before the first test.
+//
+// Tests are taken in the order of their numbers, with trace files first. So each point is
+// what a run of that many tests reports. Where tests are missing, as in a lone shard or
+// after an interruption, a point stands for those that there are, and counts only them.
+// A run that was cut short has no warnings to follow, and gets its last point alone.
+func (r *Run) Curve() []report.Point {
+	total, counts := r.Total(), r.allCounts()
+	if total.Tests == 0 {
+		return nil
+	}
+	point := func(tests int64, counts *tally.Counts) report.Point {
+		p, covered := report.Point{Tests: tests, Percent: map[coverage.Metric]float64{}}, (*coverage.Report)(counts)
+		for _, metric := range runner.Metrics() {
+			p.Percent[metric] = covered.Percent(metric)
+		}
+		if !r.cutShort() {
+			p.Warnings = len(covered.Warnings())
+		}
+		return p
+	}
+	var curve []report.Point
+	var tests int64
+	for era, n := range total.Census {
+		if tests += n; n > 0 && tests < total.Tests && !r.cutShort() {
+			curve = append(curve, point(tests, counts.AsOf(tally.Era(era))))
+		}
+	}
+	return append(curve, point(total.Tests, counts))
+}

@@ -1,0 +1,70 @@
+package campaign
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gombat/gombat/internal/base/value"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/host/store"
+)
+
+// A Failure is a finding with what the SUT printed in its test.
+type Failure struct {
+	runner.Finding
+	Output string `json:"output,omitzero"`
+}
+
+// untraced is the test number of a death whose test is not known. Any other comes first.
+const untraced = math.MaxInt64
+
+// shrunk returns the final form of a finding, or nil if it has none yet.
+func (r *Run) shrunk(f *runner.Finding) *Failure {
+	if i := slices.IndexFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test == f.Test }); i >= 0 {
+		return r.Shrunk[i]
+	}
+	return nil
+}
+
+// keep records the final form of a finding, unless an earlier test's is known.
+func (r *Run) keep(f *Failure) {
+	if i := slices.IndexFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity }); i < 0 {
+		r.Shrunk = append(r.Shrunk, f)
+	} else if f.Test < r.Shrunk[i].Test {
+		r.Shrunk[i] = f
+	}
+}
+
+// Failures returns one failure of each group, shrunk if it has been.
+func (r *Run) Failures() []*Failure {
+	var failures []*Failure
+	for _, found := range r.Total().Findings {
+		f := &Failure{Finding: *found}
+		if s := r.shrunk(found); s != nil {
+			*f = *s
+		} else {
+			f.Unfinished = true
+		}
+		if f.Count, f.File = found.Count, ""; f.Test == untraced {
+			f.Test = -1
+		} else if f.Kind != tb.Misfit {
+			f.File = r.traceFile(f)
+		}
+		failures = append(failures, f)
+	}
+	return failures
+}
+
+// traceFile returns the path of a failure's trace within the folder. It depends on the
+// group alone, so a better trace replaces a worse one.
+func (r *Run) traceFile(f *Failure) string {
+	id := value.HashString(fmt.Sprint(f.Identity))
+	for _, part := range []string{r.Package, r.Test, r.Model, fmt.Sprint(r.Nth)} {
+		id = value.Mix(id, value.HashString(part))
+	}
+	return path.Join(failuresName, fmt.Sprintf("%s-%s-%08x.yaml", store.Name(strings.ReplaceAll(r.Test, "/", "-")), f.Kind, uint32(id)))
+}

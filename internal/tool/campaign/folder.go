@@ -1,0 +1,184 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/store"
+)
+
+// The names in a campaign's folder.
+const (
+	checkpointName = "campaign.json"
+	summaryName    = "summary.json"
+	junitName      = "junit.xml"
+	reportName     = "report.html"
+	failuresName   = "failures"
+	lockName       = ".lock"
+	scratchName    = ".work" // binaries and journals, while it runs
+)
+
+// lockPatience is how long a lock is waited for. That of a killed mbtrun lives on for a
+// moment in any process that it was just starting.
+const lockPatience = 2 * time.Second
+
+// A folder is a campaign's folder, locked against other processes.
+type folder struct {
+	dir     string
+	built   string // the build folder that the campaign runs from, if any
+	made    bool   // it was not there before
+	lock    *flock.Flock
+	written map[string]*trace.Trace // the trace files as they stand
+}
+
+func openFolder(dir string) (*folder, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	_, absent := os.Stat(dir)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	f := &folder{dir: dir, made: absent != nil, lock: flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666)), written: map[string]*trace.Trace{}}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	if locked, err := f.lock.TryLockContext(ctx, lockPatience/100); err != nil && ctx.Err() == nil {
+		return nil, fmt.Errorf("locking %s: %w", dir, err)
+	} else if !locked {
+		return nil, fmt.Errorf("%s is in use by another mbtrun; wait for that one, or choose another --out", dir)
+	}
+	return f, nil
+}
+
+func (f *folder) scratch() string { return filepath.Join(f.dir, scratchName) }
+
+// close unlocks the folder. One that was made for a campaign which never began is removed.
+func (f *folder) close() error {
+	err := os.RemoveAll(f.scratch())
+	if entries, _ := os.ReadDir(f.dir); f.made && len(entries) == 1 {
+		_, _ = os.Remove(f.lock.Path()), os.Remove(f.dir) // if they stay, they are only litter
+	}
+	return errors.Join(err, f.lock.Close())
+}
+
+// A snapshot is what is to be written of a state. Making it is quick, and needs the state
+// to hold still; writing it is neither.
+type snapshot struct {
+	checkpoint []byte
+	traces     map[string]*trace.Trace
+}
+
+func snapshotOf(s *State) (*snapshot, error) {
+	snap := &snapshot{traces: map[string]*trace.Trace{}}
+	for _, r := range s.Runs {
+		for _, f := range r.Failures() {
+			if f.File != "" {
+				snap.traces[f.File] = f.Trace
+			}
+		}
+	}
+	var err error
+	if snap.checkpoint, err = json.Marshal(s); len(snap.checkpoint) > store.MaxJSONSize {
+		err = fmt.Errorf("the checkpoint would pass its limit of %d GiB; go on from the last with --resume and fewer --workers, or split the campaign with --run", store.MaxJSONSize>>30)
+	}
+	return snap, err
+}
+
+func (f *folder) write(snap *snapshot) error {
+	if err := f.writeFile(checkpointName, snap.checkpoint); err != nil {
+		return err
+	}
+	for name, t := range snap.traces {
+		if f.written[name] == t {
+			continue
+		}
+		// One that is too long for a file gets its file once it has been shrunk.
+		if data, err := t.Encode(); err == nil {
+			if err := f.writeFile(name, data); err != nil {
+				return err
+			}
+		}
+		f.written[name] = t
+	}
+	return nil
+}
+
+// writeReports writes all that the folder is to hold of a campaign that is not running.
+func (f *folder) writeReports(s *State) error {
+	snap, err := snapshotOf(s)
+	if err == nil {
+		err = f.write(snap)
+	}
+	if err != nil {
+		return err
+	}
+	junit, err := s.junit(f.dir, f.built)
+	if err == nil {
+		err = f.writeFile(junitName, junit)
+	}
+	if err != nil {
+		return err
+	}
+	summary, err := json.MarshalIndent(summaryOf(s), "", "  ")
+	if err != nil {
+		return err
+	}
+	return f.writeFile(summaryName, append(summary, '\n'))
+}
+
+// removeStale removes the trace files of a state that has been replaced, which may be nil,
+// unless they have been written again.
+func (f *folder) removeStale(old *State) error {
+	if old == nil {
+		return nil
+	}
+	for _, r := range old.Runs {
+		for _, failure := range r.Failures() {
+			if failure.File == "" || f.written[failure.File] != nil {
+				continue
+			}
+			if err := os.Remove(filepath.Join(f.dir, failure.File)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// writePage writes report.html. It comes after writeReports, so that whatever befalls the
+// drawing, the results are safe.
+func (f *folder) writePage(ctx context.Context, s *State) error {
+	page, err := s.html(ctx, f.dir, f.built)
+	if err != nil {
+		return fmt.Errorf("cannot make %s: %w\nThe other files in %s are whole", reportName, err, f.dir)
+	}
+	return f.writeFile(reportName, page)
+}
+
+// writeFile replaces a file whole. It is written in the scratch folder first, so that a
+// kill leaves nothing behind that would not be cleared.
+func (f *folder) writeFile(name string, data []byte) error {
+	draft, final := filepath.Join(f.scratch(), "draft"), filepath.Join(f.dir, name)
+	err := store.WriteFile(draft, data)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(final), 0o777)
+	}
+	if err == nil {
+		err = os.Rename(draft, final)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w\nThe last checkpoint, if there is one, is whole: mend the cause, and go on with --resume", final, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}

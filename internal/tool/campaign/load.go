@@ -1,0 +1,88 @@
+package campaign
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/gombat/gombat/internal/host/store"
+)
+
+// Load reads the checkpoint in a folder. If there is none, it returns nil. It refuses one
+// whose parts do not fit together, so that nothing which uses a state need doubt it.
+func Load(dir string) (*State, error) {
+	var s State
+	path := filepath.Join(dir, checkpointName)
+	if err := store.ReadJSON(path, stateVersion, &s); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := s.check(); err != nil {
+		return nil, store.Damaged(path, err)
+	}
+	return &s, nil
+}
+
+func (s *State) check() error {
+	noShard := func(index int) bool { return index < 0 || index >= s.Shard.Count }
+	switch {
+	case len(s.Runs) == 0 || slices.Contains(s.Runs, nil):
+		return errors.New("runs are missing")
+	case noShard(s.Shard.Index) || s.Shard.Count > maxShards:
+		return fmt.Errorf("there is no shard %v", s.Shard)
+	case slices.ContainsFunc(s.Missing, noShard):
+		return fmt.Errorf("it misses a shard that is not among its %d", s.Shard.Count)
+	case s.Elapsed < 0 || s.Duration < 0:
+		return errors.New("a time is negative")
+	}
+	for _, r := range s.Runs {
+		if err := r.check(s.Shard); err != nil {
+			return fmt.Errorf("run %q: %w", r.Name(), err)
+		}
+	}
+	return nil
+}
+
+func (r *Run) check(shard Shard) error {
+	switch set := &r.Settings; {
+	case set.Tests < 0 || set.Steps < 1 || min(set.Duration, set.StepTimeout, r.Spent) < 0:
+		return errors.New("a budget or a time is out of range")
+	case r.Issued < 0 || r.Issued > r.batches(shard):
+		return fmt.Errorf("it has begun %d of its %d batches", r.Issued, r.batches(shard))
+	case r.Counts == nil || slices.Contains(r.Pending, nil) || slices.Contains(r.Shrunk, nil):
+		return errors.New("its counts, a batch or a failure is missing")
+	case len(r.Sum.Findings) > maxFailures:
+		return fmt.Errorf("it has over %d failures", maxFailures)
+	}
+	errs := []error{r.Sum.Check(), r.checkPending(shard)}
+	for _, goal := range r.Settings.MinCoverage {
+		errs = append(errs, goal.Check())
+	}
+	for _, f := range r.Shrunk {
+		errs = append(errs, f.Check())
+	}
+	return cmp.Or(errs...)
+}
+
+// checkPending makes sure that the spans are the shard's, have been issued, and do not
+// overlap, which would count their tests twice.
+func (r *Run) checkPending(shard Shard) error {
+	var from int64 // among the shard's batches
+	for _, s := range r.Pending {
+		if err := s.Check(); err != nil {
+			return err
+		}
+		nth := s.First / s.Stride
+		if s.Stride != int64(shard.Count) || s.First%s.Stride != int64(shard.Index) || nth < from || nth+s.Count > r.Issued {
+			return fmt.Errorf("the batches from number %d on are not among those that it has begun", s.First)
+		}
+		if from = nth + s.Count; r.Settings.Tests > 0 && s.next() >= r.Settings.Tests {
+			return fmt.Errorf("batch %d goes on after the run's last test", s.First)
+		}
+	}
+	return nil
+}

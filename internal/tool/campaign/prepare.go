@@ -1,0 +1,139 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/gotest"
+	"github.com/gombat/gombat/internal/host/store"
+	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/remote"
+	"github.com/gombat/gombat/internal/tool/suite"
+)
+
+var errNoModel = errors.New("no model found")
+
+// build builds the tests into a scratch folder, and returns a campaign that has not begun.
+func build(ctx context.Context, o *Options, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
+	built, err := o.suite(ctx, scratch)
+	if err != nil {
+		return nil, err
+	}
+	s, err := prepare(ctx, o, built, scratch, seed, log)
+	if err == nil && o.Run == "" {
+		s.warnOfOrphans(built, log)
+	}
+	return s, err
+}
+
+// prepare is build for tests that have been built: it lists their runs.
+func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
+	s := &State{
+		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Seed: seed,
+		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
+	}
+	var models, tests []string
+	var malformed []error
+	for _, pkg := range built.Packages {
+		listings, failed, err := remote.List(ctx, pkg, o.Run, filepath.Join(scratch, "listing"), log)
+		for _, l := range listings {
+			if l.Err != "" {
+				malformed = append(malformed, fmt.Errorf("%s %s: %s", pkg.ImportPath, l.Call.Test, l.Err))
+			}
+		}
+		if tests = append(tests, pkg.Tests...); err != nil {
+			return nil, errors.Join(append(malformed, err)...)
+		} else if malformed != nil {
+			continue // to name those of the other packages too
+		} else if failed != "" {
+			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
+		}
+		for _, l := range listings {
+			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Counts: &tally.Counts{}}
+			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
+			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
+			orders.Overrides = r.Settings.overrides()
+			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log}
+			s.Runs, models = append(s.Runs, r), append(models, r.Model)
+			if l.Settings.Exhaustive {
+				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")
+			}
+		}
+	}
+	if malformed != nil {
+		return nil, errors.Join(malformed...)
+	} else if s.Runs == nil && o.Run == "" {
+		return nil, fmt.Errorf("%w: no test got to a call of mbt.Run; are they all skipped?", errNoModel)
+	} else if s.Runs == nil {
+		slices.Sort(tests)
+		return nil, fmt.Errorf("%w: no test that matches --run %q calls mbt.Run; the Go tests that do: %s", errNoModel, o.Run, text.List(slices.Compact(tests), maxChoices))
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Models)) {
+		if !slices.Contains(models, name) && !o.Narrowed {
+			return nil, fmt.Errorf("%s: no test runs a model %q%s", o.Models[name].Pos, name, text.Hint(name, models))
+		}
+	}
+	return s, nil
+}
+
+// warnOfOrphans names the folders of trace files that no run replays, as after a Go test has
+// been renamed. Those of mbt.Fuzz are for go test alone.
+func (s *State) warnOfOrphans(built *suite.Suite, log zerolog.Logger) {
+	for _, pkg := range built.Packages {
+		for _, dir := range store.Dirs(pkg.Dir) {
+			owned := slices.ContainsFunc(s.Runs, func(r *Run) bool { return r.Package == pkg.ImportPath && store.Dir(r.Test) == dir })
+			if !owned && !ofFuzzTest(dir) {
+				log.Warn().Str("package", pkg.ImportPath).Str("folder", dir).
+					Msg("these trace files are not replayed, since no Go test of that name called mbt.Run; if it was renamed, rename the folder")
+			}
+		}
+	}
+}
+
+// ofFuzzTest reports whether a folder of trace files, given below its package's, is that of a call of mbt.Fuzz.
+func ofFuzzTest(dir string) bool { return strings.HasPrefix(dir, store.Dir("Fuzz")) }
+
+func (o *Options) suite(ctx context.Context, scratch string) (*suite.Suite, error) {
+	if o.Built == "" {
+		return suite.Build(ctx, o.Build, scratch)
+	}
+	if err := os.MkdirAll(scratch, 0o777); err != nil {
+		return nil, err
+	}
+	return suite.Open(o.Built)
+}
+
+// readTraceFiles gives each run the files in its test's folder that have not been replayed.
+func (s *State) readTraceFiles() error {
+	for _, r := range s.Runs {
+		paths, err := store.List(filepath.Join(r.target.Package.Dir, store.Dir(r.Test)))
+		if err != nil {
+			return err
+		}
+		for _, path := range paths {
+			t, err := trace.Read(path)
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(s.Runs, func(o *Run) bool { return o.Package == r.Package && o.Test == r.Test && o.Model == t.Model }) {
+				return gotest.Unclaimed(t, r.Test)
+			}
+			if t.Model == r.Model && !slices.Contains(r.Replayed, filepath.Base(path)) {
+				r.files = append(r.files, t)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package campaign
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/remote"
+)
+
+const (
+	// A worker reports after sliceTime if a batch has just ended, and after patience in any
+	// case. Putting a batch down costs more than reporting a whole one.
+	sliceTime, patience = 200 * time.Millisecond, time.Second
+	// maxTurn is the most time by which one run gets ahead of another, unless its worker
+	// takes so long to start that changing over more often would waste time.
+	maxTurn, startsPerTurn = 2 * time.Second, 10
+)
+
+// A schedule is what the coordinator knows of a run beyond its checkpoint.
+type schedule struct {
+	target    *remote.Target
+	files     []*trace.Trace // to be replayed
+	shrinking []tb.Identity
+	searching int   // tasks in progress
+	spanSize  int64 // about what fits in a slice
+}
+
+// A span is batches that have been issued and are not done.
+type span struct {
+	wire.Span
+	taken bool
+	// After a death, the span's first batch is run with care. suspect is that death,
+	// until it has happened again where it could be seen.
+	careful    bool
+	suspect    *remote.Death
+	blameless  int  // deaths in a row that no test could be blamed for
+	terminated bool // a signal from outside has ended a worker on it once
+}
+
+func (s *span) free() bool { return !s.taken }
+
+// awaitsInquest reports whether the span has a death that nobody is looking into.
+func (s *span) awaitsInquest() bool { return s.free() && s.suspect != nil }
+
+// next returns the number of the span's next test.
+func (s *span) next() int64 {
+	if s.Open != nil {
+		return s.Open.Next
+	}
+	return s.First * search.BatchSize
+}
+
+// nextTask returns what a worker should do now, or nil. Trace files come first, as in
+// go test; then failures, so that they are ready whenever the campaign is stopped.
+func (c *coordinator) nextTask(w *remote.Worker) *task {
+	for _, r := range c.state.Runs {
+		if len(r.files) > 0 {
+			file := r.files[0]
+			r.files = r.files[1:]
+			return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.replayFile(ctx, w, r, file) }}
+		}
+		if f := c.unshrunk(r); f != nil {
+			r.shrinking = append(r.shrinking, f.Identity)
+			return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.shrink(ctx, w, r, f) }}
+		}
+	}
+	r := c.neediest(w)
+	if r == nil {
+		return nil
+	}
+	s := c.takeSpan(r)
+	r.searching++
+	limit := min(c.turn(w), max(c.timeLeft(r), 0))
+	return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.search(ctx, w, r, s, limit) }}
+}
+
+// unshrunk returns a finding that is due for shrinking, or nil.
+func (c *coordinator) unshrunk(r *Run) *runner.Finding {
+	for _, f := range r.Total().Findings {
+		if r.shrunk(f) == nil && !slices.Contains(r.shrinking, f.Identity) {
+			return f
+		}
+	}
+	return nil
+}
+
+// timeLeft returns how much longer a run may search.
+func (c *coordinator) timeLeft(r *Run) time.Duration {
+	left := time.Duration(math.MaxInt64)
+	if c.state.Duration > 0 {
+		left = c.state.Duration - time.Since(c.began)
+	}
+	if r.Settings.Duration > 0 {
+		left = min(left, (r.Settings.Duration-r.Spent)/time.Duration(r.searching+1))
+	}
+	return left
+}
+
+// wantsWork reports whether a run has a span to give out. Every run gets one slice, however
+// short the time.
+func (c *coordinator) wantsWork(r *Run) bool {
+	if r.cutShort() {
+		return false
+	}
+	// A death is looked into even after the end, or it would go unreported.
+	if slices.ContainsFunc(r.Pending, (*span).awaitsInquest) {
+		return true
+	}
+	if c.timeLeft(r) <= 0 && (r.Spent > 0 || r.searching > 0) {
+		return false
+	}
+	return r.Issued < r.batches(c.state.Shard) || slices.ContainsFunc(r.Pending, (*span).free)
+}
+
+// turn returns how far a run may get ahead before its worker changes to another.
+func (c *coordinator) turn(w *remote.Worker) time.Duration {
+	turn := max(maxTurn, startsPerTurn*w.StartTime)
+	if d := c.state.Duration; d > 0 && len(c.state.Runs) > 1 {
+		turn = min(turn, d/time.Duration(4*len(c.state.Runs)))
+	}
+	return turn
+}
+
+// neediest returns the run that has had the least time, but prefers the worker's own.
+func (c *coordinator) neediest(w *remote.Worker) *Run {
+	var best *Run
+	var least time.Duration
+	for _, r := range c.state.Runs {
+		if !c.wantsWork(r) {
+			continue
+		}
+		had := r.Spent + time.Duration(r.searching)*min(sliceTime, c.turn(w))
+		if r.target == w.Target {
+			had -= c.turn(w)
+		}
+		if best == nil || had < least {
+			best, least = r, had
+		}
+	}
+	return best
+}
+
+// takeSpan returns a span that was left unfinished, or else issues one.
+func (c *coordinator) takeSpan(r *Run) *span {
+	i := slices.IndexFunc(r.Pending, (*span).awaitsInquest)
+	if i < 0 {
+		i = slices.IndexFunc(r.Pending, (*span).free)
+	}
+	if i < 0 {
+		shard := c.state.Shard
+		// Toward the end spans get shorter, so that the workers finish together.
+		count := max(1, min(r.spanSize, (r.batches(shard)-r.Issued)/int64(c.workers)))
+		i = len(r.Pending)
+		r.Pending = append(r.Pending, &span{Span: wire.Span{First: r.Issued*int64(shard.Count) + int64(shard.Index), Count: count, Stride: int64(shard.Count)}})
+		r.Issued += count
+	}
+	r.Pending[i].taken = true
+	return r.Pending[i]
+}

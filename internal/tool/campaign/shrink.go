@@ -1,0 +1,124 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
+	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/remote"
+)
+
+// shrink gives a finding its final form.
+func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, found *runner.Finding) error {
+	var models []*graph.Model
+	c.locked(func() { models = runner.Graphs(r.allCounts()) })
+	f, err := minimize(ctx, w, found, models)
+	if err != nil {
+		return err
+	}
+	var known bool // an earlier test with the same failure may turn up later, and replaces it
+	c.locked(func() {
+		known = slices.ContainsFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test != untraced })
+		r.keep(f)
+		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
+	})
+	if !known {
+		c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Int("steps", f.Trace.Len()).
+			Str("file", source.Pos(filepath.Join(c.folder.dir, r.traceFile(f))).Short()).Msg(text.Line(f.Headline()))
+	}
+	return nil
+}
+
+// minimize shrinks a finding by replays in a worker's process. Each gets a new one if the
+// failure ends a process, or if the replays turn out to affect each other.
+func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model) (*Failure, error) {
+	fatal := found.Kind == tb.Crash || found.Kind == tb.Race || found.Kind == tb.Memory
+	f, err := minimizeIn(ctx, w, found, models, fatal)
+	if err == nil && f.Flaky == runner.OnlyAfterOthers && !fatal {
+		if again, err := minimizeIn(ctx, w, found, models, true); err != nil || again.Flaky == "" {
+			return again, err
+		}
+	}
+	return f, err
+}
+
+func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, processEach bool) (*Failure, error) {
+	f := &Failure{Finding: *found}
+	careful := processEach || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
+	var problem error
+	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
+		if problem != nil {
+			return nil, nil
+		}
+		if processEach || detail == walk.Explaining { // what is shown must not rest on what earlier tests left
+			w.Close(ctx)
+		}
+		var done *wire.Replayed
+		var output string
+		if done, output, problem = replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, careful); problem != nil {
+			return nil, nil
+		}
+		if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining {
+			f.Output = output
+		}
+		return done.Failure, done.Trace
+	}
+	runner.MinimizeApart(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
+	return f, cmp.Or(problem, ctx.Err())
+}
+
+// replayIn runs a replay, and turns a death into its failure. For one that records all, it
+// also returns what the SUT printed.
+func replayIn(ctx context.Context, w *remote.Worker, replay *wire.Replay, careful bool) (done *wire.Replayed, output string, err error) {
+	request := wire.Request{Replay: replay, Careful: careful}
+	reply, death, err := w.Call(ctx, request)
+	// A signal from outside is the trace's doing only if it comes again.
+	if death != nil && death.Terminated {
+		reply, death, err = w.Call(ctx, request)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	if death != nil {
+		f := death.Finding()
+		f.Test = -1
+		sum := runner.Tally{Tests: 1, Steps: int64(f.Found), Findings: []*runner.Finding{f}}
+		return &wire.Replayed{Failure: &f.Failure, Trace: f.Trace, Sum: sum, Counts: death.NoCounts}, death.Output, nil
+	}
+	if done = reply.Replayed; done.Failure != nil {
+		done.Failure.Spinning = false // its process has ended, so it costs nothing more
+	}
+	if replay.Detail == walk.Explaining && (done.Failure != nil || replay.Trace.File == "") {
+		output = w.Output(ctx)
+	}
+	return done, output, nil
+}
+
+// replayFile runs one of the test's own trace files, whose failure is reported as it stands.
+func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, t *trace.Trace) error {
+	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t, Detail: walk.Explaining, Strict: true}, true)
+	if err != nil {
+		return err
+	}
+	c.locked(func() {
+		r.Replayed = append(r.Replayed, filepath.Base(t.File))
+		done.Sum.Census = tally.Census{tally.Scripted: done.Sum.Tests}
+		addUp(&r.Sum, &done.Sum)
+		r.Counts.Add(done.Counts.Models()...)
+		for _, f := range done.Sum.Findings {
+			r.keep(&Failure{*f, output})
+			c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Str("file", t.File).Msg(text.Line(f.Headline()))
+		}
+	})
+	return nil
+}

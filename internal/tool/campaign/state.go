@@ -1,0 +1,141 @@
+// Package campaign runs the models of a suite in worker processes, and keeps what they
+// find in a folder from which it can be resumed or merged.
+//
+// A batch is a function of the seed and its number, and all that is kept of batches adds
+// up in any order. So it does not matter which worker, shard or attempt ran which.
+package campaign
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/suite"
+)
+
+// stateVersion is the version of the checkpoint's format. Every later release must read all
+// of it: add keys if need be, but never drop one or change its meaning.
+const stateVersion = 1
+
+// maxFailures is how many distinct failures of a run are kept.
+const maxFailures = 100
+
+// A State is a campaign so far. As JSON it is the checkpoint.
+type State struct {
+	Version int `json:"version"`
+	// Code identifies the sources and the build; Race and Tags repeat the build.
+	Code string   `json:"code"`
+	Race bool     `json:"race,omitzero"`
+	Tags []string `json:"tags,omitempty"`
+	Seed uint64   `json:"seed,string"`
+	// Duration is how long the search is to go on, if it is bounded so.
+	Duration    time.Duration `json:"duration,omitzero"`
+	MemoryLimit uint64        `json:"memoryLimit,omitzero"`
+	Shard       Shard         `json:"shard"`
+	// Merged marks the sum of shards, and Missing lists those that it lacks in whole or part.
+	Merged  bool  `json:"merged,omitzero"`
+	Missing []int `json:"missing,omitempty"`
+
+	Elapsed  time.Duration `json:"elapsed"`
+	Complete bool          `json:"complete"`
+	Runs     []*Run        `json:"runs"`
+}
+
+// A Run is one call of mbt.Run, so far.
+type Run struct {
+	Package string `json:"package"`
+	wire.Call
+	Settings Settings    `json:"settings"`
+	Roots    suite.Roots `json:"roots"`
+
+	// Spent is the time that workers have given it.
+	Spent time.Duration `json:"spent"`
+	// Replayed lists the trace files that have been run.
+	Replayed []string `json:"replayed,omitempty"`
+	// Of the shard's batches, the first Issued are done, except those in Pending.
+	Issued  int64   `json:"issued"`
+	Pending []*span `json:"pending,omitempty"`
+	// Sum and Counts are those of the batches that are done.
+	Sum    runner.Tally  `json:"sum"`
+	Counts *tally.Counts `json:"counts"`
+	// Shrunk has the final form of findings.
+	Shrunk []*Failure `json:"shrunk,omitempty"`
+	// GaveUp says why the run ended early, if it did.
+	GaveUp string `json:"gaveUp,omitzero"`
+
+	schedule
+}
+
+// Settings are all that decides what a run does and whether it passes.
+type Settings struct {
+	Seed        uint64        `json:"seed,string"`
+	Tests       int64         `json:"tests,omitzero"`    // 0: no limit
+	Duration    time.Duration `json:"duration,omitzero"` // of workers' time; 0: no limit
+	Steps       int           `json:"steps"`
+	StepTimeout time.Duration `json:"stepTimeout"`
+	Disable     []string      `json:"disable,omitempty"`
+	MinCoverage []runner.Goal `json:"minCoverage,omitempty"`
+	NoWarnings  bool          `json:"failOnWarnings,omitzero"`
+}
+
+// addRoots notes where another shard, or another attempt, was built.
+func (r *Run) addRoots(roots suite.Roots) {
+	r.Roots = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Roots, roots))))
+}
+
+// Name names the run among all of a campaign.
+func (r *Run) Name() string {
+	name := fmt.Sprintf("%s %s %s", r.Package, r.Test, r.Model)
+	if r.Nth > 0 {
+		name += fmt.Sprintf(" (call %d)", r.Nth+1)
+	}
+	return name
+}
+
+// batches returns how many of the run's batches belong to a shard.
+func (r *Run) batches(s Shard) int64 {
+	all := (cmp.Or(r.Settings.Tests, math.MaxInt64)-1)/search.BatchSize + 1
+	return (all - int64(s.Index) + int64(s.Count) - 1) / int64(s.Count)
+}
+
+// Total returns the sum of all tests so far, those of open batches included.
+func (r *Run) Total() *runner.Tally {
+	var total runner.Tally
+	addUp(&total, &r.Sum)
+	for _, s := range r.Pending {
+		if s.Open != nil {
+			addUp(&total, &s.Open.Sum)
+		}
+	}
+	return &total
+}
+
+// addUp adds tests to a sum, which keeps only its first failures.
+func addUp(sum, more *runner.Tally) {
+	sum.Add(more)
+	sum.Findings = sum.Findings[:min(len(sum.Findings), maxFailures)]
+}
+
+func (r *Run) allCounts() *tally.Counts {
+	var counts tally.Counts
+	counts.Add(r.Counts.Models()...)
+	for _, s := range r.Pending {
+		if s.Open != nil {
+			counts.Add(s.Open.Counts.Models()...)
+		}
+	}
+	return &counts
+}
+
+// Coverage returns that of all tests so far.
+func (r *Run) Coverage() *coverage.Report { return (*coverage.Report)(r.allCounts()) }
+
+// loneShard reports whether the state is one of several shards.
+func (s *State) loneShard() bool { return s.Shard.Count > 1 && !s.Merged }

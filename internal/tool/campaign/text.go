@@ -1,0 +1,123 @@
+package campaign
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/host/console"
+)
+
+// Text writes a campaign, kept in dir, for a terminal: each run's coverage, then the
+// failures, and last the verdict. built is the build folder that it ran from, if any.
+func (s *State) Text(dir, built string) string {
+	var out, failures strings.Builder
+	var tests, steps int64
+	var failed, warned, unmet int
+	for _, r := range s.Runs {
+		total, gates, found := r.Total(), s.Unmet(r), r.Failures()
+		tests, steps = tests+total.Tests, steps+total.Steps
+		failed, warned, unmet = failed+len(found), warned+len(r.Warnings()), unmet+len(gates)
+		verdict := "ok"
+		if len(found)+len(gates) > 0 {
+			verdict = "FAIL"
+		} else if total.Skip != nil {
+			verdict = "skip"
+		} else if !s.Complete {
+			verdict = "part"
+		}
+		details := strings.Join(append([]string{s.remarks(r)}, gates...), "\n")
+		fmt.Fprintf(&out, "%-4s  %s: %s\n      %s\n", verdict, text.Line(r.Name()), r.extent(), text.Hang(details, "      "))
+		for _, f := range found {
+			failures.WriteString("\n" + r.failureText(f, dir, built))
+		}
+	}
+	verdict := "PASS"
+	switch {
+	case failed+unmet > 0 && s.Complete:
+		verdict = "FAIL"
+	case failed+unmet > 0:
+		verdict = "FAIL, INCOMPLETE"
+	case !s.Complete:
+		verdict = "INCOMPLETE"
+	}
+	if s.loneShard() {
+		verdict += " (shard " + s.Shard.String() + "; gates are checked by merge)"
+	}
+	fmt.Fprintf(&out, "%s\n%s: %s, %s, %s, %s, %s", failures.String(), verdict, text.Count(len(s.Runs), "run"),
+		text.Count(tests, "test"), text.Count(steps, "step"), text.Count(failed, "failure"), text.Count(warned, "warning"))
+	if unmet > 0 {
+		out.WriteString(", " + text.Count(unmet, "unmet gate"))
+	}
+	return text.Printable(out.String()) + "\n"
+}
+
+// extent says how much a run has done.
+func (r *Run) extent() string {
+	total := r.Total()
+	return fmt.Sprintf("%s, %s, seed %d", text.Count(total.Tests, "test"), text.Count(total.Steps, "step"), r.Settings.Seed)
+}
+
+// remarks returns a run's coverage and warnings, or why it has none.
+func (s *State) remarks(r *Run) string {
+	if excuse := s.excuse(r); excuse != "" {
+		return excuse
+	}
+	return r.Coverage().String()
+}
+
+// excuse says why a run has no coverage to speak of, or is "".
+func (s *State) excuse(r *Run) string {
+	switch total := r.Total(); {
+	case r.GaveUp != "":
+		return "ended early: " + r.GaveUp
+	case !s.Merged && r.batches(s.Shard) == 0:
+		return fmt.Sprintf("nothing falls to this shard: tests are shared out in batches of %d", search.BatchSize)
+	case total.Skip != nil && len(total.Findings) == 0:
+		return cmp.Or(total.Skip.Message, "skipped")
+	}
+	return ""
+}
+
+// failureText writes one of a run's failures, with the command that replays it.
+func (r *Run) failureText(f *Failure, dir, built string) string {
+	message := fmt.Sprintf("--- %s in %s\n%s", f.Kind, text.Line(r.Name()), f.Text())
+	if f.File == "" {
+		return message
+	}
+	return fmt.Sprintf("%s\nreplay: %s\n", message, f.replayCommand(dir, built))
+}
+
+// replayCommand returns "" for a failure that has no trace file.
+func (f *Failure) replayCommand(dir, built string) string {
+	if f.File == "" {
+		return ""
+	}
+	replay := "mbtrun replay"
+	if built != "" {
+		replay += " --built " + text.ShellWord(built)
+	}
+	return replay + " " + text.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short())
+}
+
+// shownLines is how many of the last lines of a SUT's output a terminal gets.
+const shownLines = 20
+
+// Text writes a failure for a terminal.
+func (f *Failure) Text() string {
+	message := console.Failure(&f.Finding)
+	if f.Trace.Len() == 0 && f.Flaky != "" {
+		message = fmt.Sprintf("%s: %s\n\n  %s\n\nflaky: %s\n", f.Pos, f.Message, text.Hang(f.Stack, "  "), f.Flaky)
+	}
+	if lines := strings.Split(f.Output, "\n"); f.Output != "" {
+		if len(lines) > shownLines {
+			lines = append([]string{"…"}, lines[len(lines)-shownLines:]...)
+		}
+		message += "\noutput:\n  " + strings.Join(lines, "\n  ") + "\n"
+	}
+	return text.Printable(message)
+}

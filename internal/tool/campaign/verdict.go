@@ -1,0 +1,69 @@
+package campaign
+
+import (
+	"slices"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/runner"
+)
+
+// whole reports whether the state has every test of the campaign, and so can be judged.
+func (s *State) whole() bool { return s.Complete && !s.loneShard() }
+
+// Unmet describes the gates that a run has not passed.
+func (s *State) Unmet(r *Run) []string {
+	total := r.Total()
+	if !s.whole() || total.Skip != nil || len(total.Findings) > 0 {
+		return nil
+	}
+	gates := runner.Settings{Minimum: r.Settings.MinCoverage, NoWarnings: r.Settings.NoWarnings}
+	unmet := gates.Gates(r.Coverage())
+	if total.Steps == 0 {
+		unmet = append(unmet, runner.NoStep)
+	}
+	// Only now is it known that a name is not that of an undeclared child.
+	for _, name := range r.Settings.Disable {
+		gates.Disable = append(gates.Disable, runner.Name{Text: name, Pos: "the campaign file"})
+	}
+	if err := gates.CheckDisable(r.allCounts()); err != nil {
+		unmet = append(unmet, err.Error())
+	}
+	return unmet
+}
+
+// Passed reports whether no run has a failure or an unmet gate.
+func (s *State) Passed() bool {
+	return !slices.ContainsFunc(s.Runs, func(r *Run) bool { return len(r.Total().Findings)+len(s.Unmet(r)) > 0 })
+}
+
+func (r *Run) cutShort() bool { return r.GaveUp != "" || r.Total().Skip != nil }
+
+// Warnings returns those about the model. A run that was cut short has none, since they
+// would be about the cut.
+func (r *Run) Warnings() []coverage.Warning {
+	if r.cutShort() {
+		return nil
+	}
+	warnings := r.Coverage().Warnings()
+	for i, w := range warnings {
+		warnings[i].Pos = string(r.Roots.Pos(source.Pos(w.Pos)))
+	}
+	return warnings
+}
+
+// maxMissingNamed is how many missing shards a message names; summary.json has all.
+const maxMissingNamed = 50
+
+// Lack says why a state is not complete.
+func (s *State) Lack() string {
+	if !s.Merged {
+		return "the campaign was interrupted; --resume goes on from here"
+	}
+	missing := make([]Shard, len(s.Missing))
+	for i, index := range s.Missing {
+		missing[i] = Shard{Index: index, Count: s.Shard.Count}
+	}
+	return "the merge is incomplete; missing or unfinished shards: " + text.List(missing, maxMissingNamed)
+}

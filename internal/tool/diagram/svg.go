@@ -1,0 +1,78 @@
+package diagram
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"html"
+	"regexp"
+	"sync"
+
+	"github.com/goccy/go-graphviz"
+
+	"github.com/gombat/gombat/internal/tool/diagram/machinecode"
+)
+
+func init() { machinecode.Restore() }
+
+// ErrTooLarge is SVG's answer to a graph that is TooLarge.
+var ErrTooLarge = errors.New("too large to lay out in seconds")
+
+// SVG lays the graph out. The result is one svg element without ids, which serves
+// as a file and, any number of times, inside a page. A node's loops are listed
+// inside it, and parallel edges that look alike are drawn as one.
+//
+// It may be called from several goroutines, which take turns. A layout cannot be
+// cancelled: a caller that draws many graphs checks its context between them.
+func (g *Graph) SVG() ([]byte, error) {
+	if g.TooLarge() {
+		return nil, ErrTooLarge
+	}
+	svg, err := render(g.picture(), graphviz.SVG)
+	if err != nil {
+		return nil, fmt.Errorf("drawing with Graphviz: %w", err)
+	}
+	_, svg, ok := bytes.Cut(svg, []byte("<svg "))
+	if !ok {
+		return nil, errors.New("drawing with Graphviz: no picture came out")
+	}
+	head := `<svg class="diagram" role="img" aria-label="` + html.EscapeString(fitted(g.Name)) + `" `
+	svg = bytes.ReplaceAll(svg, []byte(`font-family="Helvetica,sans-Serif"`), []byte(`font-family="Helvetica,Arial,sans-serif"`))
+	return append([]byte(head), clutter.ReplaceAll(svg, nil)...), nil
+}
+
+// clutter matches ids, which would clash in a page, and the comments and titles
+// that give our names for nodes. No label matches: its quotes and brackets are escaped.
+var clutter = regexp.MustCompile(` id="[^"]*"|(?s:<!--.*?-->\n)|<title>[^<]*</title>\n`)
+
+// turn guards go-graphviz, all of whose instances share one WebAssembly machine.
+var turn sync.Mutex
+
+func render(dot []byte, format graphviz.Format) (_ []byte, err error) {
+	turn.Lock()
+	defer turn.Unlock()
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%v", p)
+		}
+	}()
+	// A context that ends would leave the machine broken for later calls.
+	ctx := context.Background()
+	engine, err := sharedEngine()
+	if err != nil {
+		return nil, err
+	}
+	graph, err := graphviz.ParseBytes(dot)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = errors.Join(engine.Render(ctx, graph, format, &out), graph.Close())
+	return out.Bytes(), err
+}
+
+// sharedEngine has none of the plug-ins for bitmaps, which look for fonts.
+var sharedEngine = sync.OnceValues(func() (*graphviz.Graphviz, error) {
+	return graphviz.NewWithPlugins(context.Background())
+})

@@ -1,0 +1,214 @@
+// Package remote is mbtrun's side of a worker: it lists a test binary's runs, starts a
+// process for one, talks to it, and makes a failure of its death.
+package remote
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/child"
+	"github.com/gombat/gombat/internal/tool/suite"
+)
+
+const (
+	// frozenBeats is how many heartbeats a worker may miss before it is taken for frozen;
+	// hastyBeats is that for a hasty replay.
+	frozenBeats, hastyBeats = 60, 6
+	// hurryTime is how long a worker gets to answer once the campaign is interrupted.
+	hurryTime = time.Second
+	// exitTime is how long a worker gets for its test's cleanups and TestMain's.
+	exitTime, interruptedExitTime = 30 * time.Second, time.Second
+)
+
+// A Target is a run that workers can be started for.
+type Target struct {
+	Package *suite.Package
+	Orders  wire.Orders
+	// Flags are given to the test binary.
+	Flags []string
+	// Log hears of a process that is slow to start, or is ended from outside.
+	Log zerolog.Logger
+}
+
+// WarnTerminated logs that a process was ended from outside, and that this is not taken for a crash.
+func (t *Target) WarnTerminated() {
+	t.Log.Warn().Str("test", t.Orders.Call.Test).Msg("a worker was ended from outside; its work is done again")
+}
+
+// A Worker serves a target. It starts a process when it needs one, and so goes on after
+// one has died. It is for one goroutine.
+type Worker struct {
+	Target *Target
+	// Journal is a file of the worker's own.
+	Journal string
+	// StartTime is how long its last process took to get ready.
+	StartTime time.Duration
+
+	p       *process
+	printed *tail         // by the last process
+	beat    time.Duration // if not 0, it replaces wire.Heartbeat, for tests
+}
+
+type process struct {
+	cmd      *exec.Cmd
+	requests *json.Encoder
+	replies  chan wire.Reply // closed once the process has ended and its output is in
+	output   *tail
+	hello    wire.Hello
+	tidy     func()
+}
+
+// Models returns the target's model and the children that it declares, and runs no test.
+func (w *Worker) Models(ctx context.Context) (*tally.Counts, error) {
+	if err := w.start(ctx); err != nil {
+		return nil, err
+	}
+	defer w.Close(ctx)
+	return w.p.hello.NoCounts, nil
+}
+
+func garbled(err error) error {
+	return fmt.Errorf("a worker's reply makes no sense: %w; does the code under test write to a file descriptor that it did not open?", err)
+}
+
+// attend passes replies on until the process ends.
+func (p *process) attend(in, out *os.File) {
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		for decoder := json.NewDecoder(in); ; {
+			var r wire.Reply
+			if err := decoder.Decode(&r); err != nil {
+				// A reply that is cut short is one of the ways to die, which shows elsewhere.
+				if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, os.ErrClosed) {
+					p.replies <- wire.Reply{Err: garbled(err).Error()}
+				}
+				return
+			}
+			p.replies <- r
+		}
+	})
+	_ = p.cmd.Wait() // ProcessState has the outcome
+	_ = child.Kill(p.cmd)
+	// What it said last is still in the pipe, whose other end its children may hold.
+	closing := time.AfterFunc(time.Second, func() { _ = in.Close() })
+	reading.Wait()
+	closing.Stop()
+	_, _ = in.Close(), out.Close()
+	p.tidy()
+	close(p.replies)
+}
+
+// Call sends a request. If the process dies of it, it returns a death in place of the
+// reply. When ctx ends, it asks the worker to hurry, and soon gives up.
+func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death, error) {
+	if w.p == nil {
+		if err := w.start(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	p := w.p
+	_ = p.requests.Encode(r) // if this fails, the process has died, which shows below
+	beat, mayMiss := cmp.Or(w.beat, wire.Heartbeat), frozenBeats
+	if r.Replay != nil && r.Replay.Hasty {
+		mayMiss = hastyBeats
+	}
+	beats := time.NewTicker(beat)
+	defer beats.Stop()
+	var patience <-chan time.Time
+	for interrupted, missed := ctx.Done(), 0; ; {
+		select {
+		case reply, alive := <-p.replies:
+			switch missed = 0; {
+			case !alive:
+				w.p = nil
+				return w.mourn(ctx, p, r.Careful, 0)
+			case reply.Err != "":
+				return nil, nil, errors.New(reply.Err)
+			case reply != wire.Reply{}:
+				if err := reply.Check(&r); err != nil {
+					return nil, nil, garbled(err)
+				}
+				if w.relocate(&reply); reply.Spoilt {
+					w.Kill()
+				}
+				return &reply, nil, nil
+			}
+		case <-beats.C:
+			if missed++; missed == mayMiss {
+				w.Kill()
+				return w.mourn(ctx, p, r.Careful, time.Duration(missed)*beat)
+			}
+		case <-interrupted:
+			_ = p.requests.Encode(wire.Request{Hurry: true})
+			interrupted, patience = nil, time.After(hurryTime)
+		case <-patience:
+			w.Kill()
+			return nil, nil, ctx.Err()
+		}
+	}
+}
+
+// Investigate is Call for a caller that needs the steps of a death. Care is slow, so a
+// request without it is repeated with it only once the process has died. If the second
+// process survives, its reply is returned beside the first one's death.
+func (w *Worker) Investigate(ctx context.Context, r wire.Request) (*wire.Reply, *Death, error) {
+	reply, first, err := w.Call(ctx, r)
+	if first == nil || r.Careful {
+		return reply, first, err
+	}
+	r.Careful = true
+	reply, second, err := w.Call(ctx, r)
+	return reply, cmp.Or(second, first), err
+}
+
+// Kill ends the process, if there is one, at once.
+func (w *Worker) Kill() {
+	if w.p != nil {
+		_ = child.Kill(w.p.cmd) // it may have ended already
+		for range w.p.replies {
+		}
+		w.p = nil
+	}
+}
+
+// Close lets the process, if there is one, finish its test and end.
+func (w *Worker) Close(ctx context.Context) {
+	p := w.p
+	if p == nil {
+		return
+	}
+	defer w.Kill()
+	_ = p.requests.Encode(wire.Request{})
+	for interrupted, patience := ctx.Done(), time.After(exitTime); ; {
+		select {
+		case _, alive := <-p.replies:
+			if !alive {
+				w.p = nil
+				return
+			}
+		case <-interrupted:
+			interrupted, patience = nil, time.After(interruptedExitTime)
+		case <-patience:
+			return
+		}
+	}
+}
+
+// Output ends the process, and returns the end of what it printed during its last
+// replay that recorded all.
+func (w *Worker) Output(ctx context.Context) string {
+	w.Close(ctx)
+	return w.printed.ofReplay()
+}

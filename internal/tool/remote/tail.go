@@ -1,0 +1,58 @@
+package remote
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/gombat/gombat/internal/host/wire"
+)
+
+const (
+	// maxTail is how much of a process's output is kept while it runs. It must hold the
+	// stacks that a crash prints after its cause.
+	maxTail = 1 << 20
+	// maxOutput is how much is kept with a failure.
+	maxOutput = 16 << 10
+)
+
+// A tail is a writer that keeps the end of what it is given.
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.data = append(t.data, p...); len(t.data) > 2*maxTail {
+		t.data = append(t.data[:0], t.data[len(t.data)-maxTail:]...)
+	}
+	return len(p), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return string(t.data)
+}
+
+func (t *tail) last(n int) string { return end(t.String(), n) }
+
+func (t *tail) ofReplay() string { return replayOutput(t.String()) }
+
+// replayOutput returns the end of what was printed in the last marked replay or, if
+// nothing is marked, of all.
+func replayOutput(text string) string {
+	if i := strings.LastIndex(text, wire.OutputBegins); i >= 0 {
+		text = text[i+len(wire.OutputBegins):]
+	}
+	text, _, _ = strings.Cut(text, wire.OutputEnds)
+	return end(text, maxOutput)
+}
+
+func end(text string, n int) string {
+	if text = strings.TrimSpace(text); len(text) > n {
+		text = "…" + strings.ToValidUTF8(text[len(text)-n:], "")
+	}
+	return text
+}

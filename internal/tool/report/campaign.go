@@ -1,0 +1,59 @@
+package report
+
+import (
+	"time"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/tool/suite"
+)
+
+// A Campaign is what report.html shows.
+type Campaign struct {
+	Complete bool
+	// Interrupted asks for few pictures, since somebody is waiting for mbtrun to end.
+	Interrupted bool
+	// Shard is "I/N" for one of several shards.
+	Shard string
+	// Caveats say, in a sentence each, why the verdict is not the last word.
+	Caveats []string
+	Elapsed time.Duration
+	Runs    []*Run
+}
+
+// A Run is the tests of one call of mbt.Run.
+type Run struct {
+	Package string
+	// Name is that of the test and the model.
+	Name         string
+	Seed         uint64
+	Tests, Steps int64
+	Skipped      bool
+	// Remark says why the run ended early or has no tests, if so.
+	Remark   string
+	Failures []*Failure
+	Unmet    []string
+	Warnings []coverage.Warning
+	Counts   *tally.Counts
+	Curve    []Point
+	Roots    suite.Roots
+}
+
+// counted reports whether the run has coverage to speak of.
+func (r *Run) counted() bool { return r.Tests > 0 && !r.Skipped && r.Remark == "" }
+
+// A Failure is one of a run's distinct failures.
+type Failure struct {
+	*runner.Finding
+	Output string
+	// Replay is a command, if the failure has a trace file.
+	Replay string
+}
+
+// A Point is what a run would have reported, had it ended after some of its tests.
+type Point struct {
+	Tests    int64
+	Percent  map[coverage.Metric]float64
+	Warnings int
+}

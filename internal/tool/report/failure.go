@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/host/console"
+)
+
+const (
+	// A longer test is shown without its middle; its trace file is whole.
+	headSteps, tailSteps = 50, 150
+	// The most bytes of a message, stack or output, and of one step's text.
+	maxText, maxStepText = 16 << 10, 2 << 10
+)
+
+// A failureSection is the part of the page about one failure.
+type failureSection struct {
+	*Failure
+	Run     *runSection
+	ID      string
+	Caption string
+	// Detail is the message after its first line.
+	Detail []textLine
+	Steps  []stepRow
+	// These say which columns of Steps tell anything.
+	Instances, States, Notes bool
+	Path                     picture
+}
+
+// A textLine is a line of a message, which may be part of a diff.
+type textLine struct{ Text, Class string }
+
+type stepRow struct {
+	Number, By, Move, Call, Ending string
+	Notes                          string
+	Last                           bool
+	// Gap, if not 0, is the number of steps that the row stands for.
+	Gap int
+}
+
+func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
+	s := &failureSection{Failure: f, Run: r, ID: fmt.Sprint("failure-", number)}
+	if _, detail, found := strings.Cut(clip(f.Message, maxText), "\n"); found {
+		s.Detail = diffLines(detail)
+	}
+	t := f.Trace
+	// A process that died unwatched has left no steps.
+	if t.Len() == 0 && f.Flaky != "" && f.Test < 0 {
+		return s
+	}
+	s.Caption = console.Caption(f.Finding)
+	for i, step := range t.Steps {
+		if i > headSteps && i <= t.Len()-tailSteps {
+			if i == headSteps+1 {
+				s.Steps = append(s.Steps, stepRow{Gap: t.Len() - headSteps - tailSteps})
+			}
+			continue
+		}
+		row := stepRow{
+			Call: clip(step.Call(), maxStepText), Ending: clip(console.Ending(step), maxStepText),
+			Notes: clip(strings.Join(step.Notes, "\n"), maxStepText), Last: i == t.Len() && f.Kind != tb.Misfit,
+		}
+		if i > 0 {
+			row.Number, row.By, row.Move = fmt.Sprint(i), step.By.String(), console.Move(step)
+			s.Instances = s.Instances || step.By.Number > 0
+			s.States = s.States || step.From != graph.SoleState || step.To != graph.SoleState
+		}
+		s.Notes = s.Notes || row.Notes != ""
+		s.Steps = append(s.Steps, row)
+	}
+	return s
+}
+
+// diffLines marks the lines of any unified diff in a text.
+func diffLines(text string) []textLine {
+	var lines []textLine
+	inDiff := false
+	for line := range strings.Lines(text) {
+		l := textLine{Text: line}
+		inDiff = inDiff || strings.HasPrefix(line, "--- ")
+		if inDiff {
+			l.Class = map[byte]string{'-': "removed", '+': "added", '@': "soft"}[line[0]]
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// clip cuts the middle out of a text of more than most bytes.
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most/2], "") + " … " + strings.ToValidUTF8(text[len(text)-most/2:], "")
+}

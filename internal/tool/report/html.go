@@ -1,0 +1,160 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"html/template"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/runner"
+)
+
+// The most failures of a page, and warnings of a run, that are shown. summary.json has all.
+const maxFailures, maxWarnings = 200, 200
+
+// maxName is the most bytes of a name or a headline.
+const maxName = 600
+
+// A page is a campaign, arranged for report.html.
+type page struct {
+	*Campaign
+	Runs     []*runSection
+	Failures []*failureSection
+	// The totals.
+	Tests, Steps, Failed, Unmet, Warned int64
+}
+
+// A runSection is the part of the page about one run.
+type runSection struct {
+	*Run
+	ID       string
+	Shares   []share // by metric, over all its models
+	Warnings table[coverage.Warning]
+	Notes    table[string]
+	Plots    []plot
+	Trend    string
+	Models   []*modelSection
+	models   []*model
+}
+
+// HTML returns report.html. A graph that cannot be drawn is no error: the page says so in
+// its place, as it does for those that are left when ctx ends.
+func HTML(ctx context.Context, c *Campaign) ([]byte, error) {
+	p := &page{Campaign: c}
+	for i, r := range c.Runs {
+		s := newRunSection(r, i+1)
+		p.Runs = append(p.Runs, s)
+		p.Tests, p.Steps = p.Tests+r.Tests, p.Steps+r.Steps
+		p.Failed, p.Unmet, p.Warned = p.Failed+int64(len(r.Failures)), p.Unmet+int64(len(r.Unmet)), p.Warned+int64(len(r.Warnings))
+		for _, f := range r.Failures[:min(len(r.Failures), maxFailures-len(p.Failures))] {
+			p.Failures = append(p.Failures, newFailureSection(f, s, len(p.Failures)+1))
+		}
+	}
+	p.drawAll(ctx)
+	t, err := newPage().Funcs(template.FuncMap{
+		"count":    count,
+		"name":     func(message any) string { return text.Line(clip(fmt.Sprint(message), maxName)) },
+		"passage":  func(message string) string { return text.Printable(clip(message, maxText)) },
+		"headline": func(message string) string { line, _, _ := strings.Cut(message, "\n"); return line },
+		"rest":     func(message string) string { _, rest, _ := strings.Cut(message, "\n"); return rest },
+	}).ParseFS(templates, "templates/report/*.html")
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = writePage(&out, t, p)
+	return out.Bytes(), err
+}
+
+func count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(n) + " " + noun
+}
+
+func newRunSection(r *Run, number int) *runSection {
+	s := &runSection{Run: r, ID: fmt.Sprint("run-", number), models: modelsOf(r), Warnings: firstOf(r.Warnings, maxWarnings)}
+	if !r.counted() {
+		return s
+	}
+	for _, metric := range runner.Metrics() {
+		s.Shares = append(s.Shares, share{Name: metricName(metric)})
+	}
+	for _, m := range s.models {
+		section := newModelSection(m)
+		for i, sh := range section.Shares {
+			s.Shares[i].Covered += sh.Covered
+			s.Shares[i].All += sh.All
+		}
+		s.Models = append(s.Models, section)
+	}
+	s.Plots, s.Trend = plotsOf(r.Curve, s.Shares), trend(r.Curve)
+	s.Notes = firstOf((*coverage.Report)(r.Counts).Notes(), maxWarnings)
+	return s
+}
+
+func firstOf[R any](rows []R, most int) table[R] {
+	return table[R]{rows[:min(len(rows), most)], max(len(rows)-most, 0)}
+}
+
+// Percent rounds down, so that 100 means all.
+func (s share) Percent() float64 { return math.Floor(1000*float64(s.Covered)/float64(s.All)) / 10 }
+
+// A verdict is a word, and the class that colours it.
+type verdict struct{ Word, Class string }
+
+// Took returns how long the search went on, rounded.
+func (p *page) Took() time.Duration {
+	if p.Elapsed < 10*time.Second {
+		return p.Elapsed.Round(time.Millisecond)
+	}
+	return p.Elapsed.Round(time.Second)
+}
+
+// HasGraphs reports whether the page needs its legend.
+func (p *page) HasGraphs() bool {
+	return slices.ContainsFunc(p.Runs, func(r *runSection) bool { return r.Models != nil })
+}
+
+// Verdict is that of the whole campaign.
+func (p *page) Verdict() verdict {
+	switch failed := p.Failed+p.Unmet > 0; {
+	case failed && !p.Complete:
+		return verdict{"Failed, and incomplete", "bad"}
+	case failed:
+		return verdict{"Failed", "bad"}
+	case !p.Complete:
+		return verdict{"Incomplete", "warn"}
+	case !slices.ContainsFunc(p.Runs, func(r *runSection) bool { return !r.Skipped }):
+		return verdict{"Skipped", "warn"}
+	case p.Warned > 0:
+		return verdict{"Passed, with warnings", "warn"}
+	}
+	return verdict{"Passed", "good"}
+}
+
+// Verdict is that of one run.
+func (r *runSection) Verdict() verdict {
+	switch {
+	case len(r.Failures)+len(r.Unmet) > 0:
+		return verdict{"failed", "bad"}
+	case r.Skipped:
+		return verdict{"skipped", "soft"}
+	case r.Tests == 0:
+		return verdict{"no tests", "soft"}
+	case r.Remark != "":
+		return verdict{"ended early", "warn"}
+	case r.Warnings.Len() > 0:
+		return verdict{text.Count(r.Warnings.Len(), "warning"), "warn"}
+	}
+	return verdict{"ok", "good"}
+}

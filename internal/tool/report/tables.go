@@ -1,0 +1,121 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/runner"
+)
+
+// maxRows is the most rows of a table about a model.
+const maxRows = 500
+
+// A table is the rows that are shown, and the number of those that are not.
+type table[R any] struct {
+	Rows []R
+	More int
+}
+
+// Len returns the number of all rows.
+func (t table[R]) Len() int { return len(t.Rows) + t.More }
+
+// tableOf keeps the order of the rows if all fit. Otherwise it keeps the most notable.
+func tableOf[R any](rows []R, notable func(R) int) table[R] {
+	if len(rows) <= maxRows {
+		return table[R]{Rows: rows}
+	}
+	rows = slices.SortedStableFunc(slices.Values(rows), func(a, b R) int { return notable(b) - notable(a) })
+	return table[R]{rows[:maxRows], len(rows) - maxRows}
+}
+
+// notability ranks the classes of rows. What was missed may be most of a large model.
+var notability = map[string]int{"warn": 2, "bad": 1}
+
+// A modelSection is the part of the page about one model of a run.
+type modelSection struct {
+	*model
+	Shares []share
+	Whole  picture
+	// Parts show the first findings of a large model.
+	Parts  []picture
+	places []*graph.State
+
+	Guards      table[*guard]
+	States      table[row]
+	Transitions table[row]
+}
+
+// A share is how much of a metric is covered.
+type share struct {
+	Name         string
+	Covered, All int64
+}
+
+// A row is a state, or a way out of it.
+type row struct {
+	State, Transition, Ending, To string
+	Count                         int64
+	Finding                       string
+	Class                         string
+}
+
+// Findings returns the number of places that Parts could show.
+func (m *modelSection) Findings() int { return len(m.places) }
+
+func newModelSection(m *model) *modelSection {
+	s := &modelSection{model: m}
+	for _, metric := range runner.Metrics() {
+		sh := share{Name: metricName(metric)}
+		for _, item := range m.alone.Items(metric) {
+			sh.Covered, sh.All = sh.Covered+min(item.Count, 1), sh.All+1
+		}
+		s.Shares = append(s.Shares, sh)
+	}
+	var states, transitions []row
+	for _, state := range m.Graph.States {
+		states = append(states, m.stateRow(state))
+		for _, w := range ways(state) {
+			transitions = append(transitions, m.wayRow(w))
+		}
+	}
+	notable := func(r row) int { return notability[r.Class] }
+	s.Guards = tableOf(m.guards, func(g *guard) int { return notability[g.Class()] })
+	s.States, s.Transitions = tableOf(states, notable), tableOf(transitions, notable)
+	return s
+}
+
+func metricName(metric coverage.Metric) string {
+	if metric == coverage.Guards {
+		return "guard results"
+	}
+	return string(metric)
+}
+
+func (m *model) stateRow(s *graph.State) row {
+	r := row{State: s.Name, Count: m.Visits[s.ID]}
+	switch {
+	case m.Excluded[s.ID]:
+		r.Finding = "left out"
+	case m.stuck[s.ID] > 0:
+		r.Finding, r.Class = fmt.Sprintf("dead end (%d)", m.stuck[s.ID]), "warn"
+	case r.Count == 0:
+		r.Finding, r.Class = "never reached", "bad"
+	}
+	return r
+}
+
+func (m *model) wayRow(w way) row {
+	arrived, failed := m.steps(w)
+	r := row{State: w.From.Name, Transition: w.Transition.Name, Ending: w.ending(), To: w.to().Name, Count: arrived + failed}
+	switch {
+	case !m.Includes(w.Edge):
+		r.Finding = "disabled"
+	case failed > 0:
+		r.Finding, r.Class = fmt.Sprintf("failed (%d)", failed), "warn"
+	case r.Count == 0:
+		r.Finding, r.Class = "never taken", "bad"
+	}
+	return r
+}

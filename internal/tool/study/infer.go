@@ -1,0 +1,93 @@
+// Package study is mbtrun's side of the commands that study one model without an oracle:
+// infer and observe. It has a worker run the tests, and writes the folder of results.
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/analysis/infer"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/campaign"
+)
+
+// maxHazards is how many tests may hang or kill a worker before inference gives up.
+const maxHazards = 8
+
+// An inference is the result of mbtrun infer.
+type inference struct {
+	*infer.Report
+	lone  *campaign.Lone
+	order infer.Order
+}
+
+// Infer infers properties, selects tests, and writes both into a folder. It returns a summary.
+func Infer(ctx context.Context, lone *campaign.Lone, order infer.Order, dir string, log zerolog.Logger) (string, error) {
+	order.Suite = lone.Files
+	in := &inference{lone: lone, order: order}
+	if err := in.run(ctx, log); err != nil {
+		return "", err
+	}
+	if err := in.write(dir); err != nil {
+		return "", err
+	}
+	return in.summary(dir), nil
+}
+
+// run asks a worker for the report. A test that hangs or kills the worker is selected, and
+// the next worker keeps away from it.
+func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
+	var fatal []infer.Selected
+	for {
+		f, err := in.attempt(ctx)
+		if err != nil {
+			return err
+		} else if f == nil {
+			break
+		}
+		last := f.Trace.Steps[f.Trace.Len()]
+		hazard := infer.Hazard{Model: last.By.Model, Transition: last.Transition, From: f.Trace.Completed().Len()}
+		if f.Trace.Len() == 0 || len(in.order.Avoid) == maxHazards || slices.Contains(in.order.Avoid, hazard) {
+			return fmt.Errorf("nothing can be inferred, since the tests keep ending their process; mend this failure, or Disable its transition:\n\n%s", f.Text())
+		}
+		log.Warn().Str("kind", string(f.Kind)).Str("transition", last.Transition).Msg(text.Line(f.Headline()) + "; starting again, and keeping away from that")
+		if in.order.Avoid = append(in.order.Avoid, hazard); !slices.ContainsFunc(fatal, func(s infer.Selected) bool { return s.Failure.Identity == f.Identity }) {
+			fatal = append(fatal, infer.Selected{Trace: f.Trace, Round: 1, Failure: &f.Failure})
+		}
+	}
+	if in.order.Technique == infer.Structural {
+		if err := in.attribute(ctx); err != nil {
+			return err
+		}
+	}
+	for _, section := range in.Sections {
+		for _, p := range section.Properties {
+			for i := range p.ViolatedBy {
+				p.ViolatedBy[i] += len(fatal)
+			}
+		}
+	}
+	in.Selected = append(fatal, in.Selected...)
+	return nil
+}
+
+// attempt gets the report, or returns the shrunk test that kept the worker from making it.
+func (in *inference) attempt(ctx context.Context) (*campaign.Failure, error) {
+	reply, death, err := in.lone.Worker.Investigate(ctx, wire.Request{Infer: &in.order})
+	switch {
+	case err != nil:
+		return nil, err
+	case reply == nil:
+		return in.lone.Minimize(ctx, death.Finding())
+	case reply.Inferred.Hung != nil:
+		hung := reply.Inferred.Hung
+		hung.Pos = in.lone.Roots.Pos(hung.Pos)
+		return in.lone.Minimize(ctx, hung)
+	}
+	in.Report = reply.Inferred
+	return nil, nil
+}

@@ -1,0 +1,225 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/gombat/gombat/internal/analysis/observe"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/gotest"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/report"
+)
+
+// ObserveOptions are the flags of mbtrun observe. Out, Seed and Flags.Steps count
+// among those of a campaign.
+type ObserveOptions struct {
+	*campaign.Options
+	MaxStates, MaxArgs int
+	// Generated is how many generated tests to add to the suite, or 0 for the default.
+	Generated int
+	// Combine names the variables of one more machine.
+	Combine                             []string
+	OnlyState, OnlyTransition, OnlyTest *regexp.Regexp
+}
+
+// Observe extracts a model's observer abstractions, writes them into a folder, and returns
+// a summary for the terminal.
+func Observe(ctx context.Context, lone *campaign.Lone, o *ObserveOptions, log zerolog.Logger) (summary string, err error) {
+	s := &observer{ObserveOptions: o, lone: lone, log: log}
+	s.Explorer = observe.NewExplorer(s.limits(), s.probe)
+	observation, err := s.observe(ctx)
+	if err != nil {
+		return "", err
+	}
+	if err := writeObservation(ctx, o.Out, observation); err != nil {
+		return "", err
+	}
+	return summariseObservation(observation, o.Out), nil
+}
+
+// An observer is one call of Observe.
+type observer struct {
+	*ObserveOptions
+	*observe.Explorer
+	lone    *campaign.Lone
+	log     zerolog.Logger
+	shown   time.Time // when the log last showed progress
+	wary    int       // how many more requests are to be careful
+	caveats []string
+}
+
+func (s *observer) limits() observe.Limits {
+	steps := s.lone.Settings.Steps
+	if s.Flags.Steps == 0 {
+		enough := observe.DefaultSteps
+		for _, t := range s.lone.Files {
+			enough = max(enough, t.Len()+1)
+		}
+		steps = min(steps, enough)
+	}
+	return observe.Limits{Steps: steps, States: cmp.Or(s.MaxStates, observe.DefaultStates), Args: cmp.Or(s.MaxArgs, observe.DefaultArgs)}
+}
+
+func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
+	suite, machines, err := s.explore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	states, steps := s.Size()
+	o := &report.Observation{
+		Package: s.lone.Package, Test: s.lone.Test, Model: s.lone.Model, Caveats: append(s.Caveats(), s.caveats...), Replay: s.replayCommand(),
+		Extent: fmt.Sprintf("From %s: %s, of which %d explored, and %s.", suite, text.Count(states, "concrete state"), s.Finished(), text.Count(steps, "concrete step")),
+	}
+	for i, file := range machineFiles(machines) {
+		drawn, err := report.Draw(machines[i], machineTitle(machines[i]), file)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		o.Machines = append(o.Machines, drawn)
+	}
+	return o, nil
+}
+
+// explore has the worker run all tests. It says what the suite was, and returns the machines.
+func (s *observer) explore(ctx context.Context) (suite string, machines []*observe.Machine, err error) {
+	if suite, err = s.learn(ctx); err != nil {
+		return "", nil, err
+	}
+	// A child that Children does not declare, and no trace file launches, may yet have variables.
+	if len(s.Variables()) > 0 || len(s.lone.Files) > 0 {
+		if err := s.Augment(ctx); err != nil {
+			return "", nil, err
+		}
+	}
+	if machines, err = s.machines(); err != nil {
+		return "", nil, err
+	}
+	left, err := s.Shorten(ctx, machines)
+	if err != nil {
+		return "", nil, err
+	} else if left > 0 {
+		s.note(fmt.Sprintf("The witnesses of %s far from the start were not shrunk, and may not be the shortest; filters help.", text.Count(left, "edge")))
+	}
+	return suite, machines, nil
+}
+
+// learn runs the suite, and says what it was.
+func (s *observer) learn(ctx context.Context) (suite string, err error) {
+	files, generated := s.lone.Files, s.Generated
+	// A saved failure is not a suite.
+	if !slices.ContainsFunc(files, func(t *trace.Trace) bool { return t.Failure == "" }) {
+		generated = cmp.Or(generated, observe.DefaultTests)
+	}
+	var names []string
+	if s.OnlyTest != nil {
+		files = nil
+		for _, t := range s.lone.Files {
+			if names = append(names, filepath.Base(t.File)); s.OnlyTest.MatchString(filepath.Base(t.File)) {
+				files = append(files, t)
+			}
+		}
+	}
+	err = s.Learn(ctx, len(files), func(i int) observe.Case { return observe.Case{Test: files[i]} }, func(int) bool { return true })
+	if err == nil {
+		err = s.Learn(ctx, generated, func(i int) observe.Case { return observe.Case{Number: int64(i)} }, func(i int) bool {
+			return s.OnlyTest == nil || s.OnlyTest.MatchString(fmt.Sprint("test ", i+1))
+		})
+	}
+	if err == nil && s.Tests == 0 {
+		if generated > 0 {
+			names = slices.Insert(names, 0, fmt.Sprintf(`"test 1" to "test %d"`, generated))
+		}
+		err = fmt.Errorf("--only-test %q matches no test of the suite; it has: %s", s.OnlyTest, text.List(names, 8))
+	}
+	var parts []string
+	if len(files) > 0 {
+		parts = append(parts, text.Count(len(files), "trace file"))
+	}
+	if s.Tests > len(files) {
+		parts = append(parts, fmt.Sprintf("%s (seed %d)", text.Count(s.Tests-len(files), "generated test"), *s.Seed))
+	}
+	return strings.Join(parts, " and "), err
+}
+
+// machines returns the exception machine, that of each variable, and that of the chosen set.
+func (s *observer) machines() ([]*observe.Machine, error) {
+	if len(s.Variables()) == 0 {
+		return nil, fmt.Errorf("model %q has no variables, so there is nothing to observe; declare what can be seen of its state, as in\n\t"+
+			`mbt.Observe(m, "empty", func(s *state) bool { return s.sut.Len() == 0 })`, s.lone.Model)
+	}
+	machines := []*observe.Machine{s.Machine()}
+	for _, v := range s.Variables() {
+		machines = append(machines, s.Machine(v))
+	}
+	var set []observe.Variable
+	for _, name := range s.Combine {
+		if v, err := s.Find(name); err != nil {
+			return nil, fmt.Errorf("--combine: %w", err)
+		} else if !slices.Contains(set, v) {
+			set = append(set, v)
+		}
+	}
+	if len(set) > 1 {
+		if machines = append(machines, s.Machine(set...)); len(machines[len(machines)-1].States) == 0 {
+			return nil, errors.New("--combine: no instance has all of these variables; take those of one model, and of the models that launch it")
+		}
+	}
+	return machines, s.filter(machines)
+}
+
+func (s *observer) filter(machines []*observe.Machine) error {
+	var states, transitions []string
+	stateMatched, transitionMatched := s.OnlyState == nil, s.OnlyTransition == nil
+	for _, m := range machines {
+		for _, e := range m.Edges {
+			if e.From.Kind == observe.Start && m.Variables != nil {
+				states = append(states, fmt.Sprintf("%q", e.To))
+			} else if e.From.Kind != observe.Start && m.Variables == nil {
+				transitions = append(transitions, fmt.Sprintf("%q", e.Transition))
+			}
+		}
+		stateMatched = s.OnlyState != nil && m.KeepStates(s.OnlyState) || stateMatched
+		transitionMatched = s.OnlyTransition != nil && m.KeepTransitions(s.OnlyTransition) || transitionMatched
+	}
+	if !stateMatched {
+		return fmt.Errorf("--only-state %q matches no state; some are: %s", s.OnlyState, text.List(states, 8))
+	} else if slices.Sort(transitions); !transitionMatched {
+		return fmt.Errorf("--only-transition %q matches no edge; the transitions are: %s", s.OnlyTransition, text.List(slices.Compact(transitions), 20))
+	}
+	return nil
+}
+
+func (s *observer) note(caveat string) {
+	if !slices.Contains(s.caveats, caveat) {
+		s.caveats = append(s.caveats, caveat)
+	}
+}
+
+func (s *observer) replayCommand() string {
+	command := "mbtrun replay --run " + text.ShellWord(gotest.Pattern(s.lone.Test))
+	if s.Built != "" {
+		return command + " --built " + text.ShellWord(s.Built) + " FILE"
+	}
+	if s.Build.Race {
+		command += " --race"
+	}
+	if len(s.Build.Tags) > 0 {
+		command += " --tags " + text.ShellWord(strings.Join(s.Build.Tags, ","))
+	}
+	return command + " FILE " + text.ShellWord(s.lone.Package)
+}
+
+func machineTitle(m *observe.Machine) string {
+	return cmp.Or(strings.Join(m.Variables, "+"), "exceptions")
+}
