@@ -29,7 +29,7 @@ type observation struct {
 var ampleLimits = observe.Limits{Steps: 12, States: 200, Args: 12}
 
 // observeModel explores a model from some tests, or from generated ones.
-func observe[S any](t *testing.T, m *mbt.Model[S], limits observe.Limits, tests ...*trace.Trace) observation {
+func observeModel[S any](t *testing.T, m *mbt.Model[S], limits observe.Limits, tests ...*trace.Trace) observation {
 	t.Helper()
 	plan, err := runner.NewPlan((*graph.Builder)(m), runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}, runner.Host{Env: &tb.Env{}})
 	if err != nil {
