@@ -7,6 +7,8 @@
 package coverage
 
 import (
+	"slices"
+
 	"github.com/gombat/gombat/internal/engine/tally"
 )
 
@@ -39,7 +41,8 @@ const (
 	// Outcomes counts, for a transition with NextIf or Catch, each way it can end.
 	Outcomes Metric = "outcomes"
 	// Pairs counts each outcome of a transition followed, in the same instance, by
-	// each transition that can follow. A model with over a million has none counted.
+	// each transition that can follow. A model with over a million has none counted:
+	// it has no items, and makes [Report.Percent] 0.
 	Pairs Metric = "pairs"
 	// Guards counts the true and the false results of each guard and Require.
 	Guards Metric = "guards"
@@ -55,18 +58,31 @@ func (r *Report) Items(metric Metric) []Item {
 }
 
 // Missing returns the items of a metric that were not covered.
-func (r *Report) Missing(metric Metric) []Item { return missing(r.Items(metric)) }
-
-// Percent returns how much of a metric is covered, from 0 to 100. If there is
-// nothing to cover, it is 100.
-func (r *Report) Percent(metric Metric) float64 {
-	var covered, all int64
+func (r *Report) Missing(metric Metric) []Item {
+	var missing []Item
 	for _, m := range r.models() {
-		newSurvey(m).eachItem(metric, func(item Item) {
-			if all++; item.Count != 0 {
-				covered++
+		s := newSurvey(m)
+		covered, all := s.count(metric)
+		missing = slices.Grow(missing, int(all-covered))
+		s.eachItem(metric, func(item Item) {
+			if item.Count == 0 {
+				missing = append(missing, item)
 			}
 		})
+	}
+	return missing
+}
+
+// Percent returns how much of a metric is covered, from 0 to 100. If there is
+// nothing to cover, it is 100. If the metric was not counted, it is 0; see [Pairs].
+func (r *Report) Percent(metric Metric) float64 {
+	if metric == Pairs && !(*tally.Counts)(r).HasAllPairs() {
+		return 0
+	}
+	var covered, all int64
+	for _, m := range r.models() {
+		c, a := newSurvey(m).count(metric)
+		covered, all = covered+c, all+a
 	}
 	if all == 0 {
 		return 100
@@ -74,12 +90,11 @@ func (r *Report) Percent(metric Metric) float64 {
 	return float64(100*covered) / float64(all)
 }
 
-func missing(items []Item) []Item {
-	var uncovered []Item
-	for _, item := range items {
-		if item.Count == 0 {
-			uncovered = append(uncovered, item)
-		}
+// count returns how many of a metric's items are covered, and how many there are.
+func (s *survey) count(metric Metric) (covered, all int64) {
+	if metric == Pairs {
+		return s.CountPairs()
 	}
-	return uncovered
+	s.eachItem(metric, func(item Item) { covered, all = covered+min(item.Count, 1), all+1 })
+	return covered, all
 }

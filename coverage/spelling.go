@@ -8,40 +8,73 @@ import (
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
-// States are declared by being named, so a misspelt name makes a new one. What is here guesses
-// at that. It gives no warning of its own, since both names may be meant.
+// States are declared by being named, so a misspelt name makes a new one. This file looks for that.
 
 // maxSpelt is the number of states above which names are computed, and not typed.
 const maxSpelt = 200
 
-// spellingHint returns a line that names the state which another may be meant for, or "".
-func (s *survey) spellingHint(state *graph.State) string {
+// meantFor returns the state whose name another state's may be a misspelling of, or nil.
+func (s *survey) meantFor(state *graph.State) *graph.State {
 	if len(s.Graph.States) > maxSpelt {
-		return ""
+		return nil
 	}
 	var names []string
 	for _, other := range s.Graph.States {
 		names = append(names, other.Name)
 	}
-	if other := text.Misspelt(state.Name, names); other != "" {
-		return fmt.Sprintf("\nIs it meant to be the same state as %q?", other)
+	if i := slices.Index(names, text.Misspelt(state.Name, names)); i >= 0 {
+		return s.Graph.States[i]
+	}
+	return nil
+}
+
+// spellingHint returns a line that names the state which another may be meant for, or "".
+func (s *survey) spellingHint(state *graph.State) string {
+	if other := s.meantFor(state); other != nil {
+		return fmt.Sprintf("\nIs it meant to be the same state as %q?", other.Name)
 	}
 	return ""
 }
 
-// spellingNotes points out a misspelt To that no warning would: the transitions without a From
-// leave its state, so it is no dead end.
-func (s *survey) spellingNotes() []string {
-	open := len(slices.DeleteFunc(slices.Clone(s.Graph.States), func(state *graph.State) bool { return state.Final }))
-	var notes []string
-	for _, state := range s.Graph.States[1:] {
-		named := slices.ContainsFunc(state.Edges, func(e *graph.Edge) bool { return len(e.Transition.From) < open })
-		if state.Final || named || len(state.Edges) == 0 {
-			continue
+// spellingWarnings warns of a misspelt To that no other warning would show: the transitions
+// without a From leave its state, so it is no dead end. A state that is mentioned once is not
+// enough for a warning, since a sound model may have one. Its name must also be nearly another's.
+func (s *survey) spellingWarnings() []Warning {
+	if len(s.Graph.States) > maxSpelt {
+		return nil
+	}
+	notFinal := len(slices.DeleteFunc(slices.Clone(s.Graph.States), func(state *graph.State) bool { return state.Final }))
+	mentions := make([]int, len(s.Graph.States))
+	enteredBy := make([]*graph.Transition, len(s.Graph.States))
+	for _, t := range s.Graph.Transitions {
+		for _, o := range t.Outcomes {
+			if o.To != graph.Stay && s.First[t.ID] == t {
+				mentions[o.To]++
+				enteredBy[o.To] = t
+			}
 		}
-		if hint := s.spellingHint(state); hint != "" {
-			notes = append(notes, fmt.Sprintf("%s: no From names state %q. %s", state.Pos.Short(), state.Name, hint[1:]))
+		if len(t.From) < notFinal { // the states of a transition without a From are not mentioned
+			for _, from := range t.From {
+				mentions[from] += 2
+			}
 		}
 	}
-	return notes
+	var warnings []Warning
+	warned := map[*graph.State]bool{}
+	for _, state := range slices.Backward(s.Graph.States[1:]) {
+		if state.Final || len(state.Edges) == 0 || mentions[state.ID] != 1 {
+			continue
+		}
+		// If the other state cannot be reached, its own warning has the hint.
+		if other := s.meantFor(state); other != nil && s.Connected[other.ID] && !warned[other] {
+			warned[state] = true
+			t := enteredBy[state.ID]
+			warnings = append(warnings, Warning{
+				Kind: MisspeltState, Model: s.Graph.Name, State: state.Name, Transition: t.Name, Pos: string(state.Pos), structural: true,
+				Message: fmt.Sprintf("%q leads to state %q, which nothing else mentions; did you mean %q?\n"+
+					"Correct the name or, if both states are meant, name this one in a From.", t.Name, state.Name, other.Name),
+			})
+		}
+	}
+	return warnings
 }

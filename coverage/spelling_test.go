@@ -1,7 +1,6 @@
 package coverage_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,10 +18,14 @@ func TestMisspeltStates(t *testing.T) {
 		m.Transition("knock")
 		return m
 	}
-	report := cover(t, knocked(door("clsoed", "opened")))
-	assert.Empty(t, report.Warnings())
-	assert.Contains(t, strings.Join(report.Notes(), "\n"), `no From names state "clsoed". Is it meant to be the same state as "closed"?`)
-	assert.Empty(t, cover(t, knocked(door("closed", "opened"))).Notes())
+	for _, slip := range []string{"clsoed", "closd", "Closed", "clased", "closedd"} {
+		if warnings := cover(t, knocked(door(slip, "opened"))).Warnings(); assert.Len(t, warnings, 1, slip) {
+			assert.Contains(t, warnings[0].Message, `state "`+slip+`", which nothing else mentions; did you mean "closed"?`)
+		}
+	}
+	for _, sound := range []string{"closed", "ajar", "closes"} {
+		assert.Empty(t, cover(t, knocked(door(sound, "opened"))).Warnings(), sound)
+	}
 
 	warnings := cover(t, door("closed", "opend")).Warnings()
 	if assert.Len(t, warnings, 2) {

@@ -22,6 +22,7 @@ func (s *survey) warnings() []Warning {
 		explained[id] = explained[id] || n > 0
 	}
 	warnings, barred := s.guardWarnings(explained)
+	warnings = append(s.spellingWarnings(), warnings...)
 	for _, d := range s.DeadEnds {
 		warnings = append(warnings, s.deadEnd(d))
 	}
@@ -218,8 +219,7 @@ func (s *survey) hides(child *survey) bool {
 }
 
 func (s *survey) notes() []string {
-	var exclusive []string
-	notes := s.spellingNotes()
+	var exclusive, notes []string
 	for _, state := range s.Graph.States {
 		taken := 0 // a transition that was never enabled excludes no other
 		for _, e := range state.Edges {

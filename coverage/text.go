@@ -16,23 +16,21 @@ func (r *Report) String() string {
 	for _, m := range r.models() {
 		s, name := newSurvey(m), text.Line(m.Graph.Name)
 		if !s.Launched() {
-			fmt.Fprintf(&out, "%s: never launched\n", name)
+			why := "never launched"
+			if !r.hasTests() {
+				why = "no test ran to its end, so nothing was counted"
+			}
+			fmt.Fprintf(&out, "%s: %s\n", name, why)
 			continue
 		}
 		var shares, gaps []string
 		for _, metric := range tally.Metrics[Metric]() {
-			var items []Item
-			s.eachItem(metric, func(item Item) { items = append(items, item) })
-			uncovered := missing(items)
-			if len(items) > 0 {
-				shares = append(shares, fmt.Sprintf("%d/%d %s", len(items)-len(uncovered), len(items), metric.noun()))
+			covered, all := s.count(metric)
+			if all > 0 {
+				shares = append(shares, fmt.Sprintf("%d/%d %s", covered, all, metric.noun()))
 			}
-			if len(uncovered) > 0 {
-				most := maxListed
-				if metric == Pairs {
-					most = 2 // many pairs are impossible, so the list says little
-				}
-				gaps = append(gaps, fmt.Sprintf("  %s not covered: %s\n", metric.noun(), text.List(uncovered, most)))
+			if covered < all {
+				gaps = append(gaps, fmt.Sprintf("  %s not covered: %s\n", metric.noun(), text.Beginning(s.firstMissing(metric), int(all-covered))))
 			}
 		}
 		fmt.Fprintf(&out, "%s: %s\n%s", name, strings.Join(shares, ", "), strings.Join(gaps, ""))
@@ -45,6 +43,20 @@ func (r *Report) String() string {
 		fmt.Fprintf(&out, "warning: %s\n", text.Hang(w.String(), "    "))
 	}
 	return text.Printable(strings.TrimSuffix(out.String(), "\n"))
+}
+
+// firstMissing returns as many of a metric's uncovered items as a summary lists.
+func (s *survey) firstMissing(metric Metric) (first []Item) {
+	most := maxListed
+	if metric == Pairs {
+		most = 2 // many pairs are impossible, so the list says little
+	}
+	s.eachItem(metric, func(item Item) {
+		if item.Count == 0 && len(first) < most {
+			first = append(first, item)
+		}
+	})
+	return first
 }
 
 func (m Metric) noun() string {

@@ -32,6 +32,15 @@ const (
 	NeverLaunched Kind = "never-launched"
 	// Overlap is an exclusive state in which several transitions were enabled.
 	Overlap Kind = "overlap"
+	// MisspeltState is a state that one transition leads to and nothing else mentions, and
+	// whose name is nearly that of another.
+	MisspeltState Kind = "misspelt-state"
+	// LostUpdate is an action that changes its own copy of a state which is no pointer.
+	LostUpdate Kind = "lost-update"
+	// SideEffect is a guard or a variable that changes the state. Guard has the name of either.
+	SideEffect Kind = "side-effect"
+	// LateFailure is a failure that a goroutine reported after its test had ended.
+	LateFailure Kind = "late-failure"
 )
 
 // A Warning is a likely flaw in a model. The names that do not apply are empty.
@@ -76,9 +85,11 @@ func (r *Report) diagnose() (warnings []Warning, notes []string) {
 	var found []Warning
 	var unlaunched []*survey
 	// A transition that made no step may be the one that launches a missing child.
-	allTaken := true
+	allTaken := r.hasTests()
 	for _, m := range models {
-		if s := newSurvey(m); s.Launched() {
+		s := newSurvey(m)
+		found = append(found, s.flawWarnings()...)
+		if s.Launched() {
 			found, notes = append(found, s.warnings()...), append(notes, s.notes()...)
 			allTaken = allTaken && !slices.ContainsFunc(m.Graph.Transitions, s.idle)
 		} else if !m.Root {
@@ -111,6 +122,11 @@ func (r *Report) diagnose() (warnings []Warning, notes []string) {
 		}
 	}
 	return warnings, notes
+}
+
+// hasTests reports whether any test has left counts. One that crashes its process leaves none.
+func (r *Report) hasTests() bool {
+	return slices.ContainsFunc(r.models(), func(m *tally.Model) bool { return m.Slots[graph.LaunchSlot] > 0 })
 }
 
 func (w Warning) headline() string {

@@ -70,13 +70,13 @@ func TestAnErrorThatOnlyReadsLikeTheDeclaredOneIsExplained(t *testing.T) {
 	}
 }
 
-func TestSwappedLettersInAShortStateNameGetANote(t *testing.T) {
+func TestSwappedLettersInAShortStateNameGetAWarning(t *testing.T) {
 	m := gaugeModel("file")
 	m.Initial("open")
 	m.Transition("stat")
 	m.Transition("close").From("open").To("closed")
 	m.Transition("reopen").From("closed").To("opne")
-	mustMention(t, strings.Join(passingRun(t, m).Coverage.Notes(), "\n"), `no From names state "opne". Is it meant to be the same state as "open"?`)
+	mustMention(t, passingRun(t, m).Coverage.String(), `misspelt-state: "reopen" leads to state "opne", which nothing else mentions; did you mean "open"?`)
 }
 
 func TestGuardsOfNamesakeTransitionsAreToldApart(t *testing.T) {

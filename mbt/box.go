@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
@@ -28,6 +29,12 @@ func function[S, R any](f func(S) R) graph.Callback[func(graph.Subject) R] {
 
 func procedure[S any](f func(S, *T)) graph.Callback[func(graph.Subject, graph.Handle)] {
 	return cross[S](f, func(s graph.Subject, t graph.Handle) { f(*(*S)(s), (*T)(t)) })
+}
+
+// asAction notes whether an action changes a copy of its state.
+func asAction[F any](user any, action graph.Callback[F]) graph.Callback[F] {
+	action.LostWrite = source.LostWrite(user)
+	return action
 }
 
 func attempt[S any](f func(S, *T) error) graph.Callback[func(graph.Subject, graph.Handle) error] {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/mbt"
@@ -123,6 +124,19 @@ func ExampleTransition_Catch() {
 	m.Final("drained")
 	m.Transition("read").Try(read).Catch(io.EOF, "drained")
 	m.Transition("read on").From("drained").Try(read).Expect(io.EOF)
+	report(m)
+	// Output: passed
+}
+
+// A panic that the API documents can be an outcome too.
+func ExampleTransition_CatchPanic() {
+	m := mbt.New[*sync.WaitGroup]("wait group")
+	m.Setup(func(*mbt.T) *sync.WaitGroup { return new(sync.WaitGroup) })
+	m.Initial("counting")
+	m.Final("broken")
+	m.Transition("add").CatchPanic("negative WaitGroup counter", "broken").Do(func(wg *sync.WaitGroup, t *mbt.T) {
+		wg.Add(t.Int("delta", -2, 2))
+	})
 	report(m)
 	// Output: passed
 }

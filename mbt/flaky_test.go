@@ -46,8 +46,8 @@ func TestASometimesFailingTraceIsShrunkAndGivenItsRate(t *testing.T) {
 func TestAFailureThatNeverRepeatsStaysAsFoundAndNamesTheStep(t *testing.T) {
 	for change, want := range map[string]string{
 		"nothing": "step 3, third(v=7): it passed",
-		"guard":   "step 2, second(v=7): it was not enabled",
-		"range":   "step 2, second(v=7): it made other choices, or had other ranges",
+		"guard":   "step 2, second(v=7): it was not enabled: guard \"unchanged\" was false",
+		"range":   `step 2, second(v=7): the range of "v" had been an integer from 7 to 7, and was now an integer from 7 to 8`,
 		"outcome": `step 2, second(v=7): it had another outcome, and led to "astray"`,
 		"failure": "step 2, second(v=7): it failed in another way: sooner",
 	} {

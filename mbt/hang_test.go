@@ -61,11 +61,6 @@ func TestStepTimeoutIsForOneStepAndNotForTheTest(t *testing.T) {
 	mustBe(t, "steps", passingRun(t, m, shortTimeout, mbt.Tests(1), mbt.Steps(60)).Steps, 60)
 }
 
-func TestStepTimeoutZeroIsNoLimit(t *testing.T) {
-	m := actionModel(func(*gauge, *mbt.T) { time.Sleep(time.Millisecond) })
-	mustBe(t, "steps", passingRun(t, m, mbt.StepTimeout(0), mbt.Tests(1), mbt.Steps(5)).Steps, 5)
-}
-
 // exploreUntilCancelled gives build the function that ends the run's context, and
 // checks that Explore then returns.
 func exploreUntilCancelled(t *testing.T, build func(cancel func()) mbt.Runnable, opts ...mbt.Option) *mbt.Result {

@@ -31,9 +31,9 @@ func oneShot(action func(*gauge, *mbt.T)) *mbt.Model[*gauge] {
 	return m
 }
 
-func TestInstancesThatCanMoveArePickedFairly(t *testing.T) {
+func TestRandomWalkFollowsTheWeightsOfAllInstancesTogether(t *testing.T) {
 	child, blocked := mbt.New[*gauge]("child"), mbt.New[*gauge]("blocked")
-	child.Transition("of child").Weight(100)
+	child.Transition("of child").Weight(0.25)
 	blocked.Transition("wait").When("negative", (*gauge).negative)
 	m := parentOf(func(t *mbt.T, g *gauge) {
 		for _, model := range []*mbt.Model[*gauge]{blocked, blocked, blocked, child, child} {
@@ -42,7 +42,7 @@ func TestInstancesThatCanMoveArePickedFairly(t *testing.T) {
 	})
 	m.Transition("of parent")
 	res := passingRun(t, m, mbt.RandomWalk(), mbt.Tests(200))
-	nearShare(t, "the parent", timesTaken(res, "of parent"), res.Steps, 1.0/3)
+	nearShare(t, "the parent", timesTaken(res, "of parent"), res.Steps, 2.0/3)
 }
 
 func TestActionsNeverOverlap(t *testing.T) {

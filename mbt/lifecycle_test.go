@@ -130,8 +130,26 @@ func TestSkipInSetupSkipsTheRun(t *testing.T) {
 	})
 	m.Transition("step")
 	res := passingRun(t, m, mbt.MinCoverage(coverage.Transitions, 100))
-	if !res.Skipped || res.Steps != 0 || res.Unmet != nil || cleanups != 1 {
+	if !res.Skipped || res.Steps != 0 || res.Unmet != nil || int64(cleanups) != res.Tests || res.Tests > 10 {
 		t.Errorf("got %+v after %d cleanups", res, cleanups)
+	}
+}
+
+func TestSkipForSomeValuesSkipsOnlyThoseTests(t *testing.T) {
+	var skips int64
+	m := mbt.New[*gauge]("some")
+	m.Setup(func(t *mbt.T) *gauge {
+		if t.Int("size", 0, 3) < 3 {
+			skips++
+			t.Skip("too small")
+		}
+		return &gauge{}
+	})
+	m.Transition("step")
+	m.Transition("never").When("negative", (*gauge).negative)
+	res := passingRun(t, m, mbt.Tests(600), mbt.Steps(2), mbt.MinCoverage(coverage.Transitions, 100))
+	if res.Skipped || res.Tests != 600 || res.SkippedTests != skips || res.Steps != 2*(600-skips) || len(res.Unmet) != 1 {
+		t.Errorf("got %+v after %d skips", res, skips)
 	}
 }
 

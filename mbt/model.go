@@ -83,6 +83,7 @@ func (m *Model[S]) Accept(warning coverage.Warning, reason string) {
 	if kinds := []coverage.Kind{
 		coverage.AlwaysTrue, coverage.AlwaysFalse, coverage.NeverEvaluated, coverage.DeadEnd,
 		coverage.Unreachable, coverage.NeverTaken, coverage.NeverLaunched, coverage.Overlap,
+		coverage.MisspeltState, coverage.LostUpdate, coverage.SideEffect, coverage.LateFailure,
 	}; !slices.Contains(kinds, warning.Kind) {
 		err = fmt.Errorf("Accept needs a Kind among %q, not %q", kinds, warning.Kind)
 	}
@@ -110,7 +111,7 @@ func (m *Model[S]) Monitor(t *T, s S) *Instance {
 type Instance walk.Instance
 
 // State returns the name of the instance's state.
-func (i *Instance) State() string { return (*walk.Instance)(i).State().Name }
+func (i *Instance) State() string { return (*walk.Instance)(i).State().Declared }
 
 // Done reports whether the instance's state is final, or has no transition that
 // leaves it. As a guard, this is a join.

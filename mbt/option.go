@@ -7,6 +7,7 @@ import (
 
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/runner"
 )
 
@@ -110,7 +111,7 @@ func Disable(names ...string) Option {
 	pos := source.Caller()
 	return newOption(nil, func(o *runner.Settings) {
 		for _, name := range names {
-			o.Disable = append(o.Disable, runner.Name{Text: name, Pos: pos})
+			o.Disable = append(o.Disable, runner.Name{Text: text.Name(name), Pos: pos})
 		}
 	})
 }
@@ -133,7 +134,8 @@ func LoopLimit(n int) Option {
 }
 
 // RandomWalk replaces the default search by plain walks, which follow the weights
-// exactly and draw values uniformly.
+// exactly and draw values uniformly. A step is drawn from the enabled transitions of all
+// instances together, so it evaluates the guards of them all.
 func RandomWalk() Option { return newOption(nil, func(o *runner.Settings) { o.Plain = true }) }
 
 // Exhaustive replaces the default search by one that tries every test of one step,

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/mbt"
 )
 
@@ -117,12 +118,52 @@ func TestAfterACatchTheSameInstanceMovesNext(t *testing.T) {
 }
 
 func TestAfterACatchOthersMoveIfTheInstanceCannot(t *testing.T) {
-	var barred, resting int
+	var barred int
 	m, _ := catcherAmongOthers(func(tr *mbt.Transition[*gauge]) { tr.When("negative", (*gauge).negative) }, &barred)
 	mustBe(t, "steps beside a barred instance", passingRun(t, m, mbt.Tests(20)).Steps, 2000)
-	m, fail := catcherAmongOthers(func(*mbt.Transition[*gauge]) {}, &resting)
-	fail.Stay(3 * time.Millisecond)
-	if passingRun(t, m, mbt.Tests(20)); barred == 0 || resting == 0 {
-		t.Errorf("others made %d steps beside a barred instance, and %d beside a resting one", barred, resting)
+	mustBe(t, "others moved", barred > 0, true)
+}
+
+func TestAnInstanceDoesNotRestAfterACatch(t *testing.T) {
+	for _, search := range []mbt.Option{mbt.RandomWalk(), mbt.Steps(100)} {
+		interrupted := 0
+		m, fail := catcherAmongOthers(func(*mbt.Transition[*gauge]) {}, &interrupted)
+		fail.Stay(3 * time.Millisecond)
+		res := passingRun(t, m, mbt.Tests(20), search)
+		mustBe(t, "steps between a Catch and the next", interrupted, 0)
+		mustBe(t, "some followed", timesTaken(res, "mend") > 0, true)
 	}
+}
+
+func TestCatchPanic(t *testing.T) {
+	model := func(message string) (*mbt.Model[*gauge], *mbt.Transition[*gauge]) {
+		m := gaugeModel("panics")
+		m.Initial("well")
+		m.Final("broken")
+		return m, m.Transition("try").CatchPanic("full", "broken").Do(func(_ *gauge, t *mbt.T) {
+			t.Require("some", t.Bool("allowed"))
+			if t.Bool("panics") {
+				panic(errors.New(message))
+			}
+		})
+	}
+	m, _ := model("it is full")
+	res := passingRun(t, m, mbt.MinCoverage(coverage.Outcomes, 100), mbt.MinCoverage(coverage.States, 100), mbt.FailOnWarnings())
+	mustBe(t, "unmet", res.Unmet, nil)
+
+	m, _ = model("another")
+	f := soleFailure(t, m)
+	mustBe(t, "kind", f.Kind, "panic")
+	mustMention(t, f.Message, "panic: another")
+
+	m, try := model("it is full")
+	try.CatchPanic("full", "")
+	_, err := mbt.Explore(t.Context(), m)
+	mustMention(t, fmt.Sprint(err), `duplicate CatchPanic "full"`)
+
+	m, try = model("it is full")
+	try.Assigns()
+	mbt.Observe(m, "n", func(g *gauge) int { return g.n })
+	m.Transition("change").CatchPanic("", "").Assigns().Do(func(g *gauge, _ *mbt.T) { g.n++; panic("half done") })
+	mustMention(t, soleFailure(t, m).Message, `change changed variable "n"`)
 }

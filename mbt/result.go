@@ -3,6 +3,7 @@ package mbt
 import (
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/host/console"
 )
 
@@ -20,8 +21,10 @@ type Result struct {
 	Unmet []string
 	// Exhausted says that an [Exhaustive] search tried every test.
 	Exhausted bool
-	// Skipped says that Setup called Skip.
+	// Skipped says that the Setup of every test called Skip.
 	Skipped bool
+	// SkippedTests is how many of the Tests were skipped by their Setup.
+	SkippedTests int64
 
 	_ struct{}
 }
@@ -29,7 +32,7 @@ type Result struct {
 // A Failure stands for all the tests that failed in the same way.
 type Failure struct {
 	// Kind is "assertion", "error" (not declared), "panic", "timeout", "misuse" (of
-	// this package) or "misfit" (of a trace that was replayed).
+	// this package), "misfit" (of a trace that was replayed) or, from Run under -race, "race".
 	Kind string
 	Pos  string // file:line in the user's code
 	// Message has the headline on its first line. A panic's or a hang's stack follows,
@@ -55,7 +58,7 @@ func (f Failure) String() string {
 func resultOf(run *runner.Run) *Result {
 	r := &Result{
 		Seed: *run.Seed, Tests: run.Sum.Tests, Steps: run.Sum.Steps, Coverage: run.Report(),
-		Unmet: run.Unmet(), Exhausted: run.Exhausted(), Skipped: run.Sum.Skip != nil,
+		Unmet: run.Unmet(), Exhausted: run.Exhausted(), Skipped: run.Sum.Skipped(), SkippedTests: run.Sum.Skips,
 	}
 	for _, f := range run.Sum.Findings {
 		r.Failures = append(r.Failures, Failure{
@@ -68,8 +71,8 @@ func resultOf(run *runner.Run) *Result {
 
 func messageOf(f *runner.Finding) string {
 	message := f.Message
-	if f.During != "" {
-		message += "\nin " + f.During
+	if f.During != tb.InAction {
+		message += "\nin " + string(f.During)
 	}
 	if f.Stack != "" {
 		message += "\n" + f.Stack

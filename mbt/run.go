@@ -15,8 +15,10 @@ import (
 //
 // It first replays the trace files in testdata/mbt/<test name>, and then generates
 // tests. A failure is shrunk, printed, and saved there. If there is none, Run logs
-// the coverage and the warnings, which go test shows under -v. A run that executes
-// no step fails. A malformed model or option ends t at once.
+// the coverage and the warnings. Without -v, where go test hides that log, it prints
+// a line for each warning on standard error. A run that executes no step fails, and
+// so does one that -timeout stops before the end of a trace file. A malformed model
+// or option ends t at once.
 //
 // Under -short the budget is a tenth. Run stops in time to report before go test's
 // -timeout. These environment variables override the options, and are logged:
@@ -60,7 +62,7 @@ func Explore(ctx context.Context, m Runnable, opts ...Option) (*Result, error) {
 		return nil, err
 	}
 	run := plan.Start()
-	for _, t := range plan.Replay {
+	for _, t := range plan.Replay { // one that ctx stops makes the error below
 		run.Follow(ctx, t)
 	}
 	if plan.Replay == nil {

@@ -2,6 +2,7 @@ package mbt
 
 import (
 	"errors"
+	"math"
 	"reflect"
 	"testing"
 
@@ -17,10 +18,11 @@ import (
 //   - After Error or Errorf, the test ends when the step does.
 //   - Cleanup, Context, TempDir, Setenv and Chdir last for one test of the run.
 //   - Logs appear in the trace of a failure, under their step.
-//   - Skip in Setup skips the run. Anywhere else it fails; use a guard.
+//   - Skip in Setup skips that test, and the run if every Setup does. Anywhere else it
+//     fails; use a guard.
 //
 // The methods of testing.TB, [Equal] and [Record] may be called from any goroutine,
-// and do no harm once the test has ended. Everything else belongs to the goroutine
+// and do no harm once the test has ended: a failure is then only a warning. Everything else belongs to the goroutine
 // that the model's function was called on.
 type T walk.Handle
 
@@ -44,17 +46,25 @@ func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
 // shown only if one of them fails.
 func Record[V any](t *T, name string, v V) {
 	if t.engine().Attentive() {
-		record(t, name, v)
+		record(t, name, v, math.MaxInt)
 	}
 }
 
-func record[V any](t *T, name string, v V) {
+// passedWidth is how many characters a trace shows of a value that Equal found as expected.
+const passedWidth = 40
+
+// record is Record for a test that is attentive. It shows at most width characters.
+func record[V any](t *T, name string, v V, width int) {
 	if witness := t.engine().Witness(); witness != nil {
 		witness.Recorded(name, v)
 	}
 	if t.engine().Detail() == walk.Explaining {
-		text := value.Render(v)
-		t.engine().Record(trace.Result{Name: name, Text: text, Value: snapshot(v, text)})
+		whole := value.Render(v)
+		shown := whole
+		if letters := []rune(whole); len(letters) > width {
+			shown = string(letters[:width/2]) + "… (as expected)"
+		}
+		t.engine().Record(trace.Result{Name: name, Text: shown, Value: snapshot(v, whole)})
 	}
 }
 
@@ -70,7 +80,8 @@ func snapshot(v any, text string) any {
 }
 
 // Equal records got, and fails the test with a diff unless it equals want. Like
-// Fatal, it then ends the calling goroutine.
+// Fatal, it then ends the calling goroutine. A long value that is as expected is
+// shown only in part; use [Record] to see more of it.
 //
 // Equality is deep, and covers unexported fields and cycles. Nil equals empty, NaN
 // equals NaN, a type's Equal method decides for it, and errors compare by [errors.Is].
@@ -82,13 +93,18 @@ func Equal[V any](t *T, name string, got, want V) {
 
 // compare is Equal without its shortcut for the commonest case.
 func compare[V any](t *T, name string, got, want V) {
-	if Record(t, name, got); !equal(got, want) {
-		message := value.Diff(got, want).Describe(name, "got", "want")
-		if _, isError := any(got).(error); isError && value.For[V]().Equal(got, want) {
-			message += "\nErrors compare by errors.Is, not by their contents: want the very error that is returned, or compare their texts."
+	if equal(got, want) {
+		if t.engine().Attentive() {
+			record(t, name, got, passedWidth)
 		}
-		t.Fatal(message)
+		return
 	}
+	Record(t, name, got)
+	message := value.Diff(got, want).Describe(name, "got", "want")
+	if _, isError := any(got).(error); isError && value.For[V]().Equal(got, want) {
+		message += "\nErrors compare by errors.Is, not by their contents: want the very error that is returned, or compare their texts."
+	}
+	t.Fatal(message)
 }
 
 func equal[V any](got, want V) bool {

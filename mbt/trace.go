@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -125,7 +126,7 @@ func (t Trace) script() *trace.Trace {
 	}
 	for _, s := range t.Steps {
 		out.Steps = append(out.Steps, &trace.Step{
-			By: trace.Ref{Model: s.Model, Number: s.Instance}, Transition: s.Transition,
+			By: trace.Ref{Model: text.Name(s.Model), Number: s.Instance}, Transition: text.Name(s.Transition),
 			Choices: literals(s.Choices), Abandoned: s.Abandoned, Line: s.line,
 		})
 	}
@@ -135,7 +136,7 @@ func (t Trace) script() *trace.Trace {
 func literals(choices []Choice) []trace.Choice {
 	out := make([]trace.Choice, len(choices))
 	for i, c := range choices {
-		out[i] = trace.Choice{Name: c.Name, Text: fmt.Sprint(c.Value), Line: c.line}
+		out[i] = trace.Choice{Name: text.Name(c.Name), Text: fmt.Sprint(c.Value), Line: c.line}
 		if c.spelling != "" && c.unedited() {
 			out[i].Text = c.spelling
 		} else if data, ok := c.Value.([]byte); ok {

@@ -7,8 +7,8 @@ import (
 )
 
 // A Transition is something that can be done to the SUT. Each method returns the
-// transition, so that calls can be chained. Only When, NextIf, Catch and CatchFunc
-// may be called more than once.
+// transition, so that calls can be chained. Only When, NextIf, Catch, CatchFunc and
+// CatchPanic may be called more than once.
 type Transition[S any] struct{ b *graph.TransitionBuilder }
 
 // From sets the states that the transition leaves. Without it, those are all that
@@ -47,14 +47,14 @@ func (tr *Transition[S]) WeightFunc(w func(S) float64) *Transition[S] {
 
 // Do sets the action. A transition with neither Do nor Try only changes the state.
 func (tr *Transition[S]) Do(action func(S, *T)) *Transition[S] {
-	tr.b.Do(procedure(action))
+	tr.b.Do(asAction(action, procedure(action)))
 	return tr
 }
 
 // Try sets an action that may return an error. One that neither Expect nor Catch
 // declares fails the test.
 func (tr *Transition[S]) Try(action func(S, *T) error) *Transition[S] {
-	tr.b.Try(attempt(action))
+	tr.b.Try(asAction(action, attempt(action)))
 	return tr
 }
 
@@ -74,7 +74,7 @@ func (tr *Transition[S]) ExpectFunc(name string, match func(error) bool) *Transi
 
 // Catch allows the action to return an error that [errors.Is] the target. The step
 // then leads to the state given, or stays if that is "", whatever To and NextIf
-// say; and the next step belongs to the same instance, if it can move.
+// say. The instance does not rest for its Stay, and makes the next step if it can move.
 func (tr *Transition[S]) Catch(target error, to string) *Transition[S] {
 	tr.b.Catch(target, to)
 	return tr
@@ -83,6 +83,13 @@ func (tr *Transition[S]) Catch(target error, to string) *Transition[S] {
 // CatchFunc is Catch for the errors that match accepts. match is never given nil.
 func (tr *Transition[S]) CatchFunc(name string, match func(error) bool, to string) *Transition[S] {
 	tr.b.CatchFunc(name, match, to)
+	return tr
+}
+
+// CatchPanic is Catch for a panic of the action, with a value whose text contains the
+// substring. Any other panic still fails the test. It works with Do as well as Try.
+func (tr *Transition[S]) CatchPanic(substring, to string) *Transition[S] {
+	tr.b.CatchPanic(substring, to)
 	return tr
 }
 

@@ -75,13 +75,13 @@ func Failed(f *tb.Failure, err error) *Exception {
 		e = exceptionOf("crash: " + cause)
 	case f.Kind == tb.Timeout:
 		e.Class, e.Message = hang, hang
-	case f.Kind == tb.Assertion && f.During != "":
+	case f.Kind == tb.Assertion && f.During != tb.InAction:
 		e.Class = failedCheck
 	case f.Kind == tb.Assertion, f.Kind == tb.Misuse:
 		e.Class = failedCheck + " at " + path.Base(string(f.Pos))
 	}
-	if f.During != "" && f.During != "Setup" {
-		e.Class, e.Message = e.Class+", in "+f.During, e.Message+", in "+f.During
+	if f.During != tb.InAction && f.During != tb.InSetup {
+		e.Class, e.Message = e.Class+", in "+string(f.During), e.Message+", in "+string(f.During)
 	}
 	e.Failure = address.ReplaceAllString(f.Headline(), "0x…")
 	return e

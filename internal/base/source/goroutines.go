@@ -15,11 +15,13 @@ type Goroutine struct {
 	ID     int
 	Parent int    // the goroutine that started it, or 0
 	Status string // "running", "chan receive", ...
+	Bubble int    // the number of its synctest bubble, or 0
 	Stack  Stack
 }
 
 var (
 	headerLine = regexp.MustCompile(`^goroutine (\d+) .*?\[([^,\]]*)`)
+	bubbleNote = regexp.MustCompile(`synctest bubble (\d+)`)
 	parentLine = regexp.MustCompile(`^created by .* in goroutine (\d+)$`)
 	fileLine   = regexp.MustCompile(`^\t(.*:\d+)(?: |$)`)
 )
@@ -32,29 +34,39 @@ func GoroutineID() int {
 	return id
 }
 
+// InBubble reports whether the calling goroutine belongs to a synctest bubble.
+func InBubble() bool {
+	var buf [128]byte
+	header, _, _ := strings.Cut(string(buf[:runtime.Stack(buf[:], false)]), "\n")
+	return bubbleNote.MatchString(header)
+}
+
 // Goroutines returns the stacks of all goroutines, without the frames of Gombat
 // and the runtime.
 func Goroutines() []Goroutine {
 	buf := make([]byte, maxDump)
-	return ParseDump(string(buf[:runtime.Stack(buf, true)]))
+	return Self.ParseDump(string(buf[:runtime.Stack(buf, true)]))
 }
 
 // ParseDump reads stacks in the form in which the runtime prints them.
-func ParseDump(dump string) []Goroutine {
+func (l *Layout) ParseDump(dump string) []Goroutine {
 	var all []Goroutine
 	var function string
 	for line := range strings.SplitSeq(dump, "\n") {
 		if m := headerLine.FindStringSubmatch(line); m != nil {
 			id, _ := strconv.Atoi(m[1])
 			all = append(all, Goroutine{ID: id, Status: m[2]})
+			if note := bubbleNote.FindStringSubmatch(line); note != nil {
+				all[len(all)-1].Bubble, _ = strconv.Atoi(note[1])
+			}
 			continue
 		}
 		if len(all) == 0 {
 			continue
 		}
 		g := &all[len(all)-1]
-		if m := fileLine.FindStringSubmatch(line); m != nil && function != "" && !hidden(function, m[1]) {
-			g.Stack = append(g.Stack, Frame{function, Pos(m[1])})
+		if m := fileLine.FindStringSubmatch(line); m != nil && function != "" {
+			g.Stack = l.Append(g.Stack, function, Pos(m[1]))
 		}
 		function = ""
 		if m := parentLine.FindStringSubmatch(line); m != nil {

@@ -6,26 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 )
 
-// The folders of this module and of the standard library, as stack frames spell
-// them. Under -trimpath the second is empty.
-var (
-	moduleRoot   = rootOf(posOf, strings.TrimPrefix(reflect.TypeFor[Pos]().PkgPath(), modulePath+"/")+"/")
-	standardRoot = rootOf(runtime.Gosched, "runtime/proc.go")
-)
-
-func rootOf(function any, below string) string {
-	pc := reflect.ValueOf(function).Pointer()
-	file, _ := runtime.FuncForPC(pc).FileLine(pc)
-	return file[:max(0, strings.LastIndex(file, below))]
-}
+// StartDir is the working directory in which the process began, which under go test is the
+// folder of the package. A test may change the working directory later.
+var StartDir, _ = os.Getwd()
 
 // maxFrames is how much of a stack is looked at. The innermost frames are the
 // ones that explain a failure.
@@ -34,13 +23,10 @@ const maxFrames = 64
 // A Pos is a place in a file, written "file:line". It is empty when unknown.
 type Pos string
 
-// Short returns the position relative to the working directory, if it lies
-// below it.
+// Short returns the position relative to StartDir, if it lies below it.
 func (p Pos) Short() string {
-	if dir, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(dir, string(p)); err == nil && filepath.IsLocal(rel) {
-			return filepath.ToSlash(rel)
-		}
+	if rel, err := filepath.Rel(StartDir, string(p)); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
 	}
 	return string(p)
 }
@@ -49,6 +35,7 @@ func (p Pos) Short() string {
 type Frame struct {
 	Function string
 	Pos      Pos
+	Origin   Origin
 }
 
 // A Stack lists calls, innermost first.
@@ -78,7 +65,7 @@ func callSite(pc uintptr) Pos {
 		return pos.(Pos)
 	}
 	var pos Pos
-	if f, _ := runtime.CallersFrames([]uintptr{pc}).Next(); !hidden(f.Function, f.File) {
+	if f, _ := runtime.CallersFrames([]uintptr{pc}).Next(); Self.Classify(f.Function, f.File) != Hidden {
 		pos = posOf(f)
 	}
 	callSites.Store(pc, pos)
@@ -94,27 +81,48 @@ func Here() Stack {
 	for more := true; more; {
 		var f runtime.Frame
 		f, more = frames.Next()
-		if !hidden(f.Function, f.File) {
-			stack = append(stack, Frame{f.Function, posOf(f)})
-		}
+		stack = Self.Append(stack, f.Function, posOf(f))
 	}
 	return stack
 }
 
-// Blame returns the innermost position that is neither in the standard library
-// nor in a frame for which skip, if given, holds. Failing that, it returns
-// the outermost one.
-func (s Stack) Blame(skip func(Frame) bool) Pos {
-	var last Pos
+// Append adds a call to a stack, unless the call is hidden.
+func (l *Layout) Append(stack Stack, function string, pos Pos) Stack {
+	origin := l.Classify(function, string(pos))
+	if origin == Hidden {
+		return stack
+	}
+	return append(stack, Frame{function, pos, origin})
+}
+
+// Innermost returns the innermost position outside the standard library, or "". A panic is
+// reported there, since the code under test may well be a dependency.
+func (s Stack) Innermost() Pos {
 	for _, f := range s {
-		if f.standard() {
-			continue
-		}
-		if last = f.Pos; skip == nil || !skip(f) {
-			break
+		if f.Origin != Standard {
+			return f.Pos
 		}
 	}
-	return last
+	return ""
+}
+
+// Caller returns the innermost position in the user's code. Without one, as when the whole
+// model is a dependency, it returns Outermost.
+func (s Stack) Caller() Pos {
+	if i := slices.IndexFunc(s, func(f Frame) bool { return f.Origin == User }); i >= 0 {
+		return s[i].Pos
+	}
+	return s.Outermost()
+}
+
+// Outermost returns the outermost position outside the standard library, or "".
+func (s Stack) Outermost() Pos {
+	for _, f := range slices.Backward(s) {
+		if f.Origin != Standard {
+			return f.Pos
+		}
+	}
+	return ""
 }
 
 // maxShown is how many frames String shows.
@@ -134,45 +142,4 @@ func (s Stack) String() string {
 	return strings.Join(lines, "\n")
 }
 
-// Imported reports whether the frame is in a dependency, whose folder is named for
-// its version.
-func (f Frame) Imported() bool { return strings.Contains(string(f.Pos), "@v") }
-
-func (f Frame) standard() bool {
-	if standardRoot == "" {
-		return trimmedStandard(f.Pos, linkedModules())
-	}
-	return strings.HasPrefix(string(f.Pos), standardRoot)
-}
-
-// trimmedStandard is standard under -trimpath, where a file is named by its import
-// path. That of the standard library begins without a dot, but so may a module's.
-func trimmedStandard(pos Pos, modules []string) bool {
-	first, _, nested := strings.Cut(string(pos), "/")
-	return nested && first != "" && !strings.ContainsAny(first, ".@:") &&
-		!slices.ContainsFunc(modules, func(m string) bool {
-			return strings.HasPrefix(string(pos), m+"/") || strings.HasPrefix(string(pos), m+"@")
-		})
-}
-
-var linkedModules = sync.OnceValue(func() (paths []string) {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append([]*debug.Module{&info.Main}, info.Deps...) {
-			paths = append(paths, m.Path)
-		}
-	}
-	return paths
-})
-
 func posOf(f runtime.Frame) Pos { return Pos(fmt.Sprintf("%s:%d", f.File, f.Line)) }
-
-// hidden reports whether a frame belongs to the runtime or to the engine. The
-// engine is known by its files, because a closure that is inlined into user code
-// takes that code's name.
-func hidden(function, file string) bool {
-	if function == "panic" || strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/") {
-		return true
-	}
-	rest, ours := strings.CutPrefix(file, moduleRoot)
-	return file == "<autogenerated>" || ours && InEngine(rest)
-}

@@ -12,15 +12,20 @@ import (
 
 // List joins the first most items with commas, and counts the rest.
 func List[E any](items []E, most int) string {
-	if len(items) == 0 {
+	return Beginning(items[:min(len(items), most)], len(items))
+}
+
+// Beginning is List for a caller that has kept only the first items of a total.
+func Beginning[E any](first []E, total int) string {
+	if total == 0 {
 		return "none"
 	}
-	shown := make([]string, min(len(items), most))
+	shown := make([]string, len(first))
 	for i := range shown {
-		shown[i] = fmt.Sprint(items[i])
+		shown[i] = fmt.Sprint(first[i])
 	}
-	if len(items) > most {
-		shown = append(shown, fmt.Sprintf("and %d more", len(items)-most))
+	if total > len(first) {
+		shown = append(shown, fmt.Sprintf("and %d more", total-len(first)))
 	}
 	return strings.Join(shown, ", ")
 }
@@ -64,4 +69,32 @@ func ShellWord(text string) string {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Name returns a name that is valid UTF-8, by spelling each other byte as Go does: \xff. JSON
+// would replace such bytes, and the name would then no longer match in another process.
+func Name(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	var out strings.Builder
+	for len(name) > 0 {
+		r, size := utf8.DecodeRuneInString(name)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&out, `\x%02x`, name[0])
+		} else {
+			out.WriteString(name[:size])
+		}
+		name = name[size:]
+	}
+	return out.String()
+}
+
+// RunPattern returns the pattern for go test's -run that selects exactly one test.
+func RunPattern(test string) string {
+	levels := strings.Split(test, "/")
+	for i, level := range levels {
+		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	}
+	return strings.Join(levels, "/")
 }

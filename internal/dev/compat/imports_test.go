@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/gombat/gombat/internal/base/source"
 )
 
 const importGraph = packages.NeedImports | packages.NeedDeps | packages.NeedModule
@@ -65,6 +67,17 @@ func TestTheLibraryLinksFewModules(t *testing.T) {
 			if q.Module != nil && !slices.Contains(allowed, q.Module.Path) && q.Module.Path != bridges[short(p.PkgPath)] {
 				t.Errorf("%s links %s into users' tests; \"go mod why %[2]s\" shows how", short(p.PkgPath), q.PkgPath)
 			}
+		}
+	}
+}
+
+// The frames of a public package that is neither would be taken for the user's code.
+func TestEveryPublicPackageIsEngineOrModel(t *testing.T) {
+	t.Parallel()
+	for _, p := range load(t, 0, "./...") {
+		name := short(p.PkgPath)
+		if !source.InEngine(name+"/x.go") && !within(name, "models") && !within(name, "docs") && p.Name != "main" {
+			t.Errorf("add %s to source.InEngine", name)
 		}
 	}
 }

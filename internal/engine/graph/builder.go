@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
 )
 
 // A Builder collects a model's declarations and the mistakes in them. Each
@@ -42,16 +43,18 @@ type Callback[F any] struct {
 	// id is the address of the user's function value: nil if that is nil, and
 	// equal for two uses of one function.
 	id unsafe.Pointer
+	// LostWrite is for an action; see Transition.LostWrite.
+	LostWrite source.Pos
 }
 
 // Wrap pairs a user's function with its wrapper.
 func Wrap[U, F any](user U, wrapper F) Callback[F] {
-	return Callback[F]{wrapper, *(*unsafe.Pointer)(unsafe.Pointer(&user))}
+	return Callback[F]{Func: wrapper, id: *(*unsafe.Pointer)(unsafe.Pointer(&user))}
 }
 
 // New starts a model.
 func New(name string, state reflect.Type) *Builder {
-	return &Builder{model: Model{Name: name, Type: state, Pos: source.Caller()}}
+	return &Builder{model: Model{Name: text.Name(name), Type: state, Pos: source.Caller()}}
 }
 
 // Name returns the model's name.
@@ -122,6 +125,7 @@ func (b *Builder) Invariant(name string, check Callback[func(Subject, Handle)]) 
 // Observe adds a variable.
 func (b *Builder) Observe(name string, newCell Callback[func() Cell]) *Variable {
 	pos := b.Edit()
+	name = text.Name(name)
 	taken := slices.ContainsFunc(b.model.Variables, func(v *Variable) bool { return v.Name == name })
 	b.check(pos, needName("Observe", name), needFunc(fmt.Sprintf("Observe %q", name), newCell.id), needNew("variable", name, taken))
 	v := &Variable{Name: name, Pos: pos, Index: len(b.model.Variables), NewCell: newCell.Func}

@@ -42,6 +42,7 @@ func (b *Builder) build() {
 		return
 	}
 	ids := b.collectStates()
+	defer m.escapeNames()
 	type departure struct {
 		state int
 		name  string
@@ -70,6 +71,32 @@ func (b *Builder) build() {
 		b.Refuse(b.initial.pos, "no transition leaves the Initial state %q%s", b.initial.name, b.stateHint(b.initial.name))
 	}
 	b.checkAcceptances(ids)
+}
+
+// escapeNames makes every name valid UTF-8; see text.Name.
+func (m *Model) escapeNames() {
+	escape := func(names ...*string) {
+		for _, name := range names {
+			*name = text.Name(*name)
+		}
+	}
+	for _, s := range m.States {
+		s.Declared = s.Name
+		escape(&s.Name)
+	}
+	for _, t := range m.Transitions {
+		escape(&t.Name)
+		for i := range t.Guards {
+			escape(&t.Guards[i].Name)
+		}
+		for i := range t.Outcomes {
+			escape(&t.Outcomes[i].Name)
+		}
+	}
+	for i := range m.Accepted {
+		a := &m.Accepted[i]
+		escape(&a.Model, &a.State, &a.Transition, &a.Guard)
+	}
 }
 
 // collectStates numbers the states in order of mention, and marks them.

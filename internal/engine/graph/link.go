@@ -25,7 +25,7 @@ func (m *Model) Without(disabled []bool) *Model {
 	c := *m
 	c.States = make([]*State, len(m.States))
 	for i, s := range m.States {
-		c.States[i] = &State{Name: s.Name, Pos: s.Pos, Final: s.Final, Exclusive: s.Exclusive}
+		c.States[i] = &State{Name: s.Name, Declared: s.Declared, Pos: s.Pos, Final: s.Final, Exclusive: s.Exclusive}
 	}
 	c.link(disabled)
 	return &c

@@ -70,6 +70,8 @@ type State struct {
 	Exclusive bool       `json:"exclusive,omitzero"`
 	Name      string     `json:"name"`
 	Pos       source.Pos `json:"pos,omitzero"` // its first mention
+	// Declared is the name as the user gave it, which unlike Name need not be UTF-8.
+	Declared string `json:"-"`
 
 	// Checks are the guards of the open edges, in order.
 	Checks []Check `json:"-"`
@@ -95,6 +97,8 @@ type Transition struct {
 	Expects   string     `json:"expects,omitzero"` // describes the expected error or panic
 	Off       bool       `json:"off,omitzero"`     // its weight is 0
 	ActionPos source.Pos `json:"actionPos,omitzero"`
+	// LostWrite is a line on which the action changes its copy of a state that is no pointer.
+	LostWrite source.Pos `json:"lostWrite,omitzero"`
 
 	ID         int                         `json:"-"`
 	Weight     float64                     `json:"-"`
@@ -103,6 +107,7 @@ type Transition struct {
 	Try        func(Subject, Handle) error `json:"-"`
 	Expect     func(error) bool            `json:"-"`
 	Panic      *string                     `json:"-"` // the substring of an expected panic
+	Recovers   bool                        `json:"-"` // a panic is expected, or may be caught
 	Stay       time.Duration               `json:"-"`
 	Frame      *Frame                      `json:"-"`
 }
@@ -124,7 +129,9 @@ type Outcome struct {
 	To    int  `json:"to"` // Stay, or a state
 	Catch bool `json:"catch,omitzero"`
 
+	// A Catch has either a test for errors, or the substring of a panic.
 	Matches func(error) bool `json:"-"`
+	Panic   *string          `json:"-"`
 }
 
 // Stay is the target of an outcome that does not change the state.

@@ -107,11 +107,13 @@ func (tb *TransitionBuilder) WeightFunc(w Callback[func(Subject) float64]) {
 // Do sets an action that returns nothing.
 func (tb *TransitionBuilder) Do(action Callback[func(Subject, Handle)]) {
 	tb.t.Do, tb.t.ActionPos = action.Func, tb.set("Do", needFunc("Do", action.id))
+	tb.t.LostWrite = action.LostWrite
 }
 
 // Try sets an action that may return an error.
 func (tb *TransitionBuilder) Try(action Callback[func(Subject, Handle) error]) {
 	tb.t.Try, tb.t.ActionPos = action.Func, tb.set("Try", needFunc("Try", action.id))
+	tb.t.LostWrite = action.LostWrite
 }
 
 // Expect demands an error that matches the target.
@@ -129,7 +131,16 @@ func (tb *TransitionBuilder) ExpectFunc(name string, match func(error) bool) {
 // ExpectPanic demands a panic whose text contains the substring.
 func (tb *TransitionBuilder) ExpectPanic(substring string) {
 	tb.set("ExpectPanic")
-	tb.t.Expects, tb.t.Panic = fmt.Sprintf("panic %q", substring), &substring
+	tb.t.Expects, tb.t.Panic, tb.t.Recovers = fmt.Sprintf("panic %q", substring), &substring, true
+}
+
+// CatchPanic allows a panic whose text contains the substring.
+func (tb *TransitionBuilder) CatchPanic(substring, to string) {
+	name := fmt.Sprintf("panic %q", substring)
+	taken := slices.ContainsFunc(tb.t.Outcomes, func(o Outcome) bool { return o.Panic != nil && *o.Panic == substring })
+	pos := tb.edit(needNew("CatchPanic", substring, taken))
+	tb.addOutcome(Outcome{Guard: Guard{Name: name, Pos: pos}, Catch: true, Panic: &substring}, to, nil)
+	tb.t.Recovers = true
 }
 
 // Catch allows an error that matches the target.
@@ -196,8 +207,15 @@ func (tb *TransitionBuilder) checkSetters() {
 			}
 		}
 	}
-	if pos, ok := tb.given["ExpectPanic"]; ok && tb.t.Do == nil && tb.t.Try == nil {
-		tb.refuse(pos, "ExpectPanic needs an action: add Do or Try")
+	if tb.t.Do == nil && tb.t.Try == nil {
+		if pos, ok := tb.given["ExpectPanic"]; ok {
+			tb.refuse(pos, "ExpectPanic needs an action: add Do or Try")
+		}
+		for _, o := range tb.t.Outcomes {
+			if o.Panic != nil {
+				tb.refuse(o.Pos, "CatchPanic needs an action: add Do or Try")
+			}
+		}
 	}
 	if _, tries := tb.given["Try"]; tries {
 		return
@@ -209,7 +227,7 @@ func (tb *TransitionBuilder) checkSetters() {
 		}
 	}
 	for _, o := range tb.t.Outcomes {
-		if o.Catch {
+		if o.Matches != nil {
 			tb.refuse(o.Pos, needsTry, "Catch")
 		}
 	}

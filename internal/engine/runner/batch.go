@@ -9,6 +9,9 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
+// purityTests is how many tests, at the start of a run, watch guards and variables for side effects.
+const purityTests = 8
+
 // A Searcher runs batches, one at a time.
 type Searcher struct {
 	plan       *Plan
@@ -59,6 +62,7 @@ func (s *Searcher) Results() (*Tally, []*tally.Model) { return &s.batch, s.super
 
 // Next implements walk.Series.
 func (s *Searcher) Next() walk.Driver {
+	s.supervisor.CheckPurity(s.next < purityTests)
 	switch {
 	case s.next == s.end || s.batch.over(s.plan) || s.finished():
 		return nil

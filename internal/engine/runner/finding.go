@@ -2,8 +2,10 @@ package runner
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -13,6 +15,11 @@ import (
 // maxHangs is how many tests may hang before the run ends. Each costs a whole
 // StepTimeout, and leaves a goroutine behind.
 const maxHangs = 3
+
+// maxOutrightSkips is how many tests must be skipped before Setup has drawn anything, with no test
+// that is not, for a run to end early. Such a Setup skips for an outside reason, such as a missing
+// database, and may be slow to find that out.
+const maxOutrightSkips = 8
 
 // A Finding is a group of tests that failed in the same way.
 type Finding struct {
@@ -34,15 +41,26 @@ type Finding struct {
 	FileErr string `json:"-"`
 }
 
+// HasNoSteps reports whether a finding belongs to no known test: the process crashed once only,
+// or it was the Go test that failed.
+func (f *Finding) HasNoSteps() bool {
+	return f.During == tb.InGoTest || f.Trace.Len() == 0 && f.Flaky != "" && f.Test < 0
+}
+
 // A Tally is the sum of some tests, without their coverage.
 type Tally struct {
-	Tests    int64        `json:"tests"`
-	Steps    int64        `json:"steps"`
-	Findings []*Finding   `json:"findings,omitempty"`
-	Lost     int64        `json:"lost,omitzero"` // tests that hung, or killed their process
-	Skip     *tb.Failure  `json:"skip,omitzero"`
-	Err      error        `json:"-"`
-	Census   tally.Census `json:"census,omitempty"` // only a campaign takes one
+	Tests    int64      `json:"tests"`
+	Steps    int64      `json:"steps"`
+	Findings []*Finding `json:"findings,omitempty"`
+	Lost     int64      `json:"lost,omitzero"` // tests that hung, or killed their process
+	// Skips counts the tests whose Setup called Skip, and Skip is one such call. OutrightSkips
+	// counts those of them that had drawn nothing.
+	Skip          *tb.Failure `json:"skip,omitzero"`
+	Skips         int64       `json:"skips,omitzero"`
+	OutrightSkips int64       `json:"outrightSkips,omitzero"`
+
+	Err    error        `json:"-"`
+	Census tally.Census `json:"census,omitempty"` // only a campaign takes one
 }
 
 // Add adds other tests, in any order. Of each group it keeps the first test, and it
@@ -50,7 +68,9 @@ type Tally struct {
 func (t *Tally) Add(other *Tally) {
 	t.Tests, t.Steps, t.Lost = t.Tests+other.Tests, t.Steps+other.Steps, t.Lost+other.Lost
 	t.Census = t.Census.Plus(other.Census)
-	t.Skip, t.Err = cmp.Or(t.Skip, other.Skip), cmp.Or(t.Err, other.Err)
+	t.Skips, t.OutrightSkips = t.Skips+other.Skips, t.OutrightSkips+other.OutrightSkips
+	t.keepSkip(other.Skip)
+	t.Err = cmp.Or(t.Err, other.Err)
 	for _, f := range other.Findings {
 		known := t.Finding(f.Identity)
 		if known == nil {
@@ -66,6 +86,49 @@ func (t *Tally) Add(other *Tally) {
 	slices.SortStableFunc(t.Findings, func(a, b *Finding) int { return cmp.Compare(a.Test, b.Test) })
 }
 
+// keepSkip keeps the call of Skip whose message sorts first, so that the order of tests does not matter.
+func (t *Tally) keepSkip(skip *tb.Failure) {
+	if skip != nil && (t.Skip == nil || skip.Message < t.Skip.Message) {
+		t.Skip = skip
+	}
+}
+
+// Skipped reports whether the run as a whole is skipped, because every Setup called Skip. The
+// first release ended a run at the first such call, so its checkpoints have no count of them.
+func (t *Tally) Skipped() bool {
+	return t.Skip != nil && len(t.Findings) == 0 && (t.Skips == t.Tests || t.Skips == 0)
+}
+
+// SkipsAlways reports whether it is plain that further tests would be skipped too.
+func (t *Tally) SkipsAlways() bool {
+	return t.Skipped() && t.OutrightSkips == t.Skips && (t.Skips >= maxOutrightSkips || t.Skips == 0)
+}
+
+// Extent says how many tests and steps there were.
+func (t *Tally) Extent() string {
+	tests := text.Count(t.Tests, "test")
+	if t.Skips > 0 {
+		tests += fmt.Sprintf(" (%d skipped by Setup)", t.Skips)
+	}
+	return tests + ", " + text.Count(t.Steps, "step")
+}
+
+// fewTests is the number of tests below which a run says little.
+const fewTests = 20
+
+// Caveat says why a run that has passed has tested far less than it seems to, or is "".
+func (t *Tally) Caveat(timedOut bool) string {
+	ran := t.Tests - t.Skips
+	switch {
+	case len(t.Findings) > 0 || t.Skipped():
+	case t.Skips >= 9*ran && t.Skips > 0:
+		return fmt.Sprintf("Setup skipped %d of %s: %s", t.Skips, text.Count(t.Tests, "test"), t.Skip.Headline())
+	case timedOut && ran < fewTests:
+		return fmt.Sprintf("time ran out after only %s; give the run more time, or fewer Steps", text.Count(ran, "test"))
+	}
+	return ""
+}
+
 // Finding returns the group with an identity, or nil.
 func (t *Tally) Finding(id tb.Identity) *Finding {
 	if i := slices.IndexFunc(t.Findings, func(f *Finding) bool { return f.Identity == id }); i >= 0 {
@@ -77,7 +140,14 @@ func (t *Tally) Finding(id tb.Identity) *Finding {
 // Count adds one test, which has a number or -1.
 func (t *Tally) Count(e *walk.Ending, number int64) {
 	t.Tests, t.Steps = t.Tests+1, t.Steps+int64(e.Steps)
-	t.Skip, t.Err = e.Skip, e.Err
+	t.Err = e.Err
+	if e.Skip != nil {
+		t.keepSkip(e.Skip)
+		t.Skips++
+		if len(e.Tape.Choices) == 0 {
+			t.OutrightSkips++
+		}
+	}
 	if e.Lost {
 		t.Lost++
 	}
@@ -95,5 +165,5 @@ func (t *Tally) Count(e *walk.Ending, number int64) {
 
 // over reports whether the run has to end.
 func (t *Tally) over(p *Plan) bool {
-	return len(t.Findings) >= p.MaxFailures || t.Lost >= maxHangs || t.Skip != nil || t.Err != nil
+	return len(t.Findings) >= p.MaxFailures || t.Lost >= maxHangs || t.SkipsAlways() || t.Err != nil
 }

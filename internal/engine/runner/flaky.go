@@ -3,51 +3,72 @@ package runner
 import (
 	"context"
 	"fmt"
-	"slices"
+	"strings"
 
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// divergence names the first step at which a replay differed from the original.
-func divergence(original, replayed *trace.Trace, failure *tb.Failure) string {
+// divergence names the first step at which a replay differed from the original. It is not
+// informative if all that is known is that the last step passed.
+func divergence(original, replayed *trace.Trace, failure *tb.Failure) (description string, informative bool) {
 	a, b := original.Completed().Steps, replayed.Completed().Steps
-	i, how := 0, "it passed"
-	for ; i < len(a); i++ {
+	at := func(i int, how string) string {
+		return fmt.Sprintf("the replay first differed at step %d, %s: %s", i, a[i].Call(), how)
+	}
+	for i := range a {
+		last := i == len(a)-1
 		if i == len(b) && failure != nil {
-			i--
-			break
+			return at(i-1, "it failed in another way: "+failure.Headline()), true
 		}
 		if i == len(b) || a[i].Transition != b[i].Transition || a[i].By != b[i].By {
-			how, failure = "it was not enabled", nil
-			break
+			return at(i, strings.TrimSuffix("it was not enabled: "+replayed.Obstacle, ": ")), true
 		}
-		if !slices.EqualFunc(a[i].Choices, b[i].Choices, sameRequest) && i < len(a)-1 {
-			how, failure = fmt.Sprintf("it made other choices, or had other ranges: %s", b[i].Call()), nil
-			break
+		if how := choiceDivergence(a[i], b[i], last); how != "" {
+			return at(i, how), true
 		}
-		if i == len(a)-1 {
-			break
-		}
-		if a[i].To != b[i].To || a[i].Outcome != b[i].Outcome {
-			how, failure = fmt.Sprintf("it had another outcome, and led to %q", b[i].To), nil
-			break
+		if !last && (a[i].To != b[i].To || a[i].Outcome != b[i].Outcome) {
+			return at(i, fmt.Sprintf("it had another outcome, and led to %q", b[i].To)), true
 		}
 	}
 	if failure != nil {
-		how = "it failed in another way: " + failure.Headline()
+		return at(len(a)-1, "it failed in another way: "+failure.Headline()), true
 	}
-	return fmt.Sprintf("the replay first differed at step %d, %s: %s", i, a[i].Call(), how)
+	return at(len(a)-1, "it passed"), false
 }
 
-func sameRequest(a, b trace.Choice) bool { return a.Name == b.Name && a.Lo == b.Lo && a.Hi == b.Hi }
+// choiceDivergence says how a replayed step's choices differed from the original's, or is "". The
+// step that failed may have ended before it drew them all.
+func choiceDivergence(original, replayed *trace.Step, failed bool) string {
+	for i := range min(len(original.Choices), len(replayed.Choices)) {
+		was, is := &original.Choices[i], &replayed.Choices[i]
+		if was.Name != is.Name {
+			return fmt.Sprintf("it drew %q in place of %q", is.Name, was.Name)
+		}
+		if was.Lo != is.Lo || was.Hi != is.Hi {
+			return fmt.Sprintf("the range of %q had been %s, and was now %s", was.Name, rangeOf(was), rangeOf(is))
+		}
+	}
+	if len(original.Choices) != len(replayed.Choices) && !failed {
+		return "it made other choices: " + replayed.Call()
+	}
+	return ""
+}
+
+func rangeOf(c *trace.Choice) string {
+	if c.IsPick() {
+		return "one of " + text.Count(int64(c.Hi)+1, "element")
+	}
+	return c.Bounds()
+}
 
 // leftovers is the cause of a failure that depends on the tests before it.
 const leftovers = "state is left over from one test to the next, in a global or a variable that is captured from outside Setup"
 
-// OnlyAfterOthers is the flakiness of a finding whose shrunk trace passed in a new process.
-const OnlyAfterOthers = "it repeats after other tests, but not in a new process; " + leftovers
+// onlyAfterOthers describes a finding whose shrunk trace passed in a new process.
+const onlyAfterOthers = "it repeats after other tests, but not in a new process; " + leftovers
 
 // checkLeftovers puts a shrunk finding back as it was found, if what had passed before it now
 // fails in the same way. Every replay then fails, and the shrunk trace is not the cause.
@@ -55,7 +76,7 @@ func (r *Run) checkLeftovers(ctx context.Context, f, found *Finding, late func()
 	passed, driver := "test 1", r.firstTest
 	switch {
 	case found.Test > 0:
-	case found.During == "" && found.Trace.Len() > 1: // a guard or a cleanup may not have run on the way
+	case found.During == tb.InAction && found.Trace.Len() > 1: // a guard or a cleanup may not have run on the way
 		half := &trace.Trace{Steps: found.Trace.Steps[:1+found.Trace.Len()/2]}
 		passed, driver = "the first half of this test", func() walk.Driver { return &walk.Script{Trace: half} }
 	default:
@@ -63,7 +84,7 @@ func (r *Run) checkLeftovers(ctx context.Context, f, found *Finding, late func()
 	}
 	for range confirmations { // fewer might be bad luck with a failure that is merely frequent
 		one, _, _ := r.RunOne(ctx, driver(), false, false)
-		if again := one.Finding(f.Identity); again == nil || late() || found.Test <= 0 && again.During != "" {
+		if again := one.Finding(f.Identity); again == nil || late() || found.Test <= 0 && again.During != tb.InAction {
 			return
 		}
 	}

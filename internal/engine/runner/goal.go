@@ -6,6 +6,7 @@ import (
 
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/tally"
 )
 
@@ -34,12 +35,18 @@ func unmetGoals(goals []Goal, report *coverage.Report) []string {
 	const mostMissing = 20
 	var unmet []string
 	for _, g := range goals {
-		if reached := report.Percent(g.Metric); reached < g.Percent {
-			var missing []string
-			for _, item := range report.Missing(g.Metric) {
-				missing = append(missing, fmt.Sprintf("%v of %s", item, item.Model))
+		reached := report.Percent(g.Metric)
+		switch {
+		case reached >= g.Percent:
+		case g.Metric == coverage.Pairs && !(*tally.Counts)(report).HasAllPairs():
+			unmet = append(unmet, fmt.Sprintf("the goal of %v%% of pairs cannot be checked: a model has more than %d pairs, so they are not counted", g.Percent, graph.MaxPairs))
+		default:
+			missing := report.Missing(g.Metric)
+			var first []string
+			for _, item := range missing[:min(len(missing), mostMissing)] {
+				first = append(first, fmt.Sprintf("%v of %s", item, item.Model))
 			}
-			unmet = append(unmet, fmt.Sprintf("coverage of %s is %.4g%%, below the goal of %v%%; missing: %s", g.Metric, reached, g.Percent, text.List(missing, mostMissing)))
+			unmet = append(unmet, fmt.Sprintf("coverage of %s is %.4g%%, below the goal of %v%%; missing: %s", g.Metric, reached, g.Percent, text.Beginning(first, len(missing))))
 		}
 	}
 	return unmet

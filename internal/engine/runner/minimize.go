@@ -35,7 +35,7 @@ type Replayer func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure,
 func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
 	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
 		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, hasty, detail == walk.Explaining)
-		if len(one.Findings) == 0 {
+		if len(one.Findings) == 0 || ctx.Err() != nil { // the context's end may have caused a failure
 			return nil, actual
 		}
 		return &one.Findings[0].Failure, actual
@@ -49,9 +49,12 @@ func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
 }
 
 // MinimizeApart is Run.Minimize for a replayer that gives each replay which records all a
-// process of its own. It shrinks until late holds.
-func MinimizeApart(f *Finding, replay Replayer, models []*graph.Model, late func() bool) {
-	(&minimizer{Finding: f, replay: replay, late: late, apart: true}).minimize(models)
+// process of its own. It shrinks until late holds. It reports whether the shrunk trace fails
+// only in a process that has run other tests.
+func MinimizeApart(f *Finding, replay Replayer, models []*graph.Model, late func() bool) (needsOthers bool) {
+	m := &minimizer{Finding: f, replay: replay, late: late, apart: true}
+	m.minimize(models)
+	return m.needsOthers
 }
 
 func (m *minimizer) minimize(models []*graph.Model) {
@@ -102,7 +105,8 @@ type minimizer struct {
 	tries  int // how often a candidate must pass to count as passing
 	// confirmed says that a shrunk trace has failed every time.
 	confirmed bool
-	apart     bool // see MinimizeApart
+	// For these two, see MinimizeApart.
+	apart, needsOthers bool
 }
 
 // once replays a trace, and returns the failure and the test if it is the same.
@@ -168,7 +172,7 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 		m.Failure, best = *failure, actual
 	case m.late():
 	case m.confirmed && m.apart:
-		m.Trace, m.Flaky = m.Trace.Completed(), OnlyAfterOthers
+		m.Trace, m.Flaky, m.needsOthers = m.Trace.Completed(), onlyAfterOthers, true
 		return
 	default:
 		m.giveUp()
@@ -182,8 +186,26 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 			if hits := m.hits(best, samples); hits > 0 {
 				m.Flaky = fmt.Sprintf("this trace failed in %d of %d replays", hits, samples)
 			}
+			m.Flaky += m.explainPass(best)
 		}
 	}
+}
+
+// explainPass looks for a replay of a flaky trace that goes another way, and returns a clause
+// that says where, or "".
+func (m *minimizer) explainPass(t *trace.Trace) string {
+	const tries = 8
+	for i := 0; i < tries && !m.late(); i++ {
+		failure, replayed := m.replay(t, walk.Explaining, false)
+		if replayed == nil || failure != nil && failure.Identity == m.Identity {
+			continue
+		}
+		if description, informative := divergence(t, replayed, failure); informative {
+			return "; once, " + description
+		}
+		break
+	}
+	return ""
 }
 
 // giveUp leaves a failure that does not repeat as it was found, and says where a
@@ -203,7 +225,8 @@ func (m *minimizer) giveUp() {
 	case same:
 		m.Flaky = fmt.Sprintf("it repeated rarely in %d replays", m.Replays)
 	case replayed != nil:
-		m.Flaky = fmt.Sprintf("it did not repeat in %d replays; %s", m.Replays, divergence(original, replayed, failure))
+		description, _ := divergence(original, replayed, failure)
+		m.Flaky = fmt.Sprintf("it did not repeat in %d replays; %s", m.Replays, description)
 	}
 	m.Trace = original.Completed()
 }

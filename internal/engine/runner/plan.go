@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -21,6 +22,8 @@ type Host struct {
 	// Failed, if not nil, reports that something other than the run has failed the Go test.
 	// The search then ends, since that would happen again in most of its tests.
 	Failed func() bool
+	// FailOnRace makes a report of the race detector a failure of the running test.
+	FailOnRace bool
 }
 
 // A Plan is a checked model with settings in which nothing is left open.
@@ -33,8 +36,15 @@ type Plan struct {
 	hostFailed func() bool
 }
 
+// ErrInBubble refuses a run inside synctest.Test, where its budget and its StepTimeout would pass
+// in fake time.
+var ErrInBubble = errors.New("a model cannot be run inside synctest.Test; call mbt.Run outside it, with the option mbt.Synctest(), which gives each test a bubble of its own")
+
 // NewPlan checks a model and its settings.
 func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
+	if source.InBubble() {
+		return nil, ErrInBubble
+	}
 	m, err := b.Freeze()
 	if err != nil {
 		return nil, err
@@ -60,7 +70,7 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 // Within returns the same plan for other surroundings.
 func (p *Plan) Within(host Host) *Plan {
 	moved := *p
-	moved.Walk.Env, moved.hostFailed = host.Env, host.Failed
+	moved.Walk.Env, moved.Walk.FailOnRace, moved.hostFailed = host.Env, host.FailOnRace, host.Failed
 	if p.Synctest {
 		moved.Walk.Bubble = host.Bubble
 	}

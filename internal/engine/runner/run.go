@@ -8,6 +8,7 @@ import (
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
@@ -40,7 +41,7 @@ func (r *Run) Exhausted() bool {
 // Unmet describes the gates that the run has not passed. A run that failed was
 // cut short, so its coverage is not held against it.
 func (r *Run) Unmet() []string {
-	if len(r.Sum.Findings) > 0 || r.Sum.Skip != nil {
+	if len(r.Sum.Findings) > 0 || r.Sum.Skipped() {
 		return nil
 	}
 	return r.Gates(r.Report())
@@ -95,24 +96,38 @@ func (r *Run) Search(ctx context.Context, deadline time.Time) {
 	workers.Wait()
 	r.TimedOut = !ended && stop.Err() != nil
 	r.Sum.Findings = r.Sum.Findings[:min(len(r.Sum.Findings), r.MaxFailures)]
-	if !r.Over() && !r.TimedOut && len(r.Sum.Findings) == 0 && !r.hostHasFailed() {
+	if !r.Over() && !r.TimedOut && !r.Sum.Skipped() && len(r.Sum.Findings) == 0 && !r.hostHasFailed() {
 		r.Sum.Err = r.CheckDisable(r.Counts)
 	}
 }
 
-// Follow runs a trace as a test of the run. It must fit the model. If it comes to a
-// disabled transition, it ends there, and that transition is returned.
-func (r *Run) Follow(ctx context.Context, t *trace.Trace) (disabled string) {
+// Followed says how far a trace that did not fail has come. The zero value means to its end.
+type Followed struct {
+	// Disabled names the disabled transition at which it ended.
+	Disabled string
+	// Skip is the call of Skip in its Setup.
+	Skip *tb.Failure
+	// Stopped says that the context ended first.
+	Stopped bool
+}
+
+// Follow runs a trace as a test of the run. The trace must fit the model.
+func (r *Run) Follow(ctx context.Context, t *trace.Trace) Followed {
 	script := &walk.Script{Trace: t, Strict: true, Detail: walk.Explaining}
 	one := r.Try(ctx, script)
 	for _, f := range one.Findings {
 		f.File = t.File
 	}
 	r.Sum.Add(one)
-	if one.Lost > 0 {
-		return ""
+	switch {
+	case len(one.Findings) > 0 || one.Err != nil:
+		return Followed{}
+	case one.Skip != nil:
+		return Followed{Skip: one.Skip}
+	case one.Lost > 0 || !script.Finished: // a lost test may still be using its script
+		return Followed{Stopped: true}
 	}
-	return script.Disabled
+	return Followed{Disabled: script.Disabled}
 }
 
 // Try runs one test and adds its coverage to the run. The caller may add the rest.

@@ -60,3 +60,20 @@ func prepare(menu *walk.Menu, muted uint64) {
 		odds.Sums[i] = total
 	}
 }
+
+// chooseOverAll draws by weight from the enabled edges of all instances together.
+func (r *Random) chooseOverAll(w *walk.Walker) (mover *walk.Instance, edge *graph.Edge) {
+	total := 0.0
+	w.EachMover(func(in *walk.Instance, menu *walk.Menu) {
+		weight := 0.0
+		for _, o := range menu.Options {
+			weight += o.Weight
+		}
+		// Each instance replaces the earlier ones with its share of the total so far.
+		total += weight
+		if mover == nil || r.rng.float()*total < weight {
+			mover, edge = in, r.choose(menu)
+		}
+	})
+	return mover, edge
+}

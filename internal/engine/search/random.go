@@ -153,6 +153,9 @@ func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	if r.settings.Abort == 0 {
 		r.routine = r.phaseEnd
 	}
+	if r.settings.Plain {
+		return r.chooseOverAll(w)
+	}
 	if w.Crowded() {
 		r.prefer(w)
 	}

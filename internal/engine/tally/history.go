@@ -16,6 +16,12 @@ type History struct {
 	Requires []firstRequire `json:"requires,omitempty"`
 	// Overlaps has every pair that stood for its state, since Accept may match only some.
 	Overlaps []firstOverlap `json:"overlaps,omitempty"`
+	Flaws    []firstFlaw    `json:"flaws,omitempty"`
+}
+
+type firstFlaw struct {
+	Flaw
+	Era Era `json:"era"`
 }
 
 type firstRequire struct {
@@ -50,6 +56,9 @@ func (c *Counts) Date(era Era, models ...*Model) {
 		for _, v := range m.Overlaps {
 			h.addOverlap(firstOverlap{v, era})
 		}
+		for _, f := range m.Flaws {
+			h.addFlaw(firstFlaw{f, era})
+		}
 	}
 }
 
@@ -73,6 +82,14 @@ func (h *History) add(o *History) {
 	for _, v := range o.Overlaps {
 		h.addOverlap(v)
 	}
+	for _, f := range o.Flaws {
+		h.addFlaw(f)
+	}
+}
+
+func (h *History) addFlaw(f firstFlaw) {
+	h.Flaws = merge(h.Flaws, f, func(a, b firstFlaw) int { return compareFlaws(a.Flaw, b.Flaw) },
+		func(sum *firstFlaw) { sum.Era = earlier(sum.Era, f.Era) })
 }
 
 func (h *History) addRequire(r firstRequire) {
@@ -107,6 +124,11 @@ func (c *Counts) AsOf(era Era) *Counts {
 		for _, v := range h.Overlaps {
 			if v.Era.by(era) > 0 {
 				past.Overlaps = append(past.Overlaps, v.Overlap)
+			}
+		}
+		for _, f := range h.Flaws {
+			if f.Era.by(era) > 0 {
+				past.Flaws = append(past.Flaws, f.Flaw)
 			}
 		}
 		if m.Declared || past.Slots[graph.LaunchSlot] > 0 {

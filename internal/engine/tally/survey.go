@@ -84,6 +84,24 @@ func (s *Survey) Includes(e *graph.Edge) bool { return !s.off(e) && !s.Excluded[
 // Launched reports whether the model had an instance.
 func (s *Survey) Launched() bool { return s.Slots[graph.LaunchSlot] > 0 }
 
+// CountPairs returns how many pairs have occurred, and how many there are to cover. It is far
+// cheaper than listing them. Both are 0 for a model whose pairs are not counted.
+func (s *Survey) CountPairs() (covered, all int64) {
+	for _, e := range s.Graph.Edges {
+		if !s.Graph.CountsPairs || !s.Includes(e) {
+			continue
+		}
+		for _, a := range e.Arrivals {
+			for _, next := range a.To.Edges {
+				if s.Includes(next) {
+					covered, all = covered+min(s.Slots[a.Row+next.Column], 1), all+1
+				}
+			}
+		}
+	}
+	return covered, all
+}
+
 // Evaluations returns how often a state's guards were evaluated, and how often
 // more than one transition was then enabled.
 func (s *Survey) Evaluations(state *graph.State) (all, overlapping int64) {

@@ -24,6 +24,7 @@ type Model struct {
 	Requires []Require    `json:"requires,omitempty"`
 	DeadEnds []DeadEnd    `json:"deadEnds,omitempty"`
 	Overlaps []Overlap    `json:"overlaps,omitempty"`
+	Flaws    []Flaw       `json:"flaws,omitempty"`
 	// Declared marks a model that shows in a report even if it was never launched.
 	Declared bool     `json:"declared,omitzero"`
 	History  *History `json:"history,omitzero"` // only a campaign keeps one
@@ -57,6 +58,11 @@ type Overlap struct {
 
 // Models returns the counts of each model.
 func (c *Counts) Models() []*Model { return c.models }
+
+// HasAllPairs reports whether no model is too large to have its pairs counted. c may be nil.
+func (c *Counts) HasAllPairs() bool {
+	return c == nil || !slices.ContainsFunc(c.models, func(m *Model) bool { return !m.Graph.CountsPairs })
+}
 
 // Add adds the counts of some models, which it neither changes nor keeps.
 func (c *Counts) Add(models ...*Model) {
@@ -115,6 +121,11 @@ func (m *Model) add(o *Model) {
 			sum.Count = count
 		})
 	}
+	for _, f := range o.Flaws {
+		m.Flaws = merge(m.Flaws, f, compareFlaws, func(sum *Flaw) {
+			sum.Pos, sum.Message = min(sum.Pos, f.Pos), min(sum.Message, f.Message)
+		})
+	}
 	for _, v := range o.Overlaps {
 		m.Overlaps = merge(m.Overlaps, v, func(a, b Overlap) int { return a.State - b.State }, func(sum *Overlap) {
 			if cmp.Or(v.First-sum.First, v.Second-sum.Second) < 0 {
@@ -140,7 +151,7 @@ func (m *Model) Reset() {
 	for i := range m.Requires {
 		m.Requires[i].True, m.Requires[i].False = 0, 0
 	}
-	m.DeadEnds, m.Overlaps = m.DeadEnds[:0], m.Overlaps[:0]
+	m.DeadEnds, m.Overlaps, m.Flaws = m.DeadEnds[:0], m.Overlaps[:0], m.Flaws[:0]
 }
 
 // Taken returns the number of steps along an edge.

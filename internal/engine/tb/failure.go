@@ -1,6 +1,7 @@
 package tb
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -19,9 +20,10 @@ const (
 	Misuse    Kind = "misuse" // the model used the API wrongly
 	Misfit    Kind = "misfit" // a trace does not fit the model
 
+	Race Kind = "race" // the race detector made a report
+
 	// These end a process, so only a campaign reports them.
 	Crash  Kind = "crash"
-	Race   Kind = "race"
 	Memory Kind = "memory"
 )
 
@@ -32,16 +34,28 @@ const HostFailed = "the Go test failed while its model ran, and not through the 
 // A Failure is the verdict on a failed test.
 type Failure struct {
 	Identity
-	Message string `json:"message"`
-	Stack   string `json:"stack,omitzero"`
-	// During says what was running, unless it was the last step's action:
-	// "Setup", `invariant "sorted"`, ...
-	During string `json:"during,omitzero"`
+	Message string   `json:"message"`
+	Stack   string   `json:"stack,omitzero"`
+	During  Activity `json:"during,omitzero"`
 	// Stuck marks a test that hung, whether or not it had failed before; Spinning, one
 	// whose goroutine still uses a processor.
 	Stuck    bool `json:"stuck,omitzero"`
 	Spinning bool `json:"spinning,omitzero"`
 }
+
+// An Activity says what was running when a test failed. Its text is shown after "in", and is
+// stored in checkpoints. Invariants and monitors each have their own, such as `invariant "sorted"`.
+type Activity string
+
+// The activities that have no name of the user's in them.
+const (
+	InAction  Activity = "" // that of the last step
+	InSetup   Activity = "Setup"
+	InGuard   Activity = "a guard, weight or variable"
+	InCleanup Activity = "a cleanup"
+	InReplay  Activity = "the replay"
+	InGoTest  Activity = "the Go test" // outside every test of the model
+)
 
 // An Identity is equal for failures that are the same.
 type Identity struct {
@@ -50,6 +64,15 @@ type Identity struct {
 	// Transition tells failures apart where the line alone does not: it is the
 	// transition that broke an invariant, or the one that the engine faulted.
 	Transition string `json:"transition,omitzero"`
+	// Inner is the line of a dependency that reported the failure, if that is not Pos. It keeps
+	// apart the different checks that a library makes for one line of the user's.
+	Inner source.Pos `json:"inner,omitzero"`
+}
+
+// Key returns a text that stands for the identity. The names of stored files are derived from
+// it, so it must stay the same for the identities that earlier releases could have.
+func (id Identity) Key() string {
+	return fmt.Sprintf("{%s %s %s}%s", id.Kind, id.Pos, id.Transition, id.Inner)
 }
 
 // Headline returns the first line of the message.

@@ -3,6 +3,7 @@ package tb
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"runtime"
 )
 
@@ -63,18 +64,19 @@ func (t *T) CancelContext() {
 
 // TempDir returns a new directory, which is removed when the test ends.
 func (t *T) TempDir() string {
-	dir, err := os.MkdirTemp("", "mbt")
+	dir, err := os.MkdirTemp(os.Getenv("GOTMPDIR"), "mbt")
 	t.must("TempDir", err)
 	t.Cleanup(func() { t.must("TempDir", os.RemoveAll(dir)) })
 	return dir
 }
 
-// ArtifactDir returns that of the Go test, or else a TempDir.
+// ArtifactDir returns that of the Go test, or else one TempDir for all calls of this test.
 func (t *T) ArtifactDir() string {
-	if t.env.Host == nil || t.Flags.Load()&Ended != 0 {
-		return t.TempDir()
+	if t.env.Host != nil && t.Flags.Load()&Ended == 0 {
+		return t.env.Host.ArtifactDir()
 	}
-	return t.env.Host.ArtifactDir()
+	t.artifactsOnce.Do(func() { t.artifacts = t.TempDir() })
+	return t.artifacts
 }
 
 // Setenv sets an environment variable until the test ends.
@@ -91,13 +93,21 @@ func (t *T) Setenv(key, value string) {
 	})
 }
 
-// Chdir changes the working directory until the test ends.
+// Chdir changes the working directory, and with it PWD, until the test ends.
 func (t *T) Chdir(dir string) {
 	t.mustBeAlone("Chdir")
 	old, err := os.Getwd()
 	t.must("Chdir", err)
 	t.must("Chdir", os.Chdir(dir))
 	t.Cleanup(func() { t.must("Chdir", os.Chdir(old)) })
+	if runtime.GOOS == "windows" || runtime.GOOS == "plan9" { // these have no PWD
+		return
+	}
+	if !filepath.IsAbs(dir) {
+		dir, err = os.Getwd()
+		t.must("Chdir", err)
+	}
+	t.Setenv("PWD", dir)
 }
 
 func (t *T) mustBeAlone(method string) {

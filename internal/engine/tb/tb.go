@@ -8,9 +8,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"runtime"
-	"strings"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -21,8 +20,6 @@ import (
 // Bounds on what one test may pile up.
 const (
 	maxMessages = 10
-	maxLogs     = 100 // between two calls of TakeLogs
-	maxLogBytes = 4 << 10
 )
 
 // An Env is what the tests of one run share.
@@ -33,6 +30,8 @@ type Env struct {
 	Alone func() error
 	// Host is the Go test that the run belongs to, if there is one.
 	Host testing.TB
+	// Late collects the failures that are reported after their test has ended.
+	Late LateFailures
 
 	helperCalls sync.Map // by program counter
 	helpers     sync.Map // by function name
@@ -60,25 +59,28 @@ type T struct {
 	messages int
 	placed   bool
 	skip     *Failure
-	logs     []string
+	log
 	cleanups []func()
 	cleaned  bool // the last cleanup has run
 	ctx      context.Context
 	cancel   context.CancelFunc
-	closing  bool // the context is cancelled, or will be at birth
+	closing  bool // the context is cancelled, or will be as soon as it is made
+
+	artifactsOnce sync.Once
+	artifacts     string
 }
 
 // Init prepares a zero T.
 func (t *T) Init(ctx context.Context, env *Env) { t.parent, t.env = ctx, env }
 
 // Report latches a failure. The first one is the verdict, and the messages of
-// later ones are added to it.
-func (t *T) Report(f Failure) {
+// later ones are added to it. It returns false if the test has ended already.
+func (t *T) Report(f Failure) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {
 	case t.Flags.Load()&Ended != 0:
-		return
+		return false
 	case t.failure == nil:
 		t.failure = &f
 	case t.failure.Message == "":
@@ -88,12 +90,17 @@ func (t *T) Report(f Failure) {
 		t.failure.Message += fmt.Sprintf("\nthen, at %s: %s", f.Pos.Short(), f.Message)
 		t.failure.Stack, t.failure.Spinning = cmp.Or(t.failure.Stack, f.Stack), f.Spinning
 	}
+	t.lastLine = ""
 	t.Flags.Or(Over)
+	return true
 }
 
 // ReportHere latches a failure at the calling line of user code.
 func (t *T) ReportHere(kind Kind, message string) {
-	t.Report(Failure{Identity: Identity{Kind: kind, Pos: t.blame()}, Message: message})
+	f := Failure{Identity: t.identify(kind), Message: message}
+	if !t.Report(f) && kind == Assertion {
+		t.env.Late.add(f)
+	}
 }
 
 // Abort is ReportHere, and then ends the calling goroutine.
@@ -116,28 +123,29 @@ func (t *T) Place(locate func(*Failure)) {
 func (t *T) End() (failure, skip *Failure) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.flushOutput()
 	t.Flags.Or(Ended)
 	if t.failure != nil && t.failure.Message == "" {
-		t.failure.Message = "the test was marked as failed, with no message"
+		t.failure.Message = noMessage
 	}
 	return t.failure, t.skip
 }
 
-// TakeLogs returns the lines logged since the last call.
-func (t *T) TakeLogs() []string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	logs := t.logs
-	t.logs = nil
-	t.Flags.And(^uint32(Logged))
-	return logs
-}
+const noMessage = "the test was marked as failed, with no message; an assertion library may have printed one itself"
 
-func (t *T) blame() source.Pos {
-	return source.Here().Blame(func(f source.Frame) bool {
+// identify returns the identity of a failure that the calling goroutine reports. Its position is
+// the user's line, even if an assertion library in between does not call Helper.
+func (t *T) identify(kind Kind) Identity {
+	stack := source.Here()
+	callers := slices.DeleteFunc(slices.Clone(stack), func(f source.Frame) bool {
 		_, helper := t.env.helpers.Load(f.Function)
 		return helper
 	})
+	id := Identity{Kind: kind, Pos: cmp.Or(callers.Innermost(), stack.Outermost())}
+	if slices.ContainsFunc(callers, func(f source.Frame) bool { return f.Origin == source.User }) && callers.Caller() != id.Pos {
+		id.Pos, id.Inner = callers.Caller(), id.Pos
+	}
+	return id
 }
 
 // Helper marks the calling function as one that is never blamed.
@@ -154,11 +162,15 @@ func (t *T) Helper() {
 // Name returns the name of the Go test, or else of the model.
 func (t *T) Name() string { return t.env.Name }
 
-// Fail marks the test as failed.
-func (t *T) Fail() { t.ReportHere(Assertion, "") }
+// Fail marks the test as failed. The line that the step logged last is taken as the message,
+// because package testing defines Error as Log followed by Fail, and some libraries call those.
+func (t *T) Fail() { t.ReportHere(Assertion, t.takeLastLine()) }
 
-// FailNow marks the test as failed, and ends the calling goroutine.
-func (t *T) FailNow() { t.Abort(Assertion, "") }
+// FailNow is Fail, and then ends the calling goroutine.
+func (t *T) FailNow() {
+	t.Fail()
+	runtime.Goexit()
+}
 
 // Error fails the test with a message.
 func (t *T) Error(args ...any) { t.ReportHere(Assertion, tidy(fmt.Sprintln(args...))) }
@@ -182,10 +194,10 @@ func (t *T) Failed() bool {
 	return t.failure != nil
 }
 
-// Skip asks to skip the run, and ends the calling goroutine. The walk decides
+// Skip asks to skip the test, and ends the calling goroutine. The walk decides
 // whether that is allowed.
 func (t *T) Skip(args ...any) {
-	skip := &Failure{Identity: Identity{Kind: Misuse, Pos: t.blame()}, Message: tidy(fmt.Sprintln(args...))}
+	skip := &Failure{Identity: t.identify(Misuse), Message: tidy(fmt.Sprintln(args...))}
 	t.mu.Lock()
 	if t.skip == nil && t.Flags.Load()&Ended == 0 {
 		t.skip = skip
@@ -206,34 +218,4 @@ func (t *T) Skipped() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.skip != nil
-}
-
-// Log keeps a line for the trace of a failure.
-func (t *T) Log(args ...any) {
-	line := strings.TrimSpace(fmt.Sprintln(args...))
-	if len(line) > maxLogBytes {
-		line = strings.ToValidUTF8(line[:maxLogBytes], "") + "…"
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.logs) < maxLogs {
-		t.logs = append(t.logs, line)
-		t.Flags.Or(Logged)
-	}
-}
-
-// Logf is Log with a format.
-func (t *T) Logf(format string, args ...any) { t.Log(fmt.Sprintf(format, args...)) }
-
-// Attr logs a key and its value.
-func (t *T) Attr(key, value string) { t.Logf("%s: %s", key, value) }
-
-// Output returns a writer to the log.
-func (t *T) Output() io.Writer { return logWriter{t} }
-
-type logWriter struct{ t *T }
-
-func (w logWriter) Write(p []byte) (int, error) {
-	w.t.Log(string(p))
-	return len(p), nil
 }

@@ -44,7 +44,7 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "setup", "steps") {
 		switch e.Name {
 		case "model":
-			t.Model, t.ModelLine = f.Text(e.Value, "model"), e.Key.Line
+			t.Model, t.ModelLine = text.Name(f.Text(e.Value, "model")), e.Key.Line
 		case "failure":
 			t.Failure = f.Text(e.Value, "failure")
 		case "setup":
@@ -91,9 +91,9 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string) *Step {
 	for _, e := range f.Entries(n, "a step", stepKeys...) {
 		switch e.Name {
 		case "do":
-			s.Transition = f.Text(e.Value, "do")
+			s.Transition = text.Name(f.Text(e.Value, "do"))
 		case "by":
-			by := f.Text(e.Value, "by")
+			by := text.Name(f.Text(e.Value, "by"))
 			if m := childSyntax.FindStringSubmatch(by); m != nil && by != root {
 				s.By.Model = m[1]
 				s.By.Number, _ = strconv.Atoi(m[2])
@@ -122,7 +122,7 @@ func decodeChoices(f *yamlfile.File, n *yaml.Node, what string) []Choice {
 			f.Fail(e.Key, `choice %q has no value; write "name: value", with the space, or "" for an empty text`, e.Name)
 		}
 		for _, item := range f.Items(e.Value) {
-			choices = append(choices, Choice{Name: e.Name, Text: f.Text(item, "choice "+strconv.Quote(e.Name)), Line: item.Line})
+			choices = append(choices, Choice{Name: text.Name(e.Name), Text: f.Text(item, "choice "+strconv.Quote(e.Name)), Line: item.Line})
 		}
 	}
 	return choices

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	names "github.com/gombat/gombat/internal/base/text"
 )
 
 var awkwardTexts = []string{
@@ -47,11 +49,11 @@ func meaning(t *Trace) string {
 }
 
 func everywhere(text string) *Trace {
-	name := text
+	name := names.Name(text)
 	if name == "" {
 		name = "named"
 	}
-	choices := []Choice{{Name: text, Kind: Bytes, Text: text}, {Name: "twice", Kind: String, Text: text}, {Name: "twice", Kind: String, Text: text}}
+	choices := []Choice{{Name: names.Name(text), Kind: Bytes, Text: text}, {Name: "twice", Kind: String, Text: text}, {Name: "twice", Kind: String, Text: text}}
 	return &Trace{Model: name, Failure: text, Steps: []*Step{
 		{By: Ref{Model: name}, Choices: choices},
 		{By: Ref{Model: name}, Transition: name, Choices: choices, Abandoned: true},

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/gombat/gombat/internal/base/text"
 )
 
 // In JSON a trace goes between processes and into checkpoints. Go values that stand
@@ -26,7 +28,7 @@ type storedChoice struct {
 
 // MarshalJSON implements json.Marshaler.
 func (c *Choice) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedChoice{c.Name, c.Kind, c.FromTop, c.Num, c.Lo, c.Hi, []byte(c.Text), c.Alphabet, c.Origin, c.Among, c.Line})
+	return json.Marshal(storedChoice{text.Name(c.Name), c.Kind, c.FromTop, c.Num, c.Lo, c.Hi, []byte(c.Text), c.Alphabet, c.Origin, c.Among, c.Line})
 }
 
 // UnmarshalJSON implements json.Unmarshaler.

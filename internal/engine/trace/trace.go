@@ -20,6 +20,9 @@ type Trace struct {
 	// File is where the trace was read from, and ModelLine the line of its model.
 	File      string `json:"file,omitzero"`
 	ModelLine int    `json:"modelLine,omitzero"`
+	// Obstacle is set in the record of a lenient replay that had to leave a step out. It says
+	// why the first such step was not enabled.
+	Obstacle string `json:"obstacle,omitzero"`
 }
 
 // A Ref names an instance. Children are numbered from 1, per model, in the order

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -9,8 +10,13 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// never is a time that a bubble's clock reaches only if all in it are blocked.
-const never = 200 * 365 * 24 * time.Hour
+// A bubble's clock starts in the year 2000, and overflows in April 2262, where a sleep crashes the
+// runtime. A test that has not ended within clockSpan is therefore given up. It has either
+// deadlocked, so that the clock has jumped there, or it has slept for that long.
+const (
+	year      = 365 * 24 * time.Hour
+	clockSpan = 262 * year
+)
 
 // runInBubble runs a test in a synctest bubble. It reports whether the test
 // deadlocked there; the walker is then of no more use.
@@ -25,7 +31,7 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 			t.Report(tb.Failure{
 				Identity: tb.Identity{Kind: tb.Timeout, Pos: w.cfg.Model.Pos},
 				Message:  fmt.Sprintf("goroutines outlive the test; stop them in a Cleanup (%v)", r),
-				During:   inCleanup,
+				During:   tb.InCleanup,
 				Stack:    strings.Join(stacks, "\n\n"),
 			})
 		}
@@ -38,17 +44,48 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 			w.goroutine.Store(int64(source.GoroutineID()))
 			w.run(t)
 		}()
-		select {
-		case <-done:
-		case <-time.After(never):
-			deadlocked = true
-			deadlock := hangFailure("every goroutine in the bubble is blocked", int(w.goroutine.Load()))
-			w.remains().locate(deadlock, true)
-			t.Report(*deadlock)
-			t.End() // what the cleanups unblock must not walk on
-			t.rescued.Store(true)
-			go w.cleanUp(t, true)
+		if endsWithin(done, year) {
+			return
 		}
+		stepsInFirstYear := w.quietStepCount()
+		if endsWithin(done, clockSpan-year) {
+			return
+		}
+		deadlocked = true
+		f := hangFailure("every goroutine in the bubble is blocked", int(w.goroutine.Load()))
+		const advice = "Synctest's clock, which ends 262 years after it begins; sleep less, or lower Steps"
+		if w.isAsleep() {
+			f.Message = "the test's sleeps add up to more than " + advice
+		} else if w.quietStepCount() > stepsInFirstYear {
+			f.Message += ", or waits for a time beyond " + advice
+		}
+		w.remains().locate(f, true)
+		t.Report(*f)
+		t.End() // what the cleanups unblock must not walk on
+		t.rescued.Store(true)
+		go w.cleanUp(t, true)
 	})
 	return deadlocked
+}
+
+func endsWithin(done <-chan struct{}, d time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(d):
+		return false
+	}
+}
+
+// quietStepCount reads the length of the tape from outside the test's goroutine, unseen by the
+// race detector. The number only decides the wording of a message.
+//
+//go:norace
+func (w *Walker) quietStepCount() int { return len(w.Tape.Steps) }
+
+// isAsleep reports whether the test's goroutine is in time.Sleep.
+func (w *Walker) isAsleep() bool {
+	return slices.ContainsFunc(source.Goroutines(), func(g source.Goroutine) bool {
+		return g.ID == int(w.goroutine.Load()) && strings.HasPrefix(g.Status, "sleep")
+	})
 }

@@ -13,20 +13,20 @@ import (
 // build a child's model anew for each launch.
 type family struct {
 	tally.Model
-	index     int
-	declared  *graph.Model // the one last launched
-	walked    *graph.Model // the same, without its disabled transitions
-	launched  int          // children, in this test
-	menus     []*Menu      // see graph.State.Menu
-	opened    []*Menu      // those in use since the counts were reset
-	requires  [][]int32    // by edge: indices into Requires
-	uncounted tally.Require
+	index    int
+	declared *graph.Model // the one last launched
+	walked   *graph.Model // the same, without its disabled transitions
+	launched int          // children, in this test
+	menus    []*Menu      // see graph.State.Menu
+	opened   []*Menu      // those in use since the counts were reset
+	requires [][]int32    // by edge: indices into Requires
+	watched  bool         // the guards of walked are watched for side effects
 }
 
 func (w *Walker) familyOf(m *graph.Model) *family {
 	var f *family
 	for _, known := range w.families {
-		if known.declared == m {
+		if known.declared == m && known.watched == w.checksPurity {
 			return known
 		} else if known.Graph.Name == m.Name {
 			f = known
@@ -39,9 +39,12 @@ func (w *Walker) familyOf(m *graph.Model) *family {
 	} else if f.Graph.Signature != m.Signature {
 		w.refuse(fmt.Errorf("%s: model %q: a different model has the same name, at %s; rename one", m.Pos.Short(), m.Name, f.Graph.Pos.Short()))
 	}
-	f.declared, f.walked = m, m
-	if f.Disabled != nil {
+	f.declared, f.walked, f.watched = m, m, w.checksPurity
+	if f.Disabled != nil || f.watched {
 		f.walked = m.Without(f.Disabled)
+	}
+	if f.watched {
+		w.watchGuards(f)
 	}
 	if len(f.menus) < f.walked.Menus {
 		f.menus = make([]*Menu, f.walked.Menus)

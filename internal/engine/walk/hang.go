@@ -32,7 +32,7 @@ func (s *Supervisor) takeOver(why string) *Ending {
 			s.salvage.Add(&family.Model)
 		}
 	}
-	s.walker = &Walker{cfg: s.cfg}
+	s.walker = newWalker(s.cfg)
 	if s.cfg.Bubble == nil { // what belongs to a bubble cannot be touched from here
 		t.rescued.Store(true)
 		cleaned := make(chan struct{})
@@ -57,7 +57,7 @@ func (s *Supervisor) takeOver(why string) *Ending {
 func (w *Walker) remains() *Walker {
 	w.published.Load()
 	r := &Walker{cfg: w.cfg, Taken: w.Taken, phase: w.phase, current: w.current, invariant: w.invariant}
-	r.Tape = Tape{quietCopy(w.Tape.Steps), quietCopy(w.Tape.Choices), quietCopy(w.Tape.births), quietCopy(w.Tape.remarks)}
+	r.Tape = Tape{Steps: quietCopy(w.Tape.Steps), Choices: quietCopy(w.Tape.Choices), births: quietCopy(w.Tape.births), remarks: quietCopy(w.Tape.remarks)}
 	if len(r.Tape.births) == 0 {
 		r.Tape.births = []birth{{ref: trace.Ref{Model: w.cfg.Model.Name}}}
 	}
@@ -65,6 +65,7 @@ func (w *Walker) remains() *Walker {
 		c := &family{Model: f.Model}
 		c.Slots, c.Requires = quietCopy(f.Slots), quietCopy(f.Requires)
 		c.DeadEnds, c.Overlaps = quietCopy(f.DeadEnds), quietCopy(f.Overlaps)
+		c.Flaws = quietCopy(f.Flaws)
 		for _, m := range f.opened {
 			for _, slot := range m.slots {
 				c.Slots[slot] += max(0, m.hits-1)

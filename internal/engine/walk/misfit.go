@@ -27,7 +27,7 @@ func (s *Script) misfit(w *Walker, line int, why func() string) {
 		}
 	}
 	if w.test.Report(f); w.phase == choosing { // or it would be blamed on a guard
-		w.test.Place(func(f *tb.Failure) { f.During = "the replay" })
+		w.test.Place(func(f *tb.Failure) { f.During = tb.InReplay })
 	}
 	runtime.Goexit()
 }

@@ -3,3 +3,5 @@
 package walk
 
 const raceEnabled = false
+
+func raceReports() int { return 0 }

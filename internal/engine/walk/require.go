@@ -2,6 +2,7 @@ package walk
 
 import (
 	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -119,7 +120,11 @@ func (t *Test) Require(name string, ok bool) {
 	panic(rejection{})
 }
 
-// requireCounts returns the counters of a Require. Past maxRequireNames, they count nowhere.
+// otherRequires is the name under which an edge's Requires are counted once it has
+// maxRequireNames of them.
+const otherRequires = "(other names)"
+
+// requireCounts returns the counters of a Require.
 func (f *family) requireCounts(e *graph.Edge, name string) *tally.Require {
 	if f.requires == nil {
 		f.requires = make([][]int32, len(f.Graph.Edges))
@@ -129,8 +134,11 @@ func (f *family) requireCounts(e *graph.Edge, name string) *tally.Require {
 			return &f.Requires[i]
 		}
 	}
-	if len(f.requires[e.ID]) == maxRequireNames {
-		return &f.uncounted
+	if valid := text.Name(name); valid != name {
+		return f.requireCounts(e, valid)
+	}
+	if len(f.requires[e.ID]) >= maxRequireNames && name != otherRequires {
+		return f.requireCounts(e, otherRequires)
 	}
 	f.requires[e.ID] = append(f.requires[e.ID], int32(len(f.Requires)))
 	f.Requires = append(f.Requires, tally.Require{Edge: e.ID, Name: name, Pos: source.Caller()})

@@ -95,10 +95,7 @@ func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
 				}
 			}
 			in := w.awake[i]
-			menu := w.Evaluate(in)
-			if len(w.attempts) > 0 || in.visits != nil {
-				menu = w.narrow(in, menu)
-			}
+			menu := w.enabled(in)
 			if len(menu.Options) > 0 {
 				return in, menu
 			}
@@ -109,6 +106,45 @@ func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
 			return nil, nil
 		}
 	}
+}
+
+// EachMover calls visit for every instance that can move, with a menu that is valid during the
+// call. After a Catch that is only the instance which caught, if it can move. If none can, it
+// notes the dead ends.
+func (w *Walker) EachMover(visit func(*Instance, *Menu)) {
+	w.limited = false
+	offer := func(in *Instance) bool {
+		menu := w.enabled(in)
+		if len(menu.Options) > 0 {
+			visit(in, menu)
+		}
+		return len(menu.Options) > 0
+	}
+	for {
+		if w.caught != nil && w.caught.place >= 0 && offer(w.caught) {
+			return
+		}
+		found := false
+		for _, in := range w.awake {
+			found = in != w.caught && offer(in) || found
+		}
+		if found {
+			return
+		}
+		if !w.jump() && !w.retry() {
+			w.noteDeadEnds()
+			return
+		}
+	}
+}
+
+// enabled returns the edges that an instance may take now.
+func (w *Walker) enabled(in *Instance) *Menu {
+	menu := w.Evaluate(in)
+	if len(w.attempts) > 0 || in.visits != nil {
+		return w.narrow(in, menu)
+	}
+	return menu
 }
 
 func (c *crowd) swap(i, j int) {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -21,6 +22,9 @@ type Script struct {
 	Strict bool
 	// Disabled is set if a strict script stopped at a disabled transition.
 	Disabled string
+	// Finished says that the script has nothing left to do. If it is false after a test that has
+	// no verdict, the test was stopped.
+	Finished bool
 
 	at      int     // the step that is being followed
 	used    []bool  // by choice of that step
@@ -55,10 +59,12 @@ func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
 			s.follow(i, len(w.Tape.Steps))
 			return in, e
 		} else if s.Disabled != "" {
+			s.Finished = true
 			return nil, nil
 		}
 	}
 	w.prepareAnyStep()
+	s.Finished = true
 	return nil, nil
 }
 
@@ -122,6 +128,9 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 		return nil, nil
 	}
 	if !w.giveTurn(in, s.Strict) || !slices.ContainsFunc(w.Evaluate(in).Options, func(o Option) bool { return o.Edge == e }) {
+		if s.Detail == Explaining && w.Tape.obstacle == "" {
+			w.Tape.obstacle = w.obstacle(in, e)
+		}
 		s.misfit(w, step.Line, func() string {
 			return fmt.Sprintf("%q is not enabled: %s; add the steps that enable it, or remove this one", step.Transition, w.obstacle(in, e))
 		})
@@ -147,6 +156,7 @@ func (w *Walker) canMove(in *Instance) bool { return len(w.narrow(in, w.Evaluate
 // Draw implements Driver. It takes the step's first unused value of that name.
 func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	c.Simplify()
+	c.Name = text.Name(c.Name)
 	step := s.Trace.Steps[s.at]
 	for i := range step.Choices {
 		if given := &step.Choices[i]; !s.used[i] && given.Name == c.Name {

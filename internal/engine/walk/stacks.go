@@ -23,14 +23,35 @@ func hangFailure(why string, stuck int) *tb.Failure {
 		// An endless loop is caught at a different line each time. The line that waits for a
 		// library's lock says more than the lock's own.
 		if f.Spinning = strings.HasPrefix(g.Status, "runn"); !f.Spinning {
-			f.Pos = g.Stack.Blame(source.Frame.Imported)
+			f.Pos = g.Stack.Caller()
 		}
-		if g.Status == "sleep" {
+		if g.Bubble != 0 {
+			f.Message += bubbleAdvice(all, g.Bubble)
+		} else if g.Status == "sleep" {
 			f.Message += "\nIf it is meant to sleep, give the run Synctest, which makes time fake, or a longer StepTimeout."
 		}
 	}
 	f.Stack = strings.Join(stacks, "\n\n")
 	return f
+}
+
+// bubbleAdvice explains why a bubble's clock stands still, if a goroutine in it waits for
+// something that package synctest does not count as blocked.
+func bubbleAdvice(all []source.Goroutine, bubble int) string {
+	const stalled = "\nFake time cannot advance while a goroutine waits for %s, as the one at %s does: Synctest does not count that as blocked.\n%s"
+	for _, g := range all {
+		at := g.Stack.Caller().Short()
+		switch {
+		case g.Bubble != bubble || at == "" || strings.HasSuffix(g.Status, "(durable)"):
+		case strings.Contains(g.Status, "Mutex"):
+			return fmt.Sprintf(stalled, "a mutex", at, "Unless this is a deadlock, do not hold the mutex while sleeping, use a channel as the lock, or run without Synctest.")
+		case g.Status == "IO wait" || g.Status == "syscall":
+			return fmt.Sprintf(stalled, "a socket or a file", at, "Use a connection in memory, such as net.Pipe, or run without Synctest.")
+		case strings.HasPrefix(g.Status, "chan ") || g.Status == "select":
+			return fmt.Sprintf(stalled, "a channel from outside the bubble", at, "Make the channel in Setup, or run without Synctest.")
+		}
+	}
+	return ""
 }
 
 // offspring returns the different stacks of the goroutines that descend from one.

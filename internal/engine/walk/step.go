@@ -52,8 +52,10 @@ func (w *Walker) conclude(in *Instance, e *graph.Edge, outcome int) {
 	}
 	if e.Transition.Outcomes[outcome].Catch {
 		w.caught, w.busy = in, true
+	} else {
+		w.rest(in, e.Transition.Stay)
 	}
-	if w.rest(in, e.Transition.Stay); w.busy {
+	if w.busy {
 		w.settle()
 	}
 }
@@ -68,11 +70,17 @@ func act(in *Instance, t *graph.Transition, handle graph.Handle) error {
 
 // perform runs an action, and returns its outcome, unfinished or abandoned.
 func (w *Walker) perform(in *Instance, t *graph.Transition) int {
-	if t.Panic == nil {
+	if !t.Recovers {
 		return w.judge(in, t, act(in, t, w.test.bare()))
 	}
-	panicked, err := w.expectPanic(in, t)
-	if !panicked && !w.rejected && !w.over() && (err == nil || caughtBy(t, err) == 0) {
+	panicked, outcome, err := w.actAndRecover(in, t)
+	if w.over() || w.rejected {
+		return w.judge(in, t, nil)
+	}
+	if outcome > 0 {
+		return w.finish(in, t, outcome)
+	}
+	if t.Panic != nil && !panicked && (err == nil || caughtBy(t, err) == 0) {
 		returned := "returned"
 		if err != nil {
 			returned = fmt.Sprintf("returned the error %q", err)
@@ -82,20 +90,30 @@ func (w *Walker) perform(in *Instance, t *graph.Transition) int {
 	return w.judge(in, t, err)
 }
 
-func (w *Walker) expectPanic(in *Instance, t *graph.Transition) (panicked bool, err error) {
+// actAndRecover runs an action that may panic. The outcome is that of the CatchPanic which
+// matches, or 0. A panic that is neither expected nor caught fails the test.
+func (w *Walker) actAndRecover(in *Instance, t *graph.Transition) (panicked bool, outcome int, err error) {
 	test := w.test
 	defer func() {
 		r := recover()
 		if _, rejected := r.(rejection); r == nil || rejected {
 			return
 		}
-		if panicked = true; !strings.Contains(fmt.Sprint(r), *t.Panic) {
-			test.reportUnwinding(fmt.Sprintf("%v (expected %s)", r, t.Expects))
-		} else if test.witness != nil {
+		panicked = true
+		message := fmt.Sprint(r)
+		if t.Panic == nil || !strings.Contains(message, *t.Panic) {
+			outcome = slices.IndexFunc(t.Outcomes, func(o graph.Outcome) bool { return o.Panic != nil && strings.Contains(message, *o.Panic) })
+		}
+		switch {
+		case outcome < 0 && t.Panic != nil:
+			test.reportUnwinding(fmt.Sprintf("%s (expected %s)", message, t.Expects))
+		case outcome < 0:
+			test.reportUnwinding(r)
+		case test.witness != nil:
 			test.witness.Returned(Panic{r})
 		}
 	}()
-	return false, act(in, t, test.bare())
+	return false, 0, act(in, t, test.bare())
 }
 
 // judge decides how a step ends, given what its action returned.
@@ -121,6 +139,11 @@ func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
 	case err != nil:
 		w.fault(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.%s", t.Name, err, lookAlike(t, err))
 	}
+	return w.finish(in, t, outcome)
+}
+
+// finish checks a step's frame and, unless a Catch has decided the outcome, its NextIfs.
+func (w *Walker) finish(in *Instance, t *graph.Transition, outcome int) int {
 	if t.Frame != nil && !w.over() {
 		w.checkFrame(in, t)
 	}
@@ -147,7 +170,7 @@ func lookAlike(t *graph.Transition, err error) string {
 // caughtBy returns the first Catch that matches an error, or 0.
 func caughtBy(t *graph.Transition, err error) int {
 	for i := range t.Outcomes {
-		if o := &t.Outcomes[i]; o.Catch && o.Matches(err) {
+		if o := &t.Outcomes[i]; o.Matches != nil && o.Matches(err) {
 			return i
 		}
 	}

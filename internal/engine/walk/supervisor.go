@@ -53,11 +53,22 @@ type Supervisor struct {
 }
 
 // NewSupervisor returns a supervisor with no counts.
-func NewSupervisor(cfg *Config) *Supervisor { return &Supervisor{cfg: cfg, walker: &Walker{cfg: cfg}} }
+func NewSupervisor(cfg *Config) *Supervisor { return &Supervisor{cfg: cfg, walker: newWalker(cfg)} }
+
+func newWalker(cfg *Config) *Walker { return &Walker{cfg: cfg, races: raceReports()} }
+
+// CheckPurity says whether the next tests are to watch guards and variables for side effects,
+// which slows them. It may be called between runs, or by the series.
+func (s *Supervisor) CheckPurity(on bool) { s.walker.checksPurity = on }
 
 // Counts returns what has been counted since Reset, in parts that are valid until
 // the next test. It may be called between runs, or by the series.
 func (s *Supervisor) Counts() []*tally.Model {
+	for _, f := range s.cfg.Env.Late.Take() {
+		m := s.cfg.Model
+		flaws := []tally.Flaw{tally.LateFlaw(f.Pos, f.Headline())}
+		s.salvage.Add(&tally.Model{Graph: m, Root: true, Slots: make([]int64, m.Slots), Disabled: s.cfg.Disabled(m), Flaws: flaws})
+	}
 	counts := slices.Clone(s.salvage.Models())
 	for _, f := range s.walker.families {
 		if f.flush(); f.Slots[graph.LaunchSlot] > 0 {
@@ -95,8 +106,8 @@ func (s *Supervisor) Preload(counts *tally.Counts) {
 }
 
 // Run runs a series to its end. Once stop is closed, it ends after the current
-// step. Once ctx ends, it does not wait long even for that, and reports no
-// failure: what goes wrong then may be the doing of the cancellation.
+// step. Once ctx ends, it does not wait long even for that. Unless the cause is
+// ErrOutOfTime, it then reports no failure, since the cancellation may have caused it.
 func (s *Supervisor) Run(ctx context.Context, stop <-chan struct{}, series Series) {
 	for !closed(stop) && ctx.Err() == nil {
 		w := s.walker
@@ -196,7 +207,9 @@ func (w *Walker) turn(ctx context.Context, series Series) *Test {
 	if t := w.test; t != nil {
 		w.ending = t.end(&w.Tape, w.Taken)
 		w.ending.Err, w.test = w.err, nil
-		if w.ending.Failure != nil && ctx.Err() != nil {
+		if f := w.ending.Failure; f != nil && errors.Is(context.Cause(ctx), ErrOutOfTime) {
+			f.Message += "\nThe test's context had ended, as go test's -timeout drew near. That may be the cause."
+		} else if f != nil && ctx.Err() != nil {
 			w.ending.Failure = nil
 		}
 		series.Done(&w.ending)

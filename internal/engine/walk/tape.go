@@ -3,16 +3,18 @@ package walk
 import (
 	"slices"
 
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
 // A Tape records a test in flat slices, which the next test reuses.
 type Tape struct {
-	Steps   []TapeStep // Steps[0] stands for Setup
-	Choices []trace.Choice
-	births  []birth // by instance
-	remarks []remark
+	Steps    []TapeStep // Steps[0] stands for Setup
+	Choices  []trace.Choice
+	births   []birth // by instance
+	remarks  []remark
+	obstacle string // see trace.Trace.Obstacle
 }
 
 // A TapeStep is a step on a tape.
@@ -46,6 +48,7 @@ type remark struct {
 
 func (t *Tape) reset() {
 	t.Steps, t.Choices, t.births, t.remarks = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.births[:0], t.remarks[:0]
+	t.obstacle = ""
 }
 
 // extend lengthens one of the tape's slices by an element, which it returns.
@@ -103,6 +106,9 @@ func logNotes(t *Test) []string {
 func (t *Tape) step(i int) *trace.Step {
 	taped := &t.Steps[i]
 	s := &trace.Step{By: t.births[taped.Instance].ref, Choices: slices.Clone(t.choicesOf(i)), Abandoned: taped.Abandoned()}
+	for i := range s.Choices { // this is not done at each draw, which would slow it
+		s.Choices[i].Name = text.Name(s.Choices[i].Name)
+	}
 	if e := taped.Edge; e != nil {
 		outcome := max(0, int(taped.Outcome))
 		s.Transition, s.From, s.To = e.Transition.Name, e.From.Name, e.Arrivals[outcome].To.Name
@@ -117,7 +123,7 @@ func (t *Tape) step(i int) *trace.Step {
 
 // Trace returns a copy of the test that does not depend on the tape.
 func (t *Tape) Trace() *trace.Trace {
-	out := &trace.Trace{Model: t.births[0].ref.Model, Steps: make([]*trace.Step, len(t.Steps))}
+	out := &trace.Trace{Model: t.births[0].ref.Model, Obstacle: t.obstacle, Steps: make([]*trace.Step, len(t.Steps))}
 	for i := range t.Steps {
 		out.Steps[i] = t.step(i)
 	}

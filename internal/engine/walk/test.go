@@ -56,9 +56,9 @@ func (t *Test) Detail() Detail { return t.detail }
 func (t *Test) State() string {
 	t.enter()
 	if t.w.phase == cleaningUp {
-		return t.w.root.state.Name
+		return t.w.root.state.Declared
 	}
-	return t.w.current.state.Name
+	return t.w.current.state.Declared
 }
 
 // Ask puts a choice on the tape. The caller completes the request, and passes it

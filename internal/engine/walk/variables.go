@@ -74,6 +74,8 @@ func (w *Walker) snapshotLine(in *Instance) {
 		// only if someone asks for its variables.
 		if w.cfg.Tolerant {
 			in.snapshotSurvivors()
+		} else if in.live() && w.checksPurity {
+			w.snapshotWatched(in)
 		} else if in.live() {
 			in.snapshotCells()
 		} else if !survives(in.snapshotCells) {

@@ -37,29 +37,37 @@ func (w *Walker) locate(f *tb.Failure, own bool) {
 	switch w.phase {
 	case choosing:
 		if own {
-			f.During = "a guard, weight or variable"
+			f.During = tb.InGuard
 		}
 	case settingUp:
-		f.During = "Setup"
+		f.During = tb.InSetup
 	case monitoring:
-		f.During = "monitor " + w.current.ref.String()
+		f.During = tb.Activity("monitor " + w.current.ref.String())
 	case checking:
-		f.During, pos = fmt.Sprintf("invariant %q", w.invariant.Name), w.invariant.Pos
+		f.During, pos = tb.Activity(fmt.Sprintf("invariant %q", w.invariant.Name)), w.invariant.Pos
 		if w.current.ref.Number > 0 {
-			f.During += " of " + w.current.ref.String()
+			f.During += tb.Activity(" of " + w.current.ref.String())
 		}
 		if last != nil && f.Transition == "" {
 			f.Transition = last.Transition.Name
 		}
 	case cleaningUp:
-		f.During = inCleanup
+		f.During = tb.InCleanup
 	}
 	if f.Pos == "" {
 		f.Pos = pos
 	}
 }
 
-const inCleanup = "a cleanup"
+// checkRaces fails the test if the race detector has made a report since the last check. The
+// detector reports a race only once in a process, so no replay can show it again.
+func (w *Walker) checkRaces(t *Test) {
+	if n := raceReports(); w.cfg.FailOnRace && n > w.races {
+		w.races = n
+		t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Race}, Message: "data race; the race detector's report is above"})
+		w.place(false)
+	}
+}
 
 // reportUnwinding latches a panic with value r or, for a nil r, a Goexit that
 // the T did not make itself. It must be called from the deferred function.
@@ -73,7 +81,7 @@ func (t *Test) reportUnwinding(r any) {
 		message = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard\n" +
 			"An *mbt.T that was kept from an earlier test calls it too."
 	}
-	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Blame(nil)}, Message: message, Stack: stack.String()})
+	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Innermost()}, Message: message, Stack: stack.String()})
 }
 
 // fault fails the test for something that the engine found wrong with a step.
@@ -91,7 +99,7 @@ func (t *Test) end(tape *Tape, steps int) Ending {
 	case skip != nil && t.skipAllowed:
 		e.Skip = skip
 	case skip != nil:
-		const advice = "Skip is allowed only in Setup, where it skips the run; to pass over a step, give its transition a guard (When) or call Require"
+		const advice = "Skip is allowed only in Setup, where it skips the test; to pass over a step, give its transition a guard (When) or call Require"
 		skip.Message = strings.TrimSpace(advice + "\n" + skip.Message)
 		e.Failure = skip
 	}

@@ -29,6 +29,8 @@ type Config struct {
 	// Tolerant lets a test go on past a variable that panics when the engine reads it.
 	// Its old value is then the zero value.
 	Tolerant bool
+	// FailOnRace makes a report of the race detector a failure of the running test.
+	FailOnRace bool
 }
 
 // A Driver makes the decisions of one test.
@@ -109,6 +111,8 @@ type Walker struct {
 	rootCells []graph.Cell
 	labels    map[any]int32
 	ending    Ending
+	races     int // the race detector's reports that are accounted for
+	purity
 
 	// attention is how other goroutines reach the walk: checking it costs a step
 	// one load, where a counter for them to read would cost it an atomic write.
@@ -175,6 +179,9 @@ func (w *Walker) walk(t *Test) (again bool) {
 			break
 		}
 		w.step(in, e)
+		if raceEnabled {
+			w.checkRaces(t)
+		}
 	}
 	returned = true
 	return false
@@ -202,6 +209,9 @@ func (w *Walker) setUp() {
 	}
 	root.value, root.ready = state, true
 	w.returned(nil)
+	if raceEnabled {
+		w.checkRaces(w.test)
+	}
 	w.settle()
 }
 
@@ -210,6 +220,9 @@ func (w *Walker) wrapUp(t *Test) {
 	defer w.cleanUp(t, false)
 	if !t.alive() {
 		return
+	}
+	if raceEnabled {
+		w.checkRaces(t)
 	}
 	if t.Flags.Load()&tb.Over != 0 {
 		w.place(false)
@@ -243,10 +256,13 @@ func (w *Walker) cleanUp(t *Test, rescuer bool) {
 		if r := recover(); !returned {
 			t.reportUnwinding(r)
 		}
-		t.Place(func(f *tb.Failure) { f.During, f.Pos = inCleanup, cmp.Or(f.Pos, w.cfg.Model.Pos) })
+		t.Place(func(f *tb.Failure) { f.During, f.Pos = tb.InCleanup, cmp.Or(f.Pos, w.cfg.Model.Pos) })
 	}()
 	f()
 	returned = true
+	if raceEnabled && !rescuer {
+		w.checkRaces(t)
+	}
 }
 
 // enter ends the calling goroutine if its test is gone, before it can touch a

@@ -9,6 +9,7 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
@@ -22,12 +23,16 @@ func Failure(f *runner.Finding) string {
 		out.WriteString(f.Pos.Short() + ": ")
 	}
 	out.WriteString(text.Hang(f.Message, "    ") + "\n")
-	fmt.Fprintf(&out, "\n%s:\n%s", Caption(f), Steps(f.Trace))
+	if !f.HasNoSteps() {
+		fmt.Fprintf(&out, "\n%s:\n%s", Caption(f), Steps(f.Trace))
+	}
 	if f.Stack != "" {
 		out.WriteString("\n  " + text.Hang(f.Stack, "  ") + "\n")
 	}
 	if f.Flaky != "" {
 		out.WriteString("\nflaky: " + f.Flaky + "\n")
+	}
+	if f.Flaky != "" && !f.HasNoSteps() {
 		out.WriteString("  Take every random decision from the *mbt.T, not from math/rand or a map's order, and make all state in Setup.\n")
 	}
 	return text.Printable(out.String())
@@ -38,10 +43,10 @@ func Caption(f *runner.Finding) string {
 	s := fmt.Sprintf("%s failed", text.Line(f.Trace.Model))
 	length := f.Trace.Completed().Len()
 	switch {
-	case f.During == "":
+	case f.During == tb.InAction:
 		s += fmt.Sprintf(" at step %d", f.Trace.Len())
 	case length == 0:
-		s += " in " + f.During
+		s += " in " + string(f.During)
 	default:
 		s += fmt.Sprintf(" in %s, after step %d", f.During, f.Trace.Len())
 	}

@@ -12,8 +12,10 @@ import (
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/host/store"
+	"github.com/gombat/gombat/internal/host/worker"
 )
 
 // A folder is the trace files of one Go test. The test may run several models,
@@ -42,7 +44,7 @@ func (f *folder) enter() (leave func()) {
 var folders sync.Map
 
 // folderOf reads a test's files, once, and reports those that cannot be read.
-func folderOf(t testing.TB, dir string) *folder {
+func folderOf(t testing.TB) *folder {
 	f := &folder{}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -53,7 +55,7 @@ func folderOf(t testing.TB, dir string) *folder {
 		folders.Delete(t)
 		f.checkClaimed(t)
 	})
-	paths, err := store.List(dir)
+	paths, err := traceFiles(t.Name())
 	if f.broken = err != nil; f.broken {
 		fail(t, err.Error())
 	}
@@ -66,6 +68,17 @@ func folderOf(t testing.TB, dir string) *folder {
 		}
 	}
 	return f
+}
+
+// traceFiles lists a Go test's files. They belong below the package's folder, wherever the test
+// has changed to. The first release saved them below the working directory, so those count too.
+func traceFiles(test string) ([]string, error) {
+	paths, err := store.Files(source.StartDir, test)
+	if dir := worker.ChangedDir(); dir != "" && err == nil {
+		more, err := store.Files(dir, test)
+		return append(paths, more...), err
+	}
+	return paths, err
 }
 
 // claim returns a model's traces.
@@ -85,14 +98,9 @@ func (f *folder) claim(model string) []*trace.Trace {
 func (f *folder) checkClaimed(t testing.TB) {
 	for _, tr := range f.traces {
 		if !slices.Contains(f.models, tr.Model) && !t.Failed() && !t.Skipped() {
-			fail(t, Unclaimed(tr, t.Name()).Error()+text.Hint(tr.Model, f.models))
+			fail(t, store.Unclaimed(tr, t.Name()).Error()+text.Hint(tr.Model, f.models))
 		}
 	}
-}
-
-// Unclaimed is the error for a trace file whose model its test does not run.
-func Unclaimed(t *trace.Trace, test string) error {
-	return fmt.Errorf("%s:%d: the file is for model %q, which %s does not run; correct \"model\", or move the file", relative(t.File), t.ModelLine, t.Model, test)
 }
 
 // relative shortens a text that begins with a path.
@@ -100,6 +108,9 @@ func relative(text string) string { return source.Pos(text).Short() }
 
 // keep saves a finding's trace, in place of the file that held it unshrunk.
 func (s *session) keep(f *runner.Finding, suffix string) {
+	if s.direct {
+		return
+	}
 	path, err := s.save(f, suffix)
 	if err != nil {
 		f.FileErr = err.Error()
@@ -112,8 +123,12 @@ func (s *session) keep(f *runner.Finding, suffix string) {
 }
 
 func (s *session) save(f *runner.Finding, suffix string) (path string, err error) {
-	if f.Flaky == "" {
-		return store.Save(s.dir, f.Trace, suffix)
+	dir, err := store.MakeDir(source.StartDir, s.name)
+	if err != nil {
+		return "", err
 	}
-	return store.SaveFlaky(s.dir, f.Trace, fmt.Sprintln(f.Trace.Model, f.Kind, f.Pos.Short(), f.Transition))
+	if f.Flaky == "" && f.Kind != tb.Race {
+		return store.Save(dir, f.Trace, suffix)
+	}
+	return store.SaveFlaky(dir, f.Trace, fmt.Sprintln(f.Trace.Model, f.Kind, f.Pos.Short(), f.Transition))
 }

@@ -1,16 +1,15 @@
 package gotest
 
 import (
+	"context"
 	"math/rand/v2"
 	"testing"
 	"time"
 
-	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
-	"github.com/gombat/gombat/internal/host/store"
 )
 
 const (
@@ -38,41 +37,50 @@ func Fuzz(f *testing.F, job Job) {
 		f.Fatal("the Replay option would leave the fuzzer nothing to decide; give it to Run")
 	}
 	// No test runs in f itself, so its host needs only to pass the plan's checks.
-	planned := newSession(f, job, runner.Host{Env: &tb.Env{}, Bubble: func(func()) {}})
-	traces := folderOf(f, planned.dir).claim(job.Model.Name())
+	planned := newSession(f, job, runner.Host{Env: &tb.Env{}, Bubble: func(func()) {}}, nil)
+	traces := folderOf(f).claim(job.Model.Name())
+	// All inputs share one timetable, since they share the deadline. Only an input's T tells that.
+	var times *timetable
 	f.Fuzz(func(t *testing.T, input []byte) {
+		if times == nil {
+			times = new(timetableOf(t))
+		}
+		surroundings, ctx := host(t), times.context(t)
+		surroundings.FailOnRace = true
 		s := *planned
-		s.t, s.Run = t, planned.Within(host(t)).Start()
-		if len(input) == 0 {
-			for _, tr := range traces {
-				s.Follow(t.Context(), tr)
-			}
-		} else {
-			s.Sum.Add(s.Try(t.Context(), (*search.Input)(&input)))
-		}
-		if s.Sum.Err != nil {
-			refuse(t, s.Sum.Err)
-		}
-		if s.Sum.Skip != nil {
-			t.Skip(text.Printable(s.Sum.Skip.Message))
+		s.t, s.Run = t, planned.Within(surroundings).Start()
+		s.Walk.Env.Late.Forward(s.printLate)
+		switch {
+		case ctx.Err() != nil:
+			t.Fatal("this input was not run, because go test's -timeout drew near; raise that")
+		case len(input) == 0:
+			s.follow(ctx, traces)
+		default:
+			s.Sum.Add(s.Try(ctx, (*search.Input)(&input)))
+			s.checkFinished(ctx)
 		}
 		for i, found := range s.Sum.Findings {
 			if found.File == "" {
-				s.Sum.Findings[i] = s.savedAlready(found)
+				s.Sum.Findings[i] = s.savedAlready(ctx, found)
 			}
 		}
-		s.reportFindings(t.Context(), time.Now().Add(fuzzShrinkTime))
+		shrinkEnd := time.Now().Add(fuzzShrinkTime)
+		if !times.shrinkEnd.IsZero() && times.shrinkEnd.Before(shrinkEnd) {
+			shrinkEnd = times.shrinkEnd
+		}
+		s.reportFindings(ctx, shrinkEnd)
+		s.notify(s.skippedTraces...)
 	})
 }
 
 // savedAlready returns the finding of a trace file that fails in the same way, or
 // else the one given. While the fuzzer minimizes an input, it fails many times over.
-func (s *session) savedAlready(found *runner.Finding) *runner.Finding {
-	paths, _ := store.List(s.dir) // what cannot be read was reported at the start
+func (s *session) savedAlready(ctx context.Context, found *runner.Finding) *runner.Finding {
+	paths, _ := traceFiles(s.name) // what cannot be read was reported at the start
 	for _, path := range paths {
 		if tr, err := trace.Read(path); err == nil && tr.Model == found.Trace.Model {
 			earlier := s.Start()
-			earlier.Follow(s.t.Context(), tr)
+			earlier.Follow(ctx, tr)
 			if f := earlier.Sum.Finding(found.Identity); f != nil {
 				return f
 			}

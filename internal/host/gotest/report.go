@@ -3,18 +3,34 @@ package gotest
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/host/console"
 	"github.com/gombat/gombat/internal/host/store"
+	"github.com/gombat/gombat/internal/host/wire"
 )
 
+// raceAdvice follows a data race, which no replay in the same process can show again.
+const raceAdvice = "The race detector reports a race only once in a process, so these steps are not shrunk. mbtrun run --race shrinks them.\n"
+
+// reportFindings shrinks, saves and prints the failures. It ends the Go test if the model turned
+// out to be malformed, or if the whole run was skipped.
 func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
+	s.t.Helper()
+	if s.Sum.Err != nil {
+		refuse(s.t, s.Sum.Err)
+	}
+	if s.Sum.Skipped() && !s.direct {
+		s.t.Skip(text.Printable(s.Sum.Skip.Message))
+	}
 	unshrunk := func(f *runner.Finding) bool {
 		return f.Kind != tb.Misfit && s.Replay == nil && (f.File == "" || strings.HasSuffix(f.File, store.Unshrunk))
 	}
@@ -24,54 +40,124 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 		}
 	}
 	for i, f := range s.Sum.Findings {
-		if unshrunk(f) {
-			if s.Minimize(ctx, shrinkEnd, f); f.Unfinished {
+		if unshrunk(f) && f.Kind != tb.Race {
+			s.Minimize(ctx, shrinkEnd, f)
+			if f.Unfinished {
 				s.keep(f, store.Unshrunk)
 			} else {
 				s.keep(f, ".yaml")
 			}
 		}
-		text := console.Failure(f) + "\n"
+		report := console.Failure(f) + "\n"
 		if n := len(s.Sum.Findings); n > 1 {
-			text = fmt.Sprintf("failure %d of %d\n%s", i+1, n, text)
+			report = fmt.Sprintf("failure %d of %d\n%s", i+1, n, report)
 		}
 		if f.FileErr != "" {
-			text += "not saved: " + f.FileErr + "\n"
+			report += "not saved: " + f.FileErr + "\n"
 		} else if f.File != "" {
-			text += "trace: " + relative(f.File) + "\n"
+			report += "trace: " + relative(f.File) + "\n"
 		}
-		fail(s.t, text+"rerun: "+s.rerun(f)+"\n")
+		report += "rerun: " + s.rerun(f) + "\n"
+		if f.Kind == tb.Race {
+			report += raceAdvice
+		}
+		fail(s.t, report)
+		if s.direct {
+			fmt.Fprint(os.Stderr, wire.DirectFailure)
+		}
 	}
 }
 
-func (s *session) reportRun() {
+// reportRun logs how far the run has come, and checks its gates. searchEnd is when -timeout would
+// have ended the search.
+func (s *session) reportRun(searchEnd time.Time) {
 	t := s.t
 	t.Helper()
-	summary := fmt.Sprintf("%s: %s, %s, seed %d", text.Line(s.Walk.Model.Name), text.Count(s.Sum.Tests, "test"), text.Count(s.Sum.Steps, "step"), *s.Seed)
-	switch p := s.Progress; {
-	case s.Exhausted():
-		summary += "; the exhaustive search was complete"
-	case p != nil && p.Finished:
-		summary += "; the exhaustive search was not complete: " + p.Sampled
-	case p != nil:
-		summary += fmt.Sprintf("; the exhaustive search was not complete: it got through the tests of %s. It tries every value of every choice, so narrow their ranges, or give it more time", text.Count(p.Depth, "step"))
-	case s.TimedOut:
-		summary += "; the time was up"
+	defer s.Walk.Env.Late.Forward(s.printLate)
+	summary := fmt.Sprintf("%s: %s, seed %d", text.Line(s.Walk.Model.Name), s.Sum.Extent(), *s.Seed)
+	ending, caveat := s.ending(searchEnd)
+	if !caveat && ending != "" {
+		summary += "; " + ending
 	}
 	if len(s.Sum.Findings) > 0 || s.partial {
 		t.Log(text.Printable(summary))
-		return // tests are missing, so the warnings would mislead
+		// Tests are missing, so warnings that rest on counts would mislead. These may be the cause.
+		for _, w := range s.Report().Warnings() {
+			if w.Kind == coverage.LostUpdate || w.Kind == coverage.SideEffect || w.Kind == coverage.LateFailure {
+				t.Log(text.Printable("warning: " + w.String()))
+			}
+		}
+		return
 	}
 	if s.Replay == nil {
 		summary += "\n" + s.Report().String()
 	}
 	t.Log(text.Printable(summary))
+	if s.direct {
+		return // the campaign checks the gates, over all its tests
+	}
 	for _, unmet := range s.Unmet() {
 		t.Error(text.Printable(unmet))
 	}
 	if s.Sum.Steps == 0 && s.Replay == nil {
 		t.Error(runner.NoStep)
 	}
+	s.notify(s.skippedTraces...)
+	if caveat {
+		s.notify(ending)
+	}
+	if !t.Failed() && !testing.Verbose() { // otherwise go test shows the log
+		for _, w := range s.Report().Warnings() {
+			if s.Replay == nil || w.Kind == coverage.LateFailure {
+				headline, _, _ := strings.Cut(w.String(), "\n")
+				s.print("warning: " + headline)
+			}
+		}
+	}
+}
+
+// ending says how the search ended, if not by running all its tests. It is a caveat if the run has
+// therefore tested much less than was asked for.
+func (s *session) ending(searchEnd time.Time) (description string, caveat bool) {
+	switch p := s.Progress; {
+	case s.Exhausted():
+		return "the exhaustive search was complete", false
+	case p != nil && p.Finished:
+		return "the exhaustive search was not complete: " + p.Sampled, true
+	case p != nil:
+		return fmt.Sprintf("the exhaustive search was not complete: it got through the tests of %s. It tries every value of every choice, so narrow their ranges, or give it more time", text.Count(p.Depth, "step")), true
+	case s.TimedOut && !searchEnd.IsZero() && !time.Now().Before(searchEnd):
+		return fmt.Sprintf("the time was up after %s, because go test's -timeout drew near", text.Count(s.Sum.Tests, "test")), true
+	case s.Sum.Caveat(s.TimedOut) != "":
+		return s.Sum.Caveat(s.TimedOut), true
+	case s.TimedOut:
+		return "the time was up", false
+	}
+	return "", false
+}
+
+// notify says things that must be seen even if the Go test passes.
+func (s *session) notify(notes ...string) {
+	s.t.Helper()
+	for _, note := range notes {
+		if s.t.Failed() || testing.Verbose() {
+			s.t.Log("note: " + text.Line(note))
+		} else {
+			s.print("note: " + note)
+		}
+	}
+}
+
+// print writes a line on standard error, which go test does not hold back as it does the log.
+func (s *session) print(line string) {
+	fmt.Fprintf(os.Stderr, "mbt: %s: %s\n", text.Line(s.name), text.Line(line))
+}
+
+// printLate is for a failure that comes when the run has been reported, and its log may be closed.
+func (s *session) printLate(f tb.Failure) {
+	flaw := tally.LateFlaw(f.Pos, f.Headline())
+	headline, _, _ := strings.Cut(flaw.Message, "\n")
+	s.print(fmt.Sprintf("warning: %s: %s: %s", flaw.Pos.Short(), flaw.Kind, headline))
 }
 
 // fail reports text that begins with its own position, which t.Error would

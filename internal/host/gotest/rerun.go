@@ -2,22 +2,12 @@ package gotest
 
 import (
 	"fmt"
-	"regexp"
 	"runtime/debug"
 	"strings"
 
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/runner"
 )
-
-// Pattern returns the -run pattern that selects exactly one test.
-func Pattern(test string) string {
-	levels := strings.Split(test, "/")
-	for i, level := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
-	}
-	return strings.Join(levels, "/")
-}
 
 // rerun returns the shell command that repeats a finding.
 func (s *session) rerun(f *runner.Finding) string {
@@ -45,5 +35,5 @@ func (s *session) rerun(f *runner.Finding) string {
 			}
 		}
 	}
-	return strings.Join(append(words, text.ShellWord(pkg), "-run", text.ShellWord(Pattern(s.name))), " ")
+	return strings.Join(append(words, text.ShellWord(pkg), "-run", text.ShellWord(text.RunPattern(s.name))), " ")
 }

@@ -7,26 +7,19 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
-	"time"
 
-	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tb"
-	"github.com/gombat/gombat/internal/engine/walk"
-	"github.com/gombat/gombat/internal/host/store"
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/wire"
 	"github.com/gombat/gombat/internal/host/worker"
 )
-
-// maxReserve is the most time before go test's deadline that is kept for shrinking
-// and reporting.
-const maxReserve = time.Minute
 
 // A Job is a call of mbt.Run or mbt.Fuzz.
 type Job struct {
@@ -40,63 +33,92 @@ type session struct {
 	*runner.Run
 	t         testing.TB
 	name      string
-	dir       string   // of the trace files
 	overrides []string // the MBT_ variables that are set
 	ownTests  int64    // how many tests are sure to run without them
-	partial   bool     // a trace file could not be read, or the Go test failed by itself
+	partial   bool     // a trace file could not be read or finished, or the Go test failed by itself
+	direct    bool     // see wire.Orders.Direct
+
+	skippedTraces []string // a sentence on each
 }
 
 // Run makes a run, and reports it to t.
 func Run(t *testing.T, job Job) *runner.Run {
 	t.Helper()
-	if orders := worker.Orders(); orders != nil {
-		outside, _, err := environment()
-		job.Settings.Apply(outside)
-		worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
-		return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
+	orders := worker.Orders()
+	if orders == nil {
+		return run(t, job, nil)
 	}
+	if orders.Direct != nil && job.Model != nil && orders.Call.Test == t.Name() && orders.Call.Model == job.Model.Name() {
+		return run(t, job, orders)
+	}
+	outside, _, err := environment()
+	job.Settings.Apply(outside)
+	worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
+	return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
+}
+
+// run is Run in a process that go test has started, or that mbtrun has given direct orders.
+func run(t *testing.T, job Job, direct *wire.Orders) *runner.Run {
+	t.Helper()
 	// Where runs overlap, it may be another one that has failed the Go test.
 	surroundings, failedBefore, files := host(t), true, &folder{}
 	surroundings.Failed = func() bool { return !failedBefore && t.Failed() && !files.overlapped.Load() }
-	s := newSession(t, job, surroundings)
-	ctx, searchEnd, shrinkEnd := timetable(t)
+	surroundings.FailOnRace = true
+	s := newSession(t, job, surroundings, direct)
+	times := timetableOf(t)
+	ctx := times.context(t)
 	traces := s.Replay
 	if traces == nil {
-		files = folderOf(t, s.dir)
+		files = folderOf(t)
 		defer files.enter()()
 		traces, s.partial = files.claim(job.Model.Name()), files.broken
 	}
 	failedBefore = t.Failed()
-	for _, tr := range traces {
-		if disabled := s.Follow(ctx, tr); disabled != "" {
-			t.Logf("%s was replayed only up to %q, which is disabled", relative(cmp.Or(tr.File, "a trace")), disabled)
-		}
-		if s.Sum.Skip != nil || s.Sum.Err != nil {
-			break
-		}
+	s.follow(ctx, traces)
+	if s.Replay == nil && !s.Over() && !surroundings.Failed() && ctx.Err() == nil {
+		s.Search(ctx, times.searchEnd)
+		s.checkFinished(ctx)
 	}
-	if s.Replay == nil && !s.Over() && !surroundings.Failed() {
-		s.Search(ctx, searchEnd)
-	}
-	if surroundings.Failed() {
+	raced := slices.ContainsFunc(s.Sum.Findings, func(f *runner.Finding) bool { return f.Kind == tb.Race })
+	if surroundings.Failed() && !raced && !s.partial {
 		t.Log(tb.HostFailed)
 		// Every replay would print the message of its Fatal again.
 		s.Sum.Findings = slices.DeleteFunc(s.Sum.Findings, func(f *runner.Finding) bool { return strings.Contains(f.Stack, "testing.(*common).FailNow") })
 		s.partial = true
 	}
-	if s.Sum.Err != nil {
-		refuse(t, s.Sum.Err)
-	}
-	if s.Sum.Skip != nil && len(s.Sum.Findings) == 0 {
-		t.Skip(text.Printable(s.Sum.Skip.Message))
-	}
-	s.reportFindings(ctx, shrinkEnd)
-	s.reportRun()
+	s.reportFindings(ctx, times.shrinkEnd)
+	s.reportRun(times.searchEnd)
 	return s.Run
 }
 
+// follow replays some traces, and says which of them did not run to their end.
+func (s *session) follow(ctx context.Context, traces []*trace.Trace) {
+	s.t.Helper()
+	for i := 0; i < len(traces) && s.Sum.Err == nil; i++ {
+		name := relative(cmp.Or(traces[i].File, "a trace"))
+		switch followed := s.Follow(ctx, traces[i]); {
+		case followed.Stopped:
+			fail(s.t, name+" was not replayed to its end, because go test's -timeout drew near; raise that")
+			s.partial = true
+		case followed.Disabled != "":
+			s.t.Logf("%s was replayed only up to %q, which is disabled", name, followed.Disabled)
+		case followed.Skip != nil:
+			s.skippedTraces = append(s.skippedTraces, name+" was not replayed, because Setup skipped it: "+followed.Skip.Headline())
+		}
+	}
+}
+
+// checkFinished fails the Go test if a generated test was still running when its context ended.
+// That test has no verdict, and may have been waiting for ever.
+func (s *session) checkFinished(ctx context.Context) {
+	if ctx.Err() != nil && len(s.Sum.Findings) == 0 {
+		fail(s.t, "a test was still running as go test's -timeout drew near, and was stopped; raise -timeout, or set a StepTimeout to see where it waits")
+		s.partial = true
+	}
+}
+
 // newSession plans a job, or ends the Go test with what is wrong with it.
-func newSession(t testing.TB, job Job, host runner.Host) *session {
+func newSession(t testing.TB, job Job, host runner.Host, direct *wire.Orders) *session {
 	t.Helper()
 	s := &session{t: t, name: t.Name(), ownTests: job.Settings.Tests}
 	if job.Settings.Duration > 0 {
@@ -112,11 +134,11 @@ func newSession(t testing.TB, job Job, host runner.Host) *session {
 		refuse(t, err)
 	}
 	job.Settings.Apply(outside)
-	plan, err := runner.NewPlan(job.Model, job.Settings, host)
-	if err == nil {
-		// A test may change the working directory, and hang before it changes back.
-		s.dir, err = filepath.Abs(store.Dir(s.name))
+	if direct != nil {
+		s.direct = true
+		direct.ApplyDirect(&job.Settings)
 	}
+	plan, err := runner.NewPlan(job.Model, job.Settings, host)
 	if err != nil {
 		refuse(t, err)
 	}
@@ -157,17 +179,3 @@ func shorten(s *runner.Settings) {
 
 // tenth rounds up, so that a budget stays one.
 func tenth[N ~int64](n N) N { return n/10 + min(n%10, 1) }
-
-// timetable divides the time that go test has left: the search ends, then the
-// shrinking, and then the context, which gives up a step that is still running.
-func timetable(t *testing.T) (ctx context.Context, searchEnd, shrinkEnd time.Time) {
-	deadline, ok := t.Deadline()
-	if !ok {
-		return t.Context(), time.Time{}, time.Time{}
-	}
-	left := time.Until(deadline)
-	reserve := min(max(left/4, min(left/2, 2*time.Second)), maxReserve)
-	ctx, cancel := context.WithDeadlineCause(t.Context(), deadline.Add(-reserve*6/10), walk.ErrOutOfTime)
-	t.Cleanup(cancel)
-	return ctx, deadline.Add(-reserve), deadline.Add(-reserve * 7 / 10)
-}

@@ -24,18 +24,6 @@ const Unshrunk = "-unshrunk.yaml"
 // maxName is the length in bytes up to which a user's text goes into a file name.
 const maxName = 100
 
-// Root is the folder of all trace files, below a package's folder.
-const Root = "testdata" + string(filepath.Separator) + "mbt"
-
-// Dir returns the folder of a Go test's trace files, below its package's folder.
-func Dir(test string) string {
-	dir := Root
-	for level := range strings.SplitSeq(test, "/") {
-		dir = filepath.Join(dir, Name(level))
-	}
-	return dir
-}
-
 var reservedOnWindows = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 
 // Name makes any text a file name that is valid everywhere, Go module zips
@@ -82,20 +70,6 @@ func List(dir string) ([]string, error) {
 		}
 	}
 	return paths, err
-}
-
-// Dirs returns the folders of a package that hold trace files, as Dir names them.
-func Dirs(pkg string) (dirs []string) {
-	_ = filepath.WalkDir(filepath.Join(pkg, Root), func(path string, e fs.DirEntry, err error) error {
-		if err == nil && e.IsDir() {
-			if files, _ := List(path); files != nil {
-				dir, _ := filepath.Rel(pkg, path)
-				dirs = append(dirs, dir)
-			}
-		}
-		return nil // what cannot be read is reported by whoever needs it
-	})
-	return dirs
 }
 
 // Stem returns the part of a trace file's name that tells a reader what it is: its last step.

@@ -51,3 +51,32 @@ func TestAFailedWriteLeavesNothingBehind(t *testing.T) {
 		t.Errorf("the folder holds %v (%v)", entries, err)
 	}
 }
+
+func TestFoldersThatDifferOnlyInCaseAreKeptApart(t *testing.T) {
+	pkg := t.TempDir()
+	tests := []string{"TestAPI/GET/a", "TestAPI/get/a", "TestAPI/Get/a", "TestApi"}
+	var folded []string
+	for _, test := range tests {
+		dir, err := MakeDir(pkg, test)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := WriteFile(filepath.Join(dir, "bug.yaml"), nil); err != nil {
+			t.Fatal(err)
+		}
+		below, _ := filepath.Rel(filepath.Join(pkg, Root), dir)
+		if slices.Contains(folded, strings.ToLower(below)) || TestOf(below) != test {
+			t.Errorf("%s has the folder %s, beside %q", test, below, folded)
+		}
+		folded = append(folded, strings.ToLower(below))
+	}
+	// A marked folder is still found when the one that it made way for is gone.
+	if err := os.RemoveAll(Dir(pkg, "TestAPI/GET")); err != nil {
+		t.Fatal(err)
+	}
+	for i, test := range tests {
+		if files, err := Files(pkg, test); err != nil || len(files) != min(i, 1) {
+			t.Errorf("%s has the files %q (%v)", test, files, err)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gombat/gombat/internal/analysis/infer"
 	"github.com/gombat/gombat/internal/analysis/observe"
+	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -18,7 +19,7 @@ import (
 )
 
 // Version changes with anything that the two sides must agree on.
-const Version = 2
+const Version = 3
 
 // Env is the environment variable that holds a worker's Orders.
 const Env = "MBT_WORKER"
@@ -31,6 +32,8 @@ const (
 	OutputBegins = "\x00mbt: replay\n"
 	// OutputEnds is printed after it.
 	OutputEnds = "\x00mbt: replayed\n"
+	// DirectFailure is printed by a direct run that has found a failure.
+	DirectFailure = "\x00mbt: failed\n"
 	// OverLimit begins what a worker prints when it passes its memory limit.
 	OverLimit = "fatal error: memory limit exceeded"
 )
@@ -49,6 +52,28 @@ type Orders struct {
 	MemoryLimit uint64
 	Overrides   runner.Overrides
 	Disable     []runner.Name
+	// Direct, if set, asks every call with Call's test and model to run by itself, one after
+	// another as under go test. Such calls may come in another order in each process, and only
+	// this is sure to reach them all. The process serves no requests, saves no file and checks no
+	// gate. Its exit status is the verdict.
+	Direct *Direct
+}
+
+// Direct holds the orders that only a direct run has.
+type Direct struct {
+	// File, if set, is a trace file that is replayed in place of the search.
+	File string
+}
+
+// ApplyDirect changes the settings of a call for a direct run.
+func (o *Orders) ApplyDirect(s *runner.Settings) {
+	s.Apply(o.Overrides)
+	s.Disable, s.Until, s.Exhaustive = append(s.Disable, o.Disable...), nil, false
+	if o.Direct.File != "" {
+		if t, err := trace.Read(o.Direct.File); err == nil { // mbtrun has just read it
+			s.Replay = []*trace.Trace{t}
+		}
+	}
 }
 
 // A Call identifies a call of mbt.Run within a package.
@@ -65,7 +90,11 @@ type Listing struct {
 	Call    Call
 	// Settings are those of the code and the MBT_ variables, without defaults.
 	Settings runner.Settings
-	Err      string
+	// Scenarios are the traces of its Replay options.
+	Scenarios []*trace.Trace
+	// ChangedDir is the working directory, if that is no longer the package's folder.
+	ChangedDir string
+	Err        string
 }
 
 // A Request asks for one thing. The empty one ends the worker.
@@ -123,8 +152,8 @@ type Reply struct {
 
 // Hello says that the worker is ready.
 type Hello struct {
-	// The roots are where its stack frames point.
-	ModuleRoot, StandardRoot string
+	// Layout classifies the frames of its stacks.
+	Layout source.Layout
 	// NoCounts are those of no test. They stand for the counts that die with the process.
 	NoCounts *tally.Counts
 }

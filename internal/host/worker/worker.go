@@ -31,6 +31,17 @@ func Orders() *wire.Orders {
 	return &o
 }
 
+// ChangedDir returns the working directory if it is no longer the one in which the process began, or "".
+func ChangedDir() string {
+	dir, _ := os.Getwd()
+	now, nowErr := os.Stat(dir)
+	start, startErr := os.Stat(source.StartDir)
+	if nowErr != nil || startErr != nil || os.SameFile(now, start) {
+		return ""
+	}
+	return dir
+}
+
 // calls counts the calls of Run, by wire.Call with no Nth.
 var calls sync.Map
 
@@ -44,7 +55,6 @@ func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runn
 	count, _ := calls.LoadOrStore(call, new(atomic.Int64))
 	call.Nth = int(count.(*atomic.Int64).Add(1) - 1)
 	switch {
-	case settings.Replay != nil: // there is nothing to search
 	case orders.List != "":
 		if err := list(orders.List, call, model, settings, host, problem); err != nil {
 			t.Fatal(err)
@@ -61,7 +71,7 @@ func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runn
 }
 
 func list(path string, call wire.Call, model *graph.Builder, settings runner.Settings, host runner.Host, problem error) error {
-	listing := wire.Listing{Version: wire.Version, Call: call, Settings: settings}
+	listing := wire.Listing{Version: wire.Version, Call: call, Settings: settings, Scenarios: settings.Replay, ChangedDir: ChangedDir()}
 	if problem == nil {
 		_, problem = runner.NewPlan(model, settings, host)
 	}
@@ -101,9 +111,13 @@ func serve(t *testing.T, orders *wire.Orders, plan *runner.Plan, err error) {
 	s.searcher = plan.NewSearcher()
 	requests := make(chan wire.Request)
 	go s.listen(json.NewDecoder(os.NewFile(orders.In, "requests")), requests)
-	go s.watch(ctx)
-	module, standard := source.Roots()
-	s.send(wire.Reply{Hello: &wire.Hello{ModuleRoot: module, StandardRoot: standard, NoCounts: plan.NoCounts()}})
+	// The Go test may look for leaked goroutines as it ends, so ours must have ended before.
+	watching, stopWatching := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	watcher.Go(func() { s.watch(watching) })
+	defer watcher.Wait()
+	defer stopWatching()
+	s.send(wire.Reply{Hello: &wire.Hello{Layout: source.Self, NoCounts: plan.NoCounts()}})
 	for r := range requests {
 		reply, err := s.answer(ctx, &r)
 		if err == nil && t.Failed() && !failedBefore {

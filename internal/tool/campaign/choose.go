@@ -11,7 +11,6 @@ import (
 
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/tally"
-	"github.com/gombat/gombat/internal/host/gotest"
 	"github.com/gombat/gombat/internal/tool/remote"
 	"github.com/gombat/gombat/internal/tool/report"
 )
@@ -80,6 +79,7 @@ func (r *Run) modelsNamed(name string) []*tally.Model {
 // choose returns the sum of the runs that have the model, if they are all alike. So are the
 // calls that one test makes with one model, since no flag tells them apart.
 func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, error) {
+	all = searches(all)
 	runs := slices.DeleteFunc(slices.Clone(all), func(r *Run) bool { return len(r.modelsNamed(model)) == 0 })
 	if len(runs) == 0 && model == "" {
 		return nil, fmt.Errorf("no model found: the campaign has made no test of:%s", listRuns(all))
@@ -98,8 +98,7 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 	}
 	sum := &Run{Package: runs[0].Package, Call: runs[0].Call, Counts: &tally.Counts{}}
 	for _, r := range runs {
-		oneCall := r.Package == sum.Package && r.Test == sum.Test && r.Model == sum.Model
-		if !oneCall && !alike(runs[0], r) {
+		if !r.sameCall(sum) && !alike(runs[0], r) {
 			return nil, severalModels(runs)
 		}
 		sum.Sum.Add(r.Total())
@@ -108,15 +107,24 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 	return sum.forReport(), nil
 }
 
+// searches returns the runs that have no Replay option, unless there are none.
+func searches(all []*Run) []*Run {
+	runs := slices.DeleteFunc(slices.Clone(all), func(r *Run) bool { return r.Scenarios > 0 })
+	if len(runs) == 0 {
+		return all
+	}
+	return runs
+}
+
 func severalModels(runs []*Run) error {
 	return fmt.Errorf("several models match; choose one by its test, its name or its package:%s", listRuns(runs))
 }
 
 func listRuns(runs []*Run) string {
 	var list strings.Builder
-	runs = slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.Nth > 0 })
+	runs = slices.CompactFunc(slices.Clone(runs), (*Run).sameCall)
 	for _, r := range runs[:min(len(runs), maxChoices)] {
-		fmt.Fprintf(&list, "\n  --run %s --model %s %s", text.ShellWord(gotest.Pattern(r.Test)), text.ShellWord(r.Model), r.Package)
+		fmt.Fprintf(&list, "\n  --run %s --model %s %s", text.ShellWord(text.RunPattern(r.Test)), text.ShellWord(r.Model), r.Package)
 	}
 	if len(runs) > maxChoices {
 		fmt.Fprintf(&list, "\n  and %d more", len(runs)-maxChoices)

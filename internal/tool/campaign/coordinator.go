@@ -46,6 +46,9 @@ func (c *coordinator) coordinate(parent context.Context, workers int) error {
 		}
 	}
 	c.changed, c.began, c.workers = sync.NewCond(&c.mu), time.Now().Add(-c.state.Elapsed), workers
+	for _, r := range c.state.Runs {
+		r.target.Failed = func(output string) { c.locked(func() { r.failGoTest(failedAfterRun, output) }) }
+	}
 	if err := c.checkpoint(); err != nil {
 		return err
 	}
@@ -59,7 +62,7 @@ func (c *coordinator) coordinate(parent context.Context, workers int) error {
 	var running sync.WaitGroup
 	for i := range workers {
 		running.Go(func() {
-			if err := c.work(ctx, &remote.Worker{Journal: filepath.Join(c.folder.scratch(), fmt.Sprint("journal", i))}); err != nil {
+			if err := c.work(ctx, &remote.Worker{Journal: filepath.Join(c.folder.scratch, fmt.Sprint("journal", i))}); err != nil {
 				fail(err)
 			}
 		})

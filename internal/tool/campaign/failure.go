@@ -10,6 +10,7 @@ import (
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tb"
+	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/host/store"
 )
 
@@ -39,6 +40,25 @@ func (r *Run) keep(f *Failure) {
 	}
 }
 
+// failGoTest records that a run's Go test has failed outside the tests of its model.
+func (r *Run) failGoTest(message, output string) {
+	f := runner.Finding{
+		Failure: tb.Failure{Identity: tb.Identity{Kind: tb.Assertion}, Message: message, During: tb.InGoTest},
+		Trace:   &trace.Trace{Model: r.Model, Steps: []*trace.Step{{}}}, Count: 1, Test: untraced,
+	}
+	if r.Sum.Finding(f.Identity) == nil { // every worker of the run is likely to report it
+		addUp(&r.Sum, &runner.Tally{Findings: []*runner.Finding{&f}})
+		r.keep(&Failure{f, output})
+	}
+}
+
+// The messages for failGoTest.
+const (
+	failedAfterRun = "the Go test failed outside its model's tests: before mbt.Run, in a deferred call or a Cleanup, or in TestMain"
+	failedDirectly = "the Go test failed when all its calls of mbt.Run with this model were run in one process, as go test runs them\n" +
+		"If those calls come in a map's order, mbtrun cannot tell them apart. Give each a subtest of its own, with t.Run."
+)
+
 // Failures returns one failure of each group, shrunk if it has been.
 func (r *Run) Failures() []*Failure {
 	var failures []*Failure
@@ -62,7 +82,7 @@ func (r *Run) Failures() []*Failure {
 // traceFile returns the path of a failure's trace within the folder. It depends on the
 // group alone, so a better trace replaces a worse one.
 func (r *Run) traceFile(f *Failure) string {
-	id := value.HashString(fmt.Sprint(f.Identity))
+	id := value.HashString(f.Key())
 	for _, part := range []string{r.Package, r.Test, r.Model, fmt.Sprint(r.Nth)} {
 		id = value.Mix(id, value.HashString(part))
 	}

@@ -26,6 +26,8 @@ const (
 	failuresName   = "failures"
 	lockName       = ".lock"
 	scratchName    = ".work" // binaries and journals, while it runs
+	// scratchMark is a file that shows a scratch folder to be mbtrun's, and so safe to delete.
+	scratchMark = ".made-by-mbtrun"
 )
 
 // lockPatience is how long a lock is waited for. That of a killed mbtrun lives on for a
@@ -37,6 +39,7 @@ type folder struct {
 	dir     string
 	built   string // the build folder that the campaign runs from, if any
 	made    bool   // it was not there before
+	scratch string
 	lock    *flock.Flock
 	written map[string]*trace.Trace // the trace files as they stand
 }
@@ -58,14 +61,33 @@ func openFolder(dir string) (*folder, error) {
 	} else if !locked {
 		return nil, fmt.Errorf("%s is in use by another mbtrun; wait for that one, or choose another --out", dir)
 	}
+	if f.scratch, err = claimScratch(dir); err != nil {
+		return nil, errors.Join(err, f.lock.Close())
+	}
 	return f, nil
 }
 
-func (f *folder) scratch() string { return filepath.Join(f.dir, scratchName) }
+// claimScratch returns a scratch folder within a locked folder: a new one, or one that a killed
+// mbtrun has left. It passes over whatever else has such a name.
+func claimScratch(dir string) (string, error) {
+	for n := 1; ; n++ {
+		scratch := filepath.Join(dir, scratchName)
+		if n > 1 {
+			scratch += fmt.Sprint("-", n)
+		}
+		mark := filepath.Join(scratch, scratchMark)
+		if _, err := os.Stat(mark); err == nil {
+			return scratch, nil
+		}
+		if err := os.Mkdir(scratch, 0o777); !errors.Is(err, fs.ErrExist) {
+			return scratch, cmp.Or(err, os.WriteFile(mark, nil, 0o666))
+		}
+	}
+}
 
 // close unlocks the folder. One that was made for a campaign which never began is removed.
 func (f *folder) close() error {
-	err := os.RemoveAll(f.scratch())
+	err := os.RemoveAll(f.scratch)
 	if entries, _ := os.ReadDir(f.dir); f.made && len(entries) == 1 {
 		_, _ = os.Remove(f.lock.Path()), os.Remove(f.dir) // if they stay, they are only litter
 	}
@@ -169,7 +191,7 @@ func (f *folder) writePage(ctx context.Context, s *State) error {
 // writeFile replaces a file whole. It is written in the scratch folder first, so that a
 // kill leaves nothing behind that would not be cleared.
 func (f *folder) writeFile(name string, data []byte) error {
-	draft, final := filepath.Join(f.scratch(), "draft"), filepath.Join(f.dir, name)
+	draft, final := filepath.Join(f.scratch, "draft"), filepath.Join(f.dir, name)
 	err := store.WriteFile(draft, data)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(final), 0o777)

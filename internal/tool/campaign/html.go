@@ -25,6 +25,9 @@ func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 	for _, r := range s.Runs {
 		run := r.forReport()
 		run.Unmet, run.Remark = s.Unmet(r), s.excuse(r)
+		if caveat := s.caveat(r); caveat != "" {
+			c.Caveats = append(c.Caveats, r.Test+": "+caveat+".")
+		}
 		for _, m := range run.Counts.Models() {
 			counters += len(m.Slots)
 		}
@@ -44,7 +47,7 @@ func (r *Run) forReport() *report.Run {
 	total := r.Total()
 	return &report.Run{
 		Package: r.Package, Name: r.Test + " ·" + strings.TrimPrefix(r.Name(), r.Package+" "+r.Test), Seed: r.Settings.Seed,
-		Tests: total.Tests, Steps: total.Steps, Skipped: total.Skip != nil && len(total.Findings) == 0,
+		Tests: total.Tests, Steps: total.Steps, Skipped: total.Skipped(),
 		Warnings: r.Warnings(), Counts: r.allCounts(), Roots: r.Roots,
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/gombat/gombat/internal/base/text"
 )
 
 // resumeAs makes a stored state ready to go on, if it is the same campaign as a fresh one.
@@ -17,7 +19,7 @@ func (s *State) resumeAs(fresh *State) error {
 	}
 	for i, r := range s.Runs {
 		r.schedule = fresh.Runs[i].schedule
-		r.addRoots(fresh.Runs[i].Roots)
+		r.Roots = r.Plus(fresh.Runs[i].Roots)
 	}
 	return nil
 }
@@ -32,6 +34,10 @@ func (s *State) difference(o *State) string {
 	}
 	if d := cmp.Or(differ("other settings: --race", s.Race, o.Race), differ("other settings: --tags", s.Tags, o.Tags)); d != "" {
 		return d
+	}
+	// A checkpoint of the first release has no Env, and differs in its code in any case.
+	if s.Env != nil && o.Env != nil && !slices.Equal(s.Env, o.Env) {
+		return "other settings of the go command: " + s.envBeyond(o.Env) + ", not " + o.envBeyond(s.Env)
 	}
 	if s.Code != o.Code {
 		return "other code: the packages, a source file, a dependency or the Go version has changed"
@@ -50,4 +56,9 @@ func (s *State) difference(o *State) string {
 		d = "other settings: " + d
 	}
 	return d
+}
+
+// envBeyond lists the go command's settings that are not among some others.
+func (s *State) envBeyond(others []string) string {
+	return text.List(slices.DeleteFunc(slices.Clone(s.Env), func(setting string) bool { return slices.Contains(others, setting) }), len(s.Env))
 }

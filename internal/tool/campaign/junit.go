@@ -24,7 +24,7 @@ func (s *State) junit(dir, built string) ([]byte, error) {
 		}
 		switch {
 		case c.Failure != nil:
-		case total.Skip != nil:
+		case total.Skipped():
 			c.Skipped = &report.Problem{Message: total.Skip.Message}
 		case total.Tests == 0:
 			c.Skipped = &report.Problem{Message: "no test was run"}

@@ -3,14 +3,12 @@ package campaign
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/trace"
-	"github.com/gombat/gombat/internal/host/gotest"
 	"github.com/gombat/gombat/internal/host/store"
 )
 
@@ -21,8 +19,11 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 	if pkg, below, ok := strings.Cut(path, string(filepath.Separator)+store.Root+string(filepath.Separator)); ok {
 		// A fuzz test's file is replayed by whichever Go test runs its model.
 		if patterns = []string{pkg}; o.Run == "" && !ofFuzzTest(filepath.Join(store.Root, below)) {
-			belongs = func(r *Run) bool { return filepath.Join(pkg, store.Dir(r.Test), filepath.Base(below)) == path }
-			o.Run = ownerPattern(filepath.Dir(below))
+			belongs = func(r *Run) bool { return slices.Contains(store.TestDirs(pkg, r.Test), filepath.Dir(path)) }
+			// Only that Go test is run, so that what is wrong with other tests does not matter.
+			if test := store.TestOf(filepath.Dir(below)); test != "" {
+				o.Run = text.RunPattern(test)
+			}
 		}
 		if o.Build.Patterns == nil {
 			o.Build.Dir = pkg
@@ -31,8 +32,8 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 		return nil, err
 	} else if origin != nil {
 		if patterns = []string{origin.Package}; o.Run == "" {
-			o.Run = gotest.Pattern(origin.Test)
-			belongs = func(r *Run) bool { return r.Name() == origin.Name() }
+			o.Run = text.RunPattern(origin.Test)
+			belongs = func(r *Run) bool { return r.sameCall(origin) && (r.Scenarios > 0) == (origin.Scenarios > 0) }
 		}
 		if o.Build.Race = o.Build.Race || state.Race; o.Build.Tags == nil {
 			o.Build.Tags = state.Tags
@@ -43,23 +44,6 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 		o.Build.Patterns = patterns
 	}
 	return belongs, nil
-}
-
-// ownerPattern selects the Go test that has a folder below store.Root, so that what is wrong
-// with other tests does not matter. A name that was cut short, and all below it, is left open.
-func ownerPattern(dir string) string {
-	var levels []string
-	for name := range strings.SplitSeq(dir, string(filepath.Separator)) {
-		level, err := url.PathUnescape(name)
-		if err != nil || store.Name(level) != name {
-			break
-		}
-		levels = append(levels, level)
-	}
-	if levels == nil {
-		return ""
-	}
-	return gotest.Pattern(strings.Join(levels, "/"))
 }
 
 // originOf returns the run of a campaign that wrote a file, or nil.
@@ -80,20 +64,23 @@ func originOf(path string) (*Run, *State, error) {
 	return nil, nil, nil
 }
 
-func runOf(t *trace.Trace, runs []*Run, belongs func(*Run) bool) (*Run, error) {
-	var fitting []*Run
+// runsOf returns the runs that a trace file is for. They are all the calls of one Go test with its model.
+func runsOf(t *trace.Trace, runs []*Run, belongs func(*Run) bool) ([]*Run, error) {
 	var models, tests []string
 	for _, r := range runs {
-		if models = append(models, r.Model); r.Model == t.Model && belongs(r) {
-			fitting, tests = append(fitting, r), append(tests, r.Package+" "+r.Test)
-		}
+		models = append(models, r.Model)
 	}
-	switch tests = slices.Compact(tests); len(tests) {
+	fitting := searches(slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.Model != t.Model || !belongs(r) }))
+	for _, r := range fitting {
+		tests = append(tests, r.Package+" "+r.Test)
+	}
+	tests = slices.Compact(tests)
+	switch len(tests) {
 	case 0:
 		return nil, fmt.Errorf("%s:%d: no test that the file can belong to runs a model %q (found: %s); name its package after the file, and its test with --run",
 			t.File, t.ModelLine, t.Model, text.List(models, 8))
 	case 1:
-		return fitting[0], nil
+		return fitting, nil
 	}
 	return nil, fmt.Errorf("several tests run a model %q: %s; choose one with --run, or by its package", t.Model, text.List(tests, 8))
 }

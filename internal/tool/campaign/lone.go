@@ -38,7 +38,11 @@ func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger)
 	if err != nil {
 		return nil, errors.Join(err, bench.close())
 	}
-	return &Lone{r, r.worker(bench.scratch), r.files, bench.scratch}, nil
+	lone := &Lone{Run: r, Worker: r.worker(bench.scratch), Scratch: bench.scratch}
+	for _, s := range r.scripts {
+		lone.Files = append(lone.Files, s.Trace)
+	}
+	return lone, nil
 }
 
 // Close ends the worker, and removes the scratch folder.
@@ -54,7 +58,8 @@ func (l *Lone) Minimize(ctx context.Context, found *runner.Finding) (*Failure, e
 
 func onlyRun(all []*Run, model string) (*Run, error) {
 	// Several calls with one model in one test differ only in their options.
-	runs := slices.DeleteFunc(slices.Clone(all), func(r *Run) bool { return r.Nth > 0 || model != "" && r.Model != model })
+	all = searches(all)
+	runs := slices.DeleteFunc(slices.CompactFunc(slices.Clone(all), (*Run).sameCall), func(r *Run) bool { return model != "" && r.Model != model })
 	switch len(runs) {
 	case 0:
 		return nil, fmt.Errorf("no model found: none is named %q; there are:%s", model, listRuns(all))

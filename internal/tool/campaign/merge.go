@@ -130,14 +130,14 @@ func (s *State) plus(shard *State) *State {
 		s = new(*shard)
 		s.Merged, s.Shard.Index, s.Elapsed, s.Runs = true, 0, 0, nil
 		for _, r := range shard.Runs {
-			s.Runs = append(s.Runs, &Run{Package: r.Package, Call: r.Call, Settings: r.Settings, Counts: &tally.Counts{}})
+			s.Runs = append(s.Runs, &Run{Package: r.Package, Call: r.Call, Settings: r.Settings, Scenarios: r.Scenarios, Counts: &tally.Counts{}})
 		}
 	}
 	s.Elapsed = max(s.Elapsed, shard.Elapsed)
 	for i, r := range shard.Runs {
 		sum := s.Runs[i]
 		sum.Spent, sum.GaveUp = sum.Spent+r.Spent, cmp.Or(sum.GaveUp, r.GaveUp)
-		sum.addRoots(r.Roots)
+		sum.Roots = sum.Plus(r.Roots)
 		total := r.Total()
 		sum.Sum.Add(total)
 		sum.Counts.Add(r.allCounts().Models()...)

@@ -16,7 +16,6 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/trace"
-	"github.com/gombat/gombat/internal/host/gotest"
 	"github.com/gombat/gombat/internal/host/store"
 	"github.com/gombat/gombat/internal/host/wire"
 	"github.com/gombat/gombat/internal/tool/remote"
@@ -41,7 +40,7 @@ func build(ctx context.Context, o *Options, scratch string, seed uint64, log zer
 // prepare is build for tests that have been built: it lists their runs.
 func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
 	s := &State{
-		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Seed: seed,
+		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Env: built.Env, Seed: seed,
 		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
 	}
 	var models, tests []string
@@ -61,11 +60,15 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
 		}
 		for _, l := range listings {
-			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Counts: &tally.Counts{}}
+			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Scenarios: len(l.Scenarios), Counts: &tally.Counts{}}
+			r.scenarios, r.changedDir = l.Scenarios, l.ChangedDir
 			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
 			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
+			if r.Scenarios > 0 { // the campaign's gates are meant for searches
+				r.Settings.MinCoverage, r.Settings.NoWarnings = slices.Concat(l.Settings.Until, l.Settings.Minimum), l.Settings.NoWarnings
+			}
 			orders.Overrides = r.Settings.overrides()
-			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log}
+			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log, FailsWhenIdle: failed != ""}
 			s.Runs, models = append(s.Runs, r), append(models, r.Model)
 			if l.Settings.Exhaustive {
 				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")
@@ -93,7 +96,8 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 func (s *State) warnOfOrphans(built *suite.Suite, log zerolog.Logger) {
 	for _, pkg := range built.Packages {
 		for _, dir := range store.Dirs(pkg.Dir) {
-			owned := slices.ContainsFunc(s.Runs, func(r *Run) bool { return r.Package == pkg.ImportPath && store.Dir(r.Test) == dir })
+			owned := slices.ContainsFunc(s.Runs, func(r *Run) bool { return r.Package == pkg.ImportPath && r.owns(dir) })
+			dir, _ = filepath.Rel(pkg.Dir, dir)
 			if !owned && !ofFuzzTest(dir) {
 				log.Warn().Str("package", pkg.ImportPath).Str("folder", dir).
 					Msg("these trace files are not replayed, since no Go test of that name called mbt.Run; if it was renamed, rename the folder")
@@ -103,7 +107,12 @@ func (s *State) warnOfOrphans(built *suite.Suite, log zerolog.Logger) {
 }
 
 // ofFuzzTest reports whether a folder of trace files, given below its package's, is that of a call of mbt.Fuzz.
-func ofFuzzTest(dir string) bool { return strings.HasPrefix(dir, store.Dir("Fuzz")) }
+func ofFuzzTest(dir string) bool { return strings.HasPrefix(dir, filepath.Join(store.Root, "Fuzz")) }
+
+// owns reports whether a run replays the trace files in a folder.
+func (r *Run) owns(dir string) bool {
+	return r.Scenarios == 0 && slices.Contains(store.TestDirs(r.target.Package.Dir, r.Test), dir)
+}
 
 func (o *Options) suite(ctx context.Context, scratch string) (*suite.Suite, error) {
 	if o.Built == "" {
@@ -115,10 +124,22 @@ func (o *Options) suite(ctx context.Context, scratch string) (*suite.Suite, erro
 	return suite.Open(o.Built)
 }
 
-// readTraceFiles gives each run the files in its test's folder that have not been replayed.
+// readTraceFiles gives each run its scenarios, or else the files of its Go test, as far as they have
+// not been replayed.
 func (s *State) readTraceFiles() error {
 	for _, r := range s.Runs {
-		paths, err := store.List(filepath.Join(r.target.Package.Dir, store.Dir(r.Test)))
+		for i, t := range r.scenarios {
+			r.addScript(fmt.Sprint("scenario ", i+1), t)
+		}
+		if r.Scenarios > 0 {
+			continue
+		}
+		paths, err := store.Files(r.target.Package.Dir, r.Test)
+		if err == nil && r.changedDir != "" { // the first release saved files there
+			var more []string
+			more, err = store.Files(r.changedDir, r.Test)
+			paths = append(paths, more...)
+		}
 		if err != nil {
 			return err
 		}
@@ -127,13 +148,21 @@ func (s *State) readTraceFiles() error {
 			if err != nil {
 				return err
 			}
-			if !slices.ContainsFunc(s.Runs, func(o *Run) bool { return o.Package == r.Package && o.Test == r.Test && o.Model == t.Model }) {
-				return gotest.Unclaimed(t, r.Test)
+			if !slices.ContainsFunc(s.Runs, func(o *Run) bool {
+				return o.Package == r.Package && o.Test == r.Test && o.Model == t.Model && o.Scenarios == 0
+			}) {
+				return store.Unclaimed(t, r.Test)
 			}
-			if t.Model == r.Model && !slices.Contains(r.Replayed, filepath.Base(path)) {
-				r.files = append(r.files, t)
+			if t.Model == r.Model {
+				r.addScript(filepath.Base(path), t)
 			}
 		}
 	}
 	return nil
+}
+
+func (r *Run) addScript(name string, t *trace.Trace) {
+	if !slices.Contains(r.Replayed, name) {
+		r.scripts = append(r.scripts, script{name, t})
+	}
 }

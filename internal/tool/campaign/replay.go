@@ -1,16 +1,19 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/rs/zerolog"
 
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
@@ -28,6 +31,8 @@ type Replayed struct {
 	Adopted string
 	// Present says that the trace was there already, so that nothing was copied.
 	Present bool
+
+	misfit bool
 }
 
 // A Replayer runs trace files against the present code. It builds a package once for all
@@ -56,19 +61,16 @@ func (p *Replayer) Replay(ctx context.Context, path string) (*Replayed, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := p.runFor(ctx, t)
+	runs, err := p.runsFor(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	w := r.worker(p.scratch)
-	defer w.Close(ctx)
-	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t, Detail: walk.Explaining, Strict: true}, true)
+	result, err := p.replayInAll(ctx, t, runs)
 	if err != nil {
 		return nil, err
 	}
-	result := describe(done, output)
-	if p.Adopt && (done.Failure == nil || done.Failure.Kind != tb.Misfit) {
-		dir := filepath.Join(r.target.Package.Dir, store.Dir(r.Test))
+	if p.Adopt && !result.misfit {
+		dir := store.Dir(runs[0].target.Package.Dir, runs[0].Test)
 		result.Adopted, err = findTrace(dir, t)
 		if result.Present = result.Adopted != ""; !result.Present && err == nil {
 			result.Adopted, err = adoptFile(path, dir)
@@ -77,8 +79,62 @@ func (p *Replayer) Replay(ctx context.Context, path string) (*Replayed, error) {
 	return result, err
 }
 
-// runFor returns the run that a file belongs to.
-func (p *Replayer) runFor(ctx context.Context, t *trace.Trace) (*Run, error) {
+// replayInAll runs a trace against each call of a Go test with its model, as go test does. It
+// returns the first failure, if there is one.
+func (p *Replayer) replayInAll(ctx context.Context, t *trace.Trace, runs []*Run) (*Replayed, error) {
+	var passed, misfit *Replayed
+	for _, r := range runs {
+		result, err := p.replayIn(ctx, t, r)
+		if err != nil {
+			return nil, err
+		}
+		if len(runs) > 1 && result.Failed {
+			result.Text = fmt.Sprintf("in call %d of %s with this model:\n%s", r.Nth+1, text.Line(r.Test), result.Text)
+		}
+		switch {
+		case result.misfit:
+			misfit = cmp.Or(misfit, result)
+		case result.Failed:
+			return result, nil
+		default:
+			passed = cmp.Or(passed, result)
+		}
+	}
+	// A campaign's failure was found in one call, and need not fit the others.
+	if passed == nil || misfit != nil && filepath.Base(filepath.Dir(t.File)) != failuresName {
+		return misfit, nil
+	}
+	if len(runs) == 1 || misfit != nil {
+		return passed, nil
+	}
+	output, err := runs[0].target.RunDirect(ctx, wire.Direct{File: t.File}, runner.Overrides{})
+	if output != "" {
+		return goTestFailure(failedDirectly, output), err
+	}
+	return passed, err
+}
+
+func (p *Replayer) replayIn(ctx context.Context, t *trace.Trace, r *Run) (*Replayed, error) {
+	var afterRun string
+	r.target.Failed = func(output string) { afterRun = output }
+	w := r.worker(p.scratch)
+	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t, Detail: walk.Explaining, Strict: true}, true)
+	w.Close(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if done.Failure == nil && afterRun != "" {
+		return goTestFailure(failedAfterRun, afterRun), nil
+	}
+	return describe(done, output), nil
+}
+
+func goTestFailure(message, output string) *Replayed {
+	return &Replayed{Text: text.Printable(message + "\n\noutput:\n  " + text.Hang(output, "  ") + "\n"), Failed: true}
+}
+
+// runsFor returns the runs that a file belongs to.
+func (p *Replayer) runsFor(ctx context.Context, t *trace.Trace) ([]*Run, error) {
 	o := new(*p.Options)
 	belongs, err := o.locate(t.File)
 	if err != nil {
@@ -94,7 +150,10 @@ func (p *Replayer) runFor(ctx context.Context, t *trace.Trace) (*Run, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return runOf(t, s.Runs, belongs)
+	if _, origin, _ := originOf(t.File); origin != nil && origin.Env != nil && !slices.Equal(origin.Env, s.Env) {
+		p.Log.Warn().Str("then", origin.envBeyond(s.Env)).Str("now", s.envBeyond(origin.Env)).Msg("the campaign was built with other settings of the go command")
+	}
+	return runsOf(t, s.Runs, belongs)
 }
 
 func (p *Replayer) build(ctx context.Context, o *Options) (built *suite.Suite, err error) {
@@ -132,7 +191,7 @@ func TraceFiles(path string) ([]string, error) {
 
 func describe(done *wire.Replayed, output string) *Replayed {
 	if len(done.Sum.Findings) > 0 {
-		return &Replayed{Text: (&Failure{*done.Sum.Findings[0], output}).Text(), Failed: true}
+		return &Replayed{Text: (&Failure{*done.Sum.Findings[0], output}).Text(), Failed: true, misfit: done.Sum.Findings[0].Kind == tb.Misfit}
 	}
 	verdict := "passed"
 	if done.Disabled != "" {

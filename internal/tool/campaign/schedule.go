@@ -25,11 +25,19 @@ const (
 
 // A schedule is what the coordinator knows of a run beyond its checkpoint.
 type schedule struct {
-	target    *remote.Target
-	files     []*trace.Trace // to be replayed
-	shrinking []tb.Identity
-	searching int   // tasks in progress
-	spanSize  int64 // about what fits in a slice
+	target     *remote.Target
+	scenarios  []*trace.Trace
+	changedDir string   // see wire.Listing
+	scripts    []script // still to be replayed
+	shrinking  []tb.Identity
+	searching  int   // tasks in progress
+	spanSize   int64 // about what fits in a slice
+}
+
+// A script is a trace file or a scenario, under the name that Run.Replayed has for it.
+type script struct {
+	name string
+	*trace.Trace
 }
 
 // A span is batches that have been issued and are not done.
@@ -61,9 +69,9 @@ func (s *span) next() int64 {
 // go test; then failures, so that they are ready whenever the campaign is stopped.
 func (c *coordinator) nextTask(w *remote.Worker) *task {
 	for _, r := range c.state.Runs {
-		if len(r.files) > 0 {
-			file := r.files[0]
-			r.files = r.files[1:]
+		if len(r.scripts) > 0 {
+			file := r.scripts[0]
+			r.scripts = r.scripts[1:]
 			return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.replayFile(ctx, w, r, file) }}
 		}
 		if f := c.unshrunk(r); f != nil {
@@ -73,7 +81,7 @@ func (c *coordinator) nextTask(w *remote.Worker) *task {
 	}
 	r := c.neediest(w)
 	if r == nil {
-		return nil
+		return c.directTask()
 	}
 	s := c.takeSpan(r)
 	r.searching++
@@ -106,7 +114,7 @@ func (c *coordinator) timeLeft(r *Run) time.Duration {
 // wantsWork reports whether a run has a span to give out. Every run gets one slice, however
 // short the time.
 func (c *coordinator) wantsWork(r *Run) bool {
-	if r.cutShort() {
+	if r.GaveUp != "" || r.Total().SkipsAlways() {
 		return false
 	}
 	// A death is looked into even after the end, or it would go unreported.

@@ -26,6 +26,9 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	if err != nil {
 		return err
 	}
+	if f.Flaky != "" && slices.ContainsFunc(c.state.Runs, func(o *Run) bool { return o != r && r.sameCall(o) }) {
+		f.Flaky += ". Or the Go test makes its calls with this model in a map's order: then give each a subtest of its own"
+	}
 	var known bool // an earlier test with the same failure may turn up later, and replaces it
 	c.locked(func() {
 		known = slices.ContainsFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test != untraced })
@@ -43,17 +46,17 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 // failure ends a process, or if the replays turn out to affect each other.
 func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model) (*Failure, error) {
 	fatal := found.Kind == tb.Crash || found.Kind == tb.Race || found.Kind == tb.Memory
-	f, err := minimizeIn(ctx, w, found, models, fatal)
-	if err == nil && f.Flaky == runner.OnlyAfterOthers && !fatal {
-		if again, err := minimizeIn(ctx, w, found, models, true); err != nil || again.Flaky == "" {
+	f, needsOthers, err := minimizeIn(ctx, w, found, models, fatal)
+	if err == nil && needsOthers && !fatal {
+		if again, _, err := minimizeIn(ctx, w, found, models, true); err != nil || again.Flaky == "" {
 			return again, err
 		}
 	}
 	return f, err
 }
 
-func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, processEach bool) (*Failure, error) {
-	f := &Failure{Finding: *found}
+func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, processEach bool) (f *Failure, needsOthers bool, err error) {
+	f = &Failure{Finding: *found}
 	careful := processEach || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
 	var problem error
 	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
@@ -73,8 +76,8 @@ func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, mo
 		}
 		return done.Failure, done.Trace
 	}
-	runner.MinimizeApart(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
-	return f, cmp.Or(problem, ctx.Err())
+	needsOthers = runner.MinimizeApart(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
+	return f, needsOthers, cmp.Or(problem, ctx.Err())
 }
 
 // replayIn runs a replay, and turns a death into its failure. For one that records all, it
@@ -98,26 +101,29 @@ func replayIn(ctx context.Context, w *remote.Worker, replay *wire.Replay, carefu
 	if done = reply.Replayed; done.Failure != nil {
 		done.Failure.Spinning = false // its process has ended, so it costs nothing more
 	}
-	if replay.Detail == walk.Explaining && (done.Failure != nil || replay.Trace.File == "") {
+	if replay.Detail == walk.Explaining && (done.Failure != nil || !replay.Strict) {
 		output = w.Output(ctx)
 	}
 	return done, output, nil
 }
 
-// replayFile runs one of the test's own trace files, whose failure is reported as it stands.
-func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, t *trace.Trace) error {
-	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t, Detail: walk.Explaining, Strict: true}, true)
+// replayFile runs one of the test's own trace files or scenarios, whose failure is reported as it stands.
+func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, t script) error {
+	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t.Trace, Detail: walk.Explaining, Strict: true}, true)
 	if err != nil {
 		return err
 	}
+	if skip := done.Sum.Skip; skip != nil {
+		c.Log.Warn().Str("test", r.Test).Str("file", t.name).Msg("not replayed, because Setup skipped it: " + text.Line(skip.Headline()))
+	}
 	c.locked(func() {
-		r.Replayed = append(r.Replayed, filepath.Base(t.File))
+		r.Replayed = append(r.Replayed, t.name)
 		done.Sum.Census = tally.Census{tally.Scripted: done.Sum.Tests}
 		addUp(&r.Sum, &done.Sum)
 		r.Counts.Add(done.Counts.Models()...)
 		for _, f := range done.Sum.Findings {
 			r.keep(&Failure{*f, output})
-			c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Str("file", t.File).Msg(text.Line(f.Headline()))
+			c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Str("file", cmp.Or(t.File, t.name)).Msg(text.Line(f.Headline()))
 		}
 	})
 	return nil

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/gombat/gombat/coverage"
@@ -30,10 +29,11 @@ const maxFailures = 100
 // A State is a campaign so far. As JSON it is the checkpoint.
 type State struct {
 	Version int `json:"version"`
-	// Code identifies the sources and the build; Race and Tags repeat the build.
+	// Code identifies the sources and the build; Race, Tags and Env repeat the build.
 	Code string   `json:"code"`
 	Race bool     `json:"race,omitzero"`
 	Tags []string `json:"tags,omitempty"`
+	Env  []string `json:"env,omitempty"`
 	Seed uint64   `json:"seed,string"`
 	// Duration is how long the search is to go on, if it is bounded so.
 	Duration    time.Duration `json:"duration,omitzero"`
@@ -52,12 +52,16 @@ type State struct {
 type Run struct {
 	Package string `json:"package"`
 	wire.Call
-	Settings Settings    `json:"settings"`
-	Roots    suite.Roots `json:"roots"`
+	Settings Settings `json:"settings"`
+	suite.Roots
 
 	// Spent is the time that workers have given it.
 	Spent time.Duration `json:"spent"`
-	// Replayed lists the trace files that have been run.
+	// Scenarios is the number of the call's Replay options. A call that has any is not searched.
+	Scenarios int `json:"scenarios,omitzero"`
+	// RanDirect says that the direct run of a repeated call is done; see wire.Orders.Direct.
+	RanDirect bool `json:"ranDirect,omitzero"`
+	// Replayed lists the trace files and the scenarios that have been run.
 	Replayed []string `json:"replayed,omitempty"`
 	// Of the shard's batches, the first Issued are done, except those in Pending.
 	Issued  int64   `json:"issued"`
@@ -85,11 +89,6 @@ type Settings struct {
 	NoWarnings  bool          `json:"failOnWarnings,omitzero"`
 }
 
-// addRoots notes where another shard, or another attempt, was built.
-func (r *Run) addRoots(roots suite.Roots) {
-	r.Roots = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Roots, roots))))
-}
-
 // Name names the run among all of a campaign.
 func (r *Run) Name() string {
 	name := fmt.Sprintf("%s %s %s", r.Package, r.Test, r.Model)
@@ -99,8 +98,16 @@ func (r *Run) Name() string {
 	return name
 }
 
+// sameCall reports whether two runs are calls of one Go test with one model name.
+func (r *Run) sameCall(o *Run) bool {
+	return r.Package == o.Package && r.Test == o.Test && r.Model == o.Model
+}
+
 // batches returns how many of the run's batches belong to a shard.
 func (r *Run) batches(s Shard) int64 {
+	if r.Scenarios > 0 {
+		return 0
+	}
 	all := (cmp.Or(r.Settings.Tests, math.MaxInt64)-1)/search.BatchSize + 1
 	return (all - int64(s.Index) + int64(s.Count) - 1) / int64(s.Count)
 }

@@ -32,6 +32,10 @@ type runSummary struct {
 	Unmet    []string                    `json:"unmet,omitempty"`
 	Skipped  *string                     `json:"skipped,omitzero"`
 	GaveUp   string                      `json:"gaveUp,omitzero"`
+	// SkippedTests is how many of Tests were skipped by their Setup.
+	SkippedTests int64 `json:"skippedTests,omitzero"`
+	// NotCounted lists the metrics whose coverage is 0 because the model is too large to count them.
+	NotCounted []coverage.Metric `json:"notCounted,omitempty"`
 }
 
 type failureSummary struct {
@@ -66,9 +70,12 @@ func summaryOf(s *State) summary {
 		run := runSummary{
 			Package: r.Package, Test: r.Test, Model: r.Model, Seed: r.Settings.Seed, Tests: total.Tests, Steps: total.Steps,
 			Failures: []failureSummary{}, Warnings: []warningSummary{}, Coverage: map[coverage.Metric]float64{},
-			Unmet: s.Unmet(r), GaveUp: r.GaveUp,
+			Unmet: s.Unmet(r), GaveUp: r.GaveUp, SkippedTests: total.Skips,
 		}
-		if total.Skip != nil {
+		if !r.allCounts().HasAllPairs() {
+			run.NotCounted = []coverage.Metric{coverage.Pairs}
+		}
+		if total.Skipped() {
 			run.Skipped = &total.Skip.Message
 		}
 		for _, f := range r.Failures() {

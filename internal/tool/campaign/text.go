@@ -9,6 +9,7 @@ import (
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/host/console"
 )
 
@@ -25,7 +26,7 @@ func (s *State) Text(dir, built string) string {
 		verdict := "ok"
 		if len(found)+len(gates) > 0 {
 			verdict = "FAIL"
-		} else if total.Skip != nil {
+		} else if total.Skipped() {
 			verdict = "skip"
 		} else if !s.Complete {
 			verdict = "part"
@@ -58,14 +59,16 @@ func (s *State) Text(dir, built string) string {
 
 // extent says how much a run has done.
 func (r *Run) extent() string {
-	total := r.Total()
-	return fmt.Sprintf("%s, %s, seed %d", text.Count(total.Tests, "test"), text.Count(total.Steps, "step"), r.Settings.Seed)
+	return fmt.Sprintf("%s, seed %d", r.Total().Extent(), r.Settings.Seed)
 }
 
 // remarks returns a run's coverage and warnings, or why it has none.
 func (s *State) remarks(r *Run) string {
 	if excuse := s.excuse(r); excuse != "" {
 		return excuse
+	}
+	if caveat := s.caveat(r); caveat != "" {
+		return r.Coverage().String() + "\nnote: " + caveat
 	}
 	return r.Coverage().String()
 }
@@ -75,9 +78,11 @@ func (s *State) excuse(r *Run) string {
 	switch total := r.Total(); {
 	case r.GaveUp != "":
 		return "ended early: " + r.GaveUp
-	case !s.Merged && r.batches(s.Shard) == 0:
+	case r.Scenarios > 0 && !total.Skipped():
+		return "it has Replay options, so only their traces are run, by the first shard"
+	case r.Scenarios == 0 && !s.Merged && r.batches(s.Shard) == 0:
 		return fmt.Sprintf("nothing falls to this shard: tests are shared out in batches of %d", search.BatchSize)
-	case total.Skip != nil && len(total.Findings) == 0:
+	case total.Skipped():
 		return cmp.Or(total.Skip.Message, "skipped")
 	}
 	return ""
@@ -110,11 +115,9 @@ const shownLines = 20
 // Text writes a failure for a terminal.
 func (f *Failure) Text() string {
 	message := console.Failure(&f.Finding)
-	if f.Trace.Len() == 0 && f.Flaky != "" {
-		message = fmt.Sprintf("%s: %s\n\n  %s\n\nflaky: %s\n", f.Pos, f.Message, text.Hang(f.Stack, "  "), f.Flaky)
-	}
+
 	if lines := strings.Split(f.Output, "\n"); f.Output != "" {
-		if len(lines) > shownLines {
+		if len(lines) > shownLines && f.During != tb.InGoTest { // then the output is all there is
 			lines = append([]string{"…"}, lines[len(lines)-shownLines:]...)
 		}
 		message += "\noutput:\n  " + strings.Join(lines, "\n  ") + "\n"

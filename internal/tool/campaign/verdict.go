@@ -15,11 +15,14 @@ func (s *State) whole() bool { return s.Complete && !s.loneShard() }
 // Unmet describes the gates that a run has not passed.
 func (s *State) Unmet(r *Run) []string {
 	total := r.Total()
-	if !s.whole() || total.Skip != nil || len(total.Findings) > 0 {
+	if !s.whole() || total.Skipped() || len(total.Findings) > 0 {
 		return nil
 	}
 	gates := runner.Settings{Minimum: r.Settings.MinCoverage, NoWarnings: r.Settings.NoWarnings}
 	unmet := gates.Gates(r.Coverage())
+	if r.Scenarios > 0 {
+		return unmet
+	}
 	if total.Steps == 0 {
 		unmet = append(unmet, runner.NoStep)
 	}
@@ -38,7 +41,18 @@ func (s *State) Passed() bool {
 	return !slices.ContainsFunc(s.Runs, func(r *Run) bool { return len(r.Total().Findings)+len(s.Unmet(r)) > 0 })
 }
 
-func (r *Run) cutShort() bool { return r.GaveUp != "" || r.Total().Skip != nil }
+// cutShort reports whether the run's coverage says nothing of its model: it was given up or
+// skipped, or it has only scenarios.
+func (r *Run) cutShort() bool { return r.GaveUp != "" || r.Total().Skipped() || r.Scenarios > 0 }
+
+// caveat says why a run that has passed has tested far less than it seems to, or is "".
+func (s *State) caveat(r *Run) string {
+	if !s.whole() || r.cutShort() {
+		return ""
+	}
+	total := r.Total()
+	return total.Caveat(r.Settings.Tests == 0 || total.Tests < r.Settings.Tests)
+}
 
 // Warnings returns those about the model. A run that was cut short has none, since they
 // would be about the cut.

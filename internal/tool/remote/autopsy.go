@@ -61,22 +61,23 @@ func (a autopsy) read(report string) tb.Failure {
 		return a.race(report)
 	}
 	f := tb.Failure{Identity: tb.Identity{Kind: tb.Crash}, Message: headline}
-	goroutines := source.ParseDump(report)
+	goroutines := a.Layout.ParseDump(report)
 	if headline == wire.OverLimit {
 		f.Kind, f.Message = tb.Memory, fmt.Sprintf("the process passed its memory limit of %s", humanize.IBytes(a.target.Orders.MemoryLimit))
 	} else {
 		goroutines = goroutines[:min(1, len(goroutines))] // the one that crashed comes first
 	}
 	for _, g := range goroutines {
-		stack, own := a.users(g.Stack)
-		if len(own) == 0 || f.Kind == tb.Memory && slices.ContainsFunc(stack, isTestRunner) {
+		pos := g.Stack.Innermost()
+		if pos == "" || f.Kind == tb.Memory && slices.ContainsFunc(g.Stack, isTestRunner) {
 			continue
 		}
-		if f.Stack = a.show(stack); f.Kind == tb.Crash {
-			f.Pos = own[0]
-		}
 		if strings.Contains(headline, "stack overflow") {
-			f.Pos = recurring(own)
+			pos = recurring(g.Stack)
+		}
+		f.Stack = a.show(g.Stack)
+		if f.Kind == tb.Crash {
+			f.Pos = pos
 		}
 		break
 	}
@@ -84,21 +85,6 @@ func (a autopsy) read(report string) tb.Failure {
 }
 
 func isTestRunner(f source.Frame) bool { return strings.HasPrefix(f.Function, "testing.") }
-
-// users returns a stack without the engine's frames, and the positions in it that are
-// not in the standard library.
-func (a autopsy) users(stack source.Stack) (shown source.Stack, own []source.Pos) {
-	for _, f := range stack {
-		rest, ours := strings.CutPrefix(string(f.Pos), a.ModuleRoot)
-		if ours && source.InEngine(rest) {
-			continue
-		}
-		if shown = append(shown, f); a.StandardRoot == "" || !strings.HasPrefix(string(f.Pos), a.StandardRoot) {
-			own = append(own, f.Pos)
-		}
-	}
-	return shown, own
-}
 
 func (a autopsy) show(stack source.Stack) string {
 	for i := range stack {
@@ -109,7 +95,13 @@ func (a autopsy) show(stack source.Stack) string {
 
 // recurring returns the same position for an endless recursion, wherever in its cycle
 // the stack happened to run out.
-func recurring(positions []source.Pos) source.Pos {
+func recurring(stack source.Stack) source.Pos {
+	var positions []source.Pos
+	for _, f := range stack {
+		if f.Origin != source.Standard {
+			positions = append(positions, f.Pos)
+		}
+	}
 	sorted := slices.Sorted(slices.Values(positions))
 	for i := 2; i < len(sorted); i++ {
 		if sorted[i] == sorted[i-2] {
@@ -132,15 +124,12 @@ func (a autopsy) race(report string) tb.Failure {
 	for _, access := range raceAccess.FindAllStringSubmatch(report, 2) {
 		var stack source.Stack
 		for _, frame := range raceFrame.FindAllStringSubmatch(access[2], -1) {
-			if !strings.HasPrefix(frame[1], "runtime.") {
-				stack = append(stack, source.Frame{Function: frame[1], Pos: source.Pos(frame[2])})
-			}
+			stack = a.Layout.Append(stack, frame[1], source.Pos(frame[2]))
 		}
-		shown, own := a.users(stack)
-		if len(own) > 0 {
-			f.Pos = min(cmp.Or(f.Pos, own[0]), own[0])
+		if pos := stack.Innermost(); pos != "" {
+			f.Pos = min(cmp.Or(f.Pos, pos), pos)
 		}
-		stacks = append(stacks, strings.ToLower(access[1])+":\n"+a.show(shown))
+		stacks = append(stacks, strings.ToLower(access[1])+":\n"+a.show(stack))
 	}
 	f.Stack = strings.Join(stacks, "\n\n")
 	return f

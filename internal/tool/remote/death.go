@@ -67,7 +67,9 @@ func (w *Worker) mourn(ctx context.Context, p *process, careful bool, frozen tim
 // relocate makes the positions of a reply's failures portable.
 func (w *Worker) relocate(r *wire.Reply) {
 	roots := w.Target.Package.Roots
-	move := func(f *tb.Failure) { f.Pos, f.Stack = roots.Pos(f.Pos), roots.Text(f.Stack) }
+	move := func(f *tb.Failure) {
+		f.Pos, f.Inner, f.Stack = roots.Pos(f.Pos), roots.Pos(f.Inner), roots.Text(f.Stack)
+	}
 	var findings []*runner.Finding
 	if s := r.Searched; s != nil && s.Open != nil {
 		findings = slices.Concat(s.Sum.Findings, s.Open.Sum.Findings)

@@ -40,6 +40,12 @@ type Target struct {
 	Flags []string
 	// Log hears of a process that is slow to start, or is ended from outside.
 	Log zerolog.Logger
+	// Failed, if set, is given the output of a process that failed after its last request: in a
+	// cleanup of the Go test, say, or in TestMain.
+	Failed func(output string)
+	// FailsWhenIdle says that the Go test failed when it was listed, with no test of the model run.
+	// It may check that certain things have happened, so only a process that has searched counts.
+	FailsWhenIdle bool
 }
 
 // WarnTerminated logs that a process was ended from outside, and that this is not taken for a crash.
@@ -68,6 +74,7 @@ type process struct {
 	output   *tail
 	hello    wire.Hello
 	tidy     func()
+	searched bool // it has been asked for a search
 }
 
 // Models returns the target's model and the children that it declares, and runs no test.
@@ -119,6 +126,7 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 		}
 	}
 	p := w.p
+	p.searched = p.searched || r.Search != nil
 	_ = p.requests.Encode(r) // if this fails, the process has died, which shows below
 	beat, mayMiss := cmp.Or(w.beat, wire.Heartbeat), frozenBeats
 	if r.Replay != nil && r.Replay.Hasty {
@@ -196,13 +204,26 @@ func (w *Worker) Close(ctx context.Context) {
 		case _, alive := <-p.replies:
 			if !alive {
 				w.p = nil
+				w.checkExit(ctx, p)
 				return
 			}
 		case <-interrupted:
 			interrupted, patience = nil, time.After(interruptedExitTime)
 		case <-patience:
+			if ctx.Err() == nil {
+				w.Target.Log.Warn().Str("test", w.Target.Orders.Call.Test).
+					Msgf("the Go test had not ended %v after its run, and was killed; what its cleanups or TestMain check is not known", exitTime)
+			}
 			return
 		}
+	}
+}
+
+// checkExit reports a process that was asked to end, and failed in doing so.
+func (w *Worker) checkExit(ctx context.Context, p *process) {
+	t, state := w.Target, p.cmd.ProcessState
+	if t.Failed != nil && !state.Success() && ctx.Err() == nil && !child.Terminated(state) && (p.searched || !t.FailsWhenIdle) {
+		t.Failed(cmp.Or(p.output.afterReplays(), state.String()))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/gombat/gombat/internal/host/gotest"
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/host/wire"
 	"github.com/gombat/gombat/internal/tool/child"
 	"github.com/gombat/gombat/internal/tool/suite"
@@ -57,7 +57,7 @@ func (e earlyEnd) Error() string {
 
 func (w *Worker) startOnce(ctx context.Context) error {
 	began := time.Now()
-	cmd, output := command(context.WithoutCancel(ctx), w.Target.Package, gotest.Pattern(w.Target.Orders.Call.Test))
+	cmd, output := command(context.WithoutCancel(ctx), w.Target.Package, text.RunPattern(w.Target.Orders.Call.Test))
 	cmd.Args = append(cmd.Args, w.Target.Flags...)
 	theirIn, ourOut, err := os.Pipe()
 	if err != nil {

@@ -40,6 +40,12 @@ func (t *tail) last(n int) string { return end(t.String(), n) }
 
 func (t *tail) ofReplay() string { return replayOutput(t.String()) }
 
+// afterReplays returns the end of what was printed after the last marked replay.
+func (t *tail) afterReplays() string {
+	parts := strings.Split(t.String(), wire.OutputEnds)
+	return end(parts[len(parts)-1], maxOutput)
+}
+
 // replayOutput returns the end of what was printed in the last marked replay or, if
 // nothing is marked, of all.
 func replayOutput(text string) string {

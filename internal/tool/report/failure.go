@@ -47,8 +47,7 @@ func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 		s.Detail = diffLines(detail)
 	}
 	t := f.Trace
-	// A process that died unwatched has left no steps.
-	if t.Len() == 0 && f.Flaky != "" && f.Test < 0 {
+	if f.HasNoSteps() {
 		return s
 	}
 	s.Caption = console.Caption(f.Finding)

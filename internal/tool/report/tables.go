@@ -68,8 +68,12 @@ func newModelSection(m *model) *modelSection {
 	s := &modelSection{model: m}
 	for _, metric := range runner.Metrics() {
 		sh := share{Name: metricName(metric)}
-		for _, item := range m.alone.Items(metric) {
-			sh.Covered, sh.All = sh.Covered+min(item.Count, 1), sh.All+1
+		if metric == coverage.Pairs { // there may be too many to list
+			sh.Covered, sh.All = m.CountPairs()
+		} else {
+			for _, item := range m.alone.Items(metric) {
+				sh.Covered, sh.All = sh.Covered+min(item.Count, 1), sh.All+1
+			}
 		}
 		s.Shares = append(s.Shares, sh)
 	}

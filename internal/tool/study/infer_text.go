@@ -122,7 +122,7 @@ func (in *inference) notes(dir string) []string {
 			}
 		}
 	}
-	testdata := source.Pos(filepath.Join(in.lone.Worker.Target.Package.Dir, store.Dir(in.lone.Test))).Short()
+	testdata := source.Pos(store.Dir(in.lone.Worker.Target.Package.Dir, in.lone.Test)).Short()
 	inferred := in.order.Technique != infer.Structural
 	note(inferred, "Properties inferred from %s: %d. See %s, or %s for them as Go.", in.suite(), properties, filepath.Join(dir, invariantsName), checksName)
 	note(outgrown > 0, "Outgrown among them: %d. Those only reflected the suite's own inputs, and selected no test; --all selects for those too.", outgrown)

@@ -16,7 +16,6 @@ import (
 	"github.com/gombat/gombat/internal/analysis/observe"
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/trace"
-	"github.com/gombat/gombat/internal/host/gotest"
 	"github.com/gombat/gombat/internal/tool/campaign"
 	"github.com/gombat/gombat/internal/tool/report"
 )
@@ -207,7 +206,7 @@ func (s *observer) note(caveat string) {
 }
 
 func (s *observer) replayCommand() string {
-	command := "mbtrun replay --run " + text.ShellWord(gotest.Pattern(s.lone.Test))
+	command := "mbtrun replay --run " + text.ShellWord(text.RunPattern(s.lone.Test))
 	if s.Built != "" {
 		return command + " --built " + text.ShellWord(s.Built) + " FILE"
 	}

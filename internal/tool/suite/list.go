@@ -23,8 +23,8 @@ type listed struct {
 		Path, Version, Dir string
 		Replace            *struct{ Path, Version string }
 	}
-	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles []string
-	CFiles, HFiles, SFiles, EmbedFiles           []string
+	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles            []string
+	CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
 }
 
 // plainPath drops the mark of a package that is compiled for a test: "p [q.test]".

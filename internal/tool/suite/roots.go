@@ -1,7 +1,9 @@
 package suite
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gombat/gombat/internal/base/source"
@@ -9,14 +11,60 @@ import (
 
 // Roots are the folders that positions begin with on the machines that built some tests.
 // Without them a position is the same everywhere, so that shards agree on it.
-type Roots []string
+type Roots struct {
+	// Dirs are the folder of the tested module, and the module cache.
+	Dirs []string `json:"roots"`
+	// Modules has the folders of the other modules that were built from source, such as those
+	// of a workspace. Each maps to the name that stands for it in a position.
+	Modules map[string]string `json:"modules,omitempty"`
+}
+
+// Plus returns the roots of two builds together.
+func (roots Roots) Plus(other Roots) Roots {
+	sum := Roots{Dirs: slices.Compact(slices.Sorted(slices.Values(slices.Concat(roots.Dirs, other.Dirs)))), Modules: map[string]string{}}
+	maps.Copy(sum.Modules, roots.Modules)
+	maps.Copy(sum.Modules, other.Modules)
+	return sum
+}
+
+// rootsOf returns the roots of a test binary.
+func rootsOf(l *listing, tested, main *listed, modCache string) Roots {
+	roots := Roots{Dirs: []string{modCache}, Modules: map[string]string{}}
+	if tested.Module != nil {
+		roots.Dirs = []string{tested.Module.Dir, modCache}
+	}
+	for _, dep := range main.Deps {
+		p := l.byPath[dep]
+		if p == nil || p.Module == nil {
+			continue
+		}
+		if dir := source.Pos(filepath.ToSlash(p.Dir) + "/"); (Roots{Dirs: roots.Dirs}).Pos(dir) != dir {
+			continue
+		}
+		if p.Module.Dir != "" {
+			roots.Modules[p.Module.Dir] = p.Module.Path
+		} else { // it is in the vendor folder of a workspace
+			roots.Modules[strings.TrimSuffix(p.Dir, filepath.FromSlash("/"+plainPath(dep)))] = "vendor"
+		}
+	}
+	return roots
+}
 
 // Pos returns a position without its root, the longest if it has several.
 func (roots Roots) Pos(pos source.Pos) source.Pos {
 	shortest := pos
-	for _, root := range roots {
+	for _, root := range roots.Dirs {
 		if rest, ok := strings.CutPrefix(string(pos), filepath.ToSlash(root)+"/"); ok && root != "" && len(rest) < len(shortest) {
 			shortest = source.Pos(rest)
+		}
+	}
+	if shortest != pos {
+		return shortest
+	}
+	longest := 0
+	for root, name := range roots.Modules {
+		if rest, ok := strings.CutPrefix(string(pos), filepath.ToSlash(root)+"/"); ok && len(root) > longest {
+			shortest, longest = source.Pos(name+"/"+rest), len(root)
 		}
 	}
 	return shortest

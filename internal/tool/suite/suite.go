@@ -23,9 +23,11 @@ const mbtPath = "github.com/gombat/gombat/mbt"
 type Suite struct {
 	Version int `json:"version"`
 	// Code is a digest of the sources, the Go version and the build flags.
-	Code     string     `json:"code"`
-	Race     bool       `json:"race,omitzero"`
-	Tags     []string   `json:"tags,omitempty"`
+	Code string   `json:"code"`
+	Race bool     `json:"race,omitzero"`
+	Tags []string `json:"tags,omitempty"`
+	// Env has what the go command took from its environment that changes a build, as NAME=value.
+	Env      []string   `json:"env,omitempty"`
 	Packages []*Package `json:"packages"`
 }
 
@@ -36,7 +38,7 @@ type Package struct {
 	Dir        string `json:"dir"` // in which it runs
 	// Tests are the top-level tests that may call mbt.Run.
 	Tests []string `json:"tests"`
-	Roots Roots    `json:"roots"`
+	Roots
 }
 
 // Options say what to build.
@@ -72,12 +74,14 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	env, err := tool.Output(ctx, "env", "GOMODCACHE", "GOVERSION")
+	env, err := readEnv(ctx, tool)
 	if err != nil {
 		return nil, err
 	}
-	modCache, goVersion, _ := strings.Cut(env, "\n")
 	s := &Suite{Version: manifestVersion, Race: o.Race, Tags: o.Tags}
+	if s.Env, err = buildSettings(env, o.Dir); err != nil {
+		return nil, err
+	}
 	users := l.usersOfRun()
 	var mains []*listed
 	for _, p := range l.all {
@@ -92,10 +96,8 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 		if tests == nil {
 			continue
 		}
-		pkg := &Package{ImportPath: p.ImportPath, Dir: p.Dir, Tests: tests, Roots: []string{modCache}}
-		if pkg.Binary = filepath.Join(into, strconv.Itoa(len(s.Packages))+"-"+p.Name+".test"+exeSuffix()); p.Module != nil {
-			pkg.Roots = []string{p.Module.Dir, modCache}
-		}
+		pkg := &Package{ImportPath: p.ImportPath, Dir: p.Dir, Tests: tests, Roots: rootsOf(l, p, main, env["GOMODCACHE"])}
+		pkg.Binary = filepath.Join(into, strconv.Itoa(len(s.Packages))+"-"+p.Name+".test"+exeSuffix())
 		build := []string{"test", "-c", "-vet=off", "-o", pkg.Binary}
 		if o.Cover {
 			build = append(build, "-coverpkg="+strings.Join(covered(l, p, main, o), ","))
@@ -108,7 +110,7 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	if s.Packages == nil {
 		return nil, fmt.Errorf("no model found: no test in %s calls mbt.Run", strings.Join(o.Patterns, " "))
 	}
-	s.Code, err = digest(l.all, mains, fmt.Sprint(goVersion, o.Race, o.Tags))
+	s.Code, err = digest(l.all, mains, fmt.Sprint(env["GOVERSION"], o.Race, o.Tags, s.Env))
 	return s, err
 }
 

@@ -1,0 +1,30 @@
+package coverage
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gombat/gombat/internal/engine/graph"
+)
+
+// flawWarnings returns the warnings that rest on the model's code or on what a test has seen,
+// and not on counts. They come first, since each can be the cause of the others.
+func (s *survey) flawWarnings() []Warning {
+	var warnings []Warning
+	// One change of the state's type cures every action, so the first stands for all.
+	if i := slices.IndexFunc(s.Graph.Transitions, func(t *graph.Transition) bool { return t.LostWrite != "" }); i >= 0 {
+		t := s.Graph.Transitions[i]
+		warnings = append(warnings, Warning{
+			Kind: LostUpdate, Model: s.Graph.Name, Transition: t.Name, Pos: string(t.LostWrite), structural: true,
+			Message: fmt.Sprintf("the action of %q changes a copy of the state, which is no pointer, so the change is lost\n"+
+				"Make the state a pointer: mbt.New[*S], with a Setup that returns &S{…}.", t.Name),
+		})
+	}
+	for _, f := range s.Flaws {
+		warnings = append(warnings, Warning{
+			Kind: Kind(f.Kind), Model: s.Graph.Name, Transition: f.Transition, Guard: f.Guard, Pos: string(f.Pos),
+			Message: f.Message, structural: true,
+		})
+	}
+	return warnings
+}

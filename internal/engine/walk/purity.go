@@ -1,0 +1,132 @@
+package walk
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/value"
+	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tally"
+)
+
+// This file finds guards and variables that change the state. It compares digests of the state's
+// memory around some of their calls. A function that changes nothing is never called more often
+// than it would be otherwise.
+
+const (
+	// watchesPerTest is how many calls of one function are watched in a test, and
+	// totalWatchesPerTest how many of all functions together.
+	watchesPerTest, totalWatchesPerTest = 16, 128
+	// sightings is how often a function must be seen to change the state. A timer might do that
+	// once, at just the same moment.
+	sightings = 2
+	// repeats is how often a function is called again to see whether its result changes.
+	repeats = 8
+)
+
+// purity is a walker's record of the functions that it watches.
+type purity struct {
+	checksPurity bool
+	watched      map[tally.Flaw]*watchCount // by the flaw that the function would be
+	watchedTest  *Test
+	watches      int // in watchedTest
+}
+
+type watchCount struct {
+	test    *Test
+	calls   int // in test
+	changes int
+}
+
+// watchGuards wraps the guards in a family's own copy of its model.
+func (w *Walker) watchGuards(f *family) {
+	stateType := f.walked.Type
+	for _, s := range f.walked.States {
+		s.Many = true // so that the guards are taken from Checks
+		checks := s.Checks
+		for _, e := range s.Open {
+			for i, g := range e.Transition.Guards {
+				flaw := tally.Flaw{Kind: tally.SideEffect, Transition: e.Transition.Name, Guard: g.Name, Pos: g.Pos}
+				checks[i].Holds = func(state graph.Subject) (held bool) {
+					w.watch(f, flaw, stateType, state, func() { held = g.Holds(state) }, func() bool { return g.Holds(state) != held })
+					return held
+				}
+			}
+			checks = checks[len(e.Transition.Guards):]
+		}
+	}
+}
+
+// snapshotWatched is Instance.snapshotCells for a test that checks purity.
+func (w *Walker) snapshotWatched(in *Instance) {
+	for i, c := range in.cells {
+		v := in.model.Variables[i]
+		flaw := tally.Flaw{Kind: tally.SideEffect, Guard: v.Name, Pos: v.Pos}
+		w.watch(in.family, flaw, in.model.Type, in.value, func() { c.Snapshot(in.value) }, func() bool { return c.Changed(in.value) })
+	}
+}
+
+// watch makes a call, and records the flaw if that changes the state. A type with an API of its
+// own may keep caches and statistics, so a change inside one counts only if a further call then
+// gives another result, which differs reports.
+func (w *Walker) watch(f *family, flaw tally.Flaw, stateType reflect.Type, state unsafe.Pointer, call func(), differs func() bool) {
+	test, count := w.test, w.countWatch(flaw)
+	if count == nil || state == nil {
+		call()
+		return
+	}
+	if stateType.Kind() == reflect.Pointer {
+		stateType = stateType.Elem()
+	}
+	before := value.DigestOf(stateType, state)
+	call()
+	test.enter() // the call may have outlasted the StepTimeout
+	after := value.DigestOf(stateType, state)
+	changed := after.Open != before.Open
+	for i := 0; i < repeats && !changed && after != before; i++ {
+		changed = !survives(func() { changed = differs() }) || changed
+	}
+	test.enter()
+	if !changed {
+		return
+	}
+	count.changes++
+	// If the test has goroutines of its own, one of those may have made the change.
+	if count.changes != sightings || len(offspring(source.Goroutines(), int(w.goroutine.Load()), "")) > 0 {
+		return
+	}
+	flaw.Message = fmt.Sprintf("guard %q of %q changes the state", flaw.Guard, flaw.Transition)
+	if flaw.Transition == "" {
+		flaw.Message = fmt.Sprintf("variable %q changes the state", flaw.Guard)
+	}
+	flaw.Message += "\nIt is called more often in a search than in a replay, so a failure may not repeat. Make the change in an action."
+	f.Flaws = append(f.Flaws, flaw)
+	w.publish()
+}
+
+// countWatch returns the record of a function whose next call is to be watched, or nil.
+func (w *Walker) countWatch(flaw tally.Flaw) *watchCount {
+	if w.watchedTest != w.test {
+		w.watchedTest, w.watches = w.test, 0
+	}
+	if w.watched == nil {
+		w.watched = map[tally.Flaw]*watchCount{}
+	}
+	count := w.watched[flaw]
+	if count == nil {
+		count = &watchCount{}
+		w.watched[flaw] = count
+	}
+	if count.test != w.test {
+		count.test, count.calls = w.test, 0
+	}
+	// Every function gets its first calls watched, however many functions there are.
+	if count.changes >= sightings || count.calls >= watchesPerTest || count.calls >= sightings && w.watches >= totalWatchesPerTest {
+		return nil
+	}
+	count.calls++
+	w.watches++
+	return count
+}

@@ -1,0 +1,38 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/child"
+)
+
+// RunDirect runs the target's Go test once, with a budget for each of its calls of the target's
+// model; see wire.Orders.Direct. It returns the output if the test fails, and otherwise "".
+func (t *Target) RunDirect(ctx context.Context, direct wire.Direct, budget runner.Overrides) (failed string, err error) {
+	cmd, output := command(ctx, t.Package, text.RunPattern(t.Orders.Call.Test))
+	orders := t.Orders
+	orders.Direct = &direct
+	orders.Overrides.Tests, orders.Overrides.Duration = budget.Tests, budget.Duration
+	if err := giveOrders(cmd, orders); err != nil {
+		return "", err
+	}
+	tidy, err := child.Start(cmd)
+	if err != nil {
+		return "", cmp.Or(ctx.Err(), err)
+	}
+	defer tidy()
+	err = cmd.Wait()
+	if ctx.Err() != nil || cmd.ProcessState == nil {
+		return "", cmp.Or(ctx.Err(), err)
+	}
+	// A Go test that fails when a run is empty does so here too, if it also runs other models.
+	if cmd.ProcessState.Success() || t.FailsWhenIdle && !strings.Contains(output.String(), wire.DirectFailure) {
+		return "", nil
+	}
+	return cmp.Or(strings.ReplaceAll(output.last(maxOutput), wire.DirectFailure, ""), cmd.ProcessState.String()), nil
+}
