@@ -11,59 +11,60 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// A Named is an argument or a result.
+// A Named is an argument or a result of a step, with its name.
 type Named[V any] struct {
 	Name  string
 	Value V
-	// Range has the bounds of an argument that is an integer, and was not picked.
+	// Range has the bounds of an integer argument. It is nil for any other, and for a Pick.
 	Range *[2]uint64
 }
 
-// A Step is the sample of one step, or of the beginning of an instance.
+// A Step is the sample of one step, or of the start of an instance.
 type Step[V any] struct {
 	Instance *walk.Instance
-	// Edge is nil for a beginning: Setup, or a child's launch.
+	// Edge is nil for the start of an instance: Setup, or a child's launch.
 	Edge          *graph.Edge
 	Args, Results []Named[V]
 	// Err is what the action returned, declared or not, or the panic that it was expected to raise.
 	Err error
-	// Variables are the instance's own, and then those of its ancestors. Before and After
-	// have their values; a beginning has no Before.
+	// Variables are the instance's own, followed by those of its ancestors. Before and After have
+	// their values. Before is nil for the start of an instance.
 	Variables     []*graph.Variable
 	Before, After []V
 }
 
-// A Tap is a driver that samples the steps which another one decides on. It serves one
-// test, since a goroutine left over from that may still call it.
+// A Tap wraps a driver, and samples the steps that the driver chooses. Use a new Tap for each test,
+// since a goroutine left over from a test may still call it.
 type Tap[V any] struct {
 	walk.Driver
-	// Convert takes what is needed of a user's value. For a variable that panics, it is
-	// given a walk.Panic.
+	// Convert turns a user's value into the form in which it is kept. If reading a variable panics,
+	// Convert is given a walk.Panic.
 	Convert func(any) V
-	// See is given each completed step, and reports whether the test is to go on.
-	// Abandoned steps and the moves of monitors are passed over.
-	See func(*walk.Walker, *Step[V]) bool
+	// OnStep is called for each completed step, and reports whether the test should continue. It is
+	// not called for abandoned steps or for monitors.
+	OnStep func(*walk.Walker, *Step[V]) bool
 
-	limit int
-	begun int      // instances
-	last  *Step[V] // the last whose After still holds
+	limit         int
+	instancesSeen int
+	last          *Step[V] // the latest sample, if nothing has run since its After was read
 
-	mu     sync.Mutex
-	open   *Step[V]
-	acting bool
+	mu            sync.Mutex
+	current       *Step[V]
+	actionRunning bool
 }
 
 // Begin implements walk.Driver.
 func (t *Tap[V]) Begin(w *walk.Walker) {
 	t.Driver.Begin(w)
-	// The walker would not come back after the last step.
+	// The Tap enforces the step limit itself. Otherwise the walker would not call Next after the
+	// last step, and that step would not be sampled.
 	t.limit, w.Limit, w.Witness = w.Limit, math.MaxInt, t
-	t.open, t.acting = &Step[V]{}, true
+	t.current, t.actionRunning = &Step[V]{}, true
 }
 
 // Next implements walk.Driver.
 func (t *Tap[V]) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
-	if !t.closeStep(w) || !t.seeLaunches(w) || w.Taken >= t.limit {
+	if !t.finishStep(w) || !t.reportLaunches(w) || w.Taken >= t.limit {
 		return nil, nil
 	}
 	in, e := t.Driver.Next(w)
@@ -78,37 +79,37 @@ func (t *Tap[V]) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.open, t.acting, t.last = s, true, nil
+	t.current, t.actionRunning, t.last = s, true, nil
 	return in, e
 }
 
-func (t *Tap[V]) closeStep(w *walk.Walker) bool {
+func (t *Tap[V]) finishStep(w *walk.Walker) bool {
 	t.mu.Lock()
-	s := t.open
-	t.open, t.acting = nil, false
+	s := t.current
+	t.current, t.actionRunning = nil, false
 	t.mu.Unlock()
 	if w.Tape.Last().Abandoned() {
 		return true
 	}
 	if s.Edge == nil {
-		s.Instance, t.begun = w.Instances()[0], 1
+		s.Instance, t.instancesSeen = w.Instances()[0], 1
 	}
-	return t.complete(w, s)
+	return t.report(w, s)
 }
 
-func (t *Tap[V]) seeLaunches(w *walk.Walker) bool {
-	for ; t.begun < len(w.Instances()); t.begun++ {
-		if in := w.Instances()[t.begun]; !in.IsMonitor() && !t.complete(w, &Step[V]{Instance: in}) {
+func (t *Tap[V]) reportLaunches(w *walk.Walker) bool {
+	for ; t.instancesSeen < len(w.Instances()); t.instancesSeen++ {
+		if in := w.Instances()[t.instancesSeen]; !in.IsMonitor() && !t.report(w, &Step[V]{Instance: in}) {
 			return false
 		}
 	}
 	return true
 }
 
-func (t *Tap[V]) complete(w *walk.Walker, s *Step[V]) bool {
+func (t *Tap[V]) report(w *walk.Walker, s *Step[V]) bool {
 	s.Variables, s.After = t.Read(s.Instance)
 	t.last = s
-	return t.See(w, s)
+	return t.OnStep(w, s)
 }
 
 // Read returns the variables that an instance can use, and their present values.
@@ -141,20 +142,21 @@ func read(v *graph.Variable, s graph.Subject) (value any) {
 func (t *Tap[V]) Unfinished() *Step[V] {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.acting = false
-	return t.open
+	t.actionRunning = false
+	return t.current
 }
 
 // Draw implements walk.Driver.
 func (t *Tap[V]) Draw(w *walk.Walker, c *trace.Choice) {
-	if t.Driver.Draw(w, c); !c.IsPick() {
+	t.Driver.Draw(w, c)
+	if !c.IsPick() {
 		t.Picked(c, c.Value())
 	}
 }
 
 // Picked implements walk.Witness.
 func (t *Tap[V]) Picked(c *trace.Choice, element any) {
-	t.inAction(func(s *Step[V]) {
+	t.updateDuringAction(func(s *Step[V]) {
 		arg := Named[V]{Name: c.Name, Value: t.Convert(element)}
 		if c.IsInteger() {
 			arg.Range = &[2]uint64{c.Lo, c.Hi}
@@ -168,7 +170,7 @@ const maxResults = 100
 
 // Recorded implements walk.Witness.
 func (t *Tap[V]) Recorded(name string, v any) {
-	t.inAction(func(s *Step[V]) {
+	t.updateDuringAction(func(s *Step[V]) {
 		if len(s.Results) < maxResults {
 			s.Results = append(s.Results, Named[V]{Name: name, Value: t.Convert(v)})
 		}
@@ -177,15 +179,15 @@ func (t *Tap[V]) Recorded(name string, v any) {
 
 // Returned implements walk.Witness.
 func (t *Tap[V]) Returned(err error) {
-	t.inAction(func(s *Step[V]) { s.Err, t.acting = err, false })
+	t.updateDuringAction(func(s *Step[V]) { s.Err, t.actionRunning = err, false })
 }
 
-// inAction changes the open step, unless its action is over: what invariants and monitors
-// draw and record is not the step's.
-func (t *Tap[V]) inAction(change func(*Step[V])) {
+// updateDuringAction changes the current step while its action is running, and otherwise does
+// nothing: what invariants and monitors draw and record does not belong to the step.
+func (t *Tap[V]) updateDuringAction(change func(*Step[V])) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.acting {
-		change(t.open)
+	if t.actionRunning {
+		change(t.current)
 	}
 }

@@ -12,27 +12,28 @@ import (
 	"github.com/gombat/gombat/internal/base/value"
 )
 
-// A map's entries are written in the order of their sketches: short sequences of their own.
-// A key that holds a reference may be known only by the number that its object gets
-// elsewhere, so a map with such keys is unruly, and waits until all else is written. Keys
-// that still look alike are told apart by the unruly maps that hold them. If even that
-// fails, their order is arbitrary: one state may then count as two, but never two as one.
+// Go's maps have no order, so entries are sorted by a sort key: a short sequence of the entry
+// alone. A key that holds an address may differ from others only in the ID that its object gets
+// elsewhere in the state, so a map with such keys is deferred until everything else is written.
+// Ties are then broken by which deferred maps hold the key. If a tie remains, the order is
+// arbitrary: one state may then count as two, but two states never count as one.
 
-// sketchSize is the most values in a sketch.
-const sketchSize = 64
+// maxSortKeySize is the most values in a sort key.
+const maxSortKeySize = 64
 
 type entry struct {
 	key, elem reflect.Value
-	sketch    []byte
+	sortKey   []byte
 }
 
-func (s *Sequence) entries(m reflect.Value) {
-	switch s.number(uint64(m.Len())); {
-	case s.outer != nil && refers(m.Type().Key()), !s.room(2 * m.Len()):
-	case refers(m.Type().Key()):
-		s.unruly = append(s.unruly, m)
+func (s *Sequence) writeMap(m reflect.Value) {
+	s.writeNumber(uint64(m.Len()))
+	switch {
+	case s.outer != nil && holdsAddress(m.Type().Key()), !s.hasRoom(2 * m.Len()):
+	case holdsAddress(m.Type().Key()):
+		s.deferredMaps = append(s.deferredMaps, m)
 	default:
-		s.writeSorted(s.sketched(entriesOf(m), false), nil)
+		s.writeSorted(s.withSortKeys(entriesOf(m), false), nil)
 	}
 }
 
@@ -44,65 +45,66 @@ func entriesOf(m reflect.Value) []entry {
 	return entries
 }
 
-// sketched gives each entry the sketch of its key and, if need be, of its element.
-func (s *Sequence) sketched(entries []entry, whole bool) []entry {
-	sketch := &Sequence{FakeTime: s.FakeTime, outer: cmp.Or(s.outer, s)}
+// withSortKeys computes each entry's sort key from its map key and, if withElem is set, its element.
+func (s *Sequence) withSortKeys(entries []entry, withElem bool) []entry {
+	seq := &Sequence{FakeTime: s.FakeTime, outer: cmp.Or(s.outer, s)}
 	for i := range entries {
 		e := &entries[i]
 		if e.key.Kind() == reflect.String {
-			e.sketch = []byte(e.key.String())
+			e.sortKey = []byte(e.key.String())
 			continue
 		}
-		sketch.Reset()
-		if sketch.value(e.key); whole || !e.key.Equal(e.key) { // NaN can be a key many times
-			sketch.value(e.elem)
+		seq.Reset()
+		seq.writeValue(e.key)
+		if withElem || !e.key.Equal(e.key) { // NaN can be a key many times
+			seq.writeValue(e.elem)
 		}
-		sketch.drain()
-		e.sketch = slices.Clone(sketch.out)
-		if s.outer == nil && whole {
-			s.Size += sketch.Size / 8 // the work counts, though less than what is written
+		seq.writeQueued()
+		e.sortKey = slices.Clone(seq.out)
+		if s.outer == nil && withElem {
+			s.Size += seq.Size / 8 // the work counts, though less than what is written
 		}
 	}
 	return entries
 }
 
-func (s *Sequence) writeSorted(entries []entry, colours map[unsafe.Pointer]uint64) {
+func (s *Sequence) writeSorted(entries []entry, tieBreakers map[unsafe.Pointer]uint64) {
 	slices.SortFunc(entries, func(a, b entry) int {
-		if order := bytes.Compare(a.sketch, b.sketch); order != 0 {
+		if order := bytes.Compare(a.sortKey, b.sortKey); order != 0 {
 			return order
 		}
-		return cmp.Compare(colours[pointerIn(a.key)], colours[pointerIn(b.key)])
+		return cmp.Compare(tieBreakers[pointerIn(a.key)], tieBreakers[pointerIn(b.key)])
 	})
 	for _, e := range entries {
-		s.value(e.key)
-		s.value(e.elem)
+		s.writeValue(e.key)
+		s.writeValue(e.elem)
 	}
 }
 
-// writeUnruly writes the maps that have waited.
-func (s *Sequence) writeUnruly() {
-	waiting := make([][]entry, len(s.unruly))
-	colours := map[unsafe.Pointer]uint64{}
-	for i, m := range s.unruly {
-		if !s.room(2 * m.Len()) {
+// writeDeferredMaps writes the maps whose keys hold addresses.
+func (s *Sequence) writeDeferredMaps() {
+	waiting := make([][]entry, len(s.deferredMaps))
+	tieBreakers := map[unsafe.Pointer]uint64{}
+	for i, m := range s.deferredMaps {
+		if !s.hasRoom(2 * m.Len()) {
 			return
 		}
-		waiting[i] = s.sketched(entriesOf(m), true)
+		waiting[i] = s.withSortKeys(entriesOf(m), true)
 		for _, e := range waiting[i] {
-			sum := sha256.Sum256(binary.AppendUvarint(slices.Clip(e.sketch), uint64(i)))
-			colours[pointerIn(e.key)] += binary.LittleEndian.Uint64(sum[:])
+			sum := sha256.Sum256(binary.AppendUvarint(slices.Clip(e.sortKey), uint64(i)))
+			tieBreakers[pointerIn(e.key)] += binary.LittleEndian.Uint64(sum[:])
 		}
 	}
-	s.unruly = nil
+	s.deferredMaps = nil
 	for i, entries := range waiting {
-		if i > 0 { // the maps before it have numbered more objects
-			s.sketched(entries, true)
+		if i > 0 { // the maps before this one have given IDs to more objects
+			s.withSortKeys(entries, true)
 		}
-		s.writeSorted(entries, colours)
+		s.writeSorted(entries, tieBreakers)
 	}
 }
 
-// pointerIn returns the address that a key is, or nil.
+// pointerIn returns the address in a key that is a pointer or a channel, or else nil.
 func pointerIn(key reflect.Value) unsafe.Pointer {
 	if key.Kind() == reflect.Interface {
 		key = key.Elem()
@@ -113,14 +115,14 @@ func pointerIn(key reflect.Value) unsafe.Pointer {
 	return nil
 }
 
-// refers reports whether a type of keys can hold an address.
-func refers(t reflect.Type) bool {
+// holdsAddress reports whether a map key of this type can hold an address.
+func holdsAddress(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return refers(t.Elem())
+		return holdsAddress(t.Elem())
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if refers(field.Type) {
+			if holdsAddress(field.Type) {
 				return true
 			}
 		}

@@ -14,75 +14,76 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// This file has the types whose memory says more, or less, than their state.
+// This file handles the types whose state cannot be read from their fields as they are.
 
-// opaque lists the packages whose structs count only by which references share them. They
-// belong to the engine, the runtime or the system, and other goroutines write to them.
-var opaque = []string{
+// opaquePackages lists the packages whose structs are not looked into, so that only their identity
+// counts. They belong to the engine, the runtime or the system, and other goroutines write to them.
+var opaquePackages = []string{
 	source.PublicPackage, reflect.TypeFor[walk.Walker]().PkgPath(), reflect.TypeFor[graph.Model]().PkgPath(),
 	"context", "crypto/tls", "database/sql", "hash/maphash", "log", "log/slog", "net", "net/http", "net/http/httptest",
 	"os", "os/exec", "reflect", "runtime", "sync", "syscall", "testing", "time",
 }
 
-func (s *Sequence) fields(v reflect.Value) {
+func (s *Sequence) writeStruct(v reflect.Value) {
 	t := v.Type()
 	switch pkg := t.PkgPath(); {
 	case t == reflect.TypeFor[time.Time]():
-		s.instant(*(*time.Time)(v.Addr().UnsafePointer()))
+		s.writeTime(*(*time.Time)(v.Addr().UnsafePointer()))
 	case t == reflect.TypeFor[sync.Map]():
-		s.entries(value.Contents(v))
+		s.writeMap(value.Contents(v))
 	case t == reflect.TypeFor[sync.Once]():
-		s.named(v, "done")
+		s.writeField(v, "done")
 	case value.Conceals(t):
-		s.value(value.Contents(v))
+		s.writeValue(value.Contents(v))
 	case pkg == source.PublicPackage && strings.HasPrefix(t.Name(), "Pool["):
-		// Neither the steps that added the elements nor the room for more is state.
+		// Only a pool's elements are state; its capacity and the steps that added them are not.
 		elements := value.Exposed(v.FieldByName("elements"))
-		s.number(uint64(elements.Len()))
+		s.writeNumber(uint64(elements.Len()))
 		s.queue = append(s.queue, elements)
-	case slices.Contains(opaque, pkg) || strings.HasPrefix(pkg, "internal/"):
+	case slices.Contains(opaquePackages, pkg) || strings.HasPrefix(pkg, "internal/"):
 	default:
 		for i := range v.NumField() {
-			s.value(value.Exposed(v.Field(i)))
+			s.writeValue(value.Exposed(v.Field(i)))
 		}
 	}
 }
 
-func (s *Sequence) named(v reflect.Value, name string) {
+func (s *Sequence) writeField(v reflect.Value, name string) {
 	if f := v.FieldByName(name); f.IsValid() {
-		s.value(value.Exposed(f))
+		s.writeValue(value.Exposed(f))
 	}
 }
 
-// handle writes a pointer that is a name for something, and reports whether it is one.
-func (s *Sequence) handle(v reflect.Value) bool {
+// writeHandle writes a pointer that only identifies something, an instance or a type, and reports
+// whether v is such a pointer.
+func (s *Sequence) writeHandle(v reflect.Value) bool {
 	switch t := v.Type().Elem(); {
 	case t.PkgPath() == source.PublicPackage && t.Name() == "Instance":
-		s.number(uint64((*walk.Instance)(v.UnsafePointer()).ID()))
+		s.writeNumber(uint64((*walk.Instance)(v.UnsafePointer()).ID()))
 	case t.PkgPath() == "reflect" && v.Type().Implements(reflect.TypeFor[reflect.Type]()):
-		s.Text(v.Interface().(reflect.Type).String())
+		s.AddText(v.Interface().(reflect.Type).String())
 	default:
 		return false
 	}
 	return true
 }
 
-// recent is how near to the present a time must be to be taken for a reading of the clock.
+// A time that is closer to the present than recent is assumed to be a reading of the clock.
 const recent = 24 * time.Hour
 
-// instant writes a time. A reading of the real clock differs in every replay, and is left
-// out. Under fake time, what counts is how far away it is.
-func (s *Sequence) instant(t time.Time) {
+// writeTime writes a time. A reading of the real clock differs in every replay, so it is left out.
+// Under fake time, its distance from the present is written.
+func (s *Sequence) writeTime(t time.Time) {
 	switch {
-	case s.flag(t.IsZero()):
+	case s.writeBool(t.IsZero()):
 	case s.FakeTime:
-		s.number(uint64(time.Until(t)))
-	case s.flag(t != t.Round(0) || time.Until(t).Abs() < recent): // only == sees the monotonic reading
+		s.writeNumber(uint64(time.Until(t)))
+	case s.writeBool(t != t.Round(0) || time.Until(t).Abs() < recent): // only == sees the monotonic reading
 	default:
-		s.number(uint64(t.Unix()))
-		s.number(uint64(t.Nanosecond()))
+		s.writeNumber(uint64(t.Unix()))
+		s.writeNumber(uint64(t.Nanosecond()))
 	}
 }
 
-// functionName is all that can be had of a function: what a closure holds is out of reach.
+// functionName identifies a function by its code. Reflection cannot read what a closure captures.
 func functionName(v reflect.Value) string { return runtime.FuncForPC(v.Pointer()).Name() }

@@ -167,7 +167,8 @@ func TestFakeTimeCountsFromThePresent(t *testing.T) {
 			return s.Sum()
 		}
 		early := in(time.Second)
-		if time.Sleep(time.Hour); in(time.Second) != early || in(time.Minute) == early {
+		time.Sleep(time.Hour)
+		if in(time.Second) != early || in(time.Minute) == early {
 			t.Error("a deadline does not count by how far away it is")
 		}
 	})
@@ -187,8 +188,9 @@ func TestDeepStatesAreCutAtTheLimit(t *testing.T) {
 		for _, v := range []any{pointers, boxes, make([]byte, 64*c.depth), make([]string, c.depth)} {
 			var s statekey.Sequence
 			s.Add(reflect.ValueOf(v))
-			if s.Sum(); s.Cut != c.cut || s.Size > statekey.MaxSize {
-				t.Errorf("%T of %d: cut is %v, at %d values", v, c.depth, s.Cut, s.Size)
+			s.Sum()
+			if s.Truncated != c.cut || s.Size > statekey.MaxSize {
+				t.Errorf("%T of %d: cut is %v, at %d values", v, c.depth, s.Truncated, s.Size)
 			}
 		}
 	}
