@@ -7,44 +7,46 @@ import (
 	"github.com/gombat/gombat/internal/analysis/sample"
 )
 
-// A list that merely has its elements as they were given says nothing for its being sorted
-// or free of duplicates, and nothing against it. The verdicts here tell those samples apart.
+// This file has the hypotheses that a list is sorted, or has no duplicates. A list that only holds
+// the test's inputs as they came is no evidence for or against either, so such samples count as
+// heldTrivially or violatedByInput.
 
-// supposeArrangement adds how a list's elements are ordered, and that none is there twice.
-func (p *point) supposeArrangement(t *term) {
+// proposeArrangement adds the hypotheses that a list is sorted, starts with its extreme element, or
+// has no duplicates.
+func (p *point) proposeArrangement(t *term) {
 	if e := t.typ.Elem(); kindOf(e) == boolean || e.Kind() == reflect.Interface {
 		return
 	}
-	suppose := func(f form, text, code string, holds func([]scalar) bool, asGiven func(f *frame, elements []scalar, ok bool) bool) {
+	propose := func(f form, text, code string, holds func([]scalar) bool, fromInputs func(vt *valueTuple, elements []scalar, ok bool) bool) {
 		if !t.sortable() {
 			code = noCode
 		}
-		p.propose(f, nil, claim{expr: phrase(text, code, t.expr), subject: t, test: func(f *frame) verdict {
-			d := t.eval(f)
-			if !d.listed() || len(d.elements) < 2 {
-				return silent
+		p.addHypothesis(f, nil, claim{expr: newExpr(text, code, t.expr), subject: t, test: func(vt *valueTuple) verdict {
+			d := t.eval(vt)
+			if !d.elementsKnown() || len(d.elements) < 2 {
+				return inapplicable
 			}
 			ok := holds(d.elements)
-			switch explained := asGiven(f, d.elements, ok); {
+			switch explained := fromInputs(vt, d.elements, ok); {
 			case explained && ok:
-				return trivial
+				return heldTrivially
 			case explained:
-				return echoed
+				return violatedByInput
 			}
 			return heldIf(ok)
 		}})
 	}
 	downwards := func(a, b scalar) int { return b.compare(a) }
 	if kindOf(t.typ.Elem()).ordered() {
-		suppose(sorting, "%[1]s is sorted", "slices.IsSorted(%[1]s)", func(e []scalar) bool { return slices.IsSortedFunc(e, scalar.compare) }, inOrderGiven)
-		suppose(sorting, "%[1]s is sorted downwards", "slices.IsSortedFunc(%[1]s, func(a, b "+t.typ.Elem().String()+") int { return cmp.Compare(b, a) })",
-			func(e []scalar) bool { return slices.IsSortedFunc(e, downwards) }, inOrderGiven)
-		suppose(heading, "%[1]s[0] == min(%[1]s)", "len(%[1]s) == 0 || %[1]s[0] == slices.Min(%[1]s)",
-			func(e []scalar) bool { return e[0].equal(slices.MinFunc(e, scalar.compare)) }, inOrderGiven)
-		suppose(heading, "%[1]s[0] == max(%[1]s)", "len(%[1]s) == 0 || %[1]s[0] == slices.Max(%[1]s)",
-			func(e []scalar) bool { return e[0].equal(slices.MaxFunc(e, scalar.compare)) }, inOrderGiven)
+		propose(sortedness, "%[1]s is sorted", "slices.IsSorted(%[1]s)", func(e []scalar) bool { return slices.IsSortedFunc(e, scalar.compare) }, inInputOrder)
+		propose(sortedness, "%[1]s is sorted downwards", "slices.IsSortedFunc(%[1]s, func(a, b "+t.typ.Elem().String()+") int { return cmp.Compare(b, a) })",
+			func(e []scalar) bool { return slices.IsSortedFunc(e, downwards) }, inInputOrder)
+		propose(extremeFirst, "%[1]s[0] == min(%[1]s)", "len(%[1]s) == 0 || %[1]s[0] == slices.Min(%[1]s)",
+			func(e []scalar) bool { return e[0].equal(slices.MinFunc(e, scalar.compare)) }, inInputOrder)
+		propose(extremeFirst, "%[1]s[0] == max(%[1]s)", "len(%[1]s) == 0 || %[1]s[0] == slices.Max(%[1]s)",
+			func(e []scalar) bool { return e[0].equal(slices.MaxFunc(e, scalar.compare)) }, inInputOrder)
 	}
-	suppose(uniqueness, "%[1]s has no duplicates", "len(slices.Compact(slices.Sorted(slices.Values(%[1]s)))) == len(%[1]s)", distinct, p.asOftenAsGiven(t))
+	propose(uniqueness, "%[1]s has no duplicates", "len(slices.Compact(slices.Sorted(slices.Values(%[1]s)))) == len(%[1]s)", distinct, p.duplicatesFollowInputs(t))
 }
 
 // sortable reports whether Go can sort a list's elements as they are.
@@ -62,10 +64,10 @@ func distinct(elements []scalar) bool {
 	return len(slices.CompactFunc(sorted(elements), scalar.equal)) == len(elements)
 }
 
-// inOrderGiven reports whether the elements came as inputs in their order, or in the reverse.
-func inOrderGiven(f *frame, elements []scalar, _ bool) bool {
+// inInputOrder reports whether the elements are in the order of the test's inputs, or in the reverse.
+func inInputOrder(vt *valueTuple, elements []scalar, _ bool) bool {
 	forward, backward, n := 0, 0, len(elements)
-	for _, x := range f.inputs {
+	for _, x := range vt.inputs {
 		if forward < n && x.equal(elements[forward]) {
 			forward++
 		}
@@ -76,23 +78,24 @@ func inOrderGiven(f *frame, elements []scalar, _ bool) bool {
 	return forward == n || backward == n
 }
 
-// asOftenAsGiven returns a test of whether a step explains that a list has duplicates, or that
-// it has none: by giving it an element that it had, or by not doing so.
-func (p *point) asOftenAsGiven(t *term) func(f *frame, elements []scalar, unique bool) bool {
-	l := t.root()
-	tr := p.traits[l.Name]
-	return func(f *frame, _ []scalar, unique bool) bool {
-		if l.Source != After || f.before == nil {
+// duplicatesFollowInputs returns a function that reports whether a step's arguments explain why a
+// list has duplicates or has none: the step gave the list an element that it already had, or did
+// not.
+func (p *point) duplicatesFollowInputs(t *term) func(vt *valueTuple, elements []scalar, unique bool) bool {
+	l := t.firstLeaf()
+	u := p.usages[l.Name]
+	return func(vt *valueTuple, _ []scalar, unique bool) bool {
+		if l.Source != After || vt.before == nil {
 			return false
 		}
-		earlier := *f
-		earlier.after = f.before
+		earlier := *vt
+		earlier.after = vt.before
 		old := t.eval(&earlier)
-		if !old.listed() {
+		if !old.elementsKnown() {
 			return unique
 		}
-		again := slices.ContainsFunc(f.args, func(a sample.Named[datum]) bool {
-			return has(old.elements, a.Value.scalar) && tr.feeds(func(k feed) bool { return k == feed{f.step, a.Name, false} })
+		again := slices.ContainsFunc(vt.args, func(a sample.Named[datum]) bool {
+			return containsScalar(old.elements, a.Value.scalar) && u.hasFlow(func(k flow) bool { return k == flow{vt.step, a.Name, false} })
 		})
 		if unique {
 			return !again

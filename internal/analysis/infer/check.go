@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Check says what is wrong with a report that came as JSON, if anything.
+// Check returns an error if a report decoded from JSON is inconsistent.
 func (r *Report) Check() error {
 	if r.Hung != nil {
 		return r.Hung.Check()
@@ -29,7 +29,7 @@ func (r *Report) Check() error {
 }
 
 func (s *Section) check(selected int) error {
-	if s.Transition == "" && !s.Beginning && !slices.ContainsFunc(s.Values, Value.IsVariable) {
+	if s.Transition == "" && !s.Start && !slices.ContainsFunc(s.Values, Value.IsVariable) {
 		return errors.New("a model has invariants, and no variable")
 	}
 	outside := func(indices []int, length int) bool {

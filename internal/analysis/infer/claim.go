@@ -7,72 +7,73 @@ import (
 	"strings"
 )
 
-// A verdict is what one sample says of a claim.
+// A verdict is the result of checking a claim against one sample. All verdicts from violated on
+// mean that the claim is false.
 type verdict uint8
 
 const (
-	silent  verdict = iota // a term is absent, or the condition is false
-	trivial                // it holds, but could hardly have failed
+	inapplicable  verdict = iota // a term is absent, or the condition is false
+	heldTrivially                // it holds, but could hardly have failed
 	held
-	grazed // it holds, and is at its bound
-	broken
-	echoed // it is broken by something that the test itself put in
+	heldAtBound // it holds, and the value equals the bound
+	violated
+	violatedByInput // it is violated by a value that the test itself passed in
 )
 
 func heldIf(ok bool) verdict {
 	if ok {
 		return held
 	}
-	return broken
+	return violated
 }
 
-// A nature says how readily a claim is given up when generated tests break it.
-type nature uint8
+// A confidence decides whether a claim is dropped when generated tests violate it.
+type confidence uint8
 
 const (
-	law   nature = iota // the suite has tried it well: breaking it is always suspicious
-	guess               // it may be a coincidence: breaking it is suspicious if that is rare
-	span                // a range: leaving it is suspicious if the code commonly stops at its bound
+	wellSupported confidence = iota // many samples support it, so a violation is always suspicious
+	tentative                       // it may be a coincidence, so violations are suspicious only if they are rare
+	observedRange                   // it is a bound, so violations are suspicious only if the code usually enforces it
 )
 
-// A claim is something that may be true of a point's samples.
+// A claim is a statement about a point's values, with a function that checks it against a sample.
 type claim struct {
 	*expr
-	subject *term
-	nature  nature
-	test    func(*frame) verdict
+	subject    *term
+	confidence confidence
+	test       func(*valueTuple) verdict
 }
 
 // rangeClaim returns a claim about the values of one term.
-func rangeClaim(t *term, n nature, e *expr, test func(scalar) verdict) claim {
-	return claim{e, t, n, func(f *frame) verdict {
-		d := t.eval(f)
+func rangeClaim(t *term, conf confidence, e *expr, test func(scalar) verdict) claim {
+	return claim{e, t, conf, func(vt *valueTuple) verdict {
+		d := t.eval(vt)
 		if !d.present() {
-			return silent
+			return inapplicable
 		}
 		v := test(d.scalar)
-		if v == broken && t.kind != boolean && has(f.inputs, d.scalar) {
-			return echoed
+		if v == violated && t.kind != boolean && containsScalar(vt.inputs, d.scalar) {
+			return violatedByInput
 		}
 		return v
 	}}
 }
 
-// comparison writes a term against a constant.
+// comparison returns the expression that compares a term with a constant.
 func comparison(t *term, operator string, c scalar) *expr {
-	return phrase("%[1]s "+operator+" %[2]s", "", t.expr, verbatim(c.literal(t.kind)))
+	return newExpr("%[1]s "+operator+" %[2]s", "", t.expr, verbatim(c.literal(t.kind)))
 }
 
-func constantClaim(t *term, n nature, c scalar) claim {
+func constantClaim(t *term, conf confidence, c scalar) claim {
 	e := comparison(t, "==", c)
 	if t.kind == boolean {
-		e = t.answer(c.n != 0)
+		e = t.exprFor(c.n != 0)
 	}
-	return rangeClaim(t, n, e, func(x scalar) verdict { return heldIf(x.equal(c)) })
+	return rangeClaim(t, conf, e, func(x scalar) verdict { return heldIf(x.equal(c)) })
 }
 
-// answer writes that a boolean term has a value.
-func (t *term) answer(value bool) *expr {
+// exprFor returns the expression that says that a boolean term has the given value.
+func (t *term) exprFor(value bool) *expr {
 	if value {
 		return t.expr
 	}
@@ -87,59 +88,59 @@ func oneOfClaim(t *term, values []scalar) claim {
 		verb := fmt.Sprintf("%%[%d]s", i+2)
 		texts, codes = append(texts, verb), append(codes, "%[1]s == "+verb)
 	}
-	n := span
+	n := observedRange
 	if t.kind == text {
-		n = guess
+		n = tentative
 	}
-	e := phrase("%[1]s in {"+strings.Join(texts, ", ")+"}", strings.Join(codes, " || "), operands...)
-	return rangeClaim(t, n, e, func(x scalar) verdict { return heldIf(has(values, x)) })
+	e := newExpr("%[1]s in {"+strings.Join(texts, ", ")+"}", strings.Join(codes, " || "), operands...)
+	return rangeClaim(t, n, e, func(x scalar) verdict { return heldIf(containsScalar(values, x)) })
 }
 
 // boundClaim says that a term is at least c, for a side of 1, or at most c, for -1.
 func boundClaim(t *term, side int, c scalar) claim {
-	operator, n := "<=", span
+	operator, n := "<=", observedRange
 	if side > 0 {
 		operator = ">="
 	}
-	// No test leaves the suite's sizes downwards: below zero, a count or an amount is wrong.
+	// Larger tests raise the suite's upper bounds, but a count or an amount below zero is a fault.
 	if side > 0 && c.f == 0 {
-		n = law
+		n = wellSupported
 	}
 	return rangeClaim(t, n, comparison(t, operator, c), func(x scalar) verdict {
 		if x.isNaN() {
-			return broken
+			return violated
 		}
-		return ordering(side * x.compare(c))
+		return heldIfNonNegative(side * x.compare(c))
 	})
 }
 
-// ordering is the verdict on a difference that is claimed not to be negative.
-func ordering(difference int) verdict {
+// heldIfNonNegative returns the verdict on the claim that difference >= 0.
+func heldIfNonNegative(difference int) verdict {
 	if difference == 0 {
-		return grazed
+		return heldAtBound
 	}
 	return heldIf(difference > 0)
 }
 
 func positiveClaim(t *term) claim {
-	return rangeClaim(t, span, comparison(t, ">", scalar{}), func(x scalar) verdict { return heldIf(x.f > 0) })
+	return rangeClaim(t, observedRange, comparison(t, ">", scalar{}), func(x scalar) verdict { return heldIf(x.f > 0) })
 }
 
 func nonZeroClaim(t *term) claim {
-	return rangeClaim(t, guess, comparison(t, "!=", scalar{}), func(x scalar) verdict { return heldIf(x.f != 0) })
+	return rangeClaim(t, tentative, comparison(t, "!=", scalar{}), func(x scalar) verdict { return heldIf(x.f != 0) })
 }
 
 // pairClaim returns a claim about two terms.
 func pairClaim(y, x *term, e *expr, test func(y, x datum) verdict) claim {
-	return claim{expr: e, subject: y, test: func(f *frame) verdict {
-		a := y.eval(f)
+	return claim{expr: e, subject: y, test: func(vt *valueTuple) verdict {
+		a := y.eval(vt)
 		if !a.present() {
-			return silent
+			return inapplicable
 		}
-		if b := x.eval(f); b.present() {
+		if b := x.eval(vt); b.present() {
 			return test(a, b)
 		}
-		return silent
+		return inapplicable
 	}}
 }
 
@@ -163,23 +164,23 @@ func lineClaim(y, x *term, l line) claim {
 	if y.kind == integer && x.kind == integer && l.slope == math.Trunc(l.slope) && l.offset == math.Trunc(l.offset) {
 		a, b = y.converted("int"), x.converted("int")
 	}
-	return pairClaim(y, x, phrase("%[1]s == "+product, "", a, b), func(y, x datum) verdict {
-		if math.Abs(x.f) > exact {
-			return silent
+	return pairClaim(y, x, newExpr("%[1]s == "+product, "", a, b), func(y, x datum) verdict {
+		if math.Abs(x.f) > maxExact {
+			return inapplicable
 		}
 		return heldIf(l.passes(x.f, y.f))
 	})
 }
 
-// given returns the claim as one that is made only where a boolean term has a value.
-func (c claim) given(condition *term, value bool) claim {
+// onlyIf returns the implication that the claim holds whenever a boolean term has the given value.
+func (c claim) onlyIf(condition *term, value bool) claim {
 	test := c.test
-	c.test = func(f *frame) verdict {
-		if !condition.is(value, f) {
-			return silent
+	c.test = func(vt *valueTuple) verdict {
+		if !condition.is(value, vt) {
+			return inapplicable
 		}
-		return test(f)
+		return test(vt)
 	}
-	c.expr = phrase("%[1]s ==> %[2]s", "%[3]s || %[2]s", condition.answer(value), c.expr, condition.answer(!value))
+	c.expr = newExpr("%[1]s ==> %[2]s", "%[3]s || %[2]s", condition.exprFor(value), c.expr, condition.exprFor(!value))
 	return c
 }

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	wholestate "github.com/gombat/gombat/internal/analysis/statekey"
+	"github.com/gombat/gombat/internal/analysis/statekey"
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
@@ -15,7 +15,7 @@ import (
 const (
 	// maxElements is the length above which only the length of a collection is looked at.
 	maxElements = 1000
-	// A struct's first maxFields fields are values of their own, maxDepth structs deep.
+	// The first maxFields fields of a struct count as separate values, down to maxDepth nested structs.
 	maxFields, maxDepth = 12, 2
 )
 
@@ -27,12 +27,12 @@ var (
 	errorType    = reflect.TypeFor[error]()
 	stringerType = reflect.TypeFor[fmt.Stringer]()
 
-	intParts    = &parts{typ: intType}
-	boolParts   = &parts{typ: boolType}
-	stringParts = &parts{typ: stringType}
+	intDetails    = &details{typ: intType}
+	boolDetails   = &details{typ: boolType}
+	stringDetails = &details{typ: stringType}
 
-	// someError stands for any error: all that is asked of one is whether it is nil.
-	someError = datum{kind: opaque, parts: &parts{typ: errorType}}
+	// someError stands for every error, since properties only ask whether an error is nil.
+	someError = datum{kind: opaque, details: &details{typ: errorType}}
 )
 
 // convert makes a datum of a user's value.
@@ -41,11 +41,11 @@ func convert(v any) datum {
 	case nil:
 		return datum{kind: null}
 	case int: // the commonest values need neither reflection nor memory
-		return datum{whole(v), integer, intParts}
+		return datum{intScalar(v), integer, intDetails}
 	case bool:
-		return datum{truth(v).scalar, boolean, boolParts}
+		return datum{boolDatum(v).scalar, boolean, boolDetails}
 	case string:
-		return datum{scalar{s: v}, text, stringParts}
+		return datum{scalar{s: v}, text, stringDetails}
 	case walk.Panic: // the engine fails the test for it
 		return datum{}
 	}
@@ -61,7 +61,7 @@ func datumOf(v reflect.Value, depth int) datum {
 		return datum{kind: null}
 	}
 	t := v.Type()
-	d := datum{kind: kindOf(t), parts: &parts{typ: t}}
+	d := datum{kind: kindOf(t), details: &details{typ: t}}
 	switch k := t.Kind(); {
 	case d.kind != opaque:
 	case t.Implements(errorType):
@@ -69,7 +69,7 @@ func datumOf(v reflect.Value, depth int) datum {
 	case k == reflect.Pointer && kindOf(t.Elem()) != opaque: // an optional number or text
 		d.kind, v = kindOf(t.Elem()), v.Elem()
 	case k == reflect.Slice || k == reflect.Array || k == reflect.Map:
-		d.collect(v)
+		d.setElements(v)
 		return d
 	case k == reflect.Struct && depth > 0 && !reflect.PointerTo(t).Implements(stringerType):
 		d.fields = fieldsOf(v, depth-1)
@@ -87,7 +87,7 @@ func fieldsOf(v reflect.Value, depth int) []datum {
 	return fields
 }
 
-// nilable reports whether a type has a nil that is no empty collection.
+// nilable reports whether a type can be nil. Slices and maps do not count: nil is just an empty one.
 func nilable(t reflect.Type) bool {
 	k := t.Kind()
 	return k == reflect.Pointer || k == reflect.Interface || k == reflect.Func || k == reflect.Chan
@@ -113,7 +113,7 @@ func scalarOf(v reflect.Value, k kind) scalar {
 	case k == opaque:
 		return scalar{n: int64(hashOf(v))}
 	case k == boolean:
-		return truth(v.Bool()).scalar
+		return boolDatum(v.Bool()).scalar
 	case k == float:
 		return scalar{f: v.Float()}
 	case v.Kind() == reflect.String:
@@ -126,20 +126,20 @@ func scalarOf(v reflect.Value, k kind) scalar {
 	return scalar{f: float64(v.Uint()), n: int64(v.Uint())}
 }
 
-// hashOf combines two hashes, since each misses changes that the other sees: value's stops at
-// a small depth, and a sequence leaves out readings of the clock.
+// hashOf combines two hashes, since each misses changes that the other sees: value.HashOf stops at
+// a small depth, and a statekey.Sequence leaves out readings of the clock.
 func hashOf(v reflect.Value) uint64 {
-	sequence := wholestate.Sequence{ByValue: true}
+	sequence := statekey.Sequence{ByValue: true}
 	sequence.Add(v)
 	sum := sequence.Sum()
 	return value.Mix(value.HashOf(v), binary.LittleEndian.Uint64(sum[:]))
 }
 
-// collect makes the datum that of a slice, an array or a map.
-func (d *datum) collect(v reflect.Value) {
+// setElements fills in the datum from a slice, an array or a map.
+func (d *datum) setElements(v reflect.Value) {
 	d.kind, d.f = list, float64(v.Len())
 	if v.Kind() == reflect.Map {
-		d.kind = table
+		d.kind = mapping
 	}
 	if v.Len() > maxElements {
 		return

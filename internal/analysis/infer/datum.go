@@ -24,22 +24,22 @@ const (
 	text   // a string or []byte
 	opaque // it can only be equal to another
 	list
-	table // a map
+	mapping
 )
 
 func (k kind) numeric() bool    { return k == integer || k == float }
 func (k kind) ordered() bool    { return k.numeric() || k == text }
-func (k kind) collection() bool { return k == list || k == table }
+func (k kind) collection() bool { return k == list || k == mapping }
 
-// A scalar is a value that is no collection. An integer is in both f and n, so that integers
-// of all types and floats compare with each other, exactly. A collection's f is its length.
+// A scalar is a single value. An integer is stored in both f and n, so that integers of all types
+// and floats compare exactly with each other. For a collection, f is the length.
 type scalar struct {
 	f float64
 	n int64 // also the hash of an opaque value
 	s string
 }
 
-func whole(n int) scalar { return scalar{f: float64(n), n: int64(n)} }
+func intScalar(n int) scalar { return scalar{f: float64(n), n: int64(n)} }
 
 func (a scalar) compare(b scalar) int {
 	if a.f != b.f {
@@ -67,8 +67,8 @@ func (a scalar) isNaN() bool { return math.IsNaN(a.f) }
 // maxLiteral is the length of the longest text that a property may quote.
 const maxLiteral = 60
 
-// quotable reports whether a scalar has a literal that can be read at a glance.
-func (a scalar) quotable() bool { return !a.isNaN() && !math.IsInf(a.f, 0) && len(a.s) <= maxLiteral }
+// printable reports whether a scalar has a Go literal that is short enough to show.
+func (a scalar) printable() bool { return !a.isNaN() && !math.IsInf(a.f, 0) && len(a.s) <= maxLiteral }
 
 // literal writes a scalar as Go does.
 func (a scalar) literal(k kind) string {
@@ -85,42 +85,43 @@ func (a scalar) literal(k kind) string {
 	return strconv.FormatInt(a.n, 10)
 }
 
-// A datum is what inference keeps of a user's value. It shares no memory with that.
+// A datum is a copy of a user's value, in the form that inference works on. It shares no memory
+// with the original.
 type datum struct {
 	scalar
 	kind kind
-	*parts
+	*details
 }
 
-// parts is what a derived number or truth value does without.
-type parts struct {
+// details holds the type and contents of a datum. It is nil for a derived number or boolean.
+type details struct {
 	typ reflect.Type
-	// elements are a list's, or a table's keys in order, with values beside them. They
-	// are nil for one of more than maxElements.
+	// elements has a list's elements, or a map's sorted keys; values has the map's values in the
+	// same order. Both are nil if there are more than maxElements.
 	elements, values []scalar
 	fields           []datum
 }
 
-func truth(b bool) datum {
+func boolDatum(b bool) datum {
 	if b {
-		return datum{scalar: whole(1), kind: boolean}
+		return datum{scalar: intScalar(1), kind: boolean}
 	}
 	return datum{kind: boolean}
 }
 
 func (d datum) present() bool { return d.kind > null }
 
-// listed reports whether the datum is a collection whose elements are known.
-func (d datum) listed() bool { return d.kind.collection() && len(d.elements) == int(d.f) }
+// elementsKnown reports whether the datum is a collection whose elements are known.
+func (d datum) elementsKnown() bool { return d.kind.collection() && len(d.elements) == int(d.f) }
 
 func (d datum) equal(e datum) bool {
 	if d.kind.collection() && e.kind == d.kind {
-		return d.scalar == e.scalar && same(d.elements, e.elements) && same(d.values, e.values)
+		return d.scalar == e.scalar && equalScalars(d.elements, e.elements) && equalScalars(d.values, e.values)
 	}
 	return (d.kind == e.kind || d.kind.numeric() && e.kind.numeric()) && d.scalar.equal(e.scalar)
 }
 
-// identical is equal for two values of a variable, which may be nil or of several types.
+// identical is like equal, but also compares nil-ness and dynamic types.
 func (d datum) identical(e datum) bool {
 	if !d.present() || !e.present() {
 		return d.kind == e.kind
@@ -128,16 +129,16 @@ func (d datum) identical(e datum) bool {
 	return d.typ == e.typ && d.equal(e)
 }
 
-// digest returns a datum that is equal to another's digest if the two have one type and value.
+// digest returns an opaque datum that holds a hash of d's type and value.
 func (d datum) digest() datum {
 	h := value.HashString(d.typ.String())
 	for _, x := range slices.Concat([]scalar{d.scalar}, d.elements, d.values) {
 		h = value.Mix(value.Mix(h, math.Float64bits(x.f)), uint64(x.n))
 		h = value.Mix(h, uint64(crc32.ChecksumIEEE([]byte(x.s))))
 	}
-	return datum{scalar{n: int64(h)}, opaque, d.parts}
+	return datum{scalar{n: int64(h)}, opaque, d.details}
 }
 
-func same(a, b []scalar) bool { return slices.EqualFunc(a, b, scalar.equal) }
+func equalScalars(a, b []scalar) bool { return slices.EqualFunc(a, b, scalar.equal) }
 
-func has(elements []scalar, x scalar) bool { return slices.ContainsFunc(elements, x.equal) }
+func containsScalar(elements []scalar, x scalar) bool { return slices.ContainsFunc(elements, x.equal) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// equalCode returns how Go says that two terms like this one are equal.
+// equalCode returns the format of the Go code that compares two terms of this type. "" stands for ==.
 func (t *term) equalCode() string {
 	switch {
 	case t.origin != nil && t.origin.holdsNaN() || holdsFunc(t.typ, nil):
@@ -44,20 +44,21 @@ func holdsFunc(t reflect.Type, within []reflect.Type) bool {
 // maxTypeDepth keeps holdsFunc quick for a type from which much of a library can be reached.
 const maxTypeDepth = 5
 
-// unchangedClaim says that a step keeps a term. That of a named one covers nil too.
+// unchangedClaim says that a step does not change a term. For a named term, that includes whether
+// it is nil.
 func unchangedClaim(t *term) claim {
-	now, old := t.origin, t.twin.origin
+	now, old := t.origin, t.old.origin
 	if now == nil || !now.nullable && !old.nullable && now.declared.Kind() != reflect.Interface {
-		return equalClaim(t, t.twin)
+		return equalClaim(t, t.old)
 	}
 	code := deepEqual
 	if t.equalCode() == noCode {
 		code = noCode
 	}
-	return claim{expr: phrase("%[1]s == %[2]s", code, now.expr, old.expr), subject: t, test: func(f *frame) verdict {
-		a, b := now.read(f), old.read(f)
+	return claim{expr: newExpr("%[1]s == %[2]s", code, now.expr, old.expr), subject: t, test: func(vt *valueTuple) verdict {
+		a, b := now.read(vt), old.read(vt)
 		if a.kind == absent || b.kind == absent {
-			return silent
+			return inapplicable
 		}
 		return heldIf(a.identical(b))
 	}}
@@ -72,9 +73,9 @@ func equalClaim(t, o *term) claim {
 	if t.role != named && o.role == named && o.source == t.source { // size == len(items) reads better
 		a, b = b, a
 	}
-	return pairClaim(t, o, phrase("%[1]s == %[2]s", code, a, b), func(a, b datum) verdict {
+	return pairClaim(t, o, newExpr("%[1]s == %[2]s", code, a, b), func(a, b datum) verdict {
 		if a.kind.collection() && a.f == 0 && b.f == 0 {
-			return trivial
+			return heldTrivially
 		}
 		return heldIf(a.equal(b))
 	})

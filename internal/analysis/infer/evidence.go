@@ -1,6 +1,6 @@
 package infer
 
-// A property is a finding as it is stated and watched.
+// A property is a finding that is reported, and checked in generated tests.
 type property struct {
 	finding
 	point *point
@@ -10,140 +10,143 @@ type property struct {
 	*evidence
 }
 
-// A propertyKey is the same for a claim that is found again from more tests.
+// A propertyKey identifies a claim across rounds, each of which infers its claims afresh.
 type propertyKey struct {
-	place
+	pointID
 	text string
 }
 
-func keyOf(p *point, c claim) propertyKey { return propertyKey{p.place, c.spell(never)} }
+func keyOf(p *point, c claim) propertyKey { return propertyKey{p.pointID, c.display(showOld)} }
 
-// Evidence is how a property has fared in generated tests. A small suite makes many
-// properties true by accident: it pushes 1, 2, 3, so the stack is sorted and no element is
-// above 3. Generated tests break those at once, in ways that tell them from the rest.
+// evidence records what generated tests have shown about a property. A small suite makes many
+// properties true by accident: if it pushes 1, 2, 3, the stack is sorted and no element is above 3.
+// Generated tests violate such properties at once, in recognisable ways. The property is then
+// outgrown: it is dropped, and selects no test.
 type evidence struct {
-	// tried says that a batch of tests has been judged. Until then no violation counts.
-	tried, outgrown bool
-	// carrier marks a property of values that only ever come from arguments.
-	carrier bool
+	// judged says that the property has been through one batch. Until then, no violation selects a test.
+	judged, outgrown bool
+	// onlyFromInputs marks a property of values that only ever come from the tests' arguments.
+	onlyFromInputs bool
 
-	by             map[place]*record // the transition that was sampled
-	breaks, echoes int
-	// foreign has the first values of the subject that were not among the test's arguments.
-	foreign []scalar
+	byTransition                map[pointID]*verdictCounts // keyed by the step that gave the sample
+	violations, inputViolations int
+	// nonInputValues has the first values of the subject that were not among the test's arguments.
+	nonInputValues []scalar
 
-	seen int64 // the last test that it was checked in, plus 1
-	last verdict
-	over bool // it has been broken in that test
+	lastTest       int64 // the number of the last test that checked it, plus 1
+	lastVerdict    verdict
+	violatedInTest bool // that test has violated it
 }
 
-// A record counts a transition's samples, up to the first in each test that broke the property.
-type record struct {
-	checked, broke int
-	// reached counts the samples that came to the bound, and stayed those that were at it.
+// verdictCounts counts the samples of one transition, in each test up to the first violation.
+type verdictCounts struct {
+	checked, violations int
+	// reached counts the samples that arrived at the bound, and stayed those that remained at it.
 	reached, stayed int
 }
 
 const (
-	// rare is the share of a transition's samples up to which breaking a guess is suspicious.
-	rare = 0.2
-	// A bound is a wall if steps have stayed at it this many times as often as they crossed it.
-	firmness = 16
-	// A carrier has no more foreign values than a sentinel, and one that leaks.
-	mostForeign = 2
-	// Nearly all of its violations are echoes.
-	echoesPerBreak = 4
+	// A tentative property is kept if at most this share of each transition's samples violates it.
+	maxRareRate = 0.2
+	// A bound counts as enforced if steps stayed at it this many times as often as they crossed it.
+	minStaysPerCrossing = 16
+	// Values that come only from inputs may still include two others: a sentinel, and one that a
+	// fault lets through.
+	maxNonInputValues = 2
+	// For such values, inputs must cause this many times as many violations as anything else does.
+	inputViolationRatio = 4
 )
 
-// note counts a verdict.
-func (p *property) note(test int64, f *frame, v verdict) {
+// countVerdict counts a verdict.
+func (p *property) countVerdict(test int64, vt *valueTuple, v verdict) {
 	e := p.evidence
-	if e.seen != test+1 {
-		e.seen, e.last, e.over = test+1, silent, false
+	if e.lastTest != test+1 {
+		e.lastTest, e.lastVerdict, e.violatedInTest = test+1, inapplicable, false
 	}
-	if !e.tried {
-		p.noteForeign(f)
+	if !e.judged {
+		p.noteNonInputValue(vt)
 	}
 	switch v {
-	case broken:
-		e.breaks++
-	case echoed:
-		e.echoes++
+	case violated:
+		e.violations++
+	case violatedByInput:
+		e.inputViolations++
 	}
-	previous := e.last
-	e.last = v
-	if e.over || v == silent {
+	previous := e.lastVerdict
+	e.lastVerdict = v
+	if e.violatedInTest || v == inapplicable {
 		return
 	}
-	e.over = v >= broken
-	if e.by[f.step] == nil {
-		e.by[f.step] = &record{}
+	e.violatedInTest = v >= violated
+	if e.byTransition[vt.step] == nil {
+		e.byTransition[vt.step] = &verdictCounts{}
 	}
-	e.by[f.step].count(v, previous, p.stage)
+	e.byTransition[vt.step].count(v, previous, p.stage)
 }
 
-// noteForeign keeps the subject's value, if the property is about it alone and no argument explains it.
-func (p *property) noteForeign(f *frame) {
-	if p.other != nil || p.subject.kind == list || len(p.foreign) > mostForeign {
+// noteNonInputValue remembers the subject's value if it is none of the test's inputs. It does so
+// only for a property of a single term.
+func (p *property) noteNonInputValue(vt *valueTuple) {
+	if p.other != nil || p.subject.kind == list || len(p.nonInputValues) > maxNonInputValues {
 		return
 	}
-	if d := p.subject.eval(f); d.present() && !has(f.inputs, d.scalar) && !has(p.foreign, d.scalar) {
-		p.foreign = append(p.foreign, d.scalar)
+	if d := p.subject.eval(vt); d.present() && !containsScalar(vt.inputs, d.scalar) && !containsScalar(p.nonInputValues, d.scalar) {
+		p.nonInputValues = append(p.nonInputValues, d.scalar)
 	}
 }
 
-// count adds a verdict, which came after another in its test.
-func (r *record) count(v, previous verdict, stage Stage) {
-	r.checked++
+// count adds a verdict. previous is the one before it in the same test.
+func (c *verdictCounts) count(v, previous verdict, stage Stage) {
+	c.checked++
 	switch {
-	case v >= broken:
-		r.broke++
-	case v != grazed:
-	case stage != Invariant: // a result at its bound has both come there and stopped there
-		r.reached = 1
-		r.stayed++
-	case previous == grazed:
-		r.stayed++
+	case v >= violated:
+		c.violations++
+	case v != heldAtBound:
+	case stage != Invariant: // a result at its bound counts as both reaching it and staying there
+		c.reached = 1
+		c.stayed++
+	case previous == heldAtBound:
+		c.stayed++
 	default:
-		r.reached++
+		c.reached++
 	}
 }
 
-// walled reports whether some transition takes steps to the property's bound, and stops there.
-func (e *evidence) walled() bool {
-	for _, r := range e.by {
-		if r.reached > 0 && r.stayed >= firmness*(r.broke+1) {
+// boundEnforced reports whether some transition reaches the property's bound and then stays at it.
+func (e *evidence) boundEnforced() bool {
+	for _, r := range e.byTransition {
+		if r.reached > 0 && r.stayed >= minStaysPerCrossing*(r.violations+1) {
 			return true
 		}
 	}
 	return false
 }
 
-// hazard returns the greatest share of a transition's samples that broke the property.
-func (e *evidence) hazard() float64 {
-	const caution = 5 // keeps a few samples from making a large share
+// violationRate returns the highest share of any transition's samples that violated the property.
+func (e *evidence) violationRate() float64 {
+	const smoothing = 5 // keeps a few samples from making a large share
 	most := 0.0
-	for _, r := range e.by {
-		most = max(most, float64(r.broke)/float64(r.checked+caution))
+	for _, r := range e.byTransition {
+		most = max(most, float64(r.violations)/float64(r.checked+smoothing))
 	}
 	return most
 }
 
-// judge decides, between batches, whether violations of the property are worth a look.
+// judge decides whether the property is outgrown. It is called between batches.
 func (p *property) judge() {
 	e := p.evidence
-	if !e.tried {
-		provenArrangement := p.subject.kind == list && p.nature == law
-		e.carrier = len(e.foreign) <= mostForeign && e.echoes > echoesPerBreak*e.breaks && !provenArrangement
-		e.tried = true
+	if !e.judged {
+		provenArrangement := p.subject.kind == list && p.confidence == wellSupported
+		e.onlyFromInputs = len(e.nonInputValues) <= maxNonInputValues && e.inputViolations > inputViolationRatio*e.violations && !provenArrangement
+		e.judged = true
 	}
 	switch {
-	case e.breaks+e.echoes == 0:
-	case e.carrier:
+	case e.violations+e.inputViolations == 0:
+	case e.onlyFromInputs:
 		e.outgrown = true
-	case p.nature == guess:
-		e.outgrown = e.hazard() > rare
-	case p.nature == span:
-		e.outgrown = !e.walled()
+	case p.confidence == tentative:
+		e.outgrown = e.violationRate() > maxRareRate
+	case p.confidence == observedRange:
+		e.outgrown = !e.boundEnforced()
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// An expr is how a term or a claim is written: for a reader, and as Go.
+// An expr is the written form of a term or a claim, both as text for a reader and as Go code.
 type expr struct {
 	// text and code are formats over the operands. An empty code repeats the text.
 	text, code string
@@ -15,20 +15,20 @@ type expr struct {
 	operands []*expr
 	// private names the package outside which the code does not compile, if there is one.
 	private string
-	// optional marks a value that is sometimes nil. Nothing is claimed of those times.
+	// optional marks a value that is sometimes nil. No claim covers the samples in which it is.
 	optional bool
-	// leaf is set in place of all those for a value that has a name.
+	// leaf is set for a named value. The other fields are then unused.
 	leaf *leaf
 }
 
-// noCode is the code of what has no short form in Go.
+// noCode marks an expr that has no short form in Go.
 const noCode = "?"
 
-func phrase(text, code string, operands ...*expr) *expr {
+func newExpr(text, code string, operands ...*expr) *expr {
 	return &expr{text: text, code: code, operands: operands}
 }
 
-// verbatim returns an expr for a text that is no format.
+// verbatim returns an expr for a literal text, in which % has no special meaning.
 func verbatim(s string) *expr { return &expr{text: strings.ReplaceAll(s, "%", "%%")} }
 
 func (e *expr) format(format string, operand func(*expr) string) string {
@@ -39,37 +39,37 @@ func (e *expr) format(format string, operand func(*expr) string) string {
 	return fmt.Sprintf(format, args...)
 }
 
-// spell writes the expr for a reader. A variable's value before the step is written old(x),
-// unless plain holds for it.
-func (e *expr) spell(plain func(*leaf) bool) string {
+// display returns the text for a reader. A variable's value before the step is written old(x),
+// unless plain returns true for it.
+func (e *expr) display(plain func(*leaf) bool) string {
 	switch {
 	case e.leaf == nil:
-		return e.format(e.text, func(o *expr) string { return o.spell(plain) })
+		return e.format(e.text, func(o *expr) string { return o.display(plain) })
 	case e.leaf.Source == Before && !plain(e.leaf):
 		return "old(" + e.leaf.label + ")"
 	}
 	return e.leaf.label
 }
 
-func always(*leaf) bool { return true }
-func never(*leaf) bool  { return false }
+func omitOld(*leaf) bool { return true }
+func showOld(*leaf) bool { return false }
 
 // hasCode reports whether the expr can be written as Go.
 func (e *expr) hasCode() bool {
 	return e.code != noCode && !slices.ContainsFunc(e.operands, func(o *expr) bool { return !o.hasCode() })
 }
 
-// golang writes the expr as Go, in the form of Property.Code.
-func (e *expr) golang() string {
+// goCode writes the expr as Go, in the form of Property.Code.
+func (e *expr) goCode() string {
 	switch {
 	case e.leaf != nil:
 		return fmt.Sprintf("%%[%d]s", e.leaf.index+1)
 	case e.operands == nil:
 		return e.text // its percent signs stay doubled
 	case e.code == "":
-		return e.format(e.text, (*expr).golang)
+		return e.format(e.text, (*expr).goCode)
 	}
-	return e.format(e.code, (*expr).golang)
+	return e.format(e.code, (*expr).goCode)
 }
 
 // guards appends the Go conditions under which the code can be evaluated, innermost first.
@@ -80,7 +80,7 @@ func (e *expr) guards(guards []string) []string {
 	if e.guard == "" {
 		return guards
 	}
-	if guard := e.format(e.guard, (*expr).golang); !slices.Contains(guards, guard) {
+	if guard := e.format(e.guard, (*expr).goCode); !slices.Contains(guards, guard) {
 		guards = append(guards, guard)
 	}
 	return guards
@@ -94,18 +94,18 @@ func (e *expr) each(visit func(*expr)) {
 	}
 }
 
-// state writes a claim in full: with the values whose being nil it says nothing about.
-func (e *expr) state(plain func(*leaf) bool) string {
+// fullText is like display, but adds "unless x is nil" for the values that are sometimes nil.
+func (e *expr) fullText(plain func(*leaf) bool) string {
 	var optional []string
 	e.each(func(o *expr) {
-		if o.optional && !slices.Contains(optional, o.spell(plain)) {
-			optional = append(optional, o.spell(plain))
+		if o.optional && !slices.Contains(optional, o.display(plain)) {
+			optional = append(optional, o.display(plain))
 		}
 	})
 	if optional == nil {
-		return e.spell(plain)
+		return e.display(plain)
 	}
-	return e.spell(plain) + ", unless " + strings.Join(optional, " or ") + " is nil"
+	return e.display(plain) + ", unless " + strings.Join(optional, " or ") + " is nil"
 }
 
 // leaves appends the named values that the expr uses.

@@ -12,29 +12,29 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// A trial makes a test of the search's driver. It returns the test's driver, and what to
-// call when the test has ended.
-type trial func(search walk.Driver) (walk.Driver, func(*walk.Ending))
+// A testFactory wraps the search's driver for one test. It returns the driver to use, and a
+// function to call when the test has ended.
+type testFactory func(search walk.Driver) (walk.Driver, func(*walk.Ending))
 
-// A batch is the series of some generated tests.
+// A batch is a walk.Series of generated tests.
 type batch struct {
-	*study
-	random *search.Random
-	trial  trial
-	end    int64
-	done   func(*walk.Ending)
+	*inference
+	random  *search.Random
+	newTest testFactory
+	end     int64
+	done    func(*walk.Ending)
 }
 
 // generate runs a round's tests, and calls between after each batch of them.
-func (s *study) generate(size int64, t trial, between func()) {
-	supervisor := walk.NewSupervisor(&s.plan.Walk)
-	b := &batch{study: s, trial: t, random: s.plan.NewRandom()}
-	end := s.report.Generated + s.Tests
-	for s.report.Generated < end && !s.report.TimedOut && !s.stopped() {
-		b.end = min(end, s.report.Generated+size)
+func (inf *inference) generate(size int64, t testFactory, between func()) {
+	supervisor := walk.NewSupervisor(&inf.plan.Walk)
+	b := &batch{inference: inf, newTest: t, random: inf.plan.NewRandom()}
+	end := inf.report.Generated + inf.Tests
+	for inf.report.Generated < end && !inf.report.TimedOut && !inf.stopped() {
+		b.end = min(end, inf.report.Generated+size)
 		b.random.Forget()
 		supervisor.Reset()
-		supervisor.Run(s.ctx, nil, b)
+		supervisor.Run(inf.ctx, nil, b)
 		between()
 	}
 }
@@ -48,7 +48,7 @@ func (b *batch) Next() (driver walk.Driver) {
 		b.report.TimedOut = true
 		return nil
 	}
-	driver, b.done = b.trial(limited{b.random.Test(b.report.Generated), b.Steps})
+	driver, b.done = b.newTest(stepLimiter{b.random.Test(b.report.Generated), b.Steps})
 	return driver
 }
 
@@ -57,7 +57,7 @@ func (b *batch) Done(e *walk.Ending) {
 	if e.Lost || e.Err != nil || e.Skip != nil {
 		var one runner.Tally
 		one.Count(e, b.report.Generated)
-		b.heed(&one)
+		b.stopIfFatal(&one)
 		return
 	}
 	b.done(e)
@@ -65,51 +65,52 @@ func (b *batch) Done(e *walk.Ending) {
 	b.report.Generated++
 }
 
-// limited is a driver whose tests have at most some steps.
-type limited struct {
+// A stepLimiter is a driver that limits the number of steps in a test.
+type stepLimiter struct {
 	walk.Driver
 	steps int
 }
 
-func (l limited) Begin(w *walk.Walker) {
+func (l stepLimiter) Begin(w *walk.Walker) {
 	l.Driver.Begin(w)
 	w.Limit = min(w.Limit, l.steps)
 }
 
-// maxRefusals is how often a step or a value is drawn again before the test ends instead.
-const maxRefusals = 24
+// maxRedraws is how often a step or a value is drawn again before the test ends instead.
+const maxRedraws = 24
 
-// A steering keeps a driver from the hazards and, for a watch, within the preconditions.
-type steering struct {
+// A restrictedDriver keeps a driver from taking fatal steps. If it has a checker, it also keeps the
+// driver within the inferred preconditions.
+type restrictedDriver struct {
 	walk.Driver
-	avoid []Hazard
-	watch *watch
-	// step is the one that has begun, as far as its values are known.
+	avoid   []FatalStep
+	checker *checker
+	// step is the current step, with the values that are known so far.
 	step sample.Step[datum]
 }
 
-func (s *study) steer(driver walk.Driver, w *watch) walk.Driver {
-	if s.Avoid == nil && w == nil {
+func (inf *inference) restrict(driver walk.Driver, c *checker) walk.Driver {
+	if inf.Avoid == nil && c == nil {
 		return driver
 	}
-	return &steering{Driver: driver, avoid: s.Avoid, watch: w}
+	return &restrictedDriver{Driver: driver, avoid: inf.Avoid, checker: c}
 }
 
-func (s *steering) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
-	_, scripted := s.Driver.(*walk.Script)
-	for range maxRefusals {
-		in, e := s.Driver.Next(w)
+func (d *restrictedDriver) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
+	_, scripted := d.Driver.(*walk.Script)
+	for range maxRedraws {
+		in, e := d.Driver.Next(w)
 		if e == nil {
 			break
 		}
-		hazardous := slices.ContainsFunc(s.avoid, func(h Hazard) bool {
+		hazardous := slices.ContainsFunc(d.avoid, func(h FatalStep) bool {
 			return h.Model == in.Model().Name && h.Transition == e.Transition.Name && w.Taken+1 >= h.From
 		})
-		s.step = sample.Step[datum]{Instance: in, Edge: e}
-		if s.watch != nil {
-			_, s.step.Before = s.watch.tap.Read(in)
+		d.step = sample.Step[datum]{Instance: in, Edge: e}
+		if d.checker != nil {
+			_, d.step.Before = d.checker.tap.Read(in)
 		}
-		if !hazardous && s.admitted() {
+		if !hazardous && d.allowed() {
 			return in, e
 		}
 		if scripted {
@@ -119,23 +120,23 @@ func (s *steering) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	return nil, nil
 }
 
-// Draw draws again until a value is within the preconditions. The element of a pick is not
-// known yet, so for that, as for a value that never fits, the watch ends the test.
-func (s *steering) Draw(w *walk.Walker, c *trace.Choice) {
-	s.Driver.Draw(w, c)
-	if s.watch == nil || c.IsPick() {
+// Draw draws again until a value meets the preconditions. It cannot check a Pick, whose element is
+// not known yet. If that, or a value that never fits, violates them, the checker ends the test.
+func (d *restrictedDriver) Draw(w *walk.Walker, c *trace.Choice) {
+	d.Driver.Draw(w, c)
+	if d.checker == nil || c.IsPick() {
 		return
 	}
-	s.step.Args = append(s.step.Args, sample.Named[datum]{Name: c.Name})
-	last := &s.step.Args[len(s.step.Args)-1].Value
-	for range maxRefusals {
+	d.step.Args = append(d.step.Args, sample.Named[datum]{Name: c.Name})
+	last := &d.step.Args[len(d.step.Args)-1].Value
+	for range maxRedraws {
 		*last = convert(c.Value())
-		if s.admitted() {
+		if d.allowed() {
 			return
 		}
-		s.Driver.Draw(w, c)
+		d.Driver.Draw(w, c)
 	}
 	*last = convert(c.Value())
 }
 
-func (s *steering) admitted() bool { return s.watch == nil || s.watch.admitsStep(&s.step) }
+func (d *restrictedDriver) allowed() bool { return d.checker == nil || d.checker.allowsStep(&d.step) }

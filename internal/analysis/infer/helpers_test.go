@@ -18,15 +18,15 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// study runs an order, whose zero fields get small defaults.
-func study[S any](t testing.TB, m *mbt.Model[S], o infer.Order) *infer.Report {
+// study runs a request, whose zero fields get small defaults.
+func study[S any](t testing.TB, m *mbt.Model[S], o infer.Request) *infer.Report {
 	t.Helper()
 	report, err := attempt(t, m, o)
 	require.NoError(t, err)
 	return report
 }
 
-func attempt[S any](t testing.TB, m *mbt.Model[S], o infer.Order) (*infer.Report, error) {
+func attempt[S any](t testing.TB, m *mbt.Model[S], o infer.Request) (*infer.Report, error) {
 	plan, err := runner.NewPlan((*graph.Builder)(m), runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}, runner.Host{Env: &tb.Env{}})
 	require.NoError(t, err)
 	if o.Technique == "" {
@@ -46,7 +46,8 @@ func suite(t testing.TB, model string, tests ...string) []*trace.Trace {
 		text := fmt.Sprintf("version: 1\nmodel: %s\nsteps:\n", model)
 		for step := range strings.SplitSeq(test, "; ") {
 			name, v, hasValue := strings.Cut(step, " ")
-			if text += "- do: " + name + "\n"; hasValue {
+			text += "- do: " + name + "\n"
+			if hasValue {
 				text += "  with: {v: " + v + "}\n"
 			}
 		}
@@ -63,7 +64,7 @@ func properties(r *infer.Report, outgrown bool) []string {
 	for _, s := range r.Sections {
 		for _, p := range s.Properties {
 			place := s.Transition
-			if s.Beginning {
+			if s.Start {
 				place = "setup"
 			} else if place == "" {
 				place = s.Model

@@ -1,9 +1,18 @@
-// Package infer finds the properties that hold in a model's suite, generates tests, and
-// selects those that violate one. It follows Xie and Notkin, "Tool-Assisted Unit Test
-// Selection Based on Operational Violations", with rules after Daikon's.
+// Package infer finds the properties that hold in a model's suite, generates tests, and selects
+// those that violate one. It follows Xie and Notkin, "Tool-Assisted Unit Test Selection Based on
+// Operational Violations", and infers properties as Daikon does.
 //
-// The suite is run twice: once to learn which values each point has, and once to try every
-// hypothesis about them. Neither pass keeps a sample.
+// A program point (point) is a transition, the start of an instance, or the time between steps.
+// Each visit to it gives a sample (valueTuple). The suite is run twice, and neither pass keeps its
+// samples. The first finds the named values of each point (leaf). From those come the derived
+// variables (term) and the candidate properties (hypothesis). The second pass falsifies hypotheses,
+// among all samples and under each splitting condition (sampleSet). A hypothesis that survives and
+// is justified, meaning unlikely to hold by chance, is a finding. A finding that no other implies
+// (pruner) becomes a property.
+//
+// Generated tests are then checked against the properties (checker). A property that they show to
+// be an accident of the suite is dropped as outgrown (evidence). A test that violates any other is
+// shrunk and selected.
 package infer
 
 import (
@@ -27,13 +36,13 @@ const (
 	Structural Technique = "structural" // tests are selected for the code that they reach
 )
 
-// An Order says what to do.
-type Order struct {
+// A Request holds the settings of one inference.
+type Request struct {
 	Technique Technique
-	// Suite is the existing tests, and Seeded how many generated ones to add. For 0, a few
-	// are added unless there is an existing test that is more than a saved failure.
-	Suite  []*trace.Trace
-	Seeded int
+	// Suite is the existing tests, and GeneratedSuiteTests is how many generated ones to add. If
+	// that is 0, some are still added when Suite is empty or has only saved failures.
+	Suite               []*trace.Trace
+	GeneratedSuiteTests int
 	// Each round generates Tests tests of at most Steps steps.
 	Tests  int64
 	Steps  int
@@ -42,73 +51,76 @@ type Order struct {
 	Time time.Duration
 	// All asks for the violations of outgrown properties too.
 	All bool
-	// Avoid lists what has hung or killed an earlier process.
-	Avoid []Hazard
+	// Avoid lists the steps that hung or crashed an earlier process.
+	Avoid []FatalStep
 }
 
-// A Hazard is a transition that no test is to take as its step number From, or later.
-type Hazard struct {
+// A FatalStep is a transition that hung or crashed as step number From. No test may take it as that
+// step or a later one.
+type FatalStep struct {
 	Model, Transition string
 	From              int
 }
 
-// A Wrap may put a driver around that of each test.
+// A Wrap is given the driver of each test, and returns the driver to use.
 type Wrap func(walk.Driver) walk.Driver
 
-// A study is the work on one order.
-type study struct {
-	Order
+// An inference is the state of one call of Run.
+type inference struct {
+	Request
 	ctx      context.Context
 	plan     *runner.Plan
 	wrap     Wrap
 	deadline time.Time
 	report   Report
-	// err ends the study, and so does a hung test in the report.
+	// The inference stops once err or report.Hung is set.
 	err error
 
-	knowledge
+	propertySet
 	selection
 }
 
-// Run carries out an order.
-func Run(ctx context.Context, plan *runner.Plan, o Order, wrap Wrap) (*Report, error) {
-	s := &study{Order: o, ctx: ctx, plan: plan, wrap: wrap, deadline: time.Now().Add(o.Time)}
-	s.root, s.evidence = plan.Walk.Model.Name, map[propertyKey]*evidence{}
-	s.prepareSuite()
-	if s.Technique == Structural {
-		s.selectByCoverage()
+// Run infers properties and selects tests.
+func Run(ctx context.Context, plan *runner.Plan, r Request, wrap Wrap) (*Report, error) {
+	inf := &inference{Request: r, ctx: ctx, plan: plan, wrap: wrap, deadline: time.Now().Add(r.Time)}
+	inf.root, inf.evidence = plan.Walk.Model.Name, map[propertyKey]*evidence{}
+	inf.prepareSuite()
+	if inf.Technique == Structural {
+		inf.selectByCoverage()
 	} else {
-		s.selectByViolation()
+		inf.selectByViolation()
 	}
-	if s.report.Hung != nil {
-		return &Report{Hung: s.report.Hung}, nil
+	if inf.report.Hung != nil {
+		return &Report{Hung: inf.report.Hung}, nil
 	}
-	return &s.report, cmp.Or(s.err, ctx.Err())
+	return &inf.report, cmp.Or(inf.err, ctx.Err())
 }
 
-// stopped reports whether the study cannot go on.
-func (s *study) stopped() bool { return s.err != nil || s.report.Hung != nil || s.ctx.Err() != nil }
+// stopped reports whether the inference cannot go on.
+func (inf *inference) stopped() bool {
+	return inf.err != nil || inf.report.Hung != nil || inf.ctx.Err() != nil
+}
 
-func (s *study) selectByViolation() {
+func (inf *inference) selectByViolation() {
 	var first []*point
 	var outgrown []*property
-	for more := true; more && s.report.Rounds < s.Rounds && !s.report.TimedOut && !s.stopped(); {
-		s.report.Rounds++
-		s.inferFromSuite()
-		// A property is on trial for a batch, so a small budget gets small batches.
-		s.generate(min(search.BatchSize, max(1, s.Tests/8)), s.hunt, s.judgeBatch)
-		if s.report.Rounds == 1 {
-			first, outgrown = s.points.sorted(s.root), s.outgrown
+	for more := true; more && inf.report.Rounds < inf.Rounds && !inf.report.TimedOut && !inf.stopped(); {
+		inf.report.Rounds++
+		inf.inferFromSuite()
+		// Violations of a property count only after its first batch, so a small budget gets small batches.
+		inf.generate(min(search.BatchSize, max(1, inf.Tests/8)), inf.newCheckedTest, inf.judgeBatch)
+		if inf.report.Rounds == 1 {
+			first, outgrown = inf.points.sorted(inf.root), inf.outgrown
 		}
-		more = s.selectCandidates()
+		more = inf.selectCandidates()
 	}
-	if !s.stopped() {
-		s.writeReport(first, outgrown)
+	if !inf.stopped() {
+		inf.writeReport(first, outgrown)
 	}
 }
 
-func (s *study) judgeBatch() {
-	if !s.All {
-		s.judge()
+func (inf *inference) judgeBatch() {
+	if !inf.All {
+		inf.dropOutgrown()
 	}
 }

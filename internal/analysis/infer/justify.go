@@ -1,46 +1,48 @@
 package infer
 
-// A finding is a claim with the number of samples that it rests on.
+// A finding is a justified claim, with the number of samples that support it.
 type finding struct {
 	claim
 	samples int
-	// other is the term that an equality or a line explains its subject by.
+	// other is the second term of an equality, an order or a linear relation.
 	other *term
 	form  form
-	// For a conditional one, condition numbers its scope, and bare is its text without it.
-	condition int
-	bare      string
+	// For an implication, condition is 1 plus the index of its sample set, and unconditionalText is
+	// the text of its right side.
+	condition         int
+	unconditionalText string
 }
 
-// least is the fewest samples from which anything is concluded.
-const least = 2
+// minSamples is the fewest samples from which anything is concluded.
+const minSamples = 2
 
-// natureFor makes a law of what rests on enough telling samples.
-func natureFor(telling int) nature {
-	if telling >= samplesForOrder {
-		return law
+// confidenceFor returns the confidence in a claim that has this many nontrivial samples.
+func confidenceFor(nontrivial int) confidence {
+	if nontrivial >= samplesForOrder {
+		return wellSupported
 	}
-	return guess
+	return tentative
 }
 
-// justified returns what a surviving hypothesis comes to, unless chance explains it as well.
-func (s *scope) justified(h *support) (f finding, ok bool) {
+// justified turns an unfalsified hypothesis into a finding. ok is false if it could well have held
+// by chance.
+func (s *sampleSet) justified(h *support) (f finding, ok bool) {
 	f = finding{claim: h.claim, samples: h.samples, other: h.other, form: h.form}
-	f.nature = natureFor(h.telling)
+	f.confidence = confidenceFor(h.nontrivial)
 	switch h.form {
 	case unchanged:
-		f.nature = law
-		ok = h.samples >= least
-	case sequence:
-		ok = h.samples >= least && h.telling > 0
+		f.confidence = wellSupported
+		ok = h.samples >= minSamples
+	case collectionChange:
+		ok = h.samples >= minSamples && h.nontrivial > 0
 	case sum:
-		ok = h.telling >= least && s.varied(h.other)
+		ok = h.nontrivial >= minSamples && s.varied(h.other)
 	case linear:
 		ok = justifyLine(h, &f)
 	case order:
-		f.nature = span
+		f.confidence = observedRange
 		ok = s.justifyOrder(h)
-	case sorting, heading, uniqueness:
+	case sortedness, extremeFirst, uniqueness:
 		ok = s.justifyArrangement(h, &f)
 	default:
 		if h.subject.kind == boolean {
@@ -53,77 +55,78 @@ func (s *scope) justified(h *support) (f finding, ok bool) {
 }
 
 // varied reports whether a term has had more than one value.
-func (s *scope) varied(t *term) bool { return len(s.summaries[t.index].distinct) > 1 }
+func (s *sampleSet) varied(t *term) bool { return len(s.summaries[t.index].distinct) > 1 }
 
 func justifyLine(h *support, f *finding) bool {
 	f.claim = lineClaim(h.subject, h.other, h.line)
-	if h.other == h.subject.twin && h.slope == 1 { // the step adds a constant
-		f.form, f.nature = sum, natureFor(h.samples)
-		return h.samples >= least && h.offset != 0
+	if h.other == h.subject.old && h.slope == 1 { // the step adds a constant
+		f.form, f.confidence = sum, confidenceFor(h.samples)
+		return h.samples >= minSamples && h.offset != 0
 	}
-	f.nature = guess
+	f.confidence = tentative
 	identity := h.slope == 1 && h.offset == 0
 	return len(h.xs) == pointsForLine && !identity
 }
 
-func (s *scope) justifyOrder(h *support) bool {
+func (s *sampleSet) justifyOrder(h *support) bool {
 	t, o := h.subject, h.other
 	switch {
 	case h.samples < samplesForOrder || !s.varied(t):
 		return false
-	case o == t.twin:
+	case o == t.old:
 		return true
 	}
-	// A count is ordered against an amount only if the two have met.
-	return s.summaries[t.index].overlaps(&s.summaries[o.index]) && (h.tight || s.counts(t) == s.counts(o))
+	// A count is compared with a number that is no count only if a sample has reached the bound.
+	return s.summaries[t.index].overlaps(&s.summaries[o.index]) && (h.reachedNonZeroBound || s.isCount(t) == s.isCount(o))
 }
 
-func (s *scope) justifyArrangement(h *support, f *finding) bool {
+func (s *sampleSet) justifyArrangement(h *support, f *finding) bool {
 	needed := hitsForBound
 	if h.form == uniqueness {
-		needed = least
+		needed = minSamples
 	}
-	// The places of a list that keeps its length have meanings of their own.
-	tr := s.traitOf(h.subject)
-	proven := h.telling >= needed && (tr == nil || tr.resized)
-	f.nature = guess
+	// In a list of fixed length each position has its own meaning, so an order among them proves little.
+	u := s.usageOf(h.subject)
+	proven := h.nontrivial >= needed && (u == nil || u.resized)
+	f.confidence = tentative
 	if proven {
-		f.nature = law
+		f.confidence = wellSupported
 	}
 	switch {
 	case h.samples < samplesForOrder:
 		return false
-	case h.form == heading:
-		return s.transition == anyTime && proven
+	case h.form == extremeFirst:
+		return s.transition == betweenSteps && proven
 	}
-	return s.transition == anyTime || proven
+	return s.transition == betweenSteps || proven
 }
 
-func (s *scope) justifyEquality(h *support, f *finding) bool {
+func (s *sampleSet) justifyEquality(h *support, f *finding) bool {
 	fewValues := len(s.summaries[h.subject.index].distinct) <= 2
 	if h.subject.role == element || h.other.role == element || fewValues {
-		f.nature = guess
+		f.confidence = tentative
 	}
-	return h.telling > least && (s.varied(h.subject) || h.subject.kind.collection())
+	return h.nontrivial > minSamples && (s.varied(h.subject) || h.subject.kind.collection())
 }
 
-// justifyEquivalence weighs the number of ways in which the two answers could have fallen on
-// the samples. A question that code commonly asks needs fewer than any other.
-func (s *scope) justifyEquivalence(h *support, f *finding) bool {
+// justifyEquivalence counts the ways in which the subject's true and false values could have been
+// spread over the samples: the more there are, the less likely a match by chance. A predicate that
+// code commonly branches on needs fewer.
+func (s *sampleSet) justifyEquivalence(h *support, f *finding) bool {
 	const common, unusual, sure = 3, 20, 100
 	values := &s.summaries[h.subject.index]
 	if !s.varied(h.subject) || h.samples < values.samples {
 		return false
 	}
 	ways := 1.0 // the binomial coefficient
-	for i := range min(values.leastHits, values.mostHits) {
+	for i := range min(values.minHits, values.maxHits) {
 		ways *= float64(values.samples-i) / float64(i+1)
 	}
 	q := h.other
-	idiomatic := q.question == membership || q.question == atLimit && s.counts(q.from[0])
-	f.nature = guess
+	idiomatic := q.predicateKind == membership || q.predicateKind == atLimit && s.isCount(q.from[0])
+	f.confidence = tentative
 	if ways >= sure || idiomatic {
-		f.nature = law
+		f.confidence = wellSupported
 	}
-	return ways >= unusual || ways >= common && q.splits
+	return ways >= unusual || ways >= common && q.splitter
 }

@@ -9,11 +9,11 @@ import (
 
 // A shape is what all the suite's values of a leaf, or of a field, have in common.
 type shape struct {
-	// example is the first that was not nil.
+	// example is the first value that was not nil.
 	example  datum
 	nullable bool
-	// mixed says that they had several types, and nan that one was or held a NaN. Neither
-	// sort has an order or a range.
+	// mixed says that the values had several types, and nan that one was or held a NaN. In either
+	// case they are only compared for equality.
 	mixed, nan bool
 	// oversize says that one was a collection of more than maxElements.
 	oversize bool
@@ -29,7 +29,7 @@ func (s *shape) include(d datum) {
 		s.example, s.fields = d, make([]shape, len(d.fields))
 	}
 	s.nan = s.nan || d.isNaN() || slices.ContainsFunc(d.elements, scalar.isNaN) || slices.ContainsFunc(d.values, scalar.isNaN)
-	s.oversize = s.oversize || d.kind.collection() && !d.listed()
+	s.oversize = s.oversize || d.kind.collection() && !d.elementsKnown()
 	if d.typ != s.example.typ {
 		s.mixed = true
 		return
@@ -52,7 +52,7 @@ func (s *shape) likelyType() reflect.Type {
 	return s.example.typ
 }
 
-// An origin is where a named term has its value from: a leaf, or a field of another term.
+// An origin says where a named term's value is read from: a leaf, or a field of another term.
 type origin struct {
 	*expr
 	*shape
@@ -60,12 +60,12 @@ type origin struct {
 	declared reflect.Type
 	source   Source
 	from     []*term
-	read     func(*frame) datum
+	read     func(*valueTuple) datum
 }
 
 // addNamed adds the terms for a leaf or a field: whether it is nil, the value, and its fields.
 func (p *point) addNamed(o *origin) {
-	t := &term{expr: o.expr, origin: o, kind: o.example.kind, source: o.source, from: o.from, stale: o.oversize}
+	t := &term{expr: o.expr, origin: o, kind: o.example.kind, source: o.source, from: o.from, ignoreElements: o.oversize}
 	if o.nullable || o.example.kind == opaque && nilable(o.example.typ) && nilable(o.declared) {
 		p.addIsNil(t)
 	}
@@ -75,7 +75,7 @@ func (p *point) addNamed(o *origin) {
 	if o.mixed || o.nan {
 		t.kind, t.typ, t.eval = opaque, o.declared, o.digest
 	} else {
-		t.typ, t.splits, t.eval = o.example.typ, t.kind == boolean, o.typed
+		t.typ, t.splitter, t.eval = o.example.typ, t.kind == boolean, o.typed
 		t.unwrap()
 	}
 	if o.nullable {
@@ -90,15 +90,15 @@ func (p *point) addNamed(o *origin) {
 }
 
 // typed reads the value, unless it is nil or of a type that the suite has not shown.
-func (o *origin) typed(f *frame) datum {
-	if d := o.read(f); d.present() && d.typ == o.example.typ {
+func (o *origin) typed(vt *valueTuple) datum {
+	if d := o.read(vt); d.present() && d.typ == o.example.typ {
 		return d
 	}
 	return datum{}
 }
 
-func (o *origin) digest(f *frame) datum {
-	if d := o.read(f); d.present() {
+func (o *origin) digest(vt *valueTuple) datum {
+	if d := o.read(vt); d.present() {
 		return d.digest()
 	}
 	return datum{}
@@ -106,15 +106,15 @@ func (o *origin) digest(f *frame) datum {
 
 func (p *point) addIsNil(t *term) {
 	o := t.origin
-	q := &term{question: isNil, nilOf: t, expr: phrase("%[1]s == nil", "", o.expr), kind: boolean, typ: boolType, role: predicate, source: o.source, from: o.from, splits: true}
-	q.eval = func(f *frame) datum {
-		if d := o.read(f); d.kind != absent {
-			return truth(d.kind == null)
+	q := &term{predicateKind: isNil, nilOf: t, expr: newExpr("%[1]s == nil", "", o.expr), kind: boolean, typ: boolType, role: predicate, source: o.source, from: o.from, splitter: true}
+	q.eval = func(vt *valueTuple) datum {
+		if d := o.read(vt); d.kind != absent {
+			return boolDatum(d.kind == null)
 		}
 		return datum{}
 	}
 	p.add(q)
-	q.negation = phrase("%[1]s != nil", "", o.expr)
+	q.negation = newExpr("%[1]s != nil", "", o.expr)
 }
 
 func (p *point) addFields(t *term) {
@@ -123,12 +123,12 @@ func (p *point) addFields(t *term) {
 		if field.Name == "_" {
 			continue
 		}
-		e := phrase("%[1]s."+field.Name, "", t.expr)
+		e := newExpr("%[1]s."+field.Name, "", t.expr)
 		if !field.IsExported() {
 			e.private = packageName(t.typ, field)
 		}
-		p.addNamed(&origin{e, &t.origin.fields[i], field.Type, t.source, []*term{t}, func(f *frame) datum {
-			if d := t.eval(f); d.present() {
+		p.addNamed(&origin{e, &t.origin.fields[i], field.Type, t.source, []*term{t}, func(vt *valueTuple) datum {
+			if d := t.eval(vt); d.present() {
 				return d.fields[i]
 			}
 			return datum{}
@@ -145,7 +145,7 @@ func packageName(owner reflect.Type, field reflect.StructField) string {
 	return name
 }
 
-// unwrap writes a named term so that Go can use it as the kind that it is taken for.
+// unwrap adds to a named term's Go code the type assertion, dereference or conversion that its kind needs.
 func (t *term) unwrap() {
 	if t.origin.declared.Kind() == reflect.Interface && t.kind != opaque {
 		name := strings.ReplaceAll(t.typ.String(), "%", "%%")

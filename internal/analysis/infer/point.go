@@ -13,10 +13,11 @@ import (
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
-// maxLeaves bounds the values of a point from one source, in case names are computed.
+// maxLeaves limits the values that a point has from one source, in case a model computes their names.
 const maxLeaves = 64
 
-// A leaf is a value of a frame that has a name.
+// A leaf is a named value of a point: a choice, a variable, a result, the error or the state. All
+// terms are built from leaves.
 type leaf struct {
 	Value
 	index    int // in its point
@@ -31,21 +32,21 @@ type leaf struct {
 	summary
 }
 
-func (l *leaf) read(f *frame) datum {
-	named := f.results
+func (l *leaf) read(vt *valueTuple) datum {
+	named := vt.results
 	switch l.Source {
 	case Before:
-		return l.among(f.before)
+		return l.variableIn(vt.before)
 	case After:
-		return l.among(f.after)
+		return l.variableIn(vt.after)
 	case Returned:
-		return f.err
+		return vt.err
 	case State:
-		return f.state
+		return vt.state
 	case SetupArg:
-		named = f.setup
+		named = vt.setup
 	case Arg:
-		named = f.args
+		named = vt.args
 	}
 	for i := range named {
 		if named[i].Name == l.Name {
@@ -55,83 +56,85 @@ func (l *leaf) read(f *frame) datum {
 	return datum{}
 }
 
-// among picks a variable's value. Two children of one name need not have as many variables.
-func (l *leaf) among(values []datum) datum {
+// variableIn returns the leaf's element of values. It may be absent, since two child models with
+// the same name can have different variables.
+func (l *leaf) variableIn(values []datum) datum {
 	if l.variable >= len(values) {
 		return datum{}
 	}
 	return values[l.variable]
 }
 
-// A place names a point. Models are known by name, since a child's may be built anew for
-// each launch.
-type place struct {
+// A pointID identifies a point. It holds the model's name, since a child's model may be built anew
+// for each launch.
+type pointID struct {
 	model      string
 	transition int // its ID, or one of the constants below
 }
 
 const (
-	anyTime   = -2 // between steps, where the model's invariants hold
-	beginning = -1 // Setup, or a child's launch
+	betweenSteps = -2 // between steps, where the model's invariants hold
+	atStart      = -1 // Setup, or a child's launch
 )
 
-// A point is where samples are taken: a transition, or a model as a whole.
+// A point is a program point, where samples are taken: a transition, the start of an instance, or
+// the time between steps.
 type point struct {
-	place
+	pointID
 	graph  *graph.Model
 	leaves []*leaf
-	traits traits
+	usages usages
 
 	// These are made once all leaves are known.
 	terms      []*term
 	hypotheses []*hypothesis
-	scopes     []*scope // the first has every sample
+	sampleSets []*sampleSet // the first has every sample
 
 	properties []*property
 }
 
-// survey notes the names and types in a frame.
-func (p *point) survey(f *frame, variables []*graph.Variable) {
-	for _, a := range f.setup {
-		p.note(f, leaf{Value: Value{Source: SetupArg, Name: a.Name}})
+// collectValues records the names, types and ranges of a sample's values.
+func (p *point) collectValues(vt *valueTuple, variables []*graph.Variable) {
+	for _, a := range vt.setup {
+		p.updateLeaf(vt, leaf{Value: Value{Source: SetupArg, Name: a.Name}})
 	}
-	if p.transition != anyTime {
-		for _, a := range f.args {
-			p.note(f, leaf{Value: Value{Source: Arg, Name: a.Name}, bounds: a.Range})
+	if p.transition != betweenSteps {
+		for _, a := range vt.args {
+			p.updateLeaf(vt, leaf{Value: Value{Source: Arg, Name: a.Name}, bounds: a.Range})
 		}
 	}
-	if f.state.present() {
-		p.note(f, leaf{Value: Value{Source: State, Name: "state"}})
+	if vt.state.present() {
+		p.updateLeaf(vt, leaf{Value: Value{Source: State, Name: "state"}})
 	}
 	for i, v := range variables {
-		if f.before != nil && p.transition != anyTime {
-			changed := !f.before[i].identical(f.after[i])
-			p.note(f, leaf{Value: Value{Source: Before, Name: v.Name, Pos: v.Pos}, variable: i, declared: v.Type, changed: changed})
+		if vt.before != nil && p.transition != betweenSteps {
+			changed := !vt.before[i].identical(vt.after[i])
+			p.updateLeaf(vt, leaf{Value: Value{Source: Before, Name: v.Name, Pos: v.Pos}, variable: i, declared: v.Type, changed: changed})
 		}
-		p.note(f, leaf{Value: Value{Source: After, Name: v.Name, Pos: v.Pos}, variable: i, declared: v.Type})
+		p.updateLeaf(vt, leaf{Value: Value{Source: After, Name: v.Name, Pos: v.Pos}, variable: i, declared: v.Type})
 	}
-	for _, r := range f.results {
-		p.note(f, leaf{Value: Value{Source: Result, Name: r.Name}})
+	for _, r := range vt.results {
+		p.updateLeaf(vt, leaf{Value: Value{Source: Result, Name: r.Name}})
 	}
-	if f.err.kind != absent {
-		p.note(f, leaf{Value: Value{Source: Returned, Name: "err"}, declared: errorType})
+	if vt.err.kind != absent {
+		p.updateLeaf(vt, leaf{Value: Value{Source: Returned, Name: "err"}, declared: errorType})
 	}
 }
 
-// note adds a frame's value to what is known of a leaf, which may be new.
-func (p *point) note(f *frame, seen leaf) {
-	l := p.leafLike(seen)
+// updateLeaf adds a sample's value to what is known of a leaf, and creates the leaf if it is new.
+func (p *point) updateLeaf(vt *valueTuple, seen leaf) {
+	l := p.findOrAddLeaf(seen)
 	if l == nil {
 		return
 	}
 	l.bounds, l.changed = seen.bounds, l.changed || seen.changed
-	d := l.read(f)
+	d := l.read(vt)
 	l.include(d)
-	l.see(d)
+	l.add(d)
 }
 
-// leafLike finds or adds a leaf. It returns nil if there is no room.
-func (p *point) leafLike(like leaf) *leaf {
+// findOrAddLeaf returns nil if the leaf is new and its source has maxLeaves already.
+func (p *point) findOrAddLeaf(like leaf) *leaf {
 	peers := 0
 	for _, l := range p.leaves {
 		if l.Source != like.Source {
@@ -153,18 +156,18 @@ func (p *point) leafLike(like leaf) *leaf {
 
 var wordSyntax = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 
-// labelLeaves gives each leaf a label that cannot be taken for another's, and its type.
+// labelLeaves gives each leaf its type and an unambiguous label.
 func (p *point) labelLeaves() {
 	for _, l := range p.leaves {
 		l.label = l.Name
 		if !wordSyntax.MatchString(l.Name) {
 			l.label = "`" + l.Name + "`"
 		}
-		namesakes := p.namesakes(l)
+		others := p.sameNameCount(l)
 		switch {
 		case l.Source == SetupArg:
 			l.label = "setup." + l.label
-		case namesakes == 0:
+		case others == 0:
 		case l.Source == Arg:
 			l.label = "arg." + l.label
 		case l.Source == Result:
@@ -174,7 +177,7 @@ func (p *point) labelLeaves() {
 		case l.Source == State:
 			l.label = "t.State()"
 		default:
-			l.label = strings.Repeat("parent.", namesakes) + l.label
+			l.label = strings.Repeat("parent.", others) + l.label
 		}
 		if l.declared == nil {
 			l.declared = l.likelyType()
@@ -183,9 +186,9 @@ func (p *point) labelLeaves() {
 	}
 }
 
-// namesakes counts the leaves that one has to be told from. A variable keeps its plain name,
-// unless a child's variable hides it.
-func (p *point) namesakes(l *leaf) (n int) {
+// sameNameCount counts the other leaves that l could be confused with. A variable keeps its plain
+// name, so for one it counts only the descendants' variables that hide it.
+func (p *point) sameNameCount(l *leaf) (n int) {
 	for _, o := range p.leaves {
 		hides := o.Source == l.Source && o.variable < l.variable
 		if o != l && o.Name == l.Name && o.Source != SetupArg && (hides || !l.IsVariable()) {
@@ -197,7 +200,7 @@ func (p *point) namesakes(l *leaf) (n int) {
 
 // hidesVariable reports whether a child has a variable of the same name as an ancestor's.
 func (p *point) hidesVariable() bool {
-	return slices.ContainsFunc(p.leaves, func(l *leaf) bool { return l.IsVariable() && strings.HasPrefix(l.label, "parent.") })
+	return slices.ContainsFunc(p.leaves, func(l *leaf) bool { return l.IsVariable() && p.sameNameCount(l) > 0 })
 }
 
 // name returns the transition's name, with its first state if another has the same.
@@ -212,8 +215,8 @@ func (p *point) name() string {
 	return t.Name
 }
 
-// points holds the points that a suite has come to.
-type points map[place]*point
+// points holds the points that a suite has reached.
+type points map[pointID]*point
 
 // sorted returns the points of the root and then of each child, in the order of declaration.
 func (ps points) sorted(root string) []*point {

@@ -28,7 +28,7 @@ func TestSequences(t *testing.T) {
 	m.Transition("shift").When("some", some).Do(func(l *list, t *mbt.T) { mbt.Record(t, "result", l.items[0]); l.items = l.items[1:] })
 	m.Transition("at").When("some", some).Do(func(l *list, t *mbt.T) { mbt.Record(t, "result", l.items[t.Int("i", 0, len(l.items)-1)]) })
 	m.Transition("sort").Do(func(l *list, _ *mbt.T) { slices.Sort(l.items) })
-	r := study(t, m, infer.Order{})
+	r := study(t, m, infer.Request{})
 	found := properties(r, false)
 	assert.Equal(t, []string{"append: items == append(old(items), v)"}, about("append", found), "the length, the last element and membership are implied")
 	assert.Equal(t, []string{"prepend: items == old(items) with v in front"}, about("prepend", found))
@@ -48,12 +48,13 @@ func TestSortedSet(t *testing.T) {
 	m.Transition("add").Weight(2).Do(func(s *set, t *mbt.T) {
 		key := t.String("key", "abcdef", 1, 1)
 		i, had := slices.BinarySearch(s.keys, key)
-		if mbt.Record(t, "added", !had); !had {
+		mbt.Record(t, "added", !had)
+		if !had {
 			s.keys = slices.Insert(s.keys, i, key)
 		}
 	})
 	m.Transition("index").Do(func(s *set, t *mbt.T) { mbt.Record(t, "result", slices.Index(s.keys, t.String("key", "abcdef", 1, 1))) })
-	r := study(t, m, infer.Order{})
+	r := study(t, m, infer.Request{})
 	assert.Subset(t, properties(r, false), []string{
 		"set: keys is sorted", "set: keys has no duplicates", "add requires len(key) == 1", "add: key in keys",
 		"add: added <=> key not in old(keys)", "add: added ==> keys == old(keys) plus key, in any order", "add: !added ==> keys == old(keys)",
@@ -79,7 +80,7 @@ func TestNumbers(t *testing.T) {
 		mbt.Record(t, "word", mbt.Pick(t, "one", []string{"yes", "no"})+"!")
 		mbt.Record(t, "handle", &struct{}{})
 	})
-	r := study(t, m, infer.Order{})
+	r := study(t, m, infer.Request{})
 	assert.Subset(t, properties(r, false), []string{
 		"till: view.Cents == 100*total + 5", "till: view.Half == 0.5*coins", "till: total >= 0",
 		"pay: coins == old(coins) + 1", "pay: total == old(total) + amount",
@@ -112,7 +113,7 @@ func TestTablesErrorsAndStates(t *testing.T) {
 		mbt.Record(t, "result", v)
 		return nil
 	})
-	r := study(t, m, infer.Order{})
+	r := study(t, m, infer.Request{})
 	assert.Subset(t, properties(r, false), []string{
 		"store: `is open` <=> state != \"closed\"", "put: data == old(data), except at key", "put: data[key] == value",
 		"get: err == nil <=> key in data", "get: result == data[key]",
@@ -131,11 +132,11 @@ func TestChildrenUseTheirParentsVariables(t *testing.T) {
 	})
 	mbt.Observe(m, "n", func(n *int) int { return *n })
 	m.Transition("reset").Do(func(n *int, _ *mbt.T) { *n = 0 })
-	assert.Subset(t, properties(study(t, m, infer.Order{}), false), []string{"work: n == old(n) + 2", "reset: n == 0", "boss: n >= 0"})
+	assert.Subset(t, properties(study(t, m, infer.Request{}), false), []string{"work: n == old(n) + 2", "reset: n == 0", "boss: n >= 0"})
 }
 
 func TestFewSamplesJustifyLittle(t *testing.T) {
-	r := study(t, stackModel(unguarded), infer.Order{Suite: suite(t, "stack", "push 4; top")})
+	r := study(t, stackModel(unguarded), infer.Request{Suite: suite(t, "stack", "push 4; top")})
 	assert.Empty(t, about("top", properties(r, false)))
 	assert.Empty(t, about("push", properties(r, false)))
 	assert.Equal(t, []string{"pop"}, r.Unvisited)

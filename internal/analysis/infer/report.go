@@ -9,16 +9,16 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// A Report is the result of an order.
+// A Report is the result of a Request.
 type Report struct {
-	// Hung is a test that hung. The process is then of no use, and there is nothing else.
+	// Hung is a test that hung. If it is set, no other field is, and the process must be replaced.
 	Hung *runner.Finding
 
 	SuiteTests, SuiteSteps int
-	// Seeded says that the suite was generated, and Failing lists the files of it that fail.
-	Seeded  bool
-	Failing []string
-	// Suite is given by the structural technique.
+	// SuiteGenerated says that the suite includes generated tests. Failing lists its trace files that fail.
+	SuiteGenerated bool
+	Failing        []string
+	// Suite is set only by the structural technique.
 	Suite []*trace.Trace
 
 	Generated int64
@@ -34,11 +34,11 @@ type Report struct {
 	Selected []Selected
 }
 
-// A Section is the properties of a model, of its beginning, or of one of its transitions.
+// A Section holds the properties of one program point: a model, its start, or one of its transitions.
 type Section struct {
 	Model, Transition string
-	// Beginning marks the section of Setup, or of a child's launch.
-	Beginning bool
+	// Start marks the section of Setup, or of a child's launch.
+	Start bool
 	// Type is that of the model's state, and Pos is where the model is declared.
 	Type       string
 	Pos        source.Pos
@@ -88,15 +88,15 @@ const (
 type Property struct {
 	Stage Stage
 	Text  string
-	// Code is a Go expression, or empty if there is none. It holds wherever the Guards do. All
-	// are formats, whose arguments are the identifiers of the section's values.
+	// Code is a Go expression, or empty if there is none. It is true whenever all Guards are. Code
+	// and Guards are fmt formats, whose arguments are the identifiers of the section's values.
 	Code   string
 	Guards []string
 	// Private names the packages whose unexported fields the code uses.
 	Private []string
 	// Uses has the indices of the values that it speaks of.
 	Uses []int
-	// Unchanged names the variable, if all that it says is that a step keeps one as it is.
+	// Unchanged names a variable, if the property only says that the step does not change it.
 	Unchanged string
 	// Outgrown marks a property that was true only of the suite's own inputs.
 	Outgrown bool
@@ -104,36 +104,37 @@ type Property struct {
 	ViolatedBy []int
 }
 
-// A Selected is a test that is worth a look.
+// A Selected is a test that was selected for the user to inspect.
 type Selected struct {
 	Trace *trace.Trace
 	Round int
 	// Failure is its undeclared panic or error, or its failed assertion.
 	Failure *tb.Failure
-	// Reasons says what its last step violates or reaches, and Also what tests with the same cause do.
+	// Reasons lists what its last step violates or reaches. Also lists what the tests merged into
+	// it violate.
 	Reasons, Also []string
 }
 
-func (s *study) writeReport(points []*point, outgrown []*property) {
-	slices.SortStableFunc(s.selected, bySuspicion)
-	for _, found := range s.selected {
-		s.report.Selected = append(s.report.Selected, found.export())
+func (inf *inference) writeReport(points []*point, outgrown []*property) {
+	slices.SortStableFunc(inf.selected, bySuspicion)
+	for _, found := range inf.selected {
+		inf.report.Selected = append(inf.report.Selected, found.export())
 	}
 	for _, pt := range points {
-		s.report.Sections = append(s.report.Sections, s.section(pt, outgrown))
+		inf.report.Sections = append(inf.report.Sections, inf.section(pt, outgrown))
 	}
-	for _, m := range s.plan.Family {
+	for _, m := range inf.plan.Family {
 		for _, t := range m.Transitions {
-			at := place{m.Name, t.ID}
-			if !t.Off && !slices.ContainsFunc(points, func(p *point) bool { return p.place == at }) {
-				s.report.Unvisited = append(s.report.Unvisited, (&point{place: at, graph: m}).title(s.root))
+			at := pointID{m.Name, t.ID}
+			if !t.Off && !slices.ContainsFunc(points, func(p *point) bool { return p.pointID == at }) {
+				inf.report.Unvisited = append(inf.report.Unvisited, (&point{pointID: at, graph: m}).title(inf.root))
 			}
 		}
 	}
 }
 
-func (s *specimen) export() Selected {
-	slices.SortStableFunc(s.violations, byWeight)
+func (s *selectedTest) export() Selected {
+	slices.SortStableFunc(s.violations, bySeverity)
 	selected := Selected{Trace: s.trace, Round: s.round, Failure: s.violations[0].failure}
 	for _, v := range s.violations {
 		if v.property != nil {
@@ -148,17 +149,17 @@ func (s *specimen) export() Selected {
 	return selected
 }
 
-func (s *study) section(pt *point, outgrown []*property) Section {
+func (inf *inference) section(pt *point, outgrown []*property) Section {
 	section := Section{
-		Model: pt.model, Transition: pt.name(), Beginning: pt.transition == beginning,
-		Type: pt.graph.Type.String(), Pos: pt.graph.Pos, Samples: pt.scopes[0].samples,
+		Model: pt.model, Transition: pt.name(), Start: pt.transition == atStart,
+		Type: pt.graph.Type.String(), Pos: pt.graph.Pos, Samples: pt.sampleSets[0].samples,
 	}
 	for _, l := range pt.leaves {
 		section.Values = append(section.Values, l.Value)
 	}
 	for _, p := range slices.Concat(pt.properties, outgrown) {
 		if p.point == pt {
-			section.Properties = append(section.Properties, s.export(p, slices.Contains(outgrown, p)))
+			section.Properties = append(section.Properties, inf.export(p, slices.Contains(outgrown, p)))
 		}
 	}
 	return section
@@ -172,24 +173,24 @@ func (p *point) title(root string) string {
 	return p.model + "." + p.name()
 }
 
-// describe names a property together with its place.
+// describe names a property together with its point.
 func (p *property) describe() string {
 	switch p.point.transition {
-	case anyTime:
+	case betweenSteps:
 		return "invariant: " + p.text
-	case beginning:
+	case atStart:
 		return "after setup: " + p.text
 	}
 	return "after " + p.point.name() + ": " + p.text
 }
 
-func (s *study) export(p *property, outgrown bool) Property {
+func (inf *inference) export(p *property, outgrown bool) Property {
 	out := Property{Stage: p.stage, Text: p.text, Outgrown: outgrown}
 	if p.form == unchanged && p.condition == 0 {
-		out.Unchanged = p.subject.spell(always)
+		out.Unchanged = p.subject.display(omitOld)
 	}
 	if p.hasCode() {
-		out.Code, out.Guards = p.golang(), p.guards(nil)
+		out.Code, out.Guards = p.goCode(), p.guards(nil)
 		p.each(func(e *expr) {
 			if e.private != "" {
 				out.Private = append(out.Private, e.private)
@@ -200,7 +201,7 @@ func (s *study) export(p *property, outgrown bool) Property {
 		out.Uses = append(out.Uses, l.index)
 	}
 	key := keyOf(p.point, p.claim)
-	for i, found := range s.selected {
+	for i, found := range inf.selected {
 		if slices.ContainsFunc(slices.Concat(found.violations, found.also), func(v violation) bool { return v.cause.property == key }) {
 			out.ViolatedBy = append(out.ViolatedBy, i)
 		}

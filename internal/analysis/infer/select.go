@@ -13,33 +13,34 @@ import (
 const (
 	// maxSelected is more tests than anyone inspects. It bounds the time spent on shrinking.
 	maxSelected = 100
-	// replayBudget is what shrinking one test may spend.
+	// replayBudget is the most replays for shrinking one test.
 	replayBudget = 3000
 )
 
-// A specimen is a test with what its last step violates.
-type specimen struct {
+// A selectedTest is a test, with the violations of its last step.
+type selectedTest struct {
 	trace      *trace.Trace
 	violations []violation
 	round      int
-	// also has what tests that were folded into it violate.
+	// also has the violations of the tests that were merged into it.
 	also []violation
 }
 
-func (s *specimen) shows(c cause) bool {
+func (s *selectedTest) hasCause(c cause) bool {
 	is := func(v violation) bool { return v.cause == c }
 	return slices.ContainsFunc(s.violations, is) || slices.ContainsFunc(s.also, is)
 }
 
 // A selection is the tests that have been selected, and the candidates for more.
 type selection struct {
-	selected []*specimen
+	selected []*selectedTest
 	// candidates has the shortest test of this round for each cause, in order of discovery.
 	candidates []candidate
-	// fences are the properties that selected tests broke. Behind an invariant the state is
-	// suspect, and all that goes wrong has the same cause. A postcondition may just have been too
-	// narrow, so later rounds look behind it, for failures and broken invariants.
-	fences []*property
+	// reported has the properties that selected tests violate. After a violated invariant the state
+	// is corrupt, so a test ends there and is not selected again. A postcondition may just have
+	// been too narrow, so later rounds continue past it, and look for failures and violated
+	// invariants.
+	reported []*property
 }
 
 type candidate struct {
@@ -47,80 +48,81 @@ type candidate struct {
 	trace *trace.Trace
 }
 
-// hunt is the trial that looks for violations.
-func (s *study) hunt(search walk.Driver) (walk.Driver, func(*walk.Ending)) {
-	w := s.watch(search, true)
-	return w.tap, func(e *walk.Ending) {
-		for _, v := range w.end(e.Failure) {
-			if i := slices.IndexFunc(s.candidates, func(c candidate) bool { return c.cause == v.cause }); i < 0 {
-				s.candidates = append(s.candidates, candidate{v.cause, e.Tape.Trace()})
-			} else if len(e.Tape.Steps) < len(s.candidates[i].trace.Steps) {
-				s.candidates[i].trace = e.Tape.Trace()
+// newCheckedTest is the testFactory that collects violations as candidates.
+func (inf *inference) newCheckedTest(search walk.Driver) (walk.Driver, func(*walk.Ending)) {
+	ch := inf.newChecker(search, true)
+	return ch.tap, func(e *walk.Ending) {
+		for _, v := range ch.result(e.Failure) {
+			if i := slices.IndexFunc(inf.candidates, func(c candidate) bool { return c.cause == v.cause }); i < 0 {
+				inf.candidates = append(inf.candidates, candidate{v.cause, e.Tape.Trace()})
+			} else if len(e.Tape.Steps) < len(inf.candidates[i].trace.Steps) {
+				inf.candidates[i].trace = e.Tape.Trace()
 			}
 		}
 	}
 }
 
-// examine replays a test. It returns nil unless the test shows the cause.
-func (s *study) examine(t *trace.Trace, c cause, detail walk.Detail) *specimen {
-	if s.stopped() {
+// replayFor replays a test. It returns nil unless the test shows the cause.
+func (inf *inference) replayFor(t *trace.Trace, c cause, detail walk.Detail) *selectedTest {
+	if inf.stopped() {
 		return nil
 	}
-	w := s.watch(&walk.Script{Trace: t, Detail: detail}, false)
-	failure, actual := s.runOne(w.tap)
-	if s.stopped() {
+	ch := inf.newChecker(&walk.Script{Trace: t, Detail: detail}, false)
+	failure, actual := inf.runOne(ch.tap)
+	if inf.stopped() {
 		return nil
 	}
-	found := &specimen{trace: actual, violations: w.end(failure), round: s.report.Rounds}
-	if !found.shows(c) {
+	found := &selectedTest{trace: actual, violations: ch.result(failure), round: inf.report.Rounds}
+	if !found.hasCause(c) {
 		return nil
 	}
 	return found
 }
 
-// selectCandidates shrinks and folds the candidates, and adds those that are left to the
-// selection and the suite. It reports whether there were any.
-func (s *study) selectCandidates() bool {
-	known := len(s.selected)
-	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return a.trace.Len() - b.trace.Len() })
-	for _, c := range s.candidates {
-		if slices.ContainsFunc(s.selected, func(o *specimen) bool { return o.shows(c.cause) }) {
+// selectCandidates shrinks the candidates, merges those with the same cause, and adds the rest to
+// the selection and the suite. It reports whether it added any.
+func (inf *inference) selectCandidates() bool {
+	known := len(inf.selected)
+	slices.SortStableFunc(inf.candidates, func(a, b candidate) int { return a.trace.Len() - b.trace.Len() })
+	for _, c := range inf.candidates {
+		if slices.ContainsFunc(inf.selected, func(o *selectedTest) bool { return o.hasCause(c.cause) }) {
 			continue
 		}
-		if len(s.selected) == maxSelected {
-			s.report.Truncated = true
+		if len(inf.selected) == maxSelected {
+			inf.report.Truncated = true
 			break
 		}
-		if found := s.minimize(c); found != nil {
-			s.fold(found)
+		if found := inf.minimize(c); found != nil {
+			inf.selectOrMerge(found)
 		}
 	}
-	s.candidates = nil
-	for _, found := range s.selected[known:] {
-		// A broken state would teach that anything goes, so such a test joins without its last step.
+	inf.candidates = nil
+	for _, found := range inf.selected[known:] {
+		// A corrupt state would falsify good properties, so a test that violates an invariant joins
+		// the suite without its last step.
 		steps := found.trace.Steps
-		if p := slices.MinFunc(found.violations, byWeight).property; p != nil && p.stage == Invariant {
+		if p := slices.MinFunc(found.violations, bySeverity).property; p != nil && p.stage == Invariant {
 			steps = steps[:len(steps)-1]
 		}
 		if len(steps) > 0 {
-			s.Suite = append(s.Suite, &trace.Trace{Model: s.root, Steps: steps})
+			inf.Suite = append(inf.Suite, &trace.Trace{Model: inf.root, Steps: steps})
 		}
 		for _, v := range found.violations {
 			if v.property != nil {
-				s.fences = append(s.fences, v.property)
+				inf.reported = append(inf.reported, v.property)
 			}
 		}
 	}
-	return len(s.selected) > known
+	return len(inf.selected) > known
 }
 
-// minimize returns the shortest test for a candidate's cause, or nil if the candidate does
-// not show it again: the property has been given up since, or the SUT is flaky.
-func (s *study) minimize(c candidate) *specimen {
+// minimize returns the shortest test for a candidate's cause. It returns nil if a replay does not
+// show the cause, because the property has since been dropped or the SUT is flaky.
+func (inf *inference) minimize(c candidate) *selectedTest {
 	replays := 0
 	replay := func(t *trace.Trace) *trace.Trace {
 		replays++
-		if found := s.examine(t, c.cause, walk.Shrinking); found != nil {
+		if found := inf.replayFor(t, c.cause, walk.Shrinking); found != nil {
 			return found.trace
 		}
 		return nil
@@ -129,24 +131,24 @@ func (s *study) minimize(c candidate) *specimen {
 	if best == nil {
 		return nil
 	}
-	best = shrink.Shrink(best, shrink.Subject{Replay: replay, Models: s.plan.Family, Spent: func() bool {
+	best = shrink.Shrink(best, shrink.Subject{Replay: replay, Models: inf.plan.Family, Spent: func() bool {
 		// A slow SUT gets as long for shrinking as it had for generation.
-		return replays >= replayBudget || s.stopped() || time.Since(s.deadline) > s.Time
+		return replays >= replayBudget || inf.stopped() || time.Since(inf.deadline) > inf.Time
 	}})
-	return s.examine(best, c.cause, walk.Explaining)
+	return inf.replayFor(best, c.cause, walk.Explaining)
 }
 
-// bySuspicion puts failures first, then broken invariants, then postconditions. Among those of
-// one sort, the first is the one whose property generated tests have broken most rarely.
-func bySuspicion(a, b *specimen) int {
-	x, y := slices.MinFunc(a.violations, byWeight), slices.MinFunc(b.violations, byWeight)
-	return cmp.Or(byWeight(x, y), a.trace.Len()-b.trace.Len())
+// bySuspicion puts failures first, then violated invariants, then postconditions. Within each
+// group, properties with more confidence come first, and then those that are violated most rarely.
+func bySuspicion(a, b *selectedTest) int {
+	x, y := slices.MinFunc(a.violations, bySeverity), slices.MinFunc(b.violations, bySeverity)
+	return cmp.Or(bySeverity(x, y), a.trace.Len()-b.trace.Len())
 }
 
-func byWeight(a, b violation) int {
+func bySeverity(a, b violation) int {
 	if a.property == nil || b.property == nil {
 		return trueFirst(a.property == nil, b.property == nil)
 	}
 	p, q := a.property, b.property
-	return cmp.Or(cmp.Compare(p.stage, q.stage), cmp.Compare(p.nature, q.nature), cmp.Compare(p.hazard(), q.hazard()))
+	return cmp.Or(cmp.Compare(p.stage, q.stage), cmp.Compare(p.confidence, q.confidence), cmp.Compare(p.violationRate(), q.violationRate()))
 }

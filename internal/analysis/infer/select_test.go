@@ -57,7 +57,7 @@ func stackSuite(t testing.TB) []*trace.Trace {
 }
 
 func TestRemovalSelectsThePapersTests(t *testing.T) {
-	r := study(t, stackModel(unguarded), infer.Order{Suite: stackSuite(t), Rounds: 5})
+	r := study(t, stackModel(unguarded), infer.Request{Suite: stackSuite(t), Rounds: 5})
 	assert.Equal(t, []string{"pop", "push(v=-1); top"}, selected(r))
 	assert.Contains(t, r.Selected[0].Reasons, "invariant: size >= 0")
 	assert.Contains(t, r.Selected[1].Reasons, "after top: result == -1 <=> size == 0")
@@ -65,27 +65,27 @@ func TestRemovalSelectsThePapersTests(t *testing.T) {
 }
 
 func TestBasicStaysWithinPreconditions(t *testing.T) {
-	r := study(t, stackModel(unguarded), infer.Order{Suite: stackSuite(t), Technique: infer.Basic})
+	r := study(t, stackModel(unguarded), infer.Request{Suite: stackSuite(t), Technique: infer.Basic})
 	assert.Subset(t, properties(r, false), []string{"pop requires size >= 1", "push requires v > 0"})
 	assert.Empty(t, selected(r))
 	assert.EqualValues(t, 1000, r.Generated)
 }
 
 func TestGuardsHoldUnderRemoval(t *testing.T) {
-	r := study(t, stackModel(func(s *stack) bool { return s.size > 0 }), infer.Order{Suite: stackSuite(t)})
+	r := study(t, stackModel(func(s *stack) bool { return s.size > 0 }), infer.Request{Suite: stackSuite(t)})
 	assert.Equal(t, []string{"push(v=-1); top"}, selected(r))
 }
 
 func TestAllSelectsForOutgrownProperties(t *testing.T) {
-	usual := study(t, stackModel(unguarded), infer.Order{Suite: stackSuite(t)})
+	usual := study(t, stackModel(unguarded), infer.Request{Suite: stackSuite(t)})
 	assert.Contains(t, properties(usual, true), "stack: min(items) >= 1")
-	all := study(t, stackModel(unguarded), infer.Order{Suite: stackSuite(t), All: true})
+	all := study(t, stackModel(unguarded), infer.Request{Suite: stackSuite(t), All: true})
 	assert.Empty(t, properties(all, true))
 	assert.Contains(t, selected(all), "push(v=0)")
 }
 
 func TestKeptTestIsNotSelectedAgain(t *testing.T) {
-	r := study(t, stackModel(unguarded), infer.Order{Suite: append(stackSuite(t), suite(t, "stack", "push -1; top")...)})
+	r := study(t, stackModel(unguarded), infer.Request{Suite: append(stackSuite(t), suite(t, "stack", "push -1; top")...)})
 	assert.Equal(t, []string{"pop"}, selected(r))
 }
 
@@ -104,7 +104,7 @@ func TestUndeclaredErrorsAndPanicsAreViolations(t *testing.T) {
 		}
 		return nil
 	})
-	r := study(t, m, infer.Order{Suite: suite(t, "m", "call 1; call 2; call 3")})
+	r := study(t, m, infer.Request{Suite: suite(t, "m", "call 1; call 2; call 3")})
 	assert.ElementsMatch(t, []string{"call(v=7)", "call(v=9)"}, selected(r))
 	for _, s := range r.Selected {
 		assert.NotNil(t, s.Failure)
@@ -122,7 +122,7 @@ func TestBoundsThatCodeEnforces(t *testing.T) {
 	m.Transition("inc").Weight(20).Do(func(s *meters, _ *mbt.T) { s.capped = min(s.capped+1, 3) })
 	m.Transition("boost").Do(func(s *meters, _ *mbt.T) { s.capped++ })
 	m.Transition("count").Weight(10).Do(func(s *meters, _ *mbt.T) { s.free++ })
-	r := study(t, m, infer.Order{Tests: 2000, Suite: suite(t, "m", "inc; inc; inc; inc; count; count; count; inc; inc", "boost; count; boost; count; count; inc")})
+	r := study(t, m, infer.Request{Tests: 2000, Suite: suite(t, "m", "inc; inc; inc; inc; count; count; count; inc; inc", "boost; count; boost; count; count; inc")})
 	assert.Contains(t, properties(r, true), "m: free <= 3")
 	require.Len(t, r.Selected, 1)
 	assert.Equal(t, []string{"invariant: capped <= 3"}, r.Selected[0].Reasons)
@@ -130,7 +130,7 @@ func TestBoundsThatCodeEnforces(t *testing.T) {
 }
 
 func TestSuiteMustFit(t *testing.T) {
-	_, err := attempt(t, stackModel(unguarded), infer.Order{Suite: suite(t, "stack", "push 1; peek")})
+	_, err := attempt(t, stackModel(unguarded), infer.Request{Suite: suite(t, "stack", "push 1; peek")})
 	assert.ErrorContains(t, err, `0.yaml:6: step 2 does not fit the model: model "stack" has no transition "peek"`)
 }
 
@@ -146,7 +146,8 @@ func TestMemoryDoesNotGrowWithSamples(t *testing.T) {
 	calls := 0
 	m := mbt.New[*[200]int]("m")
 	m.Setup(func(*mbt.T) *[200]int {
-		if calls++; calls == 1 {
+		calls++
+		if calls == 1 {
 			first = heap()
 		} else if calls%100 == 0 {
 			most = max(most, heap())
@@ -155,12 +156,12 @@ func TestMemoryDoesNotGrowWithSamples(t *testing.T) {
 	})
 	mbt.Observe(m, "all", func(s *[200]int) []int { return s[:] })
 	m.Transition("inc").Do(func(s *[200]int, _ *mbt.T) { s[calls%200]++ })
-	study(t, m, infer.Order{Tests: 8, Suite: slices.Repeat(suite(t, "m", "inc; inc; inc; inc; inc; inc; inc; inc; inc; inc"), 500)})
+	study(t, m, infer.Request{Tests: 8, Suite: slices.Repeat(suite(t, "m", "inc; inc; inc; inc; inc; inc; inc; inc; inc; inc"), 500)})
 	assert.Less(t, int64(most)-int64(first), int64(8<<20))
 }
 
 func BenchmarkRound(b *testing.B) {
 	for b.Loop() {
-		study(b, stackModel(func(s *stack) bool { return s.size > 0 }), infer.Order{Suite: stackSuite(b), Tests: 10_000})
+		study(b, stackModel(func(s *stack) bool { return s.size > 0 }), infer.Request{Suite: stackSuite(b), Tests: 10_000})
 	}
 }

@@ -7,22 +7,22 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// mostShortTests bounds the tests that are kept short, lest time run out before a long one is tried.
-const mostShortTests = 2500
+// maxShortTests limits the tests that are kept short, so that there is time left for long ones.
+const maxShortTests = 2500
 
-// selectByCoverage reports the generated tests that reach code which neither the suite nor an
-// earlier one has. A test binary cannot clear its counters or tell them apart, so it is for
-// other processes to find which code that is, and to shrink the tests.
-func (s *study) selectByCoverage() {
-	s.report.Rounds, s.report.Suite = 1, s.Suite
+// selectByCoverage reports each generated test that reaches code which neither the suite nor an
+// earlier test has. A test binary can read only its total coverage, so mbtrun uses other processes
+// to find which code that is, and to shrink the tests.
+func (inf *inference) selectByCoverage() {
+	inf.report.Rounds, inf.report.Suite = 1, inf.Suite
 	covered := testing.Coverage()
-	ramp := max(1, min(s.Tests/4, mostShortTests))
-	s.generate(search.BatchSize, func(search walk.Driver) (walk.Driver, func(*walk.Ending)) {
+	ramp := max(1, min(inf.Tests/4, maxShortTests))
+	inf.generate(search.BatchSize, func(search walk.Driver) (walk.Driver, func(*walk.Ending)) {
 		// Short tests come first, since they are the quickest to shrink.
-		steps := 1 + int(min(s.report.Generated, ramp)*int64(s.Steps)/ramp)
-		return s.wrap(s.steer(limited{search, steps}, nil)), func(e *walk.Ending) {
+		steps := 1 + int(min(inf.report.Generated, ramp)*int64(inf.Steps)/ramp)
+		return inf.wrap(inf.restrict(stepLimiter{search, steps}, nil)), func(e *walk.Ending) {
 			if now := testing.Coverage(); now > covered {
-				covered, s.report.Selected = now, append(s.report.Selected, Selected{Trace: e.Tape.Trace(), Round: 1})
+				covered, inf.report.Selected = now, append(inf.report.Selected, Selected{Trace: e.Tape.Trace(), Round: 1})
 			}
 		}
 	}, func() {})

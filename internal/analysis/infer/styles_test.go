@@ -38,7 +38,7 @@ func TestStackInOtherStyles(t *testing.T) {
 				m.Transition("push").Do(func(s *stack, t *mbt.T) { s.push(t.Int("v", -100, 100)) })
 				m.Transition("pop").Do(func(s *stack, _ *mbt.T) { s.size-- })
 				m.Transition("top").Do(func(s *stack, t *mbt.T) { mbt.Record(t, "top", s.top()) })
-				r := study(t, m, infer.Order{Suite: append(suite(t, "stack", common...), suite(t, "stack", tops...)...), Rounds: 3})
+				r := study(t, m, infer.Request{Suite: append(suite(t, "stack", common...), suite(t, "stack", tops...)...), Rounds: 3})
 				want := "top: top == -1 <=> size == 0"
 				if style == "flags" {
 					want = "top: top == -1 <=> empty"

@@ -13,110 +13,112 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// A seeded suite has to be weak, as one written by hand is: what it already does is taken for right.
+// A generated suite is kept small, like one written by hand, since whatever it does is assumed to
+// be correct.
 const (
-	seededSteps              = 10
-	leastSeeded, mostSeeded  = 20, 200
-	seededTestsPerTransition = 4
+	suiteSteps                   = 10
+	minSuiteTests, maxSuiteTests = 20, 200
+	suiteTestsPerTransition      = 4
 )
 
-// runOne runs a test, and returns its failure, if any, and how it went. A mistake in the
-// model, a Skip or a hang stops the study.
-func (s *study) runOne(driver walk.Driver) (*tb.Failure, *trace.Trace) {
-	one, _, actual := s.plan.RunOne(s.ctx, driver, false, true)
-	s.heed(one)
+// runOne runs a test, and returns its failure, if any, and the steps that it took. A mistake in the
+// model, a Skip or a hang stops the inference.
+func (inf *inference) runOne(driver walk.Driver) (*tb.Failure, *trace.Trace) {
+	one, _, actual := inf.plan.RunOne(inf.ctx, driver, false, true)
+	inf.stopIfFatal(one)
 	if len(one.Findings) == 0 {
 		return nil, actual
 	}
 	return &one.Findings[0].Failure, actual
 }
 
-// heed stops the study if one test's tally says that it cannot go on.
-func (s *study) heed(one *runner.Tally) {
+// stopIfFatal stops the inference if a test's tally shows an error, a Skip or a hang.
+func (inf *inference) stopIfFatal(one *runner.Tally) {
 	switch {
 	case one.Err != nil:
-		s.err = one.Err
+		inf.err = one.Err
 	case one.Skip != nil:
-		s.err = fmt.Errorf("the model's Setup skips the run: %s", one.Skip.Message)
+		inf.err = fmt.Errorf("the model's Setup skips the run: %s", one.Skip.Message)
 	case one.Lost > 0 && len(one.Findings) > 0:
-		s.report.Hung = one.Findings[0]
+		inf.report.Hung = one.Findings[0]
 	}
 }
 
 // prepareSuite checks that the suite fits the model, or makes one.
-func (s *study) prepareSuite() {
-	given := s.Suite
-	written := slices.ContainsFunc(given, func(t *trace.Trace) bool { return t.Failure == "" })
-	if s.Suite, s.report.Seeded = nil, s.Seeded > 0 || !written; s.report.Seeded {
-		s.seedSuite()
+func (inf *inference) prepareSuite() {
+	existing := inf.Suite
+	hasPassingFile := slices.ContainsFunc(existing, func(t *trace.Trace) bool { return t.Failure == "" })
+	inf.Suite, inf.report.SuiteGenerated = nil, inf.GeneratedSuiteTests > 0 || !hasPassingFile
+	if inf.report.SuiteGenerated {
+		inf.generateSuite()
 	}
-	for i := 0; i < len(given) && !s.stopped(); i++ {
-		s.addFile(given[i])
+	for i := 0; i < len(existing) && !inf.stopped(); i++ {
+		inf.addFile(existing[i])
 	}
-	s.report.SuiteTests = len(s.Suite)
+	inf.report.SuiteTests = len(inf.Suite)
 }
 
-func (s *study) addFile(file *trace.Trace) {
+func (inf *inference) addFile(file *trace.Trace) {
 	var driver walk.Driver = &walk.Script{Trace: file, Strict: true}
-	// A file that is not a failure's has passed, wherever its steps lie.
+	// Only a saved failure is kept from the fatal steps. Any other file is known to pass.
 	if file.Failure != "" {
-		driver = s.steer(driver, nil)
+		driver = inf.restrict(driver, nil)
 	}
-	switch failure := s.addTest(driver); {
+	switch failure := inf.addTest(driver); {
 	case failure == nil:
 	case failure.Kind == tb.Misfit:
-		s.err = fmt.Errorf("%s: %s", failure.Pos, failure.Message)
+		inf.err = fmt.Errorf("%s: %s", failure.Pos, failure.Message)
 	default:
-		s.report.Failing = append(s.report.Failing, file.File)
+		inf.report.Failing = append(inf.report.Failing, file.File)
 	}
 }
 
-func (s *study) seedSuite() {
+func (inf *inference) generateSuite() {
 	transitions := 0
-	for _, m := range s.plan.Family {
+	for _, m := range inf.plan.Family {
 		transitions += len(m.Transitions)
 	}
-	tests := cmp.Or(s.Seeded, min(max(seededTestsPerTransition*transitions, leastSeeded), mostSeeded))
-	steps := max(seededSteps, 2*len(s.plan.Walk.Model.States))
+	tests := cmp.Or(inf.GeneratedSuiteTests, min(max(suiteTestsPerTransition*transitions, minSuiteTests), maxSuiteTests))
+	steps := max(suiteSteps, 2*len(inf.plan.Walk.Model.States))
 	// Plain walks have none of the boundary values that generated tests will.
-	random := search.NewRandom(search.Settings{Seed: ^*s.plan.Seed, Model: s.root, Plain: true})
-	for n := 0; n < tests && !s.stopped(); n++ {
-		s.addTest(s.steer(limited{random.Test(int64(n)), steps}, nil))
+	random := search.NewRandom(search.Settings{Seed: ^*inf.plan.Seed, Model: inf.root, Plain: true})
+	for n := 0; n < tests && !inf.stopped(); n++ {
+		inf.addTest(inf.restrict(stepLimiter{random.Test(int64(n)), steps}, nil))
 	}
 }
 
-// addTest runs a test, adds it to the suite as it went, and returns its failure, if any.
-func (s *study) addTest(driver walk.Driver) *tb.Failure {
-	failure, actual := s.runOne(s.wrap(driver))
+// addTest runs a test, adds the steps that it took to the suite, and returns its failure, if any.
+func (inf *inference) addTest(driver walk.Driver) *tb.Failure {
+	failure, actual := inf.runOne(inf.wrap(driver))
 	if actual != nil {
-		s.Suite = append(s.Suite, actual)
-		s.report.SuiteSteps += actual.Len()
+		inf.Suite = append(inf.Suite, actual)
+		inf.report.SuiteSteps += actual.Len()
 	}
 	return failure
 }
 
-// inferFromSuite replaces the points by those of the suite as it is now.
-func (s *study) inferFromSuite() {
-	s.points, s.traits = points{}, traits{}
-	s.visitSuite(s.survey)
-	for _, p := range s.points {
-		p.open()
+// inferFromSuite discards the points, and infers them again from the current suite.
+func (inf *inference) inferFromSuite() {
+	inf.points, inf.usages = points{}, usages{}
+	inf.visitSuite(inf.collectValues)
+	for _, p := range inf.points {
+		p.prepare()
 	}
-	s.visitSuite(s.learn)
-	s.conclude()
-	s.original = nil
-	for _, pt := range s.points {
+	inf.visitSuite(inf.addSample)
+	inf.deriveProperties()
+	inf.original = nil
+	for _, pt := range inf.points {
 		for _, p := range pt.properties {
-			s.original = append(s.original, p.evidence)
+			inf.original = append(inf.original, p.evidence)
 		}
 	}
 }
 
-func (s *study) visitSuite(visit visitor) {
-	for i := 0; i < len(s.Suite) && !s.stopped(); i++ {
-		var fr framer
-		s.runOne(&sample.Tap[datum]{Driver: s.wrap(&walk.Script{Trace: s.Suite[i]}), Convert: convert, See: func(_ *walk.Walker, step *sample.Step[datum]) bool {
-			fr.visit(step, visit)
+func (inf *inference) visitSuite(visit visitor) {
+	for i := 0; i < len(inf.Suite) && !inf.stopped(); i++ {
+		var builder tupleBuilder
+		inf.runOne(&sample.Tap[datum]{Driver: inf.wrap(&walk.Script{Trace: inf.Suite[i]}), Convert: convert, OnStep: func(_ *walk.Walker, step *sample.Step[datum]) bool {
+			builder.visit(step, visit)
 			return true
 		}})
 	}

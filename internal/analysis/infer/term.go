@@ -6,54 +6,66 @@ import (
 	"slices"
 )
 
-// maxTerms bounds the terms of a point, since hypotheses grow with their square. Those that
-// are derived from two values stop at maxPairedTerms, to leave room for the simpler questions.
-const maxTerms, maxPairedTerms = 300, 250
+// maxTerms limits the terms of a point, since the hypotheses grow with their square. Terms with two
+// operands stop at maxBinaryTerms, to leave room for the simpler predicates.
+const maxTerms, maxBinaryTerms = 300, 250
 
-// A role says how a term came about.
+// A role says how a term was derived.
 type role uint8
 
 const (
 	named     role = iota // a leaf, or a field of one
 	length                // of a collection or a text
 	element               // of a collection, or its sum: often equal to something by chance
-	predicate             // a question about other terms
+	predicate             // a boolean test of other terms
 )
 
-// A term is a value that properties speak of.
+// An aggregate says which summary of a list's elements a term is, if any.
+type aggregate uint8
+
+const (
+	noAggregate aggregate = iota
+	minOfList
+	maxOfList
+	sumOfList
+)
+
+// A term is a value that properties can mention: a named value, or one derived from others, such as
+// len(items). Daikon calls these variables and derived variables.
 type term struct {
 	*expr
 	index int // in its point
 	kind  kind
 	typ   reflect.Type
 	role  role
-	// source is the latest of its leaves'.
+	// source is the latest Source among its leaves.
 	source Source
 	// from lists the terms that it is derived from.
 	from []*term
-	// twin is, for a term about the variables after a step, the same term before it.
-	twin *term
+	// old is, for a term about the variables after a step, the same term before the step.
+	old *term
 	// negation is how the opposite of a boolean term is written.
 	negation *expr
-	// origin is that of a leaf or a field.
+	// origin is set for a leaf or a field.
 	origin *origin
-	// nilOf is the term of which this one asks whether it is nil.
+	// nilOf is x, if this term is "x == nil".
 	nilOf *term
-	// splits marks a boolean term under whose two values properties are inferred apart.
-	splits bool
-	// stale marks a collection of whose elements nothing is said: a buffer of which only a
-	// part is in use, or one that is too large.
-	stale    bool
-	question question
-	eval     func(*frame) datum
+	// splitter marks a boolean term that splits the samples: properties are also inferred
+	// separately for its two values.
+	splitter bool
+	// ignoreElements marks a collection that is too large, or a buffer that is only partly in use.
+	ignoreElements bool
+	predicateKind  predicateKind
+	aggregate      aggregate
+	eval           func(*valueTuple) datum
 }
 
-// fresh reports whether the step made the term's value.
-func (t *term) fresh() bool { return t.source >= After }
+// isOutput reports whether a term depends on a result of the step, or on a variable after it.
+func (t *term) isOutput() bool { return t.source >= After }
 
-// elementType returns the type of a list's elements, or of a table's keys.
+// elementType returns the type of a list's elements, or of a map's keys.
 func (t *term) elementType() reflect.Type {
-	if t.kind == table {
+	if t.kind == mapping {
 		return t.typ.Key()
 	}
 	return t.typ.Elem()
@@ -66,17 +78,17 @@ func (t *term) simpleElements() bool {
 
 func (t *term) oversize() bool { return t.origin != nil && t.origin.oversize }
 
-// paired reports whether a term is made of two values, as items[i] and i < n are.
-func (t *term) paired() bool { return len(t.from) > 1 }
+// isBinary reports whether a term is made of two values, as items[i] and i < n are.
+func (t *term) isBinary() bool { return len(t.from) > 1 }
 
-// is reports whether a boolean term has a value in a frame.
-func (t *term) is(value bool, f *frame) bool {
-	d := t.eval(f)
+// is reports whether a boolean term has the given value in a sample.
+func (t *term) is(value bool, vt *valueTuple) bool {
+	d := t.eval(vt)
 	return d.present() && (d.n != 0) == value
 }
 
-// root returns the first named value that the term is made of.
-func (t *term) root() *leaf { return t.leaves(nil)[0] }
+// firstLeaf returns the first named value that the term is made of.
+func (t *term) firstLeaf() *leaf { return t.leaves(nil)[0] }
 
 // as returns the term's expr, converted in Go so that it can be compared with another.
 func (t *term) as(other *term) *expr {
@@ -95,7 +107,7 @@ func (t *term) converted(to string) *expr {
 	if t.typ.String() == to {
 		return t.expr
 	}
-	return phrase("%[1]s", to+"(%[1]s)", t.expr)
+	return newExpr("%[1]s", to+"(%[1]s)", t.expr)
 }
 
 // fitsInt reports whether a term is an integer whose every value is an int.
@@ -105,7 +117,7 @@ func (t *term) fitsInt() bool {
 }
 
 // derive adds a term that is made from others.
-func (p *point) derive(r role, typ reflect.Type, text, code, guard string, eval func(*frame) datum, from ...*term) *term {
+func (p *point) derive(r role, typ reflect.Type, text, code, guard string, eval func(*valueTuple) datum, from ...*term) *term {
 	t := &term{expr: &expr{text: text, code: code, guard: guard}, role: r, typ: typ, kind: kindOf(typ), from: from, eval: eval}
 	for _, o := range from {
 		t.operands, t.source = append(t.operands, o.expr), max(t.source, o.source)
@@ -117,15 +129,14 @@ func (p *point) derive(r role, typ reflect.Type, text, code, guard string, eval 
 
 func (p *point) add(t *term) {
 	if t.kind == boolean {
-		t.negation = phrase("!%[1]s", "", t.expr)
+		t.negation = newExpr("!%[1]s", "", t.expr)
 	}
-	if len(p.terms) < maxPairedTerms || len(p.terms) < maxTerms && !t.paired() {
+	if len(p.terms) < maxBinaryTerms || len(p.terms) < maxTerms && !t.isBinary() {
 		p.terms = append(p.terms, t)
 	}
 }
 
-// makeTerms derives the terms from the leaves, and puts them in the order in which they are
-// explained: each by earlier ones.
+// makeTerms derives the terms from the leaves, and sorts them. A term is only defined by earlier ones.
 func (p *point) makeTerms() {
 	for _, l := range p.leaves {
 		p.addNamed(&origin{expr: &expr{leaf: l}, shape: &l.shape, declared: l.declared, source: l.Source, read: l.read})
@@ -146,19 +157,19 @@ func (p *point) makeTerms() {
 			}
 		}
 	}
-	p.addQuestions(slices.Clone(p.terms))
+	p.addPredicates(slices.Clone(p.terms))
 	slices.SortStableFunc(p.terms, p.byExplanation)
-	p.pairTwins()
+	p.linkOldTerms()
 }
 
-// byExplanation orders terms by when their values arise, except that before a step the state
-// explains the arguments. Among equals, a limit comes before what it limits.
+// byExplanation orders terms by when their values arise, except that the state before a step comes
+// before its arguments. Among equals, a constant, such as a capacity, comes first.
 func (p *point) byExplanation(a, b *term) int {
 	return cmp.Or(
 		cmp.Compare(max(a.source, Before), max(b.source, Before)),
 		trueFirst(a.source != Arg, b.source != Arg),
 		cmp.Compare(a.role, b.role),
-		trueFirst(p.fixed(a), p.fixed(b)),
+		trueFirst(p.isConstant(a), p.isConstant(b)),
 	)
 }
 
@@ -173,16 +184,16 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
-// pairTwins numbers the sorted terms, and gives those about the state after a step their twins.
-func (p *point) pairTwins() {
+// linkOldTerms numbers the sorted terms, and sets old in those about the state after a step.
+func (p *point) linkOldTerms() {
 	before := map[string]*term{}
 	for i, t := range p.terms {
 		t.index = i
 		switch t.source {
 		case Before:
-			before[t.spell(always)] = t
+			before[t.display(omitOld)] = t
 		case After:
-			t.twin = before[t.spell(always)]
+			t.old = before[t.display(omitOld)]
 		}
 	}
 }

@@ -87,10 +87,11 @@ func TestNothingIsFalseOfTheSuite(t *testing.T) {
 			})
 		}
 		tests, steps := randomSuite(random, transitions)
-		for _, s := range study(t, m, infer.Order{Tests: 8, Suite: suite(t, "m", tests...)}).Sections {
+		for _, s := range study(t, m, infer.Request{Tests: 8, Suite: suite(t, "m", tests...)}).Sections {
 			for _, p := range s.Properties {
 				for _, step := range steps[s.Transition] {
-					if checked++; !s.Beginning && !assert.NoError(t, step.check(s, p), "seed %d, %q: %s", seed, s.Transition, p.Text) {
+					checked++
+					if !s.Start && !assert.NoError(t, step.check(s, p), "seed %d, %q: %s", seed, s.Transition, p.Text) {
 						break
 					}
 				}

@@ -21,7 +21,7 @@ func counted[V any](t *testing.T, of func(n int) V) []string {
 	mbt.Observe(m, "x", func(n *int) V { return of(*n) })
 	m.Transition("tick").Do(func(n *int, _ *mbt.T) { *n++ })
 	m.Transition("look").Do(func(n *int, t *mbt.T) { mbt.Record(t, "result", of(*n)) })
-	return properties(study(t, m, infer.Order{Tests: 16, All: true}), false)
+	return properties(study(t, m, infer.Request{Tests: 16, All: true}), false)
 }
 
 type link struct {
@@ -85,7 +85,7 @@ func appended[E any](t *testing.T, values ...E) []string {
 	m.Setup(func(*mbt.T) *[]E { return new([]E) })
 	mbt.Observe(m, "items", func(s *[]E) []E { return *s })
 	m.Transition("add").Do(func(s *[]E, t *mbt.T) { *s = append(*s, mbt.Pick(t, "v", values)) })
-	return properties(study(t, m, infer.Order{Tests: 16, All: true}), false)
+	return properties(study(t, m, infer.Request{Tests: 16, All: true}), false)
 }
 
 func TestOddElements(t *testing.T) {
@@ -106,7 +106,7 @@ func TestStructKeys(t *testing.T) {
 	m.Setup(func(*mbt.T) map[cell][]byte { return map[cell][]byte{} })
 	mbt.Observe(m, "grid", func(g map[cell][]byte) map[cell][]byte { return g })
 	m.Transition("put").Do(func(g map[cell][]byte, t *mbt.T) { g[mbt.Pick(t, "at", cells)] = t.Bytes("v", 1, 3) })
-	r := study(t, m, infer.Order{Tests: 300})
+	r := study(t, m, infer.Request{Tests: 300})
 	assert.Subset(t, properties(r, false), []string{"put: grid == old(grid), except at at", "put: grid[at] == v"})
 	assert.Empty(t, selected(r))
 }
@@ -125,7 +125,7 @@ func TestNamesAreToldApart(t *testing.T) {
 	mbt.Observe(m, "state", func(n *int) bool { return *n%2 == 1 })
 	m.Transition("there").From("a").To("b").Do(func(n *int, t *mbt.T) { *n++; mbt.Record(t, "100%d\nsure", *n) })
 	m.Transition("back").From("b").To("a").Do(func(n *int, _ *mbt.T) { *n++ })
-	assert.Subset(t, properties(study(t, m, infer.Order{Tests: 300}), false), []string{
+	assert.Subset(t, properties(study(t, m, infer.Request{Tests: 300}), false), []string{
 		"work: n == old(n) + 2", "work: parent.n == old(parent.n)", `m: state <=> t.State() != "a"`, "there: `100%d\nsure` == n",
 	})
 }
@@ -141,7 +141,7 @@ func TestChildrenOfOneNameMayDiffer(t *testing.T) {
 		child.Transition("work").Do(func(n *int, _ *mbt.T) { *n++ })
 		child.Launch(t, new(int))
 	})
-	assert.Contains(t, properties(study(t, m, infer.Order{Tests: 100}), false), "work: v0 == old(v0) + 1")
+	assert.Contains(t, properties(study(t, m, infer.Request{Tests: 100}), false), "work: v0 == old(v0) + 1")
 }
 
 func TestManyVariablesLeaveRoomForResults(t *testing.T) {
@@ -163,7 +163,7 @@ func TestManyVariablesLeaveRoomForResults(t *testing.T) {
 		s.lists[v%6] = append(s.lists[v%6], v)
 	})
 	m.Transition("get").Do(func(s *state, t *mbt.T) { mbt.Record(t, "result", 7) })
-	r := study(t, m, infer.Order{Tests: 8})
+	r := study(t, m, infer.Request{Tests: 8})
 	assert.Contains(t, properties(r, false), "get: result == 7")
 }
 
@@ -189,7 +189,7 @@ func TestUnrulyModels(t *testing.T) {
 		}
 	})
 	for _, technique := range []infer.Technique{infer.Removal, infer.Basic} {
-		r := study(t, m, infer.Order{Tests: 300, Technique: technique, Rounds: 2})
+		r := study(t, m, infer.Request{Tests: 300, Technique: technique, Rounds: 2})
 		assert.Subset(t, properties(r, false), []string{"open: n == old(n) + 1", "close: n == old(n) - 1"})
 		assert.Contains(t, selected(r), "open; open; open")
 	}
@@ -221,7 +221,7 @@ func TestEverySortOfProperty(t *testing.T) {
 		}
 	})
 	m.Transition("level").Do(func(s *state, t *mbt.T) { s.levels = append(s.levels, min(max(t.Int("v", -5, 15), 0), 9)) })
-	r := study(t, m, infer.Order{})
+	r := study(t, m, infer.Request{})
 	assert.Subset(t, properties(r, false), []string{
 		"m: hi >= lo", "m: step != 0", "m: min(levels) >= 0", "m: max(levels) <= 9", "m: locked ==> rate == 0",
 		"speed: locked ==> rate == old(rate)", "speed: !locked ==> rate == old(rate) + by", "toggle: old(locked) ==> !locked",

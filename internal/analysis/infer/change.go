@@ -9,8 +9,8 @@ type change struct {
 	i        int    // a position
 }
 
-// A transformation is a way in which a list can come from its old self. Its text and code
-// are formats over the list, its old self, the element and the position.
+// A transformation is a way to make a list from its old value. Its text and code are formats over
+// the list, its old value, the element and the position.
 type transformation struct {
 	text, code        string
 	element, position bool
@@ -46,12 +46,12 @@ func transformations() []transformation {
 			code: indexInOld + "slices.Equal(%[1]s, slices.Replace(slices.Clone(%[2]s), int(%[4]s), int(%[4]s)+1, %[3]s))",
 			holds: func(c change) bool {
 				return len(c.now) == len(c.old) && 0 <= c.i && c.i < len(c.now) && c.now[c.i].equal(c.x) &&
-					same(c.now[:c.i], c.old[:c.i]) && same(c.now[c.i+1:], c.old[c.i+1:])
+					equalScalars(c.now[:c.i], c.old[:c.i]) && equalScalars(c.now[c.i+1:], c.old[c.i+1:])
 			}},
 		{text: "%[1]s == %[2]s reversed", code: noCode, holds: func(c change) bool {
 			reversed := slices.Clone(c.old)
 			slices.Reverse(reversed)
-			return same(c.now, reversed)
+			return equalScalars(c.now, reversed)
 		}},
 		{text: "%[1]s == %[2]s plus %[3]s, in any order", element: true, anyOrder: true,
 			code:  "slices.Equal(" + sortedNow + ", slices.Sorted(slices.Values(append(slices.Clip(%[2]s), %[3]s))))",
@@ -60,34 +60,34 @@ func transformations() []transformation {
 			code:  "slices.Equal(" + sortedOld + ", slices.Sorted(slices.Values(append(slices.Clip(%[1]s), %[3]s))))",
 			holds: func(c change) bool { return oneMore(c.old, c.now, c.x) }},
 		{text: "%[1]s == %[2]s, in any order", code: "slices.Equal(" + sortedNow + ", " + sortedOld + ")", anyOrder: true,
-			holds: func(c change) bool { return len(c.now) == len(c.old) && same(sorted(c.now), sorted(c.old)) }},
+			holds: func(c change) bool { return len(c.now) == len(c.old) && equalScalars(sorted(c.now), sorted(c.old)) }},
 	}
 }
 
 // inserted reports whether long is short with one more element, at i.
 func inserted(long, short []scalar, i int) bool {
-	return len(long) == len(short)+1 && 0 <= i && i < len(long) && same(long[:i], short[:i]) && same(long[i+1:], short[i:])
+	return len(long) == len(short)+1 && 0 <= i && i < len(long) && equalScalars(long[:i], short[:i]) && equalScalars(long[i+1:], short[i:])
 }
 
 // oneMore reports whether long has the elements of short, and x.
 func oneMore(long, short []scalar, x scalar) bool {
-	return len(long) == len(short)+1 && same(sorted(long), sorted(append(slices.Clip(short), x)))
+	return len(long) == len(short)+1 && equalScalars(sorted(long), sorted(append(slices.Clip(short), x)))
 }
 
-// supposeSequence adds the ways in which a collection can come from its old self.
-func (p *point) supposeSequence(t, old *term) {
+// proposeCollectionChanges adds the hypotheses about how a collection is made from its old value.
+func (p *point) proposeCollectionChanges(t, old *term) {
 	var elements, positions []*term
 	for _, x := range p.terms {
 		if x.role == named && (x.source == Arg || x.source == Result) && p.mayHold(t, x) {
 			elements = append(elements, x)
 		}
-		if x.role == named && x.source == Arg && x.kind == integer && !p.isDatum(x) {
+		if x.role == named && x.source == Arg && x.kind == integer && !p.isElement(x) {
 			positions = append(positions, x)
 		}
 	}
-	if t.kind == table {
+	if t.kind == mapping {
 		for _, key := range elements {
-			p.supposeOthersKept(t, old, key)
+			p.proposeOtherKeysUnchanged(t, old, key)
 		}
 		return
 	}
@@ -102,14 +102,14 @@ func (p *point) supposeSequence(t, old *term) {
 		if !t.simpleElements() || tr.anyOrder && !t.sortable() {
 			tr.code = noCode
 		}
-		f := sequence
+		f := collectionChange
 		if tr.anyOrder {
-			f = shuffle
+			f = unorderedChange
 		}
 		for _, x := range operands(tr.element, elements) {
 			for _, i := range operands(tr.position, positions) {
 				if x != i || x == t { // no argument is both the element and its position
-					p.propose(f, old, tr.claim(t, x, i))
+					p.addHypothesis(f, old, tr.claim(t, x, i))
 				}
 			}
 		}
@@ -117,27 +117,27 @@ func (p *point) supposeSequence(t, old *term) {
 }
 
 func (tr transformation) claim(t, x, i *term) claim {
-	return claim{expr: phrase(tr.text, tr.code, t.expr, t.twin.expr, x.expr, i.expr), subject: t, test: func(f *frame) verdict {
-		now, old, element, position := t.eval(f), t.twin.eval(f), x.eval(f), i.eval(f)
+	return claim{expr: newExpr(tr.text, tr.code, t.expr, t.old.expr, x.expr, i.expr), subject: t, test: func(vt *valueTuple) verdict {
+		now, old, element, position := t.eval(vt), t.old.eval(vt), x.eval(vt), i.eval(vt)
 		switch {
-		case !now.listed() || !old.listed() || !element.present() || !position.present():
-			return silent
+		case !now.elementsKnown() || !old.elementsKnown() || !element.present() || !position.present():
+			return inapplicable
 		case !tr.holds(change{now.elements, old.elements, element.scalar, int(position.n)}):
-			return broken
-		case max(now.f, old.f) < 2: // front and back are one
-			return trivial
+			return violated
+		case max(now.f, old.f) < 2: // the first element is also the last
+			return heldTrivially
 		}
 		return held
 	}}
 }
 
-// supposeOthersKept adds that a step leaves a table alone but for one key.
-func (p *point) supposeOthersKept(t, old, key *term) {
-	e := phrase("%[1]s == %[2]s, except at %[3]s", noCode, t.expr, old.expr, key.expr)
-	p.propose(sequence, old, claim{expr: e, subject: t, test: func(f *frame) verdict {
-		a, b, k := t.eval(f), old.eval(f), key.eval(f)
-		if !a.listed() || !b.listed() || !k.present() {
-			return silent
+// proposeOtherKeysUnchanged adds the hypothesis that a step changes a map at one key only.
+func (p *point) proposeOtherKeysUnchanged(t, old, key *term) {
+	e := newExpr("%[1]s == %[2]s, except at %[3]s", noCode, t.expr, old.expr, key.expr)
+	p.addHypothesis(collectionChange, old, claim{expr: e, subject: t, test: func(vt *valueTuple) verdict {
+		a, b, k := t.eval(vt), old.eval(vt), key.eval(vt)
+		if !a.elementsKnown() || !b.elementsKnown() || !k.present() {
+			return inapplicable
 		}
 		others := func(d datum) []scalar {
 			var entries []scalar
@@ -150,8 +150,8 @@ func (p *point) supposeOthersKept(t, old, key *term) {
 		}
 		now, was := others(a), others(b)
 		if len(now)+len(was) == 0 {
-			return trivial
+			return heldTrivially
 		}
-		return heldIf(same(now, was))
+		return heldIf(equalScalars(now, was))
 	}})
 }
