@@ -43,7 +43,7 @@ func observeModel[S any](t *testing.T, m *mbt.Model[S], limits observe.Limits, t
 	if tests != nil {
 		count, test = len(tests), func(i int) observe.Case { return observe.Case{Test: tests[i]} }
 	}
-	if err := errors.Join(x.Learn(t.Context(), count, test, func(int) bool { return true }), x.Augment(t.Context())); err != nil {
+	if err := errors.Join(x.RunSuite(t.Context(), count, test, func(int) bool { return true }), x.Augment(t.Context())); err != nil {
 		t.Fatal(err)
 	}
 	return observation{x, t, plan}
@@ -61,7 +61,7 @@ func (o observation) machine(variables ...string) *observe.Machine {
 		set = append(set, v)
 	}
 	m := o.Machine(set...)
-	if left, err := o.Shorten(o.t.Context(), []*observe.Machine{m}); left > 0 || err != nil {
+	if left, err := o.ShrinkWitnesses(o.t.Context(), []*observe.Machine{m}); left > 0 || err != nil {
 		o.t.Fatalf("%d witnesses are not shrunk: %v", left, err)
 	}
 	plan := *o.plan

@@ -26,7 +26,7 @@ func machines[S any](t *testing.T, m *mbt.Model[S]) func(variables ...string) *o
 		func(ctx context.Context, r *observe.Request) (*observe.Reply, error) {
 			return prober.Probe(ctx, r, nil)
 		})
-	err = x.Learn(t.Context(), observe.DefaultTests, func(i int) observe.Case { return observe.Case{Number: int64(i)} }, func(int) bool { return true })
+	err = x.RunSuite(t.Context(), observe.DefaultTests, func(i int) observe.Case { return observe.Case{Number: int64(i)} }, func(int) bool { return true })
 	if err = errors.Join(err, x.Augment(t.Context())); err != nil || len(x.Caveats()) > 0 {
 		t.Fatal(err, x.Caveats())
 	}

@@ -25,7 +25,7 @@ and select the few that violate a property or fail. The model need not assert an
 A selected test is something to look at, not a failure: the exit status is 0.`,
 		Example: `  mbtrun infer --run TestStack --out inferred ./stack`,
 	}
-	order := infer.Order{Technique: infer.Removal, Tests: 10_000, Steps: 32, Rounds: 3, Time: time.Minute}
+	order := infer.Request{Technique: infer.Removal, Tests: 10_000, Steps: 32, Rounds: 3, Time: time.Minute}
 	s := defineStudy(cmd, checkCoverage, func(ctx context.Context, lone *campaign.Lone, o *campaign.Options, log zerolog.Logger) (string, error) {
 		return study.Infer(ctx, lone, order, o.Out, log)
 	})
@@ -36,7 +36,7 @@ A selected test is something to look at, not a failure: the exit status is 0.`,
 		})
 	define(s, "coverpkg", "for structural, count the code of a comma-separated `LIST` of packages (default: those of the Go test's module)", asList,
 		func(o *campaign.Options, list []string) { o.Build.CoverPackages = list })
-	s.defineSuite("20 to 200", &order.Seeded)
+	s.defineSuite("20 to 200", &order.GeneratedSuiteTests)
 	define(s, "tests", "generate `N` tests in each round (default 10000)", asNumber(1, math.MaxInt32), func(_ *campaign.Options, n uint64) { order.Tests = int64(n) })
 	define(s, "steps", "make at most `N` steps in a generated test (default 32)", asNumber(1, math.MaxInt32),
 		func(o *campaign.Options, n uint64) { order.Steps, o.Flags.Steps = int(n), int(n) })

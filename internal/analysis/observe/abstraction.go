@@ -9,10 +9,10 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// A Variable is a variable of a model.
+// A Variable names a model's variable, which the paper calls an observer.
 type Variable struct{ Model, Name string }
 
-// Variables returns those of all models that have been met.
+// Variables returns the variables of all models seen so far.
 func (x *Explorer) Variables() []Variable {
 	var all []Variable
 	for _, m := range x.Models {
@@ -23,28 +23,29 @@ func (x *Explorer) Variables() []Variable {
 	return all
 }
 
-// Title returns a variable's name, with that of its model if it is a child's and another
-// has the same.
+// Title returns the name under which a variable is shown. A child's variable is qualified by its
+// model if another variable has the same name.
 func (x *Explorer) Title(v Variable) string {
 	if slices.ContainsFunc(x.Variables(), func(other Variable) bool { return other != v && other.Name == v.Name }) {
-		return x.name(v.Model, v.Name)
+		return x.qualify(v.Model, v.Name)
 	}
 	return v.Name
 }
 
-// Find returns the variable with a title.
+// Find returns the variable that has the given title.
 func (x *Explorer) Find(title string) (Variable, error) {
 	var titles []string
 	for _, v := range x.Variables() {
-		if titles = append(titles, x.Title(v)); title == x.Title(v) || title == v.Model+"."+v.Name {
+		titles = append(titles, x.Title(v))
+		if title == x.Title(v) || title == v.Model+"."+v.Name {
 			return v, nil
 		}
 	}
 	return Variable{}, fmt.Errorf("there is no variable %q (there are: %s)%s", title, text.List(titles, 20), text.Hint(title, titles))
 }
 
-// A place is an abstract state. The zero value is that before Setup or a launch.
-type place struct {
+// An abstractState identifies a state of a machine. The zero value is the start, before Setup or a launch.
+type abstractState struct {
 	label string // a line for each variable
 	kind  Kind
 }
@@ -60,40 +61,40 @@ const (
 	Failing              // anything that fails the test
 )
 
-// launch stands for the transition of an edge by which a child begins.
+// launch is the transition name of the edge by which a child starts.
 const launch = "launch"
 
-// An arrow is an edge without its counts.
-type arrow struct {
-	from, to   place
+// An edgeKey identifies an edge of a machine.
+type edgeKey struct {
+	from, to   abstractState
 	transition string
 }
 
-// A stride is a concrete step as an abstraction needs it.
-type stride struct {
+// A stepView is the part of a concrete step that an abstraction looks at.
+type stepView struct {
 	before, after *Snapshot
 	step          *trace.Step
 	exception     *Exception
 }
 
-// An abstraction maps concrete states to the values of some variables. With none, it is that
-// of the exception machine.
+// An abstraction maps concrete states to the values of some variables. The abstraction with no
+// variables gives the exception machine.
 type abstraction struct {
 	*Explorer
 	variables []Variable
 	titles    []string
 }
 
-// arrows returns what a step amounts to. Each instance that has the variables is an object of
-// its own. It goes along an arrow when it moves or a descendant does, and when another
-// instance's step changes its values.
-func (a *abstraction) arrows(s stride) (arrows []arrow) {
+// edgesOf returns the edges that a concrete step belongs to. Each instance that has the variables
+// counts as a separate object. An instance follows an edge when it or a descendant takes the step,
+// and when another instance's step changes its values.
+func (a *abstraction) edgesOf(s stepView) (edgesOf []edgeKey) {
 	name := "setup"
 	if s.before != nil {
-		name = a.name(s.step.By.Model, s.step.Transition)
+		name = a.qualify(s.step.By.Model, s.step.Transition)
 	}
 	if a.variables == nil {
-		return a.exceptional(s, name)
+		return a.exceptionEdgesOf(s, name)
 	}
 	if s.before == nil && s.after == nil {
 		return nil
@@ -103,30 +104,30 @@ func (a *abstraction) arrows(s stride) (arrows []arrow) {
 		all = s.before
 	}
 	for i, in := range all.Instances {
-		from, to := a.place(s.before, i), a.place(s.after, i)
+		from, to := a.stateOf(s.before, i), a.stateOf(s.after, i)
 		if s.after == nil {
-			to = place{s.exception.Class, Failing}
+			to = abstractState{s.exception.Class, Failing}
 		}
 		switch {
 		case from.kind == Start && to.kind != Ordinary:
 		case from.kind == Start && i > 0:
-			arrows = appendNew(arrows, arrow{from, to, launch})
+			edgesOf = appendNew(edgesOf, edgeKey{from, to, launch})
 		case from.kind == Start, all.descends(all.index(s.step.By), i):
-			arrows = appendNew(arrows, arrow{from, to, name})
+			edgesOf = appendNew(edgesOf, edgeKey{from, to, name})
 		case from != to && to.kind == Ordinary && s.step.By.Model == in.Ref.Model:
-			arrows = appendNew(arrows, arrow{from, to, name + " by another"})
+			edgesOf = appendNew(edgesOf, edgeKey{from, to, name + " by another"})
 		case from != to && to.kind == Ordinary:
-			arrows = appendNew(arrows, arrow{from, to, name})
+			edgesOf = appendNew(edgesOf, edgeKey{from, to, name})
 		}
 	}
-	return arrows
+	return edgesOf
 }
 
-// place returns the values of the variables for an instance, which must have one of them, and
-// its ancestors the rest. Otherwise it returns the start.
-func (a *abstraction) place(s *Snapshot, instance int) place {
+// stateOf returns the abstract state of an instance. The instance must own at least one of the
+// variables, and its ancestors the rest; otherwise the result is the zero value.
+func (a *abstraction) stateOf(s *Snapshot, instance int) abstractState {
 	if s == nil || instance >= len(s.Instances) || !slices.ContainsFunc(a.variables, func(v Variable) bool { return v.Model == s.Instances[instance].Ref.Model }) {
-		return place{}
+		return abstractState{}
 	}
 	lines := make([]string, len(a.variables))
 	for k, v := range a.variables {
@@ -135,40 +136,40 @@ func (a *abstraction) place(s *Snapshot, instance int) place {
 			owner = s.Instances[owner].Parent
 		}
 		if owner < 0 {
-			return place{}
+			return abstractState{}
 		}
 		lines[k] = text.Line(a.titles[k]) + " = " + s.Instances[owner].Values[v.Name]
 	}
-	return place{strings.Join(lines, "\n"), Ordinary}
+	return abstractState{strings.Join(lines, "\n"), Ordinary}
 }
 
-// exceptional returns the arrows of the exception machine, in which a step leads from the
-// state that its instance is in to the next, or else to its exception.
-func (a *abstraction) exceptional(s stride, name string) []arrow {
-	moved, mover := arrow{transition: name}, 0
+// exceptionEdgesOf is edgesOf for the exception machine. There, a step leads from its instance's
+// model state to the next one, or to the exception that it raised.
+func (a *abstraction) exceptionEdgesOf(s stepView, name string) []edgeKey {
+	taken, actor := edgeKey{transition: name}, 0
 	if s.before != nil {
-		mover = s.before.index(s.step.By)
-		moved.from = a.modelState(&s.before.Instances[mover])
+		actor = s.before.index(s.step.By)
+		taken.from = a.modelState(&s.before.Instances[actor])
 	}
 	switch {
 	case s.after == nil:
-		moved.to = place{s.exception.Class, Failing}
-		return []arrow{moved}
+		taken.to = abstractState{s.exception.Class, Failing}
+		return []edgeKey{taken}
 	case s.exception != nil:
-		moved.to = place{s.exception.Class, Declared}
+		taken.to = abstractState{s.exception.Class, Declared}
 	default:
-		moved.to = a.modelState(&s.after.Instances[mover])
+		taken.to = a.modelState(&s.after.Instances[actor])
 	}
-	arrows := []arrow{moved}
+	edges := []edgeKey{taken}
 	for _, child := range s.step.Launched {
-		if in := &s.after.Instances[s.after.index(child)]; len(in.Offers) > 0 {
-			arrows = appendNew(arrows, arrow{to: a.modelState(in), transition: launch})
+		if in := &s.after.Instances[s.after.index(child)]; len(in.Outgoing) > 0 {
+			edges = appendNew(edges, edgeKey{to: a.modelState(in), transition: launch})
 		}
 	}
-	return arrows
+	return edges
 }
 
-func (a *abstraction) modelState(in *Instance) place {
+func (a *abstraction) modelState(in *Instance) abstractState {
 	label := in.State
 	if len(a.model(in.Ref.Model).Graph.States) == 1 {
 		label = "normal"
@@ -176,11 +177,11 @@ func (a *abstraction) modelState(in *Instance) place {
 	if in.Parent >= 0 {
 		label = in.Ref.Model + ": " + label
 	}
-	return place{text.Line(label), Ordinary}
+	return abstractState{text.Line(label), Ordinary}
 }
 
-// index returns the index of an instance. If a replay has gone astray and there is none, it
-// returns the root's.
+// index returns the index of an instance. If the instance is missing because a replay went
+// differently, it returns the index of the root.
 func (s *Snapshot) index(ref trace.Ref) int {
 	return max(0, slices.IndexFunc(s.Instances, func(in Instance) bool { return in.Ref == ref }))
 }

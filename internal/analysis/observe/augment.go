@@ -8,8 +8,8 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// Allowances for each state of Limits.States. They are counted, not timed, so that the
-// result does not depend on the machine.
+// These budgets are multiplied by Limits.States. They are counts and not times, so that the result
+// does not depend on the machine.
 const (
 	triesPerState = 50
 	workPerState  = 30_000
@@ -17,20 +17,20 @@ const (
 
 // Augment tries every enabled transition in each concrete state, within the limits.
 func (x *Explorer) Augment(ctx context.Context) error {
-	x.work = 0 // what the suite took is not held against it
-	for s := x.next(); s != nil; s = x.next() {
+	x.work = 0 // running the suite does not count against the budget
+	for s := x.nextState(); s != nil; s = x.nextState() {
 		switch {
 		case x.Explored >= x.States:
-			x.stopped = "The limit of --max-states was reached"
+			x.stopReason = "The limit of --max-states was reached"
 		case x.Tries/triesPerState >= x.States:
-			x.stopped = "Each state has many steps to try, which used up the allowance of --max-states"
+			x.stopReason = "Each state has many steps to try, which used up the allowance of --max-states"
 		case x.work/workPerState >= x.States:
-			x.stopped = "The states are large, which used up the allowance of --max-states"
-		case x.lost >= maxLosses:
-			x.stopped = "Too many tests hung or ended their process"
+			x.stopReason = "The states are large, which used up the allowance of --max-states"
+		case x.fatalCount >= maxFatalTests:
+			x.stopReason = "Too many tests hung or ended their process"
 		}
-		if x.stopped != "" {
-			x.proved = min(x.proved, s.depth())
+		if x.stopReason != "" {
+			x.completeDepth = min(x.completeDepth, s.depth())
 			break
 		}
 		if err := x.explore(ctx, s); err != nil {
@@ -40,55 +40,57 @@ func (x *Explorer) Augment(ctx context.Context) error {
 	return nil
 }
 
-// A trial is the moves that one instance tries of one transition, in one state.
-type trial struct {
+// attempts records the argument lists that one instance has tried for one transition in one state,
+// and how many more it may try.
+type attempts struct {
 	asked map[string]bool
 	left  int
 }
 
-type mover struct {
+type instanceTransition struct {
 	by         trace.Ref
 	transition string
 }
 
-// An agenda is the moves that are still to be tried in a state.
-type agenda struct {
+// A worklist holds the steps that are still to be tried in one state.
+type worklist struct {
 	*Explorer
-	moves  []Case
-	trials map[mover]*trial
+	cases    []Case
+	attempts map[instanceTransition]*attempts
 }
 
-func (a *agenda) add(m mover, choices []trace.Choice) {
-	if a.trials[m] == nil {
-		a.trials[m] = &trial{asked: map[string]bool{}, left: a.Args}
+func (w *worklist) add(m instanceTransition, choices []trace.Choice) {
+	if w.attempts[m] == nil {
+		w.attempts[m] = &attempts{asked: map[string]bool{}, left: w.Args}
 	}
-	switch t, key := a.trials[m], spell(choices); {
+	switch t, key := w.attempts[m], argumentsKey(choices); {
 	case t.asked[key]:
 	case t.left == 0:
-		a.argumentsOf(action{m.by.Model, m.transition}).cut = true
+		w.argumentsOf(transitionID{m.by.Model, m.transition}).truncated = true
 	default:
 		t.asked[key], t.left = true, t.left-1
-		a.moves = append(a.moves, Case{Move: &trace.Step{By: m.by, Transition: m.transition, Choices: choices}})
+		w.cases = append(w.cases, Case{Trial: &trace.Step{By: m.by, Transition: m.transition, Choices: choices}})
 	}
 }
 
 func (x *Explorer) explore(ctx context.Context, s *state) error {
 	x.markExplored(s)
-	a := &agenda{Explorer: x, trials: map[mover]*trial{}}
+	a := &worklist{Explorer: x, attempts: map[instanceTransition]*attempts{}}
 	for _, in := range s.Instances {
-		for _, o := range in.Offers {
-			if o.Obstacle == "" {
-				for _, choices := range x.argumentsOf(action{in.Ref.Model, o.Transition}).choose(x.Args) {
-					a.add(mover{in.Ref, o.Transition}, choices)
+		for _, o := range in.Outgoing {
+			if o.WhyDisabled == "" {
+				for _, choices := range x.argumentsOf(transitionID{in.Ref.Model, o.Transition}).choose(x.Args) {
+					a.add(instanceTransition{in.Ref, o.Transition}, choices)
 				}
 			}
 		}
 	}
 	for prefix := s.path; ; {
-		if a.moves = slices.DeleteFunc(a.moves, func(c Case) bool { return x.shuns(s, c.Move) }); len(a.moves) == 0 {
+		a.cases = slices.DeleteFunc(a.cases, func(c Case) bool { return x.skipIfFatal(s, c.Trial) })
+		if len(a.cases) == 0 {
 			return nil
 		}
-		runs, err := x.probe(ctx, Request{Prefix: prefix, Cases: a.moves})
+		runs, err := x.probe(ctx, Request{Prefix: prefix, Cases: a.cases})
 		if err != nil {
 			return err
 		}
@@ -97,50 +99,52 @@ func (x *Explorer) explore(ctx context.Context, s *state) error {
 			if run.Before != "" {
 				from = x.identify(run.Before, s, prefix)
 			}
-			a.judge(from, prefix, a.moves[i].Move, run)
+			a.addResult(from, prefix, a.cases[i].Trial, run)
 		}
-		a.moves, x.Tries = a.moves[len(runs):], x.Tries+len(runs)
+		a.cases, x.Tries = a.cases[len(runs):], x.Tries+len(runs)
 	}
 }
 
-// identify returns the state that a replay of the way to s has reached. If only what no
-// variable shows is different, that passes for s.
+// identify returns the state that a replay of the path to s has reached. If that differs from s
+// only in what no snapshot shows, it is treated as s.
 func (x *Explorer) identify(key Key, s *state, prefix []*trace.Step) *state {
 	if x.byKey[key] == s {
 		return s
 	}
-	if x.unsteady = true; x.snapshots[key].looksLike(s.Snapshot) {
+	x.keysVary = true
+	if x.snapshots[key].equal(s.Snapshot) {
 		return s
 	}
-	x.astray = true
-	return x.reach(key, prefix)
+	x.snapshotsVary = true
+	return x.addState(key, prefix)
 }
 
-// judge takes in the run of a move.
-func (a *agenda) judge(from *state, prefix []*trace.Step, move *trace.Step, run *Run) {
-	if a.noteAside(run); run.Lost {
-		a.blame(move)
+// addResult records the run of one trial, and queues the variants of its arguments.
+func (w *worklist) addResult(from *state, prefix []*trace.Step, trial *trace.Step, run *Run) {
+	w.noteStrayFailure(run)
+	if run.Fatal {
+		w.countFatalStep(trial)
 	}
-	if len(run.Sights) == 0 {
-		a.astray = true
+	if len(run.Steps) == 0 {
+		w.snapshotsVary = true
 		return
 	}
-	made, m := run.Sights[0], mover{move.By, move.Transition}
-	// The replay may have bent the values into range, or supplied them.
-	a.trials[m].asked[spell(made.Choices)] = true
-	for _, choices := range variants(move.Choices, made.Choices, a.Args) {
-		a.add(m, choices)
+	made, m := run.Steps[0], instanceTransition{trial.By, trial.Transition}
+	// The replay may have clamped the values to their range, or supplied missing ones.
+	w.attempts[m].asked[argumentsKey(made.Choices)] = true
+	for _, choices := range variants(trial.Choices, made.Choices, w.Args) {
+		w.add(m, choices)
 	}
 	if made.Abandoned {
-		from.refuse(actionOf(move), fmt.Sprintf("%s%q was false", falseRequire, run.Require))
+		from.noteNoStep(transitionOf(trial), reason{requireFalse, fmt.Sprintf("Require %q was false", run.FalseRequire)})
 	} else {
-		a.Explorer.add(from, made, append(slices.Clip(prefix), made.Step))
+		w.Explorer.addStep(from, made, append(slices.Clip(prefix), made.Step))
 	}
 }
 
-func (s *state) refuse(a action, reason string) {
-	if s.refused == nil {
-		s.refused = map[action][]string{}
+func (s *state) noteNoStep(a transitionID, why reason) {
+	if s.whyNoStep == nil {
+		s.whyNoStep = map[transitionID][]reason{}
 	}
-	s.refused[a] = appendNew(s.refused[a], reason)
+	s.whyNoStep[a] = appendNew(s.whyNoStep[a], why)
 }

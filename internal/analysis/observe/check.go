@@ -8,8 +8,8 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// Check says why a reply that came as JSON is no answer to a request, if it is none. It
-// restores the models' tables.
+// Check returns an error if a reply decoded from JSON is not a valid answer to the request. It also
+// rebuilds the models' tables, which JSON does not carry.
 func (r *Reply) Check(asked *Request) error {
 	if len(r.Runs) > len(asked.Cases) || len(r.Runs) == 0 && len(asked.Cases) > 0 || slices.Contains(r.Runs, nil) {
 		return errors.New("it has other tests than were asked for")
@@ -42,14 +42,14 @@ func (r *Reply) Check(asked *Request) error {
 
 func (run *Run) check(c Case) error {
 	steps := stepsOf(run)
-	if c.Move != nil || len(steps) == 0 {
+	if c.Trial != nil || len(steps) == 0 {
 		steps = slices.Insert(steps, 0, &trace.Step{}) // in place of Setup
 	}
 	return (&trace.Trace{Steps: steps}).Check()
 }
 
-// checkReferences makes sure that a reply speaks only of states and models which it, or an
-// earlier one, has described.
+// checkReferences returns an error if a reply refers to a state or a model that neither it nor an
+// earlier reply has described.
 func (x *Explorer) checkReferences(r *Reply) error {
 	known := len(x.Models) > 0
 	for _, s := range r.States {
@@ -57,7 +57,7 @@ func (x *Explorer) checkReferences(r *Reply) error {
 	}
 	described := func(key Key) bool { return key == "" || x.snapshots[key] != nil }
 	for _, run := range r.Runs {
-		known = known && described(run.Before) && !slices.ContainsFunc(run.Sights, func(s Sight) bool { return !described(s.After) })
+		known = known && described(run.Before) && !slices.ContainsFunc(run.Steps, func(s ObservedStep) bool { return !described(s.After) })
 	}
 	if !known {
 		return errors.New("a worker's reply makes no sense: it refers to a state or a model that it has not described")

@@ -15,40 +15,45 @@ import (
 
 // An Exception is an error, a panic or any other failure of a step.
 type Exception struct {
-	// Class is the same for those that differ only in the values that they mention.
+	// Class names the exception's state in a machine. It is the same for exceptions whose messages
+	// differ only in numbers and quoted text.
 	Class   string
 	Message string
-	// Failure is the headline of the test's failure. It is empty if the model declares the
-	// exception, so that the test goes on.
-	Failure string `json:",omitzero"`
+	// Kind and Failure are the engine's kind and headline of the test's failure. Both are empty
+	// if the model declares the exception, so that the test goes on.
+	Kind    tb.Kind `json:",omitzero"`
+	Failure string  `json:",omitzero"`
 }
 
-// These begin the classes that do not go by their message.
+// isFailedCheck reports whether a check of the model failed, as opposed to a call of the SUT.
+func (e *Exception) isFailedCheck() bool { return e.Kind == tb.Assertion || e.Kind == tb.Misuse }
+
+// These begin the classes that are not made from a message.
 const (
 	failedCheck = "failed check"
 	hang        = "hang"
 )
 
 var (
-	address   = regexp.MustCompile(`\b0x[0-9a-f]{8,}\b`)
-	mentioned = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\b\d+(?:\.\d+)*`)
+	addressPattern = regexp.MustCompile(`\b0x[0-9a-f]{8,}\b`)
+	literalPattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\b\d+(?:\.\d+)*`)
 )
 
-// A panicText renders as it is, on one line of bounded length.
+// A panicText makes value.Render shorten a message without quoting it.
 type panicText string
 
 func (t panicText) String() string { return string(t) }
 
 func exceptionOf(message string) *Exception {
 	message, _, _ = strings.Cut(message, "\n")
-	message = value.Render(panicText(address.ReplaceAllString(message, "0x…")))
-	return &Exception{Class: mentioned.ReplaceAllString(message, "…"), Message: message}
+	message = value.Render(panicText(addressPattern.ReplaceAllString(message, "0x…")))
+	return &Exception{Class: literalPattern.ReplaceAllString(message, "…"), Message: message}
 }
 
-// returned describes what an action returned, or the panic that it was expected to raise.
-// An error that wraps a declared one goes by the name of that: the rest tends to hold ports
-// and paths, which differ in every replay.
-func returned(err error, t *graph.Transition, outcome int) *Exception {
+// declaredException describes an error or a panic that the model allows. An error that wraps a
+// declared one is described by the declared one's text alone, since the rest often holds ports and
+// paths that differ in every replay.
+func declaredException(err error, t *graph.Transition, outcome int) *Exception {
 	if _, panicked := errors.AsType[walk.Panic](err); panicked {
 		return exceptionOf(fmt.Sprint(err))
 	}
@@ -64,8 +69,8 @@ func returned(err error, t *graph.Transition, outcome int) *Exception {
 	return exceptionOf("error: " + message)
 }
 
-// Failed describes the failure of a step. If the action returned an error, err is that.
-func Failed(f *tb.Failure, err error) *Exception {
+// FailureException describes the failure of a step. err is the error that the action returned, if any.
+func FailureException(f *tb.Failure, err error) *Exception {
 	e := exceptionOf(f.Headline())
 	switch {
 	case f.Kind == tb.Error && err != nil:
@@ -83,6 +88,6 @@ func Failed(f *tb.Failure, err error) *Exception {
 	if f.During != "" && f.During != "Setup" {
 		e.Class, e.Message = e.Class+", in "+f.During, e.Message+", in "+f.During
 	}
-	e.Failure = address.ReplaceAllString(f.Headline(), "0x…")
+	e.Kind, e.Failure = f.Kind, addressPattern.ReplaceAllString(f.Headline(), "0x…")
 	return e
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// The defaults of Limits. Machines of about DefaultSteps states can be read.
+// These are the defaults of Limits, and the default size of a generated suite. DefaultSteps keeps a
+// machine small enough to read.
 const (
 	DefaultTests  = 50
 	DefaultSteps  = 20
@@ -28,12 +29,12 @@ type Limits struct {
 // An Explorer collects the concrete states of a model, and the steps between them.
 type Explorer struct {
 	Limits
-	// Probe has a request answered, by a reply that has passed its Check.
+	// Probe sends a request to a Prober. The reply must have passed its Check.
 	Probe func(context.Context, *Request) (*Reply, error)
 	// Models are those met so far, the root first.
 	Models []*Model
-	// Tests counts those of the suite, Explored the states in which all was tried, and Tries the
-	// tests that this took.
+	// Tests counts the tests of the suite, Explored the states in which every transition was tried,
+	// and Tries the tests that were run to explore them.
 	Tests, Explored, Tries int
 
 	snapshots map[Key]*Snapshot
@@ -41,13 +42,13 @@ type Explorer struct {
 	states    []*state
 	steps     []*step
 	stepsByID map[stepID]*step
-	arguments map[action]*arguments
+	arguments map[transitionID]*arguments
 	frontier
 	caveats
-	losses
+	fatalTests
 	work int
-	// proved is the depth up to which every state has been explored.
-	proved int
+	// completeDepth is the depth up to which every state has been explored.
+	completeDepth int
 }
 
 // A state is a concrete state.
@@ -57,14 +58,14 @@ type state struct {
 	// path is the shortest test that has been seen to reach it, beginning with Setup.
 	path     []*trace.Step
 	explored bool
-	initial  bool // the suite reached it
-	// refused has, for transitions that were enabled, why they made no step.
-	refused map[action][]string
+	inSuite  bool // the suite reached it
+	// whyNoStep says, for transitions that were enabled here, why an attempt gave no step.
+	whyNoStep map[transitionID][]reason
 }
 
 func (s *state) depth() int { return len(s.path) - 1 }
 
-// A step is a concrete step. That of Setup has no from, and one that fails the test no to.
+// A step is a concrete step. from is nil for Setup, and to is nil if the step fails the test.
 type step struct {
 	from, to  *state
 	exception *Exception
@@ -81,24 +82,24 @@ type stepID struct {
 	exception             string
 }
 
-// An action is a transition of a model.
-type action struct{ model, transition string }
+// A transitionID names a transition of a model.
+type transitionID struct{ model, transition string }
 
-func actionOf(s *trace.Step) action { return action{s.By.Model, s.Transition} }
+func transitionOf(s *trace.Step) transitionID { return transitionID{s.By.Model, s.Transition} }
 
-// name qualifies the name of a child's transition or variable.
-func (x *Explorer) name(model, name string) string {
+// qualify prefixes the name of a child's transition or variable with its model.
+func (x *Explorer) qualify(model, qualify string) string {
 	if model == x.Models[0].Graph.Name {
-		return name
+		return qualify
 	}
-	return model + "." + name
+	return model + "." + qualify
 }
 
 // NewExplorer returns an explorer that knows nothing yet.
 func NewExplorer(limits Limits, probe func(context.Context, *Request) (*Reply, error)) *Explorer {
 	return &Explorer{
-		Limits: limits, Probe: probe, proved: math.MaxInt,
-		snapshots: map[Key]*Snapshot{}, byKey: map[Key]*state{}, stepsByID: map[stepID]*step{}, arguments: map[action]*arguments{},
+		Limits: limits, Probe: probe, completeDepth: math.MaxInt,
+		snapshots: map[Key]*Snapshot{}, byKey: map[Key]*state{}, stepsByID: map[stepID]*step{}, arguments: map[transitionID]*arguments{},
 	}
 }
 
@@ -115,9 +116,10 @@ func (x *Explorer) Finished() (n int) {
 	return n
 }
 
-// probe runs the first cases of a request.
+// probe sends a request, stores the states and models of the reply, and returns its runs. There may
+// be fewer runs than cases.
 func (x *Explorer) probe(ctx context.Context, r Request) ([]*Run, error) {
-	r.Steps, r.Hasty = x.Steps, x.hung
+	r.Steps, r.ShortTimeout = x.Steps, x.sawHang
 	reply, err := x.Probe(ctx, &r)
 	if err != nil {
 		return nil, err
@@ -135,7 +137,7 @@ func (x *Explorer) probe(ctx context.Context, r Request) ([]*Run, error) {
 	}
 	x.work += reply.Work
 	for _, run := range reply.Runs {
-		x.noteLoss(run)
+		x.countFatal(run)
 	}
 	return reply.Runs, nil
 }
@@ -150,20 +152,20 @@ func (x *Explorer) model(name string) *Model {
 // testsAtOnce bounds the size of a reply.
 const testsAtOnce = 256
 
-// Learn runs tests of the suite, and keeps the states, steps and arguments of those whose index
-// is wanted. Generated tests learn from each other, so the others must run too.
-func (x *Explorer) Learn(ctx context.Context, tests int, test func(int) Case, wanted func(int) bool) error {
-	if x.Models == nil { // the first test may not live to describe them
+// RunSuite runs the suite's tests, and keeps the states, steps and arguments of those whose index
+// is wanted. The others are run too, since each generated test depends on the earlier ones.
+func (x *Explorer) RunSuite(ctx context.Context, tests int, test func(int) Case, wanted func(int) bool) error {
+	if x.Models == nil { // ask for the models first, in case the first test crashes
 		if _, err := x.probe(ctx, Request{}); err != nil {
 			return err
 		}
 	}
 	for i := 0; i < tests; {
-		if x.lost >= maxInitialLosses && test(i).Test == nil {
-			x.caveat("Tests hung or ended their process so often that only %d of the %d generated for the suite were run.", i, tests)
+		if x.fatalCount >= maxFatalInSuite && test(i).Test == nil {
+			x.addCaveat("Tests hung or ended their process so often that only %d of the %d generated for the suite were run.", i, tests)
 			break
 		} else if i > 0 && x.work/workPerState >= max(x.States, DefaultStates) && test(i).Test == nil {
-			x.caveat("The states are so large that only %d of the %d tests generated for the suite were run; raise --max-states, or use mbt.Distinguish.", i, tests)
+			x.addCaveat("The states are so large that only %d of the %d tests generated for the suite were run; raise --max-states, or use mbt.Distinguish.", i, tests)
 			break
 		}
 		cases := make([]Case, min(tests-i, testsAtOnce))
@@ -175,52 +177,54 @@ func (x *Explorer) Learn(ctx context.Context, tests int, test func(int) Case, wa
 			return err
 		}
 		for _, run := range runs {
-			if i++; wanted(i - 1) {
-				x.learn(run)
+			i++
+			if wanted(i - 1) {
+				x.addSuiteRun(run)
 			}
 		}
 	}
 	return nil
 }
 
-func (x *Explorer) learn(run *Run) {
+func (x *Explorer) addSuiteRun(run *Run) {
 	x.Tests++
-	x.noteAside(run)
+	x.noteStrayFailure(run)
 	path := stepsOf(run)
 	var from *state
-	for i, sight := range run.Sights {
-		if sight.Abandoned {
+	for i, observed := range run.Steps {
+		if observed.Abandoned {
 			continue
 		}
-		x.argumentsOf(actionOf(sight.Step)).add(sight.Choices)
-		if from = x.add(from, sight, path[:i+1:i+1]); from == nil {
+		x.argumentsOf(transitionOf(observed.Step)).add(observed.Choices)
+		from = x.addStep(from, observed, path[:i+1:i+1])
+		if from == nil {
 			return
 		}
-		from.initial = true
+		from.inSuite = true
 	}
 }
 
 func stepsOf(run *Run) []*trace.Step {
-	steps := make([]*trace.Step, len(run.Sights))
-	for i, s := range run.Sights {
+	steps := make([]*trace.Step, len(run.Steps))
+	for i, s := range run.Steps {
 		steps[i] = s.Step
 	}
 	return steps
 }
 
-// add keeps the step that ends a path, and returns the state that it leads to, or nil.
-func (x *Explorer) add(from *state, sight Sight, path []*trace.Step) *state {
-	id := stepID{from: from, by: sight.By, transition: sight.Transition, arguments: spell(sight.Choices)}
-	if sight.Exception != nil {
-		id.exception = sight.Exception.Class
-	} else if sight.After == "" {
+// addStep records the last step of a path, and returns the state that it leads to, or nil.
+func (x *Explorer) addStep(from *state, observed ObservedStep, path []*trace.Step) *state {
+	id := stepID{from: from, by: observed.By, transition: observed.Transition, arguments: argumentsKey(observed.Choices)}
+	if observed.Exception != nil {
+		id.exception = observed.Exception.Class
+	} else if observed.After == "" {
 		return nil
 	}
-	if sight.After != "" {
-		id.to = x.reach(sight.After, path)
+	if observed.After != "" {
+		id.to = x.addState(observed.After, path)
 	}
 	if known := x.stepsByID[id]; known == nil {
-		x.stepsByID[id] = &step{from, id.to, sight.Exception, path}
+		x.stepsByID[id] = &step{from, id.to, observed.Exception, path}
 		x.steps = append(x.steps, x.stepsByID[id])
 	} else if len(path) < len(known.path) {
 		known.path = path
@@ -228,8 +232,8 @@ func (x *Explorer) add(from *state, sight Sight, path []*trace.Step) *state {
 	return id.to
 }
 
-// reach notes that a path leads to the state with a key.
-func (x *Explorer) reach(key Key, path []*trace.Step) *state {
+// addState records that a path leads to the state with the given key, and returns that state.
+func (x *Explorer) addState(key Key, path []*trace.Step) *state {
 	s := x.byKey[key]
 	if s == nil {
 		s = &state{Snapshot: x.snapshots[key], number: len(x.states)}
@@ -238,12 +242,12 @@ func (x *Explorer) reach(key Key, path []*trace.Step) *state {
 		return s
 	}
 	s.path = path
-	x.fresh = append(x.fresh, s)
+	x.pending = append(x.pending, s)
 	return s
 }
 
-// spell returns a text that is equal for equal arguments.
-func spell(choices []trace.Choice) string {
+// argumentsKey returns a string that is equal for equal argument lists.
+func argumentsKey(choices []trace.Choice) string {
 	var out strings.Builder
 	for i := range choices {
 		if c := &choices[i]; c.IsText() {

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// KeepStates removes the ordinary states whose label does not match. It leaves a machine in
-// which no state matches as it is, and reports that.
+// KeepStates removes the ordinary states whose label does not match, and reports whether any state
+// matches. If none does, the machine is left unchanged.
 func (m *Machine) KeepStates(pattern *regexp.Regexp) (matched bool) {
 	matches := func(s *State) bool { return s.Kind != Start && pattern.MatchString(s.Label) }
 	if !slices.ContainsFunc(m.States, matches) {
@@ -32,7 +32,8 @@ func (m *Machine) KeepTransitions(pattern *regexp.Regexp) (matched bool) {
 	return matched
 }
 
-// keep removes edges, and then the states that have none unless they are wanted.
+// keep removes the edges for which edge is false, and then the states that are left without an
+// edge, unless they are wanted.
 func (m *Machine) keep(edge func(*Edge) bool, wanted func(*State) bool) {
 	before, used := len(m.Edges), map[*State]bool{}
 	m.Edges = slices.DeleteFunc(m.Edges, func(e *Edge) bool { return !edge(e) })

@@ -6,62 +6,62 @@ import (
 	"slices"
 )
 
-// A frontier decides which state is explored next. For half of the limit that is the
-// shallowest. If states are left then, breadth alone would never get far, so lanes take turns:
-// one for the states of the suite, and one for each variable, with the states in
-// which it has a value that no explored state has. So every state of a small machine gets
-// explored, however deep it lies.
+// A frontier decides which state is explored next. Until half of Limits.States is used, it picks
+// the shallowest state. Breadth-first search alone would never get deep, so after that it takes
+// from several queues in rotation. One queue has the states that the suite reached. Each variable
+// also has a queue, of the states in which it has a value that no explored state has. So every
+// state of a small machine is explored, however deep it lies.
 type frontier struct {
-	fresh  []*state           // found, or found again by a shorter path, and not in the lanes yet
-	lanes  []*lane            // the first has all states, and the second those of the suite
-	byName map[Variable]*lane // one with no name stands for its model's own states
-	turn   int
+	pending    []*state                 // states that are new or have a shorter path, and are not queued yet
+	queues     []*stateQueue            // the first has all states, and the second those of the suite
+	byVariable map[Variable]*stateQueue // a Variable with no name stands for the model's own state
+	turn       int
 }
 
-// A lane is a heap of states, the shallowest first.
-type lane struct {
-	entries []entry
+// A stateQueue is a heap of states, the shallowest first.
+type stateQueue struct {
+	entries []queueEntry
 	covered map[string]bool // the values in explored states
 }
 
-type entry struct {
+type queueEntry struct {
 	*state
 	depth int
 	value string
 }
 
-func (l *lane) Len() int      { return len(l.entries) }
-func (l *lane) Swap(i, j int) { l.entries[i], l.entries[j] = l.entries[j], l.entries[i] }
-func (l *lane) Push(x any)    { l.entries = append(l.entries, x.(entry)) }
+func (q *stateQueue) Len() int      { return len(q.entries) }
+func (q *stateQueue) Swap(i, j int) { q.entries[i], q.entries[j] = q.entries[j], q.entries[i] }
+func (q *stateQueue) Push(x any)    { q.entries = append(q.entries, x.(queueEntry)) }
 
-func (l *lane) Less(i, j int) bool {
-	a, b := l.entries[i], l.entries[j]
+func (q *stateQueue) Less(i, j int) bool {
+	a, b := q.entries[i], q.entries[j]
 	return a.depth < b.depth || a.depth == b.depth && a.number < b.number
 }
 
-func (l *lane) Pop() any {
-	l.entries = l.entries[:len(l.entries)-1]
+func (q *stateQueue) Pop() any {
+	q.entries = q.entries[:len(q.entries)-1]
 	return nil
 }
 
 // first returns the shallowest state that is still worth exploring, or nil.
-func (l *lane) first() *state {
-	for ; len(l.entries) > 0; heap.Pop(l) {
-		if e := l.entries[0]; !e.explored && !l.covered[e.value] {
+func (q *stateQueue) first() *state {
+	for ; len(q.entries) > 0; heap.Pop(q) {
+		if e := q.entries[0]; !e.explored && !q.covered[e.value] {
 			return e.state
 		}
 	}
 	return nil
 }
 
-// values yields the lanes of a state's variables, each with the value.
-func (f *frontier) values(s *state, yield func(*lane, string)) {
+// forEachValue calls yield with the queue and the value of each variable in a state.
+func (f *frontier) forEachValue(s *state, yield func(*stateQueue, string)) {
 	visit := func(v Variable, value string) {
-		if f.byName[v] == nil {
-			f.byName[v] = &lane{covered: map[string]bool{}}
-			f.lanes = append(f.lanes, f.byName[v])
+		if f.byVariable[v] == nil {
+			f.byVariable[v] = &stateQueue{covered: map[string]bool{}}
+			f.queues = append(f.queues, f.byVariable[v])
 		}
-		yield(f.byName[v], value)
+		yield(f.byVariable[v], value)
 	}
 	for _, in := range s.Instances {
 		visit(Variable{Model: in.Ref.Model}, in.State)
@@ -74,37 +74,38 @@ func (f *frontier) values(s *state, yield func(*lane, string)) {
 func (x *Explorer) markExplored(s *state) {
 	s.explored = true
 	x.Explored++
-	x.values(s, func(l *lane, value string) { l.covered[value] = true })
+	x.forEachValue(s, func(q *stateQueue, value string) { q.covered[value] = true })
 }
 
-// next returns the state to explore, or nil.
-func (x *Explorer) next() *state {
-	if x.lanes == nil {
-		x.lanes, x.byName = []*lane{{}, {}}, map[Variable]*lane{}
+// nextState returns the state to explore, or nil.
+func (x *Explorer) nextState() *state {
+	if x.queues == nil {
+		x.queues, x.byVariable = []*stateQueue{{}, {}}, map[Variable]*stateQueue{}
 	}
-	for _, s := range x.fresh {
+	for _, s := range x.pending {
 		if s.explored || s.depth() >= x.Steps || !s.canMove() {
 			continue
 		}
-		e := entry{state: s, depth: s.depth()}
-		if heap.Push(x.lanes[0], e); s.initial {
-			heap.Push(x.lanes[1], e)
+		e := queueEntry{state: s, depth: s.depth()}
+		heap.Push(x.queues[0], e)
+		if s.inSuite {
+			heap.Push(x.queues[1], e)
 		}
-		x.values(s, func(l *lane, value string) {
-			if !l.covered[value] {
-				heap.Push(l, entry{s, e.depth, value})
+		x.forEachValue(s, func(q *stateQueue, value string) {
+			if !q.covered[value] {
+				heap.Push(q, queueEntry{s, e.depth, value})
 			}
 		})
 	}
-	x.fresh = x.fresh[:0]
-	shallowest := x.lanes[0].first()
+	x.pending = x.pending[:0]
+	shallowest := x.queues[0].first()
 	if shallowest == nil || 2*x.Explored < x.States {
 		return shallowest
 	}
-	x.proved = min(x.proved, shallowest.depth())
-	for range x.lanes[1:] {
-		x.turn = x.turn%(len(x.lanes)-1) + 1
-		if s := x.lanes[x.turn].first(); s != nil {
+	x.completeDepth = min(x.completeDepth, shallowest.depth())
+	for range x.queues[1:] {
+		x.turn = x.turn%(len(x.queues)-1) + 1
+		if s := x.queues[x.turn].first(); s != nil {
 			return s
 		}
 	}
@@ -113,6 +114,6 @@ func (x *Explorer) next() *state {
 
 func (s *Snapshot) canMove() bool {
 	return slices.ContainsFunc(s.Instances, func(in Instance) bool {
-		return slices.ContainsFunc(in.Offers, func(o Offer) bool { return o.Obstacle == "" })
+		return slices.ContainsFunc(in.Outgoing, func(o Outgoing) bool { return o.WhyDisabled == "" })
 	})
 }

@@ -10,45 +10,66 @@ import (
 type Gap struct {
 	State      *State
 	Transition string
-	// Why says what stood in its way, in the concrete states that were seen.
+	// Why says what prevented the transition in the concrete states that were seen.
 	Why string
-	// Dull says that the gap tells nothing of the SUT: the model's own graph has it, or a limit made it.
-	Dull bool
+	// Expected marks a gap that says nothing about the SUT, because the model's graph or a limit causes it.
+	Expected bool
 }
 
-const unexplored = "it was enabled only in concrete states that were not explored"
+// A reason says why a transition has no step from a concrete state.
+type reason struct {
+	kind reasonKind
+	text string
+}
 
-// falseRequire begins the reason of a transition that was tried, and abandoned.
-const falseRequire = "Require "
+type reasonKind uint8
+
+const (
+	disabled       reasonKind = iota // a guard, or another rule of the engine, did not allow it
+	requireFalse                     // it was tried, and a Require abandoned the step
+	skippedAsFatal                   // it was not tried, since too many tests had hung or crashed
+	notExplored                      // it was enabled, but the state was not explored
+)
+
+var unexplored = reason{notExplored, "it was enabled only in concrete states that were not explored"}
+
+func joinReasons(reasons []reason) string {
+	texts := make([]string, len(reasons))
+	for i, r := range reasons {
+		texts[i] = r.text
+	}
+	return strings.Join(texts, ", or ")
+}
 
 // partlyExplored explains the absence of a transition that is enabled in unexplored states.
-func partlyExplored(why []string) string {
-	tried := slices.DeleteFunc(slices.Clone(why), func(reason string) bool { return !strings.HasPrefix(reason, falseRequire) })
+func partlyExplored(why []reason) string {
+	tried := slices.DeleteFunc(slices.Clone(why), func(r reason) bool { return r.kind != requireFalse })
 	if len(tried) == 0 {
-		return unexplored
+		return unexplored.text
 	}
-	return strings.Join(tried, ", or ") + " in every try; some concrete states were not explored"
+	return joinReasons(tried) + " in every try; some concrete states were not explored"
 }
 
-// survey counts the concrete states behind each state, and finds the gaps.
-func (m *Machine) survey(states map[place]*State) {
+// findGaps counts the concrete states behind each state, and finds the gaps.
+func (m *Machine) findGaps(states map[abstractState]*State) {
 	if m.Variables == nil {
 		return
 	}
 	a := m.abstraction
 	explored := map[*State]bool{}
-	obstacles := map[*State]map[string][]string{} // by transition
+	reasons := map[*State]map[string][]reason{} // by transition
 	for _, concrete := range a.states {
 		var counted []*State
 		for i := range concrete.Instances {
-			s := states[a.place(concrete.Snapshot, i)]
+			s := states[a.stateOf(concrete.Snapshot, i)]
 			if s == nil || s.Kind != Ordinary {
 				continue
 			}
-			if counted = appendNew(counted, s); obstacles[s] == nil {
-				obstacles[s] = map[string][]string{}
+			counted = appendNew(counted, s)
+			if reasons[s] == nil {
+				reasons[s] = map[string][]reason{}
 			}
-			moves := a.noteObstacles(concrete, i, obstacles[s])
+			moves := a.collectReasons(concrete, i, reasons[s])
 			s.Unexplored, explored[s] = s.Unexplored || moves, explored[s] || concrete.explored && moves
 		}
 		for _, s := range counted {
@@ -62,9 +83,9 @@ func (m *Machine) survey(states map[place]*State) {
 		}
 		leaves[e.From][e.Transition] = true
 	}
-	// Only the transitions of the objects themselves can be missed.
+	// A transition can be missing only if the instance or a descendant takes it in some other state.
 	alphabet := map[string]bool{}
-	for s, byTransition := range obstacles {
+	for s, byTransition := range reasons {
 		for name := range byTransition {
 			if leaves[s][name] {
 				alphabet[name] = true
@@ -73,43 +94,44 @@ func (m *Machine) survey(states map[place]*State) {
 	}
 	names := slices.Sorted(maps.Keys(alphabet))
 	for _, s := range m.States {
-		if s.Unexplored = s.Unexplored && !explored[s]; s.Unexplored || s.Kind != Ordinary {
+		s.Unexplored = s.Unexplored && !explored[s]
+		if s.Unexplored || s.Kind != Ordinary {
 			continue
 		}
 		for _, name := range names {
-			switch why := obstacles[s][name]; {
+			switch why := reasons[s][name]; {
 			case leaves[s][name]:
 			case why == nil:
 				m.Gaps = append(m.Gaps, Gap{s, name, "the model has none from the states that it was in", true})
 			case slices.Contains(why, unexplored):
 				m.Gaps = append(m.Gaps, Gap{s, name, partlyExplored(why), true})
 			default:
-				m.Gaps = append(m.Gaps, Gap{s, name, strings.Join(why, ", or "), false})
+				m.Gaps = append(m.Gaps, Gap{s, name, joinReasons(why), false})
 			}
 		}
 	}
 }
 
-// noteObstacles adds what would explain the absence of each transition that an instance or a
-// descendant is offered. It reports whether any is enabled.
-func (a *abstraction) noteObstacles(concrete *state, instance int, obstacles map[string][]string) (enabled bool) {
+// collectReasons adds, for each outgoing transition of an instance and its descendants, the reasons
+// why it may have no edge. It reports whether any of them is enabled.
+func (a *abstraction) collectReasons(concrete *state, instance int, reasons map[string][]reason) (enabled bool) {
 	for i, in := range concrete.Instances {
 		if !concrete.descends(i, instance) {
 			continue
 		}
-		for _, o := range in.Offers {
-			name := a.name(in.Ref.Model, o.Transition)
-			switch reasons := concrete.refused[action{in.Ref.Model, o.Transition}]; {
-			case o.Obstacle != "":
-				obstacles[name] = appendNew(obstacles[name], o.Obstacle)
-			case reasons == nil:
-				obstacles[name] = appendNew(obstacles[name], unexplored)
+		for _, o := range in.Outgoing {
+			name := a.qualify(in.Ref.Model, o.Transition)
+			switch known := concrete.whyNoStep[transitionID{in.Ref.Model, o.Transition}]; {
+			case o.WhyDisabled != "":
+				reasons[name] = appendNew(reasons[name], reason{disabled, o.WhyDisabled})
+			case known == nil:
+				reasons[name] = appendNew(reasons[name], unexplored)
 			default:
-				for _, reason := range reasons {
-					obstacles[name] = appendNew(obstacles[name], reason)
+				for _, r := range known {
+					reasons[name] = appendNew(reasons[name], r)
 				}
 			}
-			enabled = enabled || o.Obstacle == ""
+			enabled = enabled || o.WhyDisabled == ""
 		}
 	}
 	return enabled

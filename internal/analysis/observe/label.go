@@ -11,22 +11,22 @@ import (
 // A Field is an argument or a result of an edge, with its values, the commonest first.
 type Field struct {
 	Name   string
-	Values []Counted
+	Values []ValueCount
 
 	at map[string]int
 }
 
-// A Counted is a value, and how often it was seen.
-type Counted struct {
+// A ValueCount is a value and the number of times that it was seen.
+type ValueCount struct {
 	Text  string
 	Count int
 }
 
-// mostValues is how many values of a result an edge's label shows.
-const mostValues = 3
+// maxValuesInLabel is how many values of a result an edge's label shows.
+const maxValuesInLabel = 3
 
 func (x *Explorer) summarise(e *Edge, steps []*step) {
-	e.Count, e.Witness = len(steps), x.test(steps[0].path, steps[0].exception)
+	e.Count, e.Witness = len(steps), x.witnessOf(steps[0].path, steps[0].exception)
 	for _, s := range steps {
 		if e.Transition == launch && e.From.Kind == Start { // the arguments are those of the parent's step
 			break
@@ -35,25 +35,25 @@ func (x *Explorer) summarise(e *Edge, steps []*step) {
 			if c.Kind == trace.Pooled { // the step that added it differs from test to test
 				c.Kind = trace.Pick
 			}
-			e.Arguments = count(e.Arguments, c.Name, c.String())
+			e.Arguments = countValue(e.Arguments, c.Name, c.String())
 		}
 		for _, r := range s.last().Results {
-			e.Results = count(e.Results, r.Name, r.Text)
+			e.Results = countValue(e.Results, r.Name, r.Text)
 		}
 		if s.exception != nil {
-			e.Results = count(e.Results, "", s.exception.Message)
+			e.Results = countValue(e.Results, "", s.exception.Message)
 		}
 	}
 	for _, f := range slices.Concat(e.Arguments, e.Results) {
 		f.at = nil
-		slices.SortStableFunc(f.Values, func(a, b Counted) int { return b.Count - a.Count })
+		slices.SortStableFunc(f.Values, func(a, b ValueCount) int { return b.Count - a.Count })
 	}
 }
 
 // maxFields bounds the arguments and the results of an edge, in case their names are computed.
 const maxFields = 20
 
-func count(fields []*Field, name, value string) []*Field {
+func countValue(fields []*Field, name, value string) []*Field {
 	i := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == name })
 	if i < 0 && len(fields) == maxFields {
 		return fields
@@ -62,14 +62,14 @@ func count(fields []*Field, name, value string) []*Field {
 	}
 	f := fields[i]
 	if _, known := f.at[value]; !known {
-		f.at[value], f.Values = len(f.Values), append(f.Values, Counted{Text: value})
+		f.at[value], f.Values = len(f.Values), append(f.Values, ValueCount{Text: value})
 	}
 	f.Values[f.at[value]].Count++
 	return fields
 }
 
-// Call shows the transition with the arguments that are the same in all steps of the edge,
-// since those are what sets it apart: "put(v=nil)".
+// Call shows the transition with the arguments that are the same in all steps of the edge, since
+// those distinguish the edge from others: "put(v=nil)".
 func (e *Edge) Call() string {
 	var fixed []string
 	for _, f := range e.Arguments {
@@ -83,8 +83,8 @@ func (e *Edge) Call() string {
 	return e.Transition + "(" + strings.Join(fixed, ", ") + ")"
 }
 
-// Share shows the counts as the paper does: "[3/40]".
-func (e *Edge) Share() string { return fmt.Sprintf("[%d/%d]", e.Count, e.Of) }
+// Ratio shows the counts as the paper does: "[3/40]".
+func (e *Edge) Ratio() string { return fmt.Sprintf("[%d/%d]", e.Count, e.Total) }
 
 // Returns shows each result that has few values, as "ok=true|false", and the errors that the
 // edge's end does not already name.
@@ -106,7 +106,7 @@ func (e *Edge) Returns() (lines []string) {
 				line += fmt.Sprintf(" (%d of %d)", total, e.Count)
 			}
 			lines = append(lines, line)
-		case f.Name != "" && len(values) <= mostValues:
+		case f.Name != "" && len(values) <= maxValuesInLabel:
 			slices.Sort(values)
 			named = append(named, f.Name+"="+strings.Join(values, "|"))
 		}
@@ -119,7 +119,7 @@ func (e *Edge) Returns() (lines []string) {
 
 // String shows the edge on one line, from its state to the next.
 func (e *Edge) String() string {
-	return fmt.Sprintf("%v: %s %s → %v", e.From, e.Call(), e.Share(), e.To)
+	return fmt.Sprintf("%v: %s %s → %v", e.From, e.Call(), e.Ratio(), e.To)
 }
 
 // String shows the state on one line.

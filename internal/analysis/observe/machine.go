@@ -28,23 +28,24 @@ type State struct {
 	// Label has a line for each variable.
 	Label string
 	Kind  Kind
-	// Concrete counts the concrete states in which it was seen. Unexplored says that steps
-	// are possible in those, but that none was explored.
+	// Concrete counts the concrete states that map to this state. Unexplored says that some of them
+	// have enabled transitions, but that none of those was explored.
 	Concrete   int
 	Unexplored bool
 
 	number int
-	// distance is the fewest steps that a witness of an edge from it can have, going by the machine.
+	// distance is the number of edges on the shortest path from the start to this state. No witness
+	// of an edge that leaves the state can have fewer steps.
 	distance int
 }
 
-// An Edge is the concrete steps with one transition and the same ends.
+// An Edge groups the concrete steps that have the same transition and the same abstract states.
 type Edge struct {
 	From, To   *State
 	Transition string
-	// Count is the number of different concrete steps. Of is that of the transition from the
-	// same state, to any.
-	Count, Of int
+	// Count is the number of different concrete steps in the edge. Total is the number in all edges
+	// that have the same From and Transition.
+	Count, Total int
 	// An error or a panic is a result with no name.
 	Arguments, Results []*Field
 	// Common is, for a rare edge, the edge that the transition mostly takes.
@@ -52,11 +53,11 @@ type Edge struct {
 	// Witness is a test whose last step goes along the edge.
 	Witness *trace.Trace
 
-	arrow arrow
+	key edgeKey
 }
 
-// rarity is how many times as common as a rare edge the one beside it is, at least.
-const rarity = 5
+// An edge is rare if another with the same From and Transition has rarityFactor times its steps.
+const rarityFactor = 5
 
 // Machine returns the machine of some variables or, for none, the exception machine.
 func (x *Explorer) Machine(variables ...Variable) *Machine {
@@ -67,8 +68,8 @@ func (x *Explorer) Machine(variables ...Variable) *Machine {
 	m := &Machine{Variables: a.titles, abstraction: a}
 	// In this order, the first step of an edge is its witness, and near states come first.
 	steps := slices.SortedStableFunc(slices.Values(x.steps), func(a, b *step) int { return len(a.path) - len(b.path) })
-	states, members := map[place]*State{}, map[arrow][]*step{}
-	stateAt := func(p place) *State {
+	states, members := map[abstractState]*State{}, map[edgeKey][]*step{}
+	stateAt := func(p abstractState) *State {
 		if states[p] == nil {
 			states[p] = &State{Label: p.label, Kind: p.kind, number: len(m.States)}
 			m.States = append(m.States, states[p])
@@ -76,27 +77,28 @@ func (x *Explorer) Machine(variables ...Variable) *Machine {
 		return states[p]
 	}
 	for _, s := range steps {
-		for _, arrow := range a.arrows(s.stride()) {
-			if members[arrow] = append(members[arrow], s); len(members[arrow]) == 1 {
-				m.Edges = append(m.Edges, &Edge{From: stateAt(arrow.from), To: stateAt(arrow.to), Transition: arrow.transition, arrow: arrow})
+		for _, key := range a.edgesOf(s.view()) {
+			members[key] = append(members[key], s)
+			if len(members[key]) == 1 {
+				m.Edges = append(m.Edges, &Edge{From: stateAt(key.from), To: stateAt(key.to), Transition: key.transition, key: key})
 			}
 		}
 	}
 	for _, e := range m.Edges {
-		x.summarise(e, members[e.arrow])
+		x.summarise(e, members[e.key])
 	}
 	slices.SortStableFunc(m.Edges, func(a, b *Edge) int {
 		return cmp.Or(a.From.number-b.From.number, strings.Compare(a.Transition, b.Transition), b.Count-a.Count)
 	})
-	m.compareEdges()
-	m.measure()
+	m.markRareEdges()
+	m.computeDistances()
 	m.nameExceptions(members)
-	m.survey(states)
+	m.findGaps(states)
 	return m
 }
 
-func (s *step) stride() stride {
-	st := stride{step: s.last(), exception: s.exception}
+func (s *step) view() stepView {
+	st := stepView{step: s.last(), exception: s.exception}
 	if s.from != nil {
 		st.before = s.from.Snapshot
 	}
@@ -106,7 +108,7 @@ func (s *step) stride() stride {
 	return st
 }
 
-func (x *Explorer) test(path []*trace.Step, last *Exception) *trace.Trace {
+func (x *Explorer) witnessOf(path []*trace.Step, last *Exception) *trace.Trace {
 	t := &trace.Trace{Model: x.Models[0].Graph.Name, Steps: path}
 	if last != nil {
 		t.Failure = last.Failure
@@ -114,20 +116,23 @@ func (x *Explorer) test(path []*trace.Step, last *Exception) *trace.Trace {
 	return t
 }
 
-// compareEdges relates the edges of one transition from one state, of which the commonest
-// comes first. Failures stand out by themselves, and are neither rare nor common.
-func (m *Machine) compareEdges() {
+// markRareEdges sets Total and Common. It needs the edges grouped by state and transition, with the
+// commonest of each group first. Failing edges are reported anyway, so they count as neither rare
+// nor common.
+func (m *Machine) markRareEdges() {
 	for rest := m.Edges; len(rest) > 0; {
 		var common *Edge
 		n, total, passing := 0, 0, 0
 		for ; n < len(rest) && rest[n].From == rest[0].From && rest[n].Transition == rest[0].Transition; n++ {
-			if total += rest[n].Count; rest[n].To.Kind != Failing {
+			total += rest[n].Count
+			if rest[n].To.Kind != Failing {
 				common, passing = cmp.Or(common, rest[n]), passing+rest[n].Count
 			}
 		}
 		for _, e := range rest[:n] {
-			// Where a transition leads to many states, none of them is the rule.
-			if e.Of = total; e.From.Kind != Start && e.To.Kind != Failing && e.Count*rarity <= common.Count && 2*common.Count > passing {
+			// If no edge has more than half of the passing steps, none counts as rare.
+			e.Total = total
+			if e.From.Kind != Start && e.To.Kind != Failing && e.Count*rarityFactor <= common.Count && 2*common.Count > passing {
 				e.Common = common
 			}
 		}
@@ -135,8 +140,9 @@ func (m *Machine) compareEdges() {
 	}
 }
 
-// nameExceptions labels an exception's state by its message, if that is always the same.
-func (m *Machine) nameExceptions(members map[arrow][]*step) {
+// nameExceptions labels an exception's state with its message, if all its steps have the same one.
+// A failed check keeps its class, which says where the check is.
+func (m *Machine) nameExceptions(members map[edgeKey][]*step) {
 	messages := map[*State]map[string]bool{}
 	for _, e := range m.Edges {
 		if e.To.Kind < Declared {
@@ -144,13 +150,15 @@ func (m *Machine) nameExceptions(members map[arrow][]*step) {
 		} else if messages[e.To] == nil {
 			messages[e.To] = map[string]bool{}
 		}
-		for _, s := range members[e.arrow] {
-			messages[e.To][s.exception.Message] = true
+		for _, s := range members[e.key] {
+			if !s.exception.isFailedCheck() {
+				messages[e.To][s.exception.Message] = true
+			}
 		}
 	}
 	for s, all := range messages {
 		for message := range all {
-			if len(all) == 1 && !strings.HasPrefix(s.Label, failedCheck) {
+			if len(all) == 1 {
 				s.Label = message
 			}
 		}
@@ -160,6 +168,6 @@ func (m *Machine) nameExceptions(members map[arrow][]*step) {
 // Rare returns the rare edges, the rarest first.
 func (m *Machine) Rare() []*Edge {
 	rare := slices.DeleteFunc(slices.Clone(m.Edges), func(e *Edge) bool { return e.Common == nil })
-	slices.SortStableFunc(rare, func(a, b *Edge) int { return a.Count*b.Of - b.Count*a.Of })
+	slices.SortStableFunc(rare, func(a, b *Edge) int { return a.Count*b.Total - b.Count*a.Total })
 	return rare
 }

@@ -18,26 +18,27 @@ import (
 // A Prober runs the tests of requests.
 type Prober struct {
 	plan   *runner.Plan
-	camera *camera
-	states map[Key]bool    // those described
-	models map[string]bool // likewise
+	reader *stateReader
+	states map[Key]bool    // already sent to the explorer
+	models map[string]bool // already sent to the explorer
 }
 
 // NewProber returns a prober for a plan's model.
 func NewProber(plan *runner.Plan) *Prober {
-	c := &camera{}
+	c := &stateReader{}
 	c.sequence.FakeTime = plan.Synctest
-	return &Prober{plan: plan, camera: c, states: map[Key]bool{}, models: map[string]bool{}}
+	return &Prober{plan: plan, reader: c, states: map[Key]bool{}, models: map[string]bool{}}
 }
 
 // Probe answers a request. If wrap is not nil, it is given the index and the driver of each
 // case, and returns the driver to use.
 func (p *Prober) Probe(ctx context.Context, r *Request, wrap func(int, walk.Driver) walk.Driver) (*Reply, error) {
 	cfg := p.plan.Walk
-	if cfg.Tolerant, cfg.Steps = true, r.Steps; r.Hasty {
+	cfg.Tolerant, cfg.Steps = true, r.Steps
+	if r.ShortTimeout {
 		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, time.Second))
 	}
-	p.camera.shallow = r.Shallow
+	p.reader.snapshotsOnly = r.SnapshotsOnly
 	b := &batch{Prober: p, Request: r, wrap: wrap, reply: &Reply{States: map[Key]*Snapshot{}}}
 	for _, m := range p.plan.Family {
 		b.describe(m)
@@ -46,44 +47,44 @@ func (p *Prober) Probe(ctx context.Context, r *Request, wrap func(int, walk.Driv
 	return b.reply, errors.Join(b.err, ctx.Err())
 }
 
-// maxReplyWork ends a batch early, so that the explorer can keep to its allowance.
+// maxReplyWork ends a batch early, so that the explorer can keep to its budget.
 const maxReplyWork = 2_000_000
 
 // A batch is the series of tests that answers one request.
 type batch struct {
 	*Prober
 	*Request
-	wrap   func(int, walk.Driver) walk.Driver
-	random *search.Random
-	watch  *watch    // over the running test
-	before *Snapshot // of the last move
-	reply  *Reply
-	err    error
+	wrap     func(int, walk.Driver) walk.Driver
+	random   *search.Random
+	recorder *recorder // of the running test
+	before   *Snapshot // of the state in which the last trial was taken
+	reply    *Reply
+	err      error
 }
 
 // Next implements walk.Series.
 func (b *batch) Next() walk.Driver {
 	i := len(b.reply.Runs)
-	if i == len(b.Cases) || b.err != nil || b.reply.Spoilt() || b.reply.Work > maxReplyWork {
+	if i == len(b.Cases) || b.err != nil || b.reply.NeedsRestart() || b.reply.Work > maxReplyWork {
 		return nil
 	}
-	b.watch = newWatch(b.camera)
+	b.recorder = newRecorder(b.reader)
 	switch c := b.Cases[i]; {
-	case c.Move != nil:
-		b.watch.Driver = &walk.Script{Trace: &trace.Trace{Steps: append(slices.Clip(b.Prefix), c.Move)}}
-		b.watch.move, b.watch.expected = len(b.Prefix), b.before
+	case c.Trial != nil:
+		b.recorder.Driver = &walk.Script{Trace: &trace.Trace{Steps: append(slices.Clip(b.Prefix), c.Trial)}}
+		b.recorder.trialIndex, b.recorder.expected = len(b.Prefix), b.before
 	case c.Test != nil:
-		b.watch.Driver = &walk.Script{Trace: c.Test, Strict: c.Test.File != "", Detail: walk.Shrinking}
+		b.recorder.Driver = &walk.Script{Trace: c.Test, Strict: c.Test.File != "", Detail: walk.Shrinking}
 	default:
 		if b.random == nil {
 			b.random = b.plan.NewRandom()
 		}
-		b.watch.Driver = b.random.Test(c.Number)
+		b.recorder.Driver = b.random.Test(c.Number)
 	}
 	if b.wrap != nil {
-		return b.wrap(i, b.watch)
+		return b.wrap(i, b.recorder)
 	}
-	return b.watch
+	return b.recorder
 }
 
 // Done implements walk.Series.
@@ -95,15 +96,16 @@ func (b *batch) Done(e *walk.Ending) {
 		b.err = fmt.Errorf("there is nothing to observe: Setup skips the run: %s", e.Skip.Message)
 	case f != nil && f.Kind == tb.Misfit:
 		b.err = fmt.Errorf("%s: %s", f.Pos.Short(), f.Message)
-	case b.Cases[len(b.reply.Runs)].Move == nil && b.Cases[len(b.reply.Runs)].Test == nil && !e.Lost:
+	case b.Cases[len(b.reply.Runs)].Trial == nil && b.Cases[len(b.reply.Runs)].Test == nil && !e.Lost:
 		b.random.Learn(e.Tape)
 	}
-	run, pictures := b.watch.end(e)
-	for _, p := range pictures {
+	run, states := b.recorder.result(e)
+	for _, p := range states {
 		if p.key == run.Before {
 			b.before = p.Snapshot
 		}
-		if b.reply.Work += p.work; !b.states[p.key] {
+		b.reply.Work += p.work
+		if !b.states[p.key] {
 			b.states[p.key], b.reply.States[p.key] = true, p.Snapshot
 		}
 		for _, m := range p.models {

@@ -1,9 +1,14 @@
 // Package observe extracts object state machines from tests, after Xie and Notkin's "Automatic
 // Extraction of Object-Oriented Observer Abstractions from Unit-Test Executions".
 //
-// A Prober runs tests where the model is, and says what it saw. An Explorer decides which
-// tests those are, and keeps the concrete states and steps. They share nothing but requests
-// and replies, so that a SUT that ends the prober's process loses the explorer nothing.
+// A concrete state is everything reachable from the model's instances. An abstract state is the
+// values of some observers, which are the model's variables. A Machine has the abstract states and
+// the transitions between them. To make it complete, the suite is augmented: every transition is
+// tried in each concrete state found.
+//
+// A Prober runs tests in the test binary and reports what it saw. An Explorer, in mbtrun, decides
+// which tests to run and keeps the concrete states and steps. They share only requests and replies,
+// so the Explorer loses nothing if the SUT crashes the Prober's process.
 package observe
 
 import (
@@ -11,27 +16,28 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// A Request asks for a test of each case.
+// A Request asks a Prober to run one test for each case.
 type Request struct {
-	// Prefix is what each move follows.
+	// Prefix is the steps that are replayed before each case's Trial.
 	Prefix []*trace.Step
 	Cases  []Case
-	// Steps bounds a generated test.
+	// Steps is the most steps in a generated test.
 	Steps int
-	// Hasty asks that a step be taken for hung well before the StepTimeout.
-	Hasty bool
-	// Shallow asks that states be told apart only by their snapshots.
-	Shallow bool
+	// ShortTimeout asks that a step count as hung well before the StepTimeout.
+	ShortTimeout bool
+	// SnapshotsOnly asks that states be compared by their snapshots alone, which is cheaper.
+	SnapshotsOnly bool
 }
 
-// A Case is a move, a test to follow, or else the generated test with a number.
+// A Case describes one test. It is the request's Prefix followed by the step Trial, or a replay of
+// Test, or, if both are nil, the generated test with this Number.
 type Case struct {
-	Move   *trace.Step  `json:",omitempty"`
+	Trial  *trace.Step  `json:",omitempty"`
 	Test   *trace.Trace `json:",omitempty"`
 	Number int64        `json:",omitzero"`
 }
 
-// A Reply has the runs of the first cases, at least one.
+// A Reply has the runs of a request's first cases: at least one, but not always all.
 type Reply struct {
 	Runs []*Run
 	// States and Models are those that the prober has not described before.
@@ -41,27 +47,28 @@ type Reply struct {
 	Work int
 }
 
-// Spoilt reports whether a test hung. Its goroutine lives on, and the prober is of no more use.
-func (r *Reply) Spoilt() bool { return len(r.Runs) > 0 && r.Runs[len(r.Runs)-1].Lost }
+// NeedsRestart reports whether a test hung. Its goroutine is still running, so the prober's process
+// has to be replaced.
+func (r *Reply) NeedsRestart() bool { return len(r.Runs) > 0 && r.Runs[len(r.Runs)-1].Fatal }
 
-// A Run is how a case went.
+// A Run is the result of one case.
 type Run struct {
-	// Sights are a test's steps, beginning with Setup. Of a move there is only its own, and
-	// none if it could not be made.
-	Sights []Sight
-	// Before is the state in which the move was made. It is empty if that is the same as in
-	// the run before, as far as the variables show.
+	// Steps are the test's steps, beginning with Setup. For a Trial there is only that step, or
+	// none if it could not be taken.
+	Steps []ObservedStep
+	// Before is the state in which the Trial was taken. It is empty if the state's snapshot is the
+	// same as in the previous run.
 	Before Key `json:",omitzero"`
-	// Require is the one that was false, if the move was abandoned.
-	Require string `json:",omitzero"`
-	// Aside is a failure that belongs to no step.
-	Aside string `json:",omitzero"`
-	// Lost says that the test hung, or ended its process.
-	Lost bool `json:",omitzero"`
+	// FalseRequire names the Require that made the Trial be abandoned, if any.
+	FalseRequire string `json:",omitzero"`
+	// StrayFailure is the message of a failure that belongs to none of Steps.
+	StrayFailure string `json:",omitzero"`
+	// Fatal says that the test hung, or ended its process.
+	Fatal bool `json:",omitzero"`
 }
 
-// A Sight is a step with its choices and results.
-type Sight struct {
+// An ObservedStep is a step with its choices, its results and the state that it led to.
+type ObservedStep struct {
 	*trace.Step
 	// After is empty if the step was abandoned, or failed the test.
 	After     Key        `json:",omitzero"`
@@ -71,26 +78,28 @@ type Sight struct {
 // A Key identifies a concrete state.
 type Key string
 
-// A Snapshot is what can be seen of a concrete state from outside.
+// A Snapshot is what the model shows of a concrete state: the state of each instance, the values of
+// its variables, and which of its transitions are enabled.
 type Snapshot struct {
 	Instances []Instance
-	// Cut says that the state is too large to be compared whole.
-	Cut bool `json:",omitzero"`
+	// Truncated says that the state is too large for its key to cover all of it.
+	Truncated bool `json:",omitzero"`
 }
 
 // An Instance is the root, a child or a monitor within a snapshot.
 type Instance struct {
-	Ref    trace.Ref
-	Parent int // an index, or -1
-	State  string
-	Values map[string]string `json:",omitempty"` // by variable
-	Offers []Offer           `json:",omitempty"`
+	Ref      trace.Ref
+	Parent   int // an index, or -1
+	State    string
+	Values   map[string]string `json:",omitempty"` // by variable
+	Outgoing []Outgoing        `json:",omitempty"`
 }
 
-// An Offer is a transition that leaves an instance's state, with why it is not enabled.
-type Offer struct {
-	Transition string
-	Obstacle   string `json:",omitzero"`
+// An Outgoing is a transition that leaves an instance's state. WhyDisabled is empty if the
+// transition is enabled.
+type Outgoing struct {
+	Transition  string
+	WhyDisabled string `json:",omitzero"`
 }
 
 // A Model is a model with the names of its variables.

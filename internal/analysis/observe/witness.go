@@ -9,48 +9,51 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// What shrinking may spend on one witness, and on all for each state of Limits.States.
+// These limit the replays for shrinking one witness, and for all witnesses together. The latter is
+// multiplied by Limits.States.
 const (
 	replaysPerWitness = 150
 	replaysPerState   = 20
 )
 
-// maxShrunkEdges is the size of the largest machine whose witnesses are shrunk. A larger one
-// would use up the replays on edges that nobody will look at before they have filtered it.
+// maxShrunkEdges is the size of the largest machine whose witnesses are shrunk. A larger machine
+// has to be filtered before anyone can read it, so most of its replays would be wasted.
 const maxShrunkEdges = 500
 
-// Shorten shrinks the witnesses that may not be the shortest. Those from the part of the states
-// that was explored breadth first are. It takes the smallest machines first, and returns the
-// number of witnesses that it had no replays left for.
-func (x *Explorer) Shorten(ctx context.Context, machines []*Machine) (left int, err error) {
+// ShrinkWitnesses shrinks the witnesses that may not be the shortest; those found by the
+// breadth-first search already are. It starts with the smallest machines, and returns the number of
+// witnesses that it had no budget for.
+func (x *Explorer) ShrinkWitnesses(ctx context.Context, machines []*Machine) (left int, err error) {
 	var models []*graph.Model
 	for _, m := range x.Models {
 		models = append(models, m.Graph)
 	}
 	replays, work := 0, x.work
-	spent := func() bool {
-		return err != nil || x.lost >= maxLosses || replays/replaysPerState >= x.States || (x.work-work)/workPerState >= x.States
+	exhausted := func() bool {
+		return err != nil || x.fatalCount >= maxFatalTests || replays/replaysPerState >= x.States || (x.work-work)/workPerState >= x.States
 	}
 	for _, m := range slices.SortedStableFunc(slices.Values(machines), func(a, b *Machine) int { return len(a.Edges) - len(b.Edges) }) {
 		for _, e := range m.Edges {
 			least := e.From.distance
-			if e.Witness.Len() <= least || e.Witness.Len()-1 <= x.proved {
+			if e.Witness.Len() <= least || e.Witness.Len()-1 <= x.completeDepth {
 				continue
-			} else if spent() || len(m.Edges) > maxShrunkEdges {
+			} else if exhausted() || len(m.Edges) > maxShrunkEdges {
 				left++
 				continue
 			}
-			end, lost := replays+replaysPerWitness, x.lost
+			end, fatalBefore := replays+replaysPerWitness, x.fatalCount
 			e.Witness = shrink.Shrink(e.Witness, shrink.Subject{
 				Models: models,
-				Spent:  func() bool { return spent() || replays >= end || x.lost > lost+maxMoveLosses },
+				Spent:  func() bool { return exhausted() || replays >= end || x.fatalCount > fatalBefore+maxFatalPerCall },
 				Replay: func(t *trace.Trace) *trace.Trace {
 					var runs []*Run
-					if runs, err = x.probe(ctx, Request{Cases: []Case{{Test: t}}, Shallow: true}); err != nil {
+					runs, err = x.probe(ctx, Request{Cases: []Case{{Test: t}}, SnapshotsOnly: true})
+					if err != nil {
 						return nil
 					}
 					replays++
-					if t = m.abstraction.upTo(e.arrow, runs[0]); t != nil && t.Len() <= least {
+					t = m.abstraction.prefixThrough(e.key, runs[0])
+					if t != nil && t.Len() <= least {
 						end = replays
 					}
 					return t
@@ -61,9 +64,9 @@ func (x *Explorer) Shorten(ctx context.Context, machines []*Machine) (left int, 
 	return left, err
 }
 
-// measure gives each state its distance. In the exception machine the way may lead through an
-// exception, which has no edges, so it has none.
-func (m *Machine) measure() {
+// computeDistances sets each state's distance. It skips the exception machine, where a test can
+// continue after an exception although no edge leaves the exception's state.
+func (m *Machine) computeDistances() {
 	if m.Variables == nil || len(m.States) == 0 {
 		return
 	}
@@ -81,16 +84,17 @@ func (m *Machine) measure() {
 	}
 }
 
-// upTo returns a test up to its first step along an arrow, or nil.
-func (a *abstraction) upTo(wanted arrow, run *Run) *trace.Trace {
+// prefixThrough returns a run's steps up to and including the first that belongs to the wanted
+// edge, or nil if none does.
+func (a *abstraction) prefixThrough(wanted edgeKey, run *Run) *trace.Trace {
 	var before *Snapshot
-	for i, sight := range run.Sights {
-		after := a.snapshots[sight.After]
-		if after == nil && sight.Exception == nil {
+	for i, observed := range run.Steps {
+		after := a.snapshots[observed.After]
+		if after == nil && observed.Exception == nil {
 			continue
 		}
-		if slices.Contains(a.arrows(stride{before, after, sight.Step, sight.Exception}), wanted) {
-			return a.test(stepsOf(run)[:i+1], sight.Exception)
+		if slices.Contains(a.edgesOf(stepView{before, after, observed.Step, observed.Exception}), wanted) {
+			return a.witnessOf(stepsOf(run)[:i+1], observed.Exception)
 		}
 		before = after
 	}

@@ -72,7 +72,7 @@ type Listing struct {
 type Request struct {
 	Search  *Search          `json:",omitempty"`
 	Replay  *Replay          `json:",omitempty"`
-	Infer   *infer.Order     `json:",omitempty"`
+	Infer   *infer.Request   `json:",omitempty"`
 	Observe *observe.Request `json:",omitempty"`
 	// Hurry asks that a search in progress end after its current test. It gets no reply.
 	Hurry bool `json:",omitempty"`

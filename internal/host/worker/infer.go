@@ -9,7 +9,7 @@ import (
 	"github.com/gombat/gombat/internal/host/wire"
 )
 
-func (s *server) infer(ctx context.Context, order *infer.Order, careful bool) (wire.Reply, error) {
+func (s *server) infer(ctx context.Context, order *infer.Request, careful bool) (wire.Reply, error) {
 	var rec *recorder
 	wrap := func(driver walk.Driver) walk.Driver { return driver }
 	if careful {

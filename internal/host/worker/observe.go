@@ -30,8 +30,8 @@ func (s *server) observe(ctx context.Context, request *observe.Request, careful 
 	if err != nil {
 		return wire.Reply{}, err
 	}
-	if careful && !observed.Spoilt() {
+	if careful && !observed.NeedsRestart() {
 		rec.settleTest(testSettling)
 	}
-	return wire.Reply{Observed: observed, Spoilt: observed.Spoilt()}, cmp.Or(rec.failed(), ctx.Err())
+	return wire.Reply{Observed: observed, Spoilt: observed.NeedsRestart()}, cmp.Or(rec.failed(), ctx.Err())
 }

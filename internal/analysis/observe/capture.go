@@ -14,46 +14,48 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// A camera takes pictures of concrete states, on the walk's goroutine.
-type camera struct {
-	sequence statekey.Sequence
-	shallow  bool // see Request
+// A stateReader reads concrete states. It must be used on the goroutine that runs the test.
+type stateReader struct {
+	sequence      statekey.Sequence
+	snapshotsOnly bool // see Request
 }
 
-// A picture is a concrete state.
-type picture struct {
+// A capturedState is a concrete state's snapshot and key, with the models of its instances and the
+// number of values that were read.
+type capturedState struct {
 	*Snapshot
 	key    Key
 	models []*graph.Model
 	work   int
 }
 
-// take returns the present state. If it looks as expected, it gets no key, which is the
-// costly part.
+// capture reads the current state. If its snapshot equals expected, capture skips the key, which is
+// the costly part.
 //
-// All that the snapshot shows goes into the key, so that a concrete state has one value of
-// each variable even if the SUT keeps it out of reach: in a closure, a file or a global.
-func (c *camera) take(w *walk.Walker, expected *Snapshot) *picture {
-	p := &picture{Snapshot: &Snapshot{}}
+// The whole snapshot goes into the key. A concrete state therefore has one value of each variable,
+// even if the SUT keeps that value where reflection cannot reach it: in a closure, a file or a
+// global.
+func (r *stateReader) capture(w *walk.Walker, expected *Snapshot) *capturedState {
+	p := &capturedState{Snapshot: &Snapshot{}}
 	for _, in := range w.Instances() {
-		p.Instances, p.models = append(p.Instances, look(w, in)), append(p.models, in.Model())
+		p.Instances, p.models = append(p.Instances, snapshotInstance(w, in)), append(p.models, in.Model())
 	}
-	if expected != nil && p.looksLike(expected) {
+	if expected != nil && p.equal(expected) {
 		return p
 	}
 	var parts []reflect.Value
-	if !c.shallow {
-		parts = partsOf(w.Instances())
+	if !r.snapshotsOnly {
+		parts = stateRoots(w.Instances())
 	}
-	s := &c.sequence
+	s := &r.sequence
 	s.Reset()
 	for i, in := range w.Instances() {
 		seen := &p.Instances[i]
-		s.Text(fmt.Sprint(seen.Ref, seen.Parent, seen.State, seen.Offers))
+		s.AddText(fmt.Sprint(seen.Ref, seen.Parent, seen.State, seen.Outgoing))
 		for _, v := range in.Model().Variables {
-			s.Text(seen.Values[v.Name])
+			s.AddText(seen.Values[v.Name])
 		}
-		// What a model has left out must not come back through a child that points to it.
+		// What a model leaves out with Distinguish must not be reached through a child's pointer to it.
 		if m := in.Model(); m.Part != nil && m.Type.Kind() == reflect.Pointer && !slices.ContainsFunc(parts, pointsTo(in)) {
 			s.Exclude(subject(in))
 		}
@@ -62,12 +64,13 @@ func (c *camera) take(w *walk.Walker, expected *Snapshot) *picture {
 		s.Add(part)
 	}
 	sum := s.Sum()
-	p.key, p.Cut, p.work = Key(base64.RawStdEncoding.EncodeToString(sum[:15])), s.Cut, s.Size
+	p.key, p.Truncated, p.work = Key(base64.RawStdEncoding.EncodeToString(sum[:15])), s.Truncated, s.Size
 	return p
 }
 
-// partsOf returns what counts of each instance. Of a child that has ended, nothing does.
-func partsOf(instances []*walk.Instance) []reflect.Value {
+// stateRoots returns the values that make up the concrete state: each instance's state, or the part
+// that its model names with Distinguish. A child that has ended contributes nothing.
+func stateRoots(instances []*walk.Instance) []reflect.Value {
 	var parts []reflect.Value
 	for _, in := range instances {
 		switch part := in.Model().Part; {
@@ -81,7 +84,7 @@ func partsOf(instances []*walk.Instance) []reflect.Value {
 	return parts
 }
 
-// pointsTo returns a test for a declared part that is the instance's whole state.
+// pointsTo returns a predicate that reports whether a root from Distinguish is the instance's whole state.
 func pointsTo(in *walk.Instance) func(reflect.Value) bool {
 	return func(part reflect.Value) bool {
 		return part.Kind() == reflect.Interface && part.Elem().Kind() == reflect.Pointer && part.Elem().Equal(subject(in))
@@ -96,16 +99,16 @@ func subject(in *walk.Instance) reflect.Value {
 	return reflect.NewAt(t, in.Subject()).Elem()
 }
 
-func look(w *walk.Walker, in *walk.Instance) Instance {
+func snapshotInstance(w *walk.Walker, in *walk.Instance) Instance {
 	seen := Instance{Ref: in.Ref(), Parent: -1, State: in.State().Name, Values: map[string]string{}}
 	if in.Parent() != nil {
 		seen.Parent = int(in.Parent().ID())
 	}
 	for _, v := range in.Model().Variables {
-		seen.Values[v.Name] = show(read(v.Read, in))
+		seen.Values[v.Name] = renderVariable(read(v.Read, in))
 	}
 	for _, o := range w.Offers(in) {
-		seen.Offers = append(seen.Offers, Offer{o.Edge.Transition.Name, o.Obstacle})
+		seen.Outgoing = append(seen.Outgoing, Outgoing{o.Edge.Transition.Name, o.Obstacle})
 	}
 	return seen
 }
@@ -119,9 +122,9 @@ func read(f func(graph.Subject) any, in *walk.Instance) (v any) {
 	return f(in.Subject())
 }
 
-// show renders a variable's value. One that is too long to show whole ends in a digest, so
-// that it is not taken for another.
-func show(v any) string {
+// renderVariable renders a variable's value. If the text had to be shortened, a digest of the value
+// is appended, so that different values keep different texts.
+func renderVariable(v any) string {
 	shown := value.Render(v)
 	if _, panicked := v.(walk.Panic); panicked || !strings.Contains(shown, "…") {
 		return shown
@@ -132,8 +135,8 @@ func show(v any) string {
 	return fmt.Sprintf("%s #%x", shown, sum[:4])
 }
 
-func (s *Snapshot) looksLike(other *Snapshot) bool {
+func (s *Snapshot) equal(other *Snapshot) bool {
 	return slices.EqualFunc(s.Instances, other.Instances, func(a, b Instance) bool {
-		return a.Ref == b.Ref && a.Parent == b.Parent && a.State == b.State && maps.Equal(a.Values, b.Values) && slices.Equal(a.Offers, b.Offers)
+		return a.Ref == b.Ref && a.Parent == b.Parent && a.State == b.State && maps.Equal(a.Values, b.Values) && slices.Equal(a.Outgoing, b.Outgoing)
 	})
 }
