@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/runner"
@@ -25,6 +26,8 @@ type Death struct {
 	Witnessed bool
 	// Terminated says that a signal came from outside, as when a scheduler ends a job.
 	Terminated bool
+	// MapRace says that the runtime ended the process for unsynchronised use of a map.
+	MapRace bool
 }
 
 // Finding returns the death as the failure of its test.
@@ -49,6 +52,7 @@ func (w *Worker) mourn(ctx context.Context, p *process, careful bool, frozen tim
 	if frozen > 0 {
 		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozen)}
 	} else if report := lastReport(output, p.cmd.ProcessState.ExitCode()); report >= 0 {
+		d.MapRace = strings.HasPrefix(output[report:], "fatal error: concurrent map")
 		d.Failure, output = autopsy{p.hello, w.Target}.read(output[report:]), output[:report]
 	} else {
 		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Crash}, Message: fmt.Sprintf("the process ended with %v; os.Exit and log.Fatal leave no stack", p.cmd.ProcessState)}

@@ -71,7 +71,7 @@ func accept(data []byte, request *wire.Request) (*wire.Reply, error) {
 
 // FuzzInferred checks that a report which is accepted can be written out.
 func FuzzInferred(f *testing.F) {
-	order := infer.Order{Technique: infer.Removal, Tests: 200, Steps: 8, Rounds: 1, Time: time.Hour, All: true}
+	order := infer.Request{Technique: infer.Removal, Tests: 200, Steps: 8, Rounds: 1, Time: time.Hour, All: true}
 	inferred, err := infer.Run(f.Context(), counterPlan(f), order, func(d walk.Driver) walk.Driver { return d })
 	require.NoError(f, err)
 	require.NotEmpty(f, inferred.Selected)
@@ -82,7 +82,7 @@ func FuzzInferred(f *testing.F) {
 
 	mangle.Fuzz(f, document, func(t *testing.T, data []byte) {
 		if reply, err := accept(data, &wire.Request{Infer: &order}); err == nil && reply.Inferred.Hung == nil {
-			in := &inference{Report: reply.Inferred, lone: counterLone(), order: order}
+			in := &inference{Report: reply.Inferred, lone: counterLone(), request: order}
 			require.Contains(t, in.summary("out"), "selected of")
 			require.Contains(t, in.invariants(), "What holds of counter")
 			require.Contains(t, in.checks(), "Paste what you agree with")

@@ -15,20 +15,20 @@ import (
 	"github.com/gombat/gombat/internal/tool/campaign"
 )
 
-// maxHazards is how many tests may hang or kill a worker before inference gives up.
-const maxHazards = 8
+// maxFatalSteps is how many tests may hang or crash a worker before inference gives up.
+const maxFatalSteps = 8
 
 // An inference is the result of mbtrun infer.
 type inference struct {
 	*infer.Report
-	lone  *campaign.Lone
-	order infer.Order
+	lone    *campaign.Lone
+	request infer.Request
 }
 
 // Infer infers properties, selects tests, and writes both into a folder. It returns a summary.
-func Infer(ctx context.Context, lone *campaign.Lone, order infer.Order, dir string, log zerolog.Logger) (string, error) {
-	order.Suite = lone.Files
-	in := &inference{lone: lone, order: order}
+func Infer(ctx context.Context, lone *campaign.Lone, request infer.Request, dir string, log zerolog.Logger) (string, error) {
+	request.Suite = lone.Files
+	in := &inference{lone: lone, request: request}
 	if err := in.run(ctx, log); err != nil {
 		return "", err
 	}
@@ -38,8 +38,8 @@ func Infer(ctx context.Context, lone *campaign.Lone, order infer.Order, dir stri
 	return in.summary(dir), nil
 }
 
-// run asks a worker for the report. A test that hangs or kills the worker is selected, and
-// the next worker keeps away from it.
+// run asks a worker for the report. A test that hangs or crashes the worker is selected, and the
+// next worker avoids its last step.
 func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 	var fatal []infer.Selected
 	for {
@@ -50,17 +50,18 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 			break
 		}
 		last := f.Trace.Steps[f.Trace.Len()]
-		hazard := infer.Hazard{Model: last.By.Model, Transition: last.Transition, From: f.Trace.Completed().Len()}
-		if f.Trace.Len() == 0 || len(in.order.Avoid) == maxHazards || slices.Contains(in.order.Avoid, hazard) {
+		step := infer.FatalStep{Model: last.By.Model, Transition: last.Transition, From: f.Trace.Completed().Len()}
+		if f.Trace.Len() == 0 || len(in.request.Avoid) == maxFatalSteps || slices.Contains(in.request.Avoid, step) {
 			return fmt.Errorf("nothing can be inferred, since the tests keep ending their process; mend this failure, or Disable its transition:\n\n%s", f.Text())
 		}
 		log.Warn().Str("kind", string(f.Kind)).Str("transition", last.Transition).Msg(text.Line(f.Headline()) + "; starting again, and keeping away from that")
-		if in.order.Avoid = append(in.order.Avoid, hazard); !slices.ContainsFunc(fatal, func(s infer.Selected) bool { return s.Failure.Identity == f.Identity }) {
+		in.request.Avoid = append(in.request.Avoid, step)
+		if !slices.ContainsFunc(fatal, func(s infer.Selected) bool { return s.Failure.Identity == f.Identity }) {
 			fatal = append(fatal, infer.Selected{Trace: f.Trace, Round: 1, Failure: &f.Failure})
 		}
 	}
-	if in.order.Technique == infer.Structural {
-		if err := in.attribute(ctx); err != nil {
+	if in.request.Technique == infer.Structural {
+		if err := in.selectByBlock(ctx); err != nil {
 			return err
 		}
 	}
@@ -75,14 +76,15 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 	return nil
 }
 
-// attempt gets the report, or returns the shrunk test that kept the worker from making it.
+// attempt runs the request once and stores the report. If a test hangs or crashes the worker, it
+// returns that test, shrunk.
 func (in *inference) attempt(ctx context.Context) (*campaign.Failure, error) {
-	reply, death, err := in.lone.Worker.Investigate(ctx, wire.Request{Infer: &in.order})
+	reply, crash, err := in.lone.Worker.Investigate(ctx, wire.Request{Infer: &in.request})
 	switch {
 	case err != nil:
 		return nil, err
 	case reply == nil:
-		return in.lone.Minimize(ctx, death.Finding())
+		return in.lone.Minimize(ctx, crash.Finding())
 	case reply.Inferred.Hung != nil:
 		hung := reply.Inferred.Hung
 		hung.Pos = in.lone.Roots.Pos(hung.Pos)

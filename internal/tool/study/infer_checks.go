@@ -17,7 +17,7 @@ func (in *inference) checks() string {
 	var unnamed []string
 	src, functions := newModelSource(), map[string]bool{}
 	for _, s := range in.Sections {
-		c := newChecker(s, src)
+		c := newCheckWriter(s, src)
 		switch {
 		case len(c.used) == 0:
 		case s.Transition == "":
@@ -39,23 +39,23 @@ func (in *inference) checks() string {
 	return text
 }
 
-// A checker writes the checks of one section.
-type checker struct {
+// A checkWriter writes the Go code that checks the properties of one section.
+type checkWriter struct {
 	infer.Section
 	src *modelSource
 	pkg string // the model's
 	// used has the indices of the values that the checks need.
 	used []int
-	// names has each value's identifier, and flags that of the boolean which says whether the
-	// step had the value, for those that not every step has.
+	// names has the identifier of each value. For a value that only some steps have, flags has the
+	// identifier of a boolean that says whether this step has it.
 	names []any
 	flags map[int]string
 }
 
-func newChecker(s infer.Section, src *modelSource) *checker {
-	c := &checker{Section: s, src: src, pkg: src.packageAt(s.Pos), flags: map[int]string{}}
+func newCheckWriter(s infer.Section, src *modelSource) *checkWriter {
+	c := &checkWriter{Section: s, src: src, pkg: src.packageAt(s.Pos), flags: map[int]string{}}
 	c.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p infer.Property) bool {
-		return p.Outgrown || p.Stage == infer.Precondition || s.Beginning // Setup cannot read variables
+		return p.Outgrown || p.Stage == infer.Precondition || s.Start // Setup cannot read variables
 	})
 	for _, p := range c.Properties {
 		if c.checkable(p) {
@@ -68,9 +68,9 @@ func newChecker(s infer.Section, src *modelSource) *checker {
 }
 
 // checkable reports whether a property can be checked where its section's checks go.
-func (c *checker) checkable(p infer.Property) bool {
-	usesSetup := slices.ContainsFunc(p.Uses, func(i int) bool { return c.Values[i].Source == infer.SetupArg })
-	usesForeignField := slices.ContainsFunc(p.Private, func(pkg string) bool { return pkg != c.pkg })
+func (w *checkWriter) checkable(p infer.Property) bool {
+	usesSetup := slices.ContainsFunc(p.Uses, func(i int) bool { return w.Values[i].Source == infer.SetupArg })
+	usesForeignField := slices.ContainsFunc(p.Private, func(pkg string) bool { return pkg != w.pkg })
 	return p.Code != "" && !usesSetup && !usesForeignField
 }
 
@@ -78,14 +78,14 @@ func (c *checker) checkable(p infer.Property) bool {
 var firstIdentifier = regexp.MustCompile(`[\pL\pN_]+`)
 
 // nameValues gives each value an identifier that hides no variable's.
-func (c *checker) nameValues() {
+func (w *checkWriter) nameValues() {
 	taken := map[string]bool{}
-	for _, v := range c.Values {
+	for _, v := range w.Values {
 		if v.IsVariable() {
-			taken[firstIdentifier.FindString(c.src.declaration(v).variable)] = true
+			taken[firstIdentifier.FindString(w.src.declaration(v).variable)] = true
 		}
 	}
-	for i, v := range c.Values {
+	for i, v := range w.Values {
 		name := identifier(v.Name)
 		switch v.Source {
 		case infer.Before:
@@ -95,75 +95,75 @@ func (c *checker) nameValues() {
 		case infer.SetupArg:
 			name = identifier("setup", v.Name)
 		}
-		c.names = append(c.names, unique(name, taken))
+		w.names = append(w.names, unique(name, taken))
 		if v.Sometimes {
-			c.flags[i] = unique(identifier("has", v.Name), taken)
+			w.flags[i] = unique(identifier("has", v.Name), taken)
 		}
 	}
 }
 
 // unnamed returns a line for each variable that the checks use and the source does not name.
-func (c *checker) unnamed() (lines []string) {
-	for _, i := range c.used {
-		if v := c.Values[i]; v.IsVariable() && c.src.declaration(v).unnamed {
-			lines = append(lines, fmt.Sprintf("//   %s: %s := mbt.Observe(…)\n", text.Line(v.Pos.Short()), c.src.declaration(v).variable))
+func (w *checkWriter) unnamed() (lines []string) {
+	for _, i := range w.used {
+		if v := w.Values[i]; v.IsVariable() && w.src.declaration(v).unnamed {
+			lines = append(lines, fmt.Sprintf("//   %s: %s := mbt.Observe(…)\n", text.Line(v.Pos.Short()), w.src.declaration(v).variable))
 		}
 	}
 	return lines
 }
 
-// invariant writes the checks of a model as a whole, which has a variable if it has any.
-func (c *checker) invariant() string {
-	model := c.src.declaration(c.Values[slices.IndexFunc(c.Values, infer.Value.IsVariable)]).model
-	return fmt.Sprintf("\n%s.Invariant(\"inferred\", func(_ %s, t *mbt.T) {\n%s})\n", model, c.local(c.Type), c.body())
+// invariant writes the checks of a model's invariants. A section with invariants always has a variable.
+func (w *checkWriter) invariant() string {
+	model := w.src.declaration(w.Values[slices.IndexFunc(w.Values, infer.Value.IsVariable)]).model
+	return fmt.Sprintf("\n%s.Invariant(\"inferred\", func(_ %s, t *mbt.T) {\n%s})\n", model, w.localTypes(w.Type), w.body())
 }
 
 // function writes the checks of a transition.
-func (c *checker) function(transition, name string) string {
+func (w *checkWriter) function(transition, name string) string {
 	var notes, parameters strings.Builder
-	for _, i := range c.used {
-		if v := c.Values[i]; !v.IsVariable() {
-			fmt.Fprintf(&parameters, ", %s %s", c.names[i], c.local(v.Type))
+	for _, i := range w.used {
+		if v := w.Values[i]; !v.IsVariable() {
+			fmt.Fprintf(&parameters, ", %s %s", w.names[i], w.localTypes(v.Type))
 		}
-		if flag := c.flags[i]; flag != "" {
+		if flag := w.flags[i]; flag != "" {
 			fmt.Fprintf(&parameters, ", %s bool", flag)
-			fmt.Fprintf(&notes, "// %s says whether the step had a value for %s.\n", flag, c.names[i])
+			fmt.Fprintf(&notes, "// %s says whether the step had a value for %s.\n", flag, w.names[i])
 		}
 	}
-	return fmt.Sprintf("\n// Call this at the end of the action of %s.\n%s%s := func(t *mbt.T%s) {\n%s}\n", transition, &notes, name, &parameters, c.body())
+	return fmt.Sprintf("\n// Call this at the end of the action of %s.\n%s%s := func(t *mbt.T%s) {\n%s}\n", transition, &notes, name, &parameters, w.body())
 }
 
-func (c *checker) body() string {
+func (w *checkWriter) body() string {
 	var out strings.Builder
-	for _, i := range c.used {
-		switch v := c.Values[i]; v.Source {
+	for _, i := range w.used {
+		switch v := w.Values[i]; v.Source {
 		case infer.Before:
-			fmt.Fprintf(&out, "%s := %s.Old(t)\n", c.names[i], c.src.declaration(v).variable)
+			fmt.Fprintf(&out, "%s := %s.Old(t)\n", w.names[i], w.src.declaration(v).variable)
 		case infer.After:
-			fmt.Fprintf(&out, "%s := %s.Now(t)\n", c.names[i], c.src.declaration(v).variable)
+			fmt.Fprintf(&out, "%s := %s.Now(t)\n", w.names[i], w.src.declaration(v).variable)
 		case infer.State:
-			fmt.Fprintf(&out, "%s := t.State()\n", c.names[i])
+			fmt.Fprintf(&out, "%s := t.State()\n", w.names[i])
 		}
 	}
-	for _, p := range c.Properties {
-		out.WriteString(c.check(p))
+	for _, p := range w.Properties {
+		out.WriteString(w.check(p))
 	}
 	return out.String()
 }
 
-func (c *checker) check(p infer.Property) string {
-	if !c.checkable(p) {
+func (w *checkWriter) check(p infer.Property) string {
+	if !w.checkable(p) {
 		return fmt.Sprintf("// Left to you: %s\n", text.Line(p.Text))
 	}
 	var conditions []string
 	for _, i := range p.Uses {
-		if flag := c.flags[i]; flag != "" {
+		if flag := w.flags[i]; flag != "" {
 			conditions = append(conditions, flag)
 		}
 	}
 	conditions = append(append(conditions, p.Guards...), "!("+p.Code+")")
 	// The names go in last, since one of them may be the package's.
-	violated := fmt.Sprintf(c.local(strings.Join(conditions, " && ")), c.names...)
+	violated := fmt.Sprintf(w.localTypes(strings.Join(conditions, " && ")), w.names...)
 	report := fmt.Sprintf("t.Error(%q)", "violated: "+p.Text)
 	if strings.Contains(p.Text, "%") { // go vet would take it for a verb
 		report = fmt.Sprintf(`t.Errorf("violated: %%s", %q)`, p.Text)
@@ -175,14 +175,14 @@ func (c *checker) check(p infer.Property) string {
 	return check
 }
 
-// stringOrType matches a string literal, and what local rewrites outside one.
+// stringOrType matches a string literal, or a part of a type that localTypes may rewrite.
 var stringOrType = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|interface \{\}|[\pL\pN_.]*[\pL\pN_]\.`)
 
-// local writes the types in a piece of code as the model's own package does.
-func (c *checker) local(code string) string {
+// localTypes rewrites the types in some code as they are written inside the model's own package.
+func (w *checkWriter) localTypes(code string) string {
 	return stringOrType.ReplaceAllStringFunc(code, func(match string) string {
 		switch match {
-		case c.pkg + ".":
+		case w.pkg + ".":
 			return ""
 		case "interface {}":
 			return "any"

@@ -14,15 +14,16 @@ import (
 	"github.com/gombat/gombat/internal/base/source"
 )
 
-// A declaration is how a model's source names what a variable's declaration involves.
+// A declaration holds the Go identifiers in the call of mbt.Observe that declares a variable.
 type declaration struct {
 	model string
-	// variable is the name of the *mbt.Var. If it has none yet, this is one to give it.
+	// variable is the name of the *mbt.Var. If the source gives it none, unnamed is set, and this
+	// is a suggestion.
 	variable string
 	unnamed  bool
 }
 
-// A modelSource answers how a model's source names things.
+// A modelSource looks up identifiers in the source files of a model.
 type modelSource struct {
 	positions *token.FileSet
 	// files has nil for one that cannot be read, as when the binary was built elsewhere.
@@ -63,12 +64,13 @@ func (m *modelSource) packageAt(pos source.Pos) string {
 	return ""
 }
 
-// declaration returns that of a variable.
+// declaration returns the identifiers in a variable's declaration.
 func (m *modelSource) declaration(v infer.Value) declaration {
 	key := variableKey{v.Name, v.Pos}
 	d, known := m.declared[key]
 	if !known {
-		if d = m.readObserve(v); d.variable == "" {
+		d = m.readObserve(v)
+		if d.variable == "" {
 			d.variable, d.unnamed = unique(identifier(v.Name, "var"), m.proposed), true
 		}
 		m.declared[key] = d
@@ -116,7 +118,7 @@ func (m *modelSource) readObserve(v infer.Value) declaration {
 // reserved has the names that a check needs, beside the predeclared ones.
 var reserved = []string{"t", "mbt", "cmp", "maps", "reflect", "slices"}
 
-// identifier joins texts into a Go identifier that hides nothing which a check needs.
+// identifier joins texts into a Go identifier that does not shadow a predeclared or reserved name.
 func identifier(texts ...string) string {
 	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	var name string

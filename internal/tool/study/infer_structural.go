@@ -18,7 +18,7 @@ import (
 	"github.com/gombat/gombat/internal/host/wire"
 )
 
-// processBudget is how many replays may shrink a test, where each costs a process.
+// processBudget is the most replays for shrinking one test. Each needs a new process.
 const processBudget = 100
 
 // A block is a piece of code that a cover profile counts.
@@ -27,17 +27,17 @@ type block struct {
 	line, column int
 }
 
-// attribute turns the tests that raised the coverage into one shortest test for each piece of
+// selectByBlock turns the tests that raised the coverage into one shortest test for each piece of
 // code that the suite does not reach.
-func (in *inference) attribute(ctx context.Context) error {
-	covered, _, err := in.reach(ctx, in.Suite...)
+func (in *inference) selectByBlock(ctx context.Context) error {
+	covered, _, err := in.runCovered(ctx, in.Suite...)
 	if err != nil {
 		return err
 	}
 	candidates := in.Selected
 	in.Selected = nil
 	for _, candidate := range candidates {
-		reached, replayed, err := in.reach(ctx, candidate.Trace)
+		reached, replayed, err := in.runCovered(ctx, candidate.Trace)
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (in *inference) selectFor(ctx context.Context, goal block, test *trace.Trac
 	if err != nil {
 		return nil, err
 	}
-	reached, replayed, err := in.reach(ctx, shortest)
+	reached, replayed, err := in.runCovered(ctx, shortest)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (in *inference) shrinkTo(ctx context.Context, goal block, test *trace.Trace
 		Spent: func() bool { return failed != nil || replays >= processBudget },
 		Replay: func(t *trace.Trace) *trace.Trace {
 			replays++
-			reached, replayed, err := in.reach(ctx, t)
+			reached, replayed, err := in.runCovered(ctx, t)
 			failed = cmp.Or(failed, err)
 			if !slices.Contains(reached, goal) {
 				return nil
@@ -99,9 +99,9 @@ func without(blocks, covered []block) []block {
 	return slices.DeleteFunc(blocks, func(b block) bool { return slices.Contains(covered, b) })
 }
 
-// reach runs tests in a fresh process, and returns the code that they reached and how the
+// runCovered runs tests in a fresh process, and returns the code that they reached and how the
 // last one went. A test that ends the process reaches nothing.
-func (in *inference) reach(ctx context.Context, tests ...*trace.Trace) (reached []block, last *wire.Replayed, err error) {
+func (in *inference) runCovered(ctx context.Context, tests ...*trace.Trace) (reached []block, last *wire.Replayed, err error) {
 	w, profile := in.lone.Worker, filepath.Join(in.lone.Scratch, "cover.out")
 	w.Close(ctx)
 	w.Target.Flags = []string{"-test.coverprofile=" + profile}
@@ -109,8 +109,8 @@ func (in *inference) reach(ctx context.Context, tests ...*trace.Trace) (reached 
 		return nil, nil, err
 	}
 	for _, t := range tests {
-		reply, death, err := w.Call(ctx, wire.Request{Replay: &wire.Replay{Trace: t, Detail: walk.Explaining, Hasty: true}})
-		if err != nil || death != nil || reply.Spoilt {
+		reply, crash, err := w.Call(ctx, wire.Request{Replay: &wire.Replay{Trace: t, Detail: walk.Explaining, Hasty: true}})
+		if err != nil || crash != nil || reply.Spoilt {
 			return nil, &wire.Replayed{Trace: t}, err
 		}
 		last = reply.Replayed

@@ -23,8 +23,8 @@ const (
 	selectedName   = "selected"
 )
 
-// mostReasons is how many of a test's reasons the summary shows; its file has them all.
-const mostReasons = 3
+// maxReasons is how many of a test's reasons the summary shows; its file has them all.
+const maxReasons = 3
 
 // file returns the path of the i-th selected test within the folder.
 func (in *inference) file(i int) string {
@@ -37,7 +37,7 @@ func (in *inference) reasons(s infer.Selected) []string {
 	if f := s.Failure; f != nil {
 		lines = append(lines, fmt.Sprintf("fails at %s: %s", f.Pos.Short(), f.Headline()))
 	}
-	if in.order.Technique == infer.Structural && s.Reasons != nil {
+	if in.request.Technique == infer.Structural && s.Reasons != nil {
 		return append(lines, "reaches code that the suite does not: "+text.List(s.Reasons, 8))
 	}
 	for _, reason := range s.Reasons {
@@ -63,7 +63,7 @@ func (in *inference) write(dir string) error {
 		comment := slices.Concat([]string{fmt.Sprintf("Selected by mbtrun infer in round %d.", s.Round)}, in.reasons(s), steps)
 		files[in.file(i)] = append(trace.Comment(comment...), data...)
 	}
-	if in.order.Technique != infer.Structural {
+	if in.request.Technique != infer.Structural {
 		files[invariantsName], files[checksName] = []byte(in.invariants()), []byte(in.checks())
 	}
 	if err := replaceOutput(dir, "infer", files); err != nil {
@@ -78,7 +78,7 @@ func (in *inference) suite() string {
 	if files > 0 {
 		parts = append(parts, text.Count(files, "trace file"))
 	}
-	if in.Seeded {
+	if in.SuiteGenerated {
 		parts = append(parts, text.Count(max(in.SuiteTests-files, 0), "generated test"))
 	}
 	return fmt.Sprintf("%s (%s)", strings.Join(parts, " and "), text.Count(in.SuiteSteps, "step"))
@@ -89,8 +89,8 @@ func (in *inference) summary(dir string) string {
 	fmt.Fprintf(&out, "%s: %s selected of %d generated, in %s\n", text.Line(in.lone.Model), text.Count(len(in.Selected), "test"), in.Generated, text.Count(in.Rounds, "round"))
 	for i, s := range in.Selected {
 		reasons := in.reasons(s)
-		if n := len(reasons) - mostReasons; n > 1 {
-			reasons = append(reasons[:mostReasons], fmt.Sprintf("and %d more, which the file lists", n))
+		if n := len(reasons) - maxReasons; n > 1 {
+			reasons = append(reasons[:maxReasons], fmt.Sprintf("and %d more, which the file lists", n))
 		}
 		fmt.Fprintf(&out, "\n%s\n", text.Line(filepath.Join(dir, in.file(i))))
 		for _, reason := range reasons {
@@ -105,7 +105,7 @@ func (in *inference) summary(dir string) string {
 	return out.String()
 }
 
-// notes says what the selection rests on, and what to do with it.
+// notes returns the lines that end the summary: what the selection is based on, and what to do next.
 func (in *inference) notes(dir string) []string {
 	var notes []string
 	note := func(applies bool, format string, args ...any) {
@@ -117,23 +117,24 @@ func (in *inference) notes(dir string) []string {
 	for _, section := range in.Sections {
 		values += len(slices.DeleteFunc(slices.Clone(section.Values), func(v infer.Value) bool { return v.Source < infer.After }))
 		for _, p := range section.Properties {
-			if properties++; p.Outgrown {
+			properties++
+			if p.Outgrown {
 				outgrown++
 			}
 		}
 	}
 	testdata := source.Pos(filepath.Join(in.lone.Worker.Target.Package.Dir, store.Dir(in.lone.Test))).Short()
-	inferred := in.order.Technique != infer.Structural
+	inferred := in.request.Technique != infer.Structural
 	note(inferred, "Properties inferred from %s: %d. See %s, or %s for them as Go.", in.suite(), properties, filepath.Join(dir, invariantsName), checksName)
 	note(outgrown > 0, "Outgrown among them: %d. Those only reflected the suite's own inputs, and selected no test; --all selects for those too.", outgrown)
 	note(inferred && values == 0, "The model has no variables and records no results, so only panics and errors can be seen; add mbt.Observe or mbt.Record.")
-	note(in.Seeded && in.order.Seeded == 0, "What the suite does is taken for right. Trace files in %s, other than saved failures, would take the place of its generated tests.", testdata)
+	note(in.SuiteGenerated && in.request.GeneratedSuiteTests == 0, "What the suite does is taken for right. Trace files in %s, other than saved failures, would take the place of its generated tests.", testdata)
 	note(in.Failing != nil, "These files of the suite fail, and count only up to there: %s.", text.List(in.Failing, 4))
 	note(in.Unvisited != nil, "The suite never completes these transitions, so nothing is known of them: %s. --suite N adds generated tests.", text.List(in.Unvisited, 8))
-	for _, h := range in.order.Avoid {
+	for _, h := range in.request.Avoid {
 		note(true, "To keep the process alive, no test took %q as step %d or later.", h.Transition, h.From)
 	}
-	note(in.TimedOut, "Time ran out after %v; --duration allows more.", in.order.Time)
+	note(in.TimedOut, "Time ran out after %v; --duration allows more.", in.request.Time)
 	note(in.Truncated, "More tests violate properties than are selected; a larger suite (--suite N) would make fewer of them new.")
 	note(in.Selected != nil, "To keep a test, move it into %s.", testdata)
 	return notes
@@ -143,9 +144,9 @@ func (in *inference) notes(dir string) []string {
 func (in *inference) heading(s infer.Section) string {
 	name := s.Transition
 	switch root := s.Model == in.lone.Model; {
-	case s.Beginning && root:
+	case s.Start && root:
 		name = "setup"
-	case s.Beginning:
+	case s.Start:
 		name = "launch of " + s.Model
 	case name == "":
 		name = "model " + s.Model
@@ -155,20 +156,20 @@ func (in *inference) heading(s infer.Section) string {
 	return text.Line(name)
 }
 
-// invariants writes the properties as a table for each section. Those that generated tests
-// have outgrown come apart, at the end.
+// invariants writes the properties as a table for each section. The outgrown ones are listed
+// separately at the end.
 func (in *inference) invariants() string {
 	var kept, outgrown strings.Builder
 	for _, s := range in.Sections {
 		heading := fmt.Sprintf("\n%s (%s)\n", in.heading(s), text.Count(s.Samples, "sample"))
 		properties := slices.Clone(s.Properties)
 		slices.SortStableFunc(properties, func(a, b infer.Property) int { return cmp.Compare(a.Stage, b.Stage) })
-		var lines, given strings.Builder
+		var lines, dropped strings.Builder
 		var unchanged []string
 		for _, p := range properties {
 			line := fmt.Sprintf("  %-8s  %s", [...]string{"always", "requires", "ensures"}[p.Stage], text.Line(p.Text))
 			if p.Outgrown {
-				given.WriteString(line + "\n")
+				dropped.WriteString(line + "\n")
 				continue
 			}
 			if p.Unchanged != "" && p.ViolatedBy == nil {
@@ -190,8 +191,8 @@ func (in *inference) invariants() string {
 		if lines.Len() > 0 {
 			kept.WriteString(heading + lines.String())
 		}
-		if given.Len() > 0 {
-			outgrown.WriteString(heading + given.String())
+		if dropped.Len() > 0 {
+			outgrown.WriteString(heading + dropped.String())
 		}
 	}
 	message := fmt.Sprintf("What holds of %s throughout %s.\n%s", text.Line(in.lone.Model), in.suite(), &kept)

@@ -21,8 +21,8 @@ import (
 	"github.com/gombat/gombat/internal/tool/report"
 )
 
-// ObserveOptions are the flags of mbtrun observe. Out, Seed and Flags.Steps count
-// among those of a campaign.
+// ObserveOptions are the flags of mbtrun observe. Of the campaign's options, it uses Out, Seed and
+// Flags.Steps.
 type ObserveOptions struct {
 	*campaign.Options
 	MaxStates, MaxArgs int
@@ -52,11 +52,11 @@ func Observe(ctx context.Context, lone *campaign.Lone, o *ObserveOptions, log ze
 type observer struct {
 	*ObserveOptions
 	*observe.Explorer
-	lone    *campaign.Lone
-	log     zerolog.Logger
-	shown   time.Time // when the log last showed progress
-	wary    int       // how many more requests are to be careful
-	caveats []string
+	lone          *campaign.Lone
+	log           zerolog.Logger
+	lastProgress  time.Time // when the log last showed progress
+	journaledLeft int       // how many more requests are to be run with a journal
+	caveats       []string
 }
 
 func (s *observer) limits() observe.Limits {
@@ -79,11 +79,12 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 	states, steps := s.Size()
 	o := &report.Observation{
 		Package: s.lone.Package, Test: s.lone.Test, Model: s.lone.Model, Caveats: append(s.Caveats(), s.caveats...), Replay: s.replayCommand(),
-		Extent: fmt.Sprintf("From %s: %s, of which %d explored, and %s.", suite, text.Count(states, "concrete state"), s.Finished(), text.Count(steps, "concrete step")),
+		Explored: fmt.Sprintf("From %s: %s, of which %d explored, and %s.", suite, text.Count(states, "concrete state"), s.Finished(), text.Count(steps, "concrete step")),
 	}
 	for i, file := range machineFiles(machines) {
 		drawn, err := report.Draw(machines[i], machineTitle(machines[i]), file)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		err = cmp.Or(ctx.Err(), err)
+		if err != nil {
 			return nil, err
 		}
 		o.Machines = append(o.Machines, drawn)
@@ -91,9 +92,11 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 	return o, nil
 }
 
-// explore has the worker run all tests. It says what the suite was, and returns the machines.
+// explore runs the suite, augments it and shrinks the witnesses. It returns a description of the
+// suite, and the machines.
 func (s *observer) explore(ctx context.Context) (suite string, machines []*observe.Machine, err error) {
-	if suite, err = s.learn(ctx); err != nil {
+	suite, err = s.runSuite(ctx)
+	if err != nil {
 		return "", nil, err
 	}
 	// A child that Children does not declare, and no trace file launches, may yet have variables.
@@ -102,10 +105,11 @@ func (s *observer) explore(ctx context.Context) (suite string, machines []*obser
 			return "", nil, err
 		}
 	}
-	if machines, err = s.machines(); err != nil {
+	machines, err = s.machines()
+	if err != nil {
 		return "", nil, err
 	}
-	left, err := s.Shorten(ctx, machines)
+	left, err := s.ShrinkWitnesses(ctx, machines)
 	if err != nil {
 		return "", nil, err
 	} else if left > 0 {
@@ -114,8 +118,8 @@ func (s *observer) explore(ctx context.Context) (suite string, machines []*obser
 	return suite, machines, nil
 }
 
-// learn runs the suite, and says what it was.
-func (s *observer) learn(ctx context.Context) (suite string, err error) {
+// runSuite runs the suite, and returns a description of it.
+func (s *observer) runSuite(ctx context.Context) (suite string, err error) {
 	files, generated := s.lone.Files, s.Generated
 	// A saved failure is not a suite.
 	if !slices.ContainsFunc(files, func(t *trace.Trace) bool { return t.Failure == "" }) {
@@ -125,14 +129,15 @@ func (s *observer) learn(ctx context.Context) (suite string, err error) {
 	if s.OnlyTest != nil {
 		files = nil
 		for _, t := range s.lone.Files {
-			if names = append(names, filepath.Base(t.File)); s.OnlyTest.MatchString(filepath.Base(t.File)) {
+			names = append(names, filepath.Base(t.File))
+			if s.OnlyTest.MatchString(filepath.Base(t.File)) {
 				files = append(files, t)
 			}
 		}
 	}
-	err = s.Learn(ctx, len(files), func(i int) observe.Case { return observe.Case{Test: files[i]} }, func(int) bool { return true })
+	err = s.RunSuite(ctx, len(files), func(i int) observe.Case { return observe.Case{Test: files[i]} }, func(int) bool { return true })
 	if err == nil {
-		err = s.Learn(ctx, generated, func(i int) observe.Case { return observe.Case{Number: int64(i)} }, func(i int) bool {
+		err = s.RunSuite(ctx, generated, func(i int) observe.Case { return observe.Case{Number: int64(i)} }, func(i int) bool {
 			return s.OnlyTest == nil || s.OnlyTest.MatchString(fmt.Sprint("test ", i+1))
 		})
 	}
@@ -171,7 +176,8 @@ func (s *observer) machines() ([]*observe.Machine, error) {
 		}
 	}
 	if len(set) > 1 {
-		if machines = append(machines, s.Machine(set...)); len(machines[len(machines)-1].States) == 0 {
+		machines = append(machines, s.Machine(set...))
+		if len(machines[len(machines)-1].States) == 0 {
 			return nil, errors.New("--combine: no instance has all of these variables; take those of one model, and of the models that launch it")
 		}
 	}
@@ -194,7 +200,9 @@ func (s *observer) filter(machines []*observe.Machine) error {
 	}
 	if !stateMatched {
 		return fmt.Errorf("--only-state %q matches no state; some are: %s", s.OnlyState, text.List(states, 8))
-	} else if slices.Sort(transitions); !transitionMatched {
+	}
+	if !transitionMatched {
+		slices.Sort(transitions)
 		return fmt.Errorf("--only-transition %q matches no edge; the transitions are: %s", s.OnlyTransition, text.List(slices.Compact(transitions), 20))
 	}
 	return nil

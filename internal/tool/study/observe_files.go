@@ -17,14 +17,14 @@ import (
 
 const (
 	observePage = "observe.html"
-	// mostEdgesNamed bounds the comment at the top of a witness.
-	mostEdgesNamed = 10
+	// maxEdgesNamed bounds the comment at the top of a witness.
+	maxEdgesNamed = 10
 	// maxWitnessSteps bounds the steps of all witnesses, which grow with the square of a test's length.
 	maxWitnessSteps = 5_000_000
 )
 
-// machineFiles returns a name for each machine's files, which differ even where case does
-// not count. A single variable has the first claim to its name.
+// machineFiles returns a base name for each machine's files. The names differ even on a file system
+// that ignores case. In a clash, the machine of a single variable keeps the plain name.
 func machineFiles(machines []*observe.Machine) []string {
 	names, taken := make([]string, len(machines)), map[string]bool{}
 	for _, single := range []bool{true, false} {
@@ -60,8 +60,8 @@ func writeObservation(ctx context.Context, dir string, o *report.Observation) er
 	return replaceOutput(dir, "observe", files)
 }
 
-// witnessFiles returns the trace files by path, and notes each edge's. Edges with the same
-// witness share a file, which names them in a comment.
+// witnessFiles returns the contents of the trace files by path, and fills in o.Witnesses. Edges
+// with the same witness share a file, which names them in a comment.
 func witnessFiles(o *report.Observation) (map[string][]byte, error) {
 	files, shows := map[string][]byte{}, map[string][]string{}
 	steps := 0
@@ -81,7 +81,8 @@ func witnessFiles(o *report.Observation) (map[string][]byte, error) {
 				return nil, fmt.Errorf("the witness of %v: %w", e, err)
 			}
 			path := fmt.Sprintf("witnesses/%s-%.6x.yaml", store.Stem(e.Witness), sha256.Sum256(data))
-			if o.Witnesses[e], files[path] = path, data; len(shows[path]) < mostEdgesNamed {
+			o.Witnesses[e], files[path] = path, data
+			if len(shows[path]) < maxEdgesNamed {
 				shows[path] = append(shows[path], e.String())
 			}
 		}

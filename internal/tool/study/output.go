@@ -14,19 +14,20 @@ import (
 	"github.com/gombat/gombat/internal/host/store"
 )
 
-// An inventory lists the files that a command has written into a folder. A file is the
-// command's to replace or delete only while it has one of the digests listed for it.
-type inventory struct {
+// A manifest lists the files that a command has written into a folder. The command may replace or
+// delete a file only while it has one of the digests listed for it.
+type manifest struct {
 	Version int                 `json:"version"`
 	Files   map[string][]string `json:"files"`
 }
 
-const inventoryVersion = 1
+const manifestVersion = 1
 
 func fileDigest(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
 
-// replaceOutput puts files, by their paths with slashes, in place of those that a command wrote
-// into a folder before. If one of the user's is in the way, it changes nothing.
+// replaceOutput replaces the files that a command wrote into a folder earlier. The keys of files
+// are slash-separated paths. If that would overwrite a file of the user's, it changes nothing and
+// returns an error.
 func replaceOutput(dir, command string, files map[string][]byte) (err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -37,8 +38,8 @@ func replaceOutput(dir, command string, files map[string][]byte) (err error) {
 	}
 	defer func() { err = errors.Join(err, root.Close()) }()
 	listed := filepath.Join(dir, "."+command+".json")
-	var old inventory
-	if err := store.ReadJSON(listed, inventoryVersion, &old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	var old manifest
+	if err := store.ReadJSON(listed, manifestVersion, &old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%w; choose another --out", err)
 	}
 	ours := map[string][]string{}
@@ -59,7 +60,7 @@ func replaceOutput(dir, command string, files map[string][]byte) (err error) {
 		}
 	}
 	// Until all is written, either version of a file may be there.
-	if err := writeInventory(listed, both); err != nil {
+	if err := writeManifest(listed, both); err != nil {
 		return err
 	}
 	for path := range ours {
@@ -75,11 +76,11 @@ func replaceOutput(dir, command string, files map[string][]byte) (err error) {
 	if err != nil {
 		return fmt.Errorf("writing into %s: %w", dir, err)
 	}
-	return writeInventory(listed, fresh)
+	return writeManifest(listed, fresh)
 }
 
-func writeInventory(path string, files map[string][]string) error {
-	data, err := json.Marshal(inventory{inventoryVersion, files})
+func writeManifest(path string, files map[string][]string) error {
+	data, err := json.Marshal(manifest{manifestVersion, files})
 	if err != nil {
 		return err
 	}
