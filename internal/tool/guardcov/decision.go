@@ -16,7 +16,7 @@ type decision struct {
 	init    ast.Stmt
 	// branches are in the order in which they are tried, so an else or default is last.
 	branches []*branch
-	// next is the statement that follows, if only those runs reach it that took no branch.
+	// next is the statement after the decision. It is set only if no branch continues to it.
 	next ast.Stmt
 }
 
@@ -49,7 +49,7 @@ func asDecision(stmt ast.Stmt) *decision {
 		})
 		d.addCases(s.Body)
 	case *ast.SelectStmt:
-		if !d.addPolls(s.Body) {
+		if !d.addSelectCases(s.Body) {
 			return nil
 		}
 	default:
@@ -84,7 +84,8 @@ func (d *decision) addCases(body *ast.BlockStmt) {
 		if falling != nil {
 			falling.fallsTo = b
 		}
-		if falling = nil; len(c.Body) > 0 {
+		falling = nil
+		if len(c.Body) > 0 {
 			if last, ok := c.Body[len(c.Body)-1].(*ast.BranchStmt); ok && last.Tok == token.FALLTHROUGH {
 				falling = b
 			}
@@ -93,9 +94,9 @@ func (d *decision) addCases(body *ast.BlockStmt) {
 	}
 }
 
-// addPolls accepts a select that only looks whether channels are ready, as in a check
-// for being closed.
-func (d *decision) addPolls(body *ast.BlockStmt) bool {
+// addSelectCases adds the branches of a select, and reports whether it only polls channels, as a
+// check for being closed does.
+func (d *decision) addSelectCases(body *ast.BlockStmt) bool {
 	for _, stmt := range body.List {
 		c := stmt.(*ast.CommClause)
 		b := &branch{node: c, pos: c.Pos(), body: c.Body}
@@ -131,8 +132,8 @@ type clause struct {
 	index int
 }
 
-// pos is that of the if or the case. An else, or what follows a decision, has no
-// condition of its own, and stands where the rejection begins.
+// pos returns the position of the if or the case. A branch with no condition of its own, such as an
+// else, has the position where its body begins.
 func (c clause) pos() token.Pos { return c.branches[c.index].pos }
 
 // condition says when the guard fails.
@@ -172,11 +173,12 @@ func joinExprs(list []ast.Expr, separator string) string {
 // A tally has the counts of each branch of a decision.
 type tally struct {
 	taken, passed []int64
-	unsure        bool // the profile does not tell
+	ambiguous     bool // the profile does not tell the branches apart
 }
 
-// tally prefers the counters behind a check to the one before it. That one stands at the
-// start of a basic block, and so also counts the runs that panicked on the way to the check.
+// tally reads a decision's counts. It prefers the counters after a check to the one before it,
+// which is at the start of a basic block and so also counts the runs that panicked before the
+// check.
 func (d *decision) tally(c *counter) *tally {
 	t := &tally{taken: make([]int64, len(d.branches)), passed: make([]int64, len(d.branches))}
 	var all, accepted int64
@@ -190,7 +192,8 @@ func (d *decision) tally(c *counter) *tally {
 		if from := b.fallsFrom; from != nil {
 			t.taken[i] = max(0, t.taken[i]-c.of(from.body[len(from.body)-1]))
 		}
-		if all += t.taken[i]; !b.rejects {
+		all += t.taken[i]
+		if !b.rejects {
 			accepted += t.taken[i]
 		}
 	}
@@ -203,11 +206,12 @@ func (d *decision) tally(c *counter) *tally {
 		later = max(0, c.of(d.stmt)-all)
 	}
 	for i, b := range slices.Backward(d.branches) {
-		if t.passed[i] = later; b.isDefault() {
+		t.passed[i] = later
+		if b.isDefault() {
 			t.passed[i] = accepted
 		}
 		later += t.taken[i]
 	}
-	t.unsure = c.unsure
+	t.ambiguous = c.ambiguous
 	return t
 }

@@ -5,19 +5,19 @@ import (
 	"slices"
 )
 
-// An ending is the set of ways in which some statements can end. It is empty for a
-// function that is still being looked at.
+// An ending is the set of ways in which some statements can end. It is empty for a recursive call
+// of a function that is still being analysed.
 type ending uint8
 
 const (
-	falls   ending = 1 << iota // to the next statement
-	jumps                      // by break, continue or goto
-	returns                    // with no error, or with one that may be nil or is a callee's; or the process exits
-	errs                       // by returning an error of the function's own
+	fallsOffEnd  ending = 1 << iota // control goes on to the next statement
+	jumps                           // by break, continue or goto
+	returns                         // with no error, or with one that may be nil or is a callee's; or the process exits
+	returnsError                    // by returning an error that the function made itself
 	panics
 )
 
-func (e ending) rejects() bool { return e != 0 && e&^(errs|panics) == 0 }
+func (e ending) rejects() bool { return e != 0 && e&^(returnsError|panics) == 0 }
 
 // ending says how a call of the function can end.
 func (f *function) ending() ending {
@@ -36,12 +36,13 @@ func (f *function) endingOf(list []ast.Stmt, known facts) ending {
 	var all ending
 	for _, stmt := range list {
 		e := f.endingOfStatement(stmt, known)
-		if all |= e &^ falls; e&falls == 0 {
+		all |= e &^ fallsOffEnd
+		if e&fallsOffEnd == 0 {
 			return all
 		}
 		known = f.after(stmt, known)
 	}
-	return all | falls
+	return all | fallsOffEnd
 }
 
 func (f *function) endingOfStatement(stmt ast.Stmt, known facts) ending {
@@ -51,10 +52,10 @@ func (f *function) endingOfStatement(stmt ast.Stmt, known facts) ending {
 			all |= f.endingOfBranch(d, b, f.after(d.init, known))
 		}
 		if !d.hasDefault() {
-			all |= falls
+			all |= fallsOffEnd
 		}
 		if _, chain := stmt.(*ast.IfStmt); !chain && all&jumps != 0 {
-			all |= falls // it may be this statement that a break ends
+			all |= fallsOffEnd // it may be this statement that a break ends
 		}
 		return all
 	}
@@ -71,22 +72,22 @@ func (f *function) endingOfStatement(stmt ast.Stmt, known facts) ending {
 		switch {
 		case slices.ContainsFunc(s.Results, func(e ast.Expr) bool { return f.endingOfCall(e, known) == panics }):
 			return panics
-		case f.returnsError(s, known):
-			return errs
+		case f.returnsOwnError(s, known):
+			return returnsError
 		}
 		return returns
 	case *ast.ExprStmt:
 		return f.endingOfCall(s.X, known)
 	}
-	return falls | waysOut(stmt)
+	return fallsOffEnd | exitsIn(stmt)
 }
 
 func (f *function) endingOfLoop(body *ast.BlockStmt, known facts) ending {
-	return falls | f.endingOf(body.List, f.after(body, known))&^jumps | waysOut(body)&jumps
+	return fallsOffEnd | f.endingOf(body.List, f.after(body, known))&^jumps | exitsIn(body)&jumps
 }
 
-// waysOut says whether a statement has a return in it, or a jump to a label.
-func waysOut(stmt ast.Stmt) (all ending) {
+// exitsIn returns the endings of the return statements and labelled jumps within a statement.
+func exitsIn(stmt ast.Stmt) (all ending) {
 	inspect(stmt, func(n ast.Node) {
 		if _, ok := n.(*ast.ReturnStmt); ok {
 			all |= returns
@@ -108,15 +109,15 @@ func (f *function) endingOfBranch(d *decision, b *branch, known facts) ending {
 func (f *function) endingOfCall(e ast.Expr, known facts) ending {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)
 	if !ok {
-		return falls
+		return fallsOffEnd
 	}
 	name, callee := f.targetName(call), f.callee(call)
 	switch {
 	case name == "os.Exit":
 		return returns
 	case name != "panic" && (callee == nil || callee.ending() != panics):
-		return falls
-	case f.passesOn(call.Args, known):
+		return fallsOffEnd
+	case f.forwardsError(call.Args, known):
 		return returns
 	}
 	return panics

@@ -19,7 +19,8 @@ func isErrorType(t types.Type) bool {
 	return !tuple && types.Implements(t, errorInterface)
 }
 
-// isErrorInterface tells a variable that carries any error from one that is used as a value of its type.
+// isErrorInterface reports whether a type is an interface that implements error. A variable of such
+// a type carries errors, while one of a concrete type may be an ordinary value.
 func isErrorInterface(t types.Type) bool { return types.IsInterface(t) && isErrorType(t) }
 
 // errorIndex returns the place of the last error among results, or -1.
@@ -34,7 +35,7 @@ func errorIndex(results *types.Tuple) int {
 
 // facts are what is known of errors at some point of a function.
 type facts struct {
-	// origins is nil in a helper: whether it is handed a callee's error shows at the call.
+	// origins is nil inside a helper. Whether a helper is given a callee's error is decided at its call.
 	origins origins
 	// own says, by the text of a variable or field, whether it holds an error that is
 	// not nil and not a callee's.
@@ -56,13 +57,13 @@ func (f *function) after(stmt ast.Stmt, known facts) facts {
 	inspect(stmt, func(n ast.Node) {
 		set := func(target ast.Expr, values []ast.Expr, i int, surely bool) {
 			if isErrorType(f.info.TypeOf(target)) {
-				known = known.with(target, surely && f.isError(values[min(i, len(values)-1)], known))
+				known = known.with(target, surely && f.isOwnError(values[min(i, len(values)-1)], known))
 			}
 		}
 		switch n := n.(type) {
 		case *ast.AssignStmt:
 			for i, target := range n.Lhs {
-				set(target, n.Rhs, i, n == stmt || f.isError(target, known))
+				set(target, n.Rhs, i, n == stmt || f.isOwnError(target, known))
 			}
 		case *ast.ValueSpec:
 			_, surely := stmt.(*ast.DeclStmt)
@@ -74,15 +75,15 @@ func (f *function) after(stmt ast.Stmt, known facts) facts {
 	return known
 }
 
-// assuming returns the facts under a condition. "b.err != nil" makes b.err an error of
-// the receiver's own: that nothing has gone wrong before is a condition on its state.
+// assuming returns the facts that hold when a condition is true. After "b.err != nil", b.err counts
+// as the function's own error, since having no earlier error is a precondition on the receiver.
 func (f *function) assuming(condition ast.Expr, known facts) facts {
 	c, ok := ast.Unparen(condition).(*ast.BinaryExpr)
 	switch {
 	case ok && c.Op == token.LAND:
 		return f.assuming(c.Y, f.assuming(c.X, known))
 	case ok && c.Op == token.NEQ && f.info.Types[c.Y].IsNil() && isErrorType(f.info.TypeOf(c.X)):
-		root, _ := f.place(c.X)
+		root, _ := f.rootVariable(c.X)
 		if known.origins[root].origin == input {
 			return known.with(c.X, true)
 		}
@@ -90,9 +91,9 @@ func (f *function) assuming(condition ast.Expr, known facts) facts {
 	return known
 }
 
-// wantsError reports whether a condition is "err == nil" on a parameter. Of all checks of
-// an error that was handed in, only this one is about the call.
-func (f *function) wantsError(condition ast.Expr) bool {
+// requiresError reports whether a condition is "err == nil" on a parameter. That is the only check
+// of an error parameter that counts as a precondition.
+func (f *function) requiresError(condition ast.Expr) bool {
 	c, ok := ast.Unparen(condition).(*ast.BinaryExpr)
 	return ok && c.Op == token.EQL && f.info.Types[c.Y].IsNil() && f.isErrorParameter(c.X)
 }
@@ -103,7 +104,7 @@ func (f *function) isErrorParameter(e ast.Expr) bool {
 	return ok && v.Kind() == types.ParamVar && isErrorType(v.Type())
 }
 
-func (f *function) returnsError(s *ast.ReturnStmt, known facts) bool {
+func (f *function) returnsOwnError(s *ast.ReturnStmt, known facts) bool {
 	i := errorIndex(f.sig.Results())
 	switch {
 	case i < 0:
@@ -111,13 +112,13 @@ func (f *function) returnsError(s *ast.ReturnStmt, known facts) bool {
 	case len(s.Results) == 0:
 		result := f.sig.Results().At(i)
 		own, set := known.own[result.Name()]
-		return own || !set && known.origins[result].made
+		return own || !set && known.origins[result].ownError
 	}
-	return f.isError(s.Results[min(i, len(s.Results)-1)], known)
+	return f.isOwnError(s.Results[min(i, len(s.Results)-1)], known)
 }
 
-// isError reports whether an expression is an error that is not nil and not a callee's.
-func (f *function) isError(e ast.Expr, known facts) bool {
+// isOwnError reports whether an expression is an error that is not nil and not a callee's.
+func (f *function) isOwnError(e ast.Expr, known facts) bool {
 	e = ast.Unparen(e)
 	if call, ok := e.(*ast.CallExpr); ok {
 		return f.yieldsError(call) && f.makesError(call, known) || f.convertsToError(call, known)
@@ -126,7 +127,7 @@ func (f *function) isError(e ast.Expr, known facts) bool {
 		return false
 	}
 	if f.allocates(e) {
-		return !f.passesOn([]ast.Expr{e}, known)
+		return !f.forwardsError([]ast.Expr{e}, known)
 	}
 	if own, set := known.own[types.ExprString(e)]; set {
 		return own
@@ -134,13 +135,13 @@ func (f *function) isError(e ast.Expr, known facts) bool {
 	if address, ok := e.(*ast.UnaryExpr); ok {
 		return address.Op == token.AND
 	}
-	root, _ := f.place(e)
+	root, _ := f.rootVariable(e)
 	if _, element := e.(*ast.IndexExpr); root == nil || element {
 		return false
 	}
 	_, whole := e.(*ast.Ident)
 	sentinel := root.Pkg() != nil && root.Parent() == root.Pkg().Scope()
-	return sentinel || f.isConstant(e) || whole && known.origins[root].made
+	return sentinel || f.isConstant(e) || whole && known.origins[root].ownError
 }
 
 // yieldsError reports whether a call, and no conversion or builtin, has an error among its results.
@@ -154,7 +155,7 @@ func (f *function) yieldsError(call *ast.CallExpr) bool {
 	return isErrorType(f.info.TypeOf(call))
 }
 
-// convertsToError is isError for a conversion, or for new.
+// convertsToError is isOwnError for a conversion, or for new.
 func (f *function) convertsToError(call *ast.CallExpr, known facts) bool {
 	t := f.info.TypeOf(call)
 	if !isErrorType(t) || !f.info.Types[call.Fun].IsType() {
@@ -162,15 +163,15 @@ func (f *function) convertsToError(call *ast.CallExpr, known facts) bool {
 	}
 	switch t.Underlying().(type) {
 	case *types.Interface, *types.Pointer:
-		return f.isError(call.Args[0], known)
+		return f.isOwnError(call.Args[0], known)
 	}
-	return !f.passesOn(call.Args, known)
+	return !f.forwardsError(call.Args, known)
 }
 
-// makesError reports whether a call that yields an error is there to make it: the callee
-// always fails, or wraps an error of the caller's own, or is named like fmt.Errorf.
+// makesError reports whether the purpose of a call is to construct an error: the callee always
+// fails, or wraps an error that the caller made, or is named like fmt.Errorf.
 func (f *function) makesError(call *ast.CallExpr, known facts) bool {
-	if f.passesOn(call.Args, known) {
+	if f.forwardsError(call.Args, known) {
 		return false
 	}
 	if target := f.target(call); target != nil && (target.Name() == "Error" || strings.HasSuffix(strings.ToLower(target.Name()), "errorf")) && len(call.Args) > 0 {
@@ -178,12 +179,12 @@ func (f *function) makesError(call *ast.CallExpr, known facts) bool {
 	}
 	callee := f.callee(call)
 	return callee != nil && callee.ending().rejects() ||
-		slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return f.isError(arg, known) })
+		slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return f.isOwnError(arg, known) })
 }
 
-// passesOn reports whether expressions carry an error that came from elsewhere: from a
+// forwardsError reports whether expressions carry an error that came from elsewhere: from a
 // call, or in a parameter or variable that the function did not fill itself.
-func (f *function) passesOn(list []ast.Expr, known facts) (passes bool) {
+func (f *function) forwardsError(list []ast.Expr, known facts) (passes bool) {
 	if known.origins == nil {
 		return false
 	}
@@ -197,7 +198,7 @@ func (f *function) passesOn(list []ast.Expr, known facts) (passes bool) {
 				}
 			case *ast.Ident:
 				v, ok := f.info.Uses[n].(*types.Var)
-				passes = passes || ok && !v.IsField() && v.Kind() != types.RecvVar && isErrorInterface(v.Type()) && !f.isError(n, known)
+				passes = passes || ok && !v.IsField() && v.Kind() != types.RecvVar && isErrorInterface(v.Type()) && !f.isOwnError(n, known)
 			}
 			return !passes
 		})

@@ -35,8 +35,8 @@ func (j job) test(ctx context.Context, guarded []guardedPackage, counts profile,
 	if err != nil {
 		return err
 	}
-	// It is not asked for -json or -v: what package testing does for those would be counted
-	// among the calls of bytes and strings.
+	// The flags leave out -json and -v, since the extra work of package testing would add to the
+	// counts in bytes and strings.
 	flags := []string{"-count=1", "-vet=off", "-covermode=atomic", "-run=" + j.Run}
 	var covered []string
 	for _, p := range guarded {
@@ -47,7 +47,8 @@ func (j job) test(ctx context.Context, guarded []guardedPackage, counts profile,
 	}
 	var results []result
 	if tested := strings.Fields(listed); len(tested) > 0 {
-		if results, err = j.testOnce(ctx, flags, tested, counts); err != nil {
+		results, err = j.testOnce(ctx, flags, tested, counts)
+		if err != nil {
 			return err
 		}
 	}
@@ -61,28 +62,28 @@ func (j job) test(ctx context.Context, guarded []guardedPackage, counts profile,
 		r.note("there are no tests in %s; --tested-by takes those of other packages", where)
 	}
 	for _, res := range results {
-		if err := j.salvage(ctx, flags, res, counts, r); err != nil {
+		if err := j.rerunWithoutPanics(ctx, flags, res, counts, r); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// salvage reports a package that failed. A test that panics takes the counts of the whole
-// process with it, so the others are run again without it.
-func (j job) salvage(ctx context.Context, flags []string, res result, counts profile, r *Report) error {
+// rerunWithoutPanics adds a package's failures to the report. A test that panics keeps the process
+// from writing its profile, so the package is then run again without that test.
+func (j job) rerunWithoutPanics(ctx context.Context, flags []string, res result, counts profile, r *Report) error {
 	var skipped []string
 	for res.failed {
 		r.Failures += res.output
 		if res.wroteProfile() {
 			break
 		}
-		culprit := res.panicked()
-		if culprit == "" || len(skipped) == maxPanics {
+		panicking := res.panicked()
+		if panicking == "" || len(skipped) == maxPanics {
 			r.note("the tests of %s panicked or exited, and so wrote no profile: their counts are missing; leave the cause out with --run", res.pkg)
 			return nil
 		}
-		skipped = append(skipped, culprit)
+		skipped = append(skipped, panicking)
 		again, err := j.testOnce(ctx, slices.Concat(flags, []string{"-skip=^(" + strings.Join(skipped, "|") + ")$"}), []string{res.pkg}, counts)
 		if err != nil {
 			return err
@@ -116,7 +117,8 @@ type result struct {
 }
 
 var (
-	// verdictLine ends a package's output. That of one that did not build has no time.
+	// verdictLine matches the last line of a package's output. It does not match for a package that
+	// failed to build, whose line has no time.
 	verdictLine = regexp.MustCompile(`(?m)(ok  |FAIL)\t(\S+)\t\d.*\n`)
 	// coverageLine is printed when the profile is written.
 	coverageLine = regexp.MustCompile(`(?m)^coverage: (\d|\[no statements)`)

@@ -1,5 +1,9 @@
-// Package guardcov finds the guard clauses of ordinary Go code, and reads from a cover
-// profile how often each passed and failed. docs/preconditions.md defines a guard clause.
+// Package guardcov finds the guard clauses of ordinary Go code, and reads from a cover profile how
+// often each passed and failed.
+//
+// A guard clause is a branch that checks the arguments or the receiver, and always panics or
+// returns an error. It must be in the head of its function: the statements before the function
+// starts its real work. docs/preconditions.md has the full definition.
 package guardcov
 
 import (
@@ -22,10 +26,10 @@ import (
 // maxNamed is how many packages, guards or errors a message names.
 const maxNamed = 10
 
-// Options say whose guards to count, and under which tests.
+// Options say which packages' guards to count, and which tests to run.
 type Options struct {
 	Patterns []string
-	Dir      string // that patterns and positions are relative to; "" is the working directory
+	Dir      string // patterns and positions are relative to it; "" is the working directory
 	Tags     []string
 	Run      string   // as go test -run
 	TestedBy []string // the packages whose tests run; nil stands for Patterns
@@ -39,7 +43,7 @@ type Guard struct {
 	Passed   int64  `json:"passed"`
 	Failed   int64  `json:"failed"`
 
-	condition string // under which it fails
+	condition string // the condition under which the guard fails
 	shortName string // with the package's name in place of its path
 	shortPos  string // outside Dir, the import path stands for the folder
 }
@@ -49,7 +53,7 @@ type Report struct {
 	Guards []Guard // never nil
 	// Failures is what go test printed of the packages that failed.
 	Failures string
-	// Notes say what the counts lack.
+	// Notes say what is missing from the counts.
 	Notes []string
 
 	files, guardedFiles int
@@ -72,8 +76,9 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // it is only litter
-	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
+	defer os.RemoveAll(scratch) //nolint:errcheck // a leftover temporary folder does no harm
+	o.Dir, err = filepath.Abs(o.Dir)
+	if err != nil {
 		return nil, err
 	}
 	j := job{o, gocmd.Tool{Dir: o.Dir, Scratch: scratch}}
@@ -117,7 +122,8 @@ type guardedPackage struct {
 func (r *Report) find(prog *program, o Options) []guardedPackage {
 	var guarded []guardedPackage
 	for _, p := range prog.roots {
-		// The atomic counters are made of these two, so go test leaves them out.
+		// Atomic coverage counters are implemented with these two packages, so go test does not
+		// instrument them.
 		if o.Profiles == nil && (p.PkgPath == "sync/atomic" || p.PkgPath == "internal/runtime/atomic") {
 			r.note("%s is left out: go test cannot count in it", p.PkgPath)
 			continue
@@ -141,7 +147,7 @@ func (r *Report) note(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }
 
-// noteAbsent tells of packages that a given profile knows nothing of.
+// noteAbsent reports the packages that are missing from the user's profile. It is an error if all are.
 func (r *Report) noteAbsent(guarded []guardedPackage, counts profile) error {
 	var absent []string
 	for _, p := range guarded {
@@ -160,7 +166,8 @@ func (r *Report) noteAbsent(guarded []guardedPackage, counts profile) error {
 	return nil
 }
 
-// count adds a package's guards. One that no test links is in no profile, and has zeros.
+// count adds a package's guards to the report. A package that no test links is in no profile, so
+// its guards have counts of zero.
 func (r *Report) count(p guardedPackage, counts profile, dir string) error {
 	covered := counts.has(p.Package)
 	if covered {
@@ -185,7 +192,7 @@ func (r *Report) count(p guardedPackage, counts profile, dir string) error {
 				tallies[c.decision] = c.tally(counts.counter(p.Package, c.in.declared))
 			}
 			t := tallies[c.decision]
-			if t.unsure {
+			if t.ambiguous {
 				uncounted = append(uncounted, g.shortPos)
 				continue
 			}

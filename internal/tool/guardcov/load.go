@@ -35,12 +35,12 @@ type function struct {
 	name     string   // within its package; set, like declared, by functionsOf
 	declared ast.Node // the outermost function around it, or itself
 
-	endings memo[ending]
-	mutates memo[bool]
-	idle    memo[bool]
+	endings    memo[ending]
+	mutates    memo[bool]
+	onlyChecks memo[bool]
 }
 
-// A memo holds an answer about a function. A recursive question gets the zero value.
+// A memo caches the result of analysing a function. A recursive call gets the zero value.
 type memo[V any] struct {
 	asked bool
 	value V
@@ -58,7 +58,8 @@ func (j job) load(ctx context.Context) (*program, error) {
 	roots, err := packages.Load(&packages.Config{
 		Mode: packages.LoadAllSyntax, Context: ctx, Dir: j.Dir, Env: append(os.Environ(), j.tool.Env()...), BuildFlags: gocmd.TagFlags(j.Tags),
 	}, j.Patterns...)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", strings.Join(j.Patterns, " "), err)
 	}
 	if len(roots) == 0 {
@@ -119,7 +120,7 @@ func (prog *program) literal(p *packages.Package, lit *ast.FuncLit) *function {
 	return &function{prog: prog, info: p.TypesInfo, node: lit, sig: p.TypesInfo.TypeOf(lit).(*types.Signature), body: lit.Body}
 }
 
-// target returns what a call names, a function, a builtin or a variable, or nil.
+// target returns the function, builtin or variable that a call names, or nil.
 func (f *function) target(call *ast.CallExpr) types.Object {
 	target := typeutil.Callee(f.info, call)
 	if fn, ok := target.(*types.Func); ok {
@@ -147,7 +148,7 @@ func (f *function) declares(v types.Object) bool {
 	return v != nil && f.node.Pos() <= v.Pos() && v.Pos() < f.node.End()
 }
 
-// inspect visits a piece of a function, without the literals in it.
+// inspect visits the nodes under root, but does not enter function literals.
 func inspect(root ast.Node, visit func(ast.Node)) {
 	ast.Inspect(root, func(n ast.Node) bool {
 		if _, literal := n.(*ast.FuncLit); literal || n == nil {

@@ -23,7 +23,8 @@ func (prog *program) functionsOf(p *packages.Package) []*function {
 			if ok {
 				*count++
 				f := prog.literal(p, lit)
-				if f.name, f.declared = fmt.Sprint(stem, *count), declared; declared == nil {
+				f.name, f.declared = fmt.Sprint(stem, *count), declared
+				if declared == nil {
 					f.declared = lit
 				}
 				all = append(all, f)

@@ -6,38 +6,38 @@ import (
 	"go/types"
 )
 
-// An origin says where a value comes from. That of an expression is the greatest of its parts'.
+// An origin says where a value comes from. An expression has the greatest origin among its parts.
 type origin int
 
 const (
-	neutral origin = iota // constants, globals and what a literal captures
-	input                 // the arguments and the receiver
-	foreign               // the outcome of work: another function's error and what came with it, or a field just set
+	neutral    origin = iota // constants, globals and what a literal captures
+	input                    // the arguments and the receiver
+	workResult               // the outcome of work: another function's error and what came with it, or a field just set
 )
 
-// origins has what a head knows of variables and fields.
+// origins holds what is known of each variable and field in a function's head.
 type origins map[types.Object]variable
 
 type variable struct {
-	origin origin
-	fresh  bool // it points to what the function itself made
-	made   bool // it holds an error that the function itself made
+	origin        origin
+	allocatedHere bool // it points to what the function itself made
+	ownError      bool // it holds an error that the function itself made
 }
 
-func (h *head) originOf(list ...ast.Expr) origin {
+func (g *guardFinder) originOf(list ...ast.Expr) origin {
 	o := neutral
 	for _, e := range list {
 		if e == nil {
 			continue
 		}
-		// Literals are included, for slices.ContainsFunc and its like.
+		// Function literals are entered too, for calls such as slices.ContainsFunc.
 		for n := range ast.Preorder(e) {
 			switch n := n.(type) {
 			case *ast.Ident:
-				o = max(o, h.origins[unspecialised(h.info.Uses[n])].origin)
+				o = max(o, g.origins[genericOrigin(g.info.Uses[n])].origin)
 			case *ast.CallExpr:
-				if h.yieldsError(n) {
-					return foreign
+				if g.yieldsError(n) {
+					return workResult
 				}
 			}
 		}
@@ -45,8 +45,8 @@ func (h *head) originOf(list ...ast.Expr) origin {
 	return o
 }
 
-// unspecialised gives a field of a generic type one identity in all its methods.
-func unspecialised(obj types.Object) types.Object {
+// genericOrigin gives a field of a generic type one identity in all its methods.
+func genericOrigin(obj types.Object) types.Object {
 	if v, ok := obj.(*types.Var); ok {
 		return v.Origin()
 	}
@@ -54,11 +54,11 @@ func unspecialised(obj types.Object) types.Object {
 }
 
 // facts returns what is known of errors at this point of the head.
-func (h *head) facts() facts { return facts{origins: h.origins} }
+func (g *guardFinder) facts() facts { return facts{origins: g.origins} }
 
-// place returns the variable from which an expression is reached, or nil, and whether
-// the way leads through a pointer, slice or map.
-func (f *function) place(e ast.Expr) (root types.Object, indirect bool) {
+// rootVariable returns the variable at the root of an expression such as a.b[i], or nil. indirect
+// reports whether the path goes through a pointer, a slice or a map.
+func (f *function) rootVariable(e ast.Expr) (root types.Object, indirect bool) {
 	for {
 		switch x := ast.Unparen(e).(type) {
 		case *ast.Ident:

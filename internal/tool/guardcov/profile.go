@@ -23,22 +23,22 @@ var modeLine = regexp.MustCompile(`(?m)^mode: (\w+)\r?$\n?`)
 
 // add reads a file, which may be several profiles joined end to end.
 func (p profile) add(name string) error {
-	const cure = "make one with go test -covermode=atomic -coverprofile=FILE"
+	const advice = "make one with go test -covermode=atomic -coverprofile=FILE"
 	data, err := os.ReadFile(name)
 	if err != nil {
 		return err
 	}
 	if !bytes.HasPrefix(data, []byte("mode: ")) {
-		return fmt.Errorf("%s is no cover profile; %s", name, cure)
+		return fmt.Errorf("%s is no cover profile; %s", name, advice)
 	}
 	for _, m := range modeLine.FindAllSubmatch(data, -1) {
 		if mode := string(m[1]); mode != "count" && mode != "atomic" {
-			return fmt.Errorf("%s has mode %s, which does not say how often code ran; %s", name, mode, cure)
+			return fmt.Errorf("%s has mode %s, which does not say how often code ran; %s", name, mode, advice)
 		}
 	}
 	files, err := cover.ParseProfilesFromReader(bytes.NewReader(append([]byte("mode: count\n"), modeLine.ReplaceAll(data, nil)...)))
 	if err != nil {
-		return fmt.Errorf("%s: %w; %s", name, err, cure)
+		return fmt.Errorf("%s: %w; %s", name, err, advice)
 	}
 	for _, file := range files {
 		blocks := append(p[file.FileName], file.Blocks...)
@@ -56,7 +56,7 @@ func (p profile) add(name string) error {
 	return nil
 }
 
-// A point is a place as cover sees it, which is after //line directives. Under one that
+// A point is a position as cover reports it, with //line directives applied. Under a directive that
 // has no column, all columns are 0.
 type point struct{ line, column int }
 
@@ -71,7 +71,7 @@ func compareBlocks(a, b cover.ProfileBlock) int {
 	return cmp.Or(start(a).compare(start(b)), end(a).compare(end(b)))
 }
 
-// nameOf returns the name under which a profile has the outermost function at a position.
+// nameOf returns the file name that a profile uses for the outermost function at a position.
 func nameOf(pkg *packages.Package, pos token.Pos) string {
 	return pkg.PkgPath + "/" + filepath.Base(pkg.Fset.Position(pos).Filename)
 }
@@ -84,9 +84,9 @@ func (p profile) has(pkg *packages.Package) bool {
 
 // A counter looks up counts within one function.
 type counter struct {
-	fset   *token.FileSet
-	blocks []cover.ProfileBlock
-	unsure bool // some look-up had no single answer
+	fset      *token.FileSet
+	blocks    []cover.ProfileBlock
+	ambiguous bool // some look-up had no single answer
 }
 
 func (p profile) counter(pkg *packages.Package, declared ast.Node) *counter {
@@ -107,7 +107,7 @@ func (c *counter) upTo(at point) []cover.ProfileBlock {
 func (c *counter) of(stmt ast.Stmt) int64 {
 	at := c.point(stmt.Pos())
 	before := c.upTo(at)
-	if !redirected(c.fset, stmt.Pos()) { // blocks do not overlap
+	if !underLineDirective(c.fset, stmt.Pos()) { // blocks do not overlap
 		before = before[max(0, len(before)-1):]
 	}
 	var found []cover.ProfileBlock
@@ -116,8 +116,8 @@ func (c *counter) of(stmt ast.Stmt) int64 {
 			found = append(found, b)
 		}
 	}
-	// With only lines to go by, the block that an if opens seems to hold the if as well.
-	if at.column == 0 && len(found) == 2 && branchesOut(stmt) && found[0].EndLine == at.line && found[1].StartLine == at.line && found[1].EndLine > at.line {
+	// Without columns, an if seems to lie both in the block before it and in the block that it opens.
+	if at.column == 0 && len(found) == 2 && mayBranch(stmt) && found[0].EndLine == at.line && found[1].StartLine == at.line && found[1].EndLine > at.line {
 		found = found[:1]
 	}
 	return c.only(found)
@@ -138,13 +138,13 @@ func (c *counter) ofEmpty(node ast.Node) int64 {
 
 func (c *counter) only(found []cover.ProfileBlock) int64 {
 	if len(found) != 1 {
-		c.unsure = true
+		c.ambiguous = true
 		return 0
 	}
 	return int64(found[0].Count)
 }
 
-// redirected reports whether a //line directive, be it cgo's, applies to a position.
-func redirected(fset *token.FileSet, pos token.Pos) bool {
+// underLineDirective reports whether a //line directive applies to a position, including one that cgo adds.
+func underLineDirective(fset *token.FileSet, pos token.Pos) bool {
 	return fset.Position(pos) != fset.PositionFor(pos, false)
 }

@@ -10,22 +10,23 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// A shape is what a package's source says of the blocks under one name in a profile.
-type shape struct {
+// A blockLayout says where the source allows the blocks of one file in a profile to be.
+type blockLayout struct {
 	starts map[point]bool // where a block may start; column 0 stands for a whole line
 	// statements must each be in a block. Those under a //line directive are not among them.
 	statements []ast.Stmt
 }
 
-// check makes sure that a profile is of this source. A profile has no digest of it, but
-// nearly any edit moves a block off its start, or a statement out of all blocks.
+// check returns an error if a profile was made from different source. A profile has no digest of
+// the source, but nearly any edit moves the start of a block, or leaves a statement outside all
+// blocks.
 func (p profile) check(pkg *packages.Package) error {
-	shapes := shapesOf(pkg)
-	for _, name := range slices.Sorted(maps.Keys(shapes)) {
+	layouts := layoutsOf(pkg)
+	for _, name := range slices.Sorted(maps.Keys(layouts)) {
 		mismatch := func(line int, problem string) error {
 			return fmt.Errorf("the profile does not match the source: at %s:%d, %s; make it again, from this source and with the same build tags", name, line, problem)
 		}
-		s := shapes[name]
+		s := layouts[name]
 		for _, b := range p[name] {
 			if !s.starts[start(b)] && !s.starts[point{b.StartLine, 0}] {
 				return mismatch(b.StartLine, "it has a block where none begins")
@@ -33,7 +34,8 @@ func (p profile) check(pkg *packages.Package) error {
 		}
 		c := &counter{fset: pkg.Fset, blocks: p[name]}
 		for _, stmt := range s.statements {
-			if c.of(stmt); c.unsure {
+			c.of(stmt)
+			if c.ambiguous {
 				return mismatch(c.point(stmt.Pos()).line, "it lacks a statement")
 			}
 		}
@@ -41,8 +43,8 @@ func (p profile) check(pkg *packages.Package) error {
 	return nil
 }
 
-func shapesOf(pkg *packages.Package) map[string]*shape {
-	shapes := map[string]*shape{}
+func layoutsOf(pkg *packages.Package) map[string]*blockLayout {
+	layouts := map[string]*blockLayout{}
 	for _, file := range sourceFiles(pkg) {
 		ast.Inspect(file, func(n ast.Node) bool {
 			var body *ast.BlockStmt
@@ -58,24 +60,24 @@ func shapesOf(pkg *packages.Package) map[string]*shape {
 				return true
 			}
 			name := nameOf(pkg, n.Pos())
-			if shapes[name] == nil {
-				shapes[name] = &shape{starts: map[point]bool{}}
+			if layouts[name] == nil {
+				layouts[name] = &blockLayout{starts: map[point]bool{}}
 			}
-			shapes[name].add(pkg.Fset, body)
+			layouts[name].add(pkg.Fset, body)
 			return false
 		})
 	}
-	return shapes
+	return layouts
 }
 
-func (s *shape) add(fset *token.FileSet, body *ast.BlockStmt) {
+func (l *blockLayout) add(fset *token.FileSet, body *ast.BlockStmt) {
 	allow := func(from, to token.Pos) {
 		for pos := from; pos <= to; pos++ {
 			at := fset.Position(pos)
-			if redirected(fset, pos) { // cgo moves columns
+			if underLineDirective(fset, pos) { // cgo moves columns
 				at.Column = 0
 			}
-			s.starts[point{at.Line, at.Column}] = true
+			l.starts[point{at.Line, at.Column}] = true
 		}
 	}
 	for n := range ast.Preorder(body) {
@@ -83,7 +85,8 @@ func (s *shape) add(fset *token.FileSet, body *ast.BlockStmt) {
 		switch n := n.(type) {
 		case *ast.BlockStmt:
 			list = n.List
-			if allow(n.Lbrace, n.Lbrace); list == nil {
+			allow(n.Lbrace, n.Lbrace)
+			if list == nil {
 				allow(n.Lbrace, n.Lbrace+1)
 			}
 		case *ast.CaseClause:
@@ -93,7 +96,7 @@ func (s *shape) add(fset *token.FileSet, body *ast.BlockStmt) {
 			list = n.Body
 			allow(n.Colon+1, n.Colon+1)
 		case *ast.IfStmt:
-			if n.Else != nil { // its block starts behind the keyword, of which the tree has no position
+			if n.Else != nil { // its block starts after the keyword, whose position is not in the syntax tree
 				allow(n.Body.End(), n.Else.Pos()+1)
 			}
 		case *ast.LabeledStmt:
@@ -104,8 +107,8 @@ func (s *shape) add(fset *token.FileSet, body *ast.BlockStmt) {
 			switch stmt.(type) {
 			case *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt, *ast.EmptyStmt, *ast.BlockStmt:
 			default:
-				if !redirected(fset, body.End()) && !redirected(fset, stmt.Pos()) {
-					s.statements = append(s.statements, stmt)
+				if !underLineDirective(fset, body.End()) && !underLineDirective(fset, stmt.Pos()) {
+					l.statements = append(l.statements, stmt)
 				}
 			}
 		}

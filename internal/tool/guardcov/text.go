@@ -13,14 +13,18 @@ import (
 // maxCondition is how many characters of a condition the table shows.
 const maxCondition = 60
 
+// A finding is a gap in the coverage of a guard. Its value is what the table shows.
+type finding string
+
 const (
-	neverReached = "never reached"
-	neverFailed  = "never failed"
-	neverPassed  = "never passed"
+	fullyCovered finding = ""
+	neverReached finding = "never reached"
+	neverFailed  finding = "never failed"
+	neverPassed  finding = "never passed"
 )
 
-// finding returns "" for a guard that both passed and failed.
-func (g Guard) finding() string {
+// finding says what the guard's counts lack.
+func (g Guard) finding() finding {
 	switch {
 	case g.Passed == 0 && g.Failed == 0:
 		return neverReached
@@ -29,7 +33,7 @@ func (g Guard) finding() string {
 	case g.Passed == 0:
 		return neverPassed
 	}
-	return ""
+	return fullyCovered
 }
 
 // Text returns a table of the guards, with totals.
@@ -38,7 +42,7 @@ func (r *Report) Text() string {
 		return fmt.Sprintf("no guard clauses in %s\n", text.Count(r.files, "file"))
 	}
 	var passed, failed int64
-	findings := map[string]int{}
+	findings := map[finding]int{}
 	for _, g := range r.Guards {
 		passed, failed = passed+g.Passed, failed+g.Failed
 		findings[g.finding()]++
@@ -58,9 +62,9 @@ func (r *Report) Text() string {
 	}
 	fmt.Fprintf(table, counts+"total\n", humanize.Comma(passed), humanize.Comma(failed))
 	_ = table.Flush() // a strings.Builder does not fail
-	fmt.Fprintf(&out, "\n%s in %d of %s: %d both passed and failed", text.Count(len(r.Guards), "guard"), r.guardedFiles, text.Count(r.files, "file"), findings[""])
-	for _, finding := range []string{neverReached, neverFailed, neverPassed} {
-		fmt.Fprintf(&out, ", %d %s", findings[finding], finding)
+	fmt.Fprintf(&out, "\n%s in %d of %s: %d both passed and failed", text.Count(len(r.Guards), "guard"), r.guardedFiles, text.Count(r.files, "file"), findings[fullyCovered])
+	for _, f := range []finding{neverReached, neverFailed, neverPassed} {
+		fmt.Fprintf(&out, ", %d %s", findings[f], f)
 	}
 	return out.String() + "\n"
 }

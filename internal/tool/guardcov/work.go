@@ -9,25 +9,26 @@ import (
 	"strings"
 )
 
-// prelude takes in a simple statement, and reports whether it leaves the work still to come.
-func (h *head) prelude(stmt ast.Stmt, under origin) bool {
+// walkSimple records the effect of a statement that is no decision or block. It returns false if
+// the statement starts the function's work.
+func (g *guardFinder) walkSimple(stmt ast.Stmt, under origin) bool {
 	switch s := stmt.(type) {
 	case nil, *ast.EmptyStmt, *ast.DeferStmt:
 		return true
 	case *ast.BranchStmt:
 		return s.Tok == token.FALLTHROUGH || s.Tok == token.BREAK && s.Label == nil
 	case *ast.ReturnStmt:
-		return !slices.ContainsFunc(s.Results, h.works)
+		return !slices.ContainsFunc(s.Results, g.doesWork)
 	case *ast.ExprStmt:
 		call, ok := ast.Unparen(s.X).(*ast.CallExpr)
-		return ok && h.harmless(call)
+		return ok && g.mayPrecedeGuard(call)
 	case *ast.IncDecStmt:
-		return h.assign([]ast.Expr{s.X}, []ast.Expr{s.X}, under)
+		return g.assign([]ast.Expr{s.X}, []ast.Expr{s.X}, under)
 	case *ast.AssignStmt:
 		if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
-			return h.assign(s.Lhs, []ast.Expr{&ast.BinaryExpr{X: s.Lhs[0], Op: token.ADD, Y: s.Rhs[0]}}, under)
+			return g.assign(s.Lhs, []ast.Expr{&ast.BinaryExpr{X: s.Lhs[0], Op: token.ADD, Y: s.Rhs[0]}}, under)
 		}
-		return h.assign(s.Lhs, s.Rhs, under)
+		return g.assign(s.Lhs, s.Rhs, under)
 	case *ast.DeclStmt:
 		for _, spec := range s.Decl.(*ast.GenDecl).Specs {
 			if v, ok := spec.(*ast.ValueSpec); ok && v.Values != nil {
@@ -35,7 +36,7 @@ func (h *head) prelude(stmt ast.Stmt, under origin) bool {
 				for i, name := range v.Names {
 					names[i] = name
 				}
-				if !h.assign(names, v.Values, under) {
+				if !g.assign(names, v.Values, under) {
 					return false
 				}
 			}
@@ -45,37 +46,38 @@ func (h *head) prelude(stmt ast.Stmt, under origin) bool {
 	return false
 }
 
-func (h *head) assign(targets, values []ast.Expr, under origin) bool {
-	if slices.ContainsFunc(values, h.works) {
+func (g *guardFinder) assign(targets, values []ast.Expr, under origin) bool {
+	if slices.ContainsFunc(values, g.doesWork) {
 		return false
 	}
 	for i, target := range targets {
 		value := values[min(i, len(values)-1)]
-		from := max(under, h.originOf(value))
-		root, indirect := h.place(target)
+		from := max(under, g.originOf(value))
+		root, indirect := g.rootVariable(target)
 		id, whole := ast.Unparen(target).(*ast.Ident)
-		v := h.origins[root]
+		v := g.origins[root]
 		switch {
 		case whole && id.Name == "_":
-		case whole && h.declares(root):
+		case whole && g.declares(root):
 			// Under a condition, the old value may still be there.
-			if len(h.within) == 0 {
-				v = variable{fresh: true, made: true}
-			} else if h.info.Defs[id] != nil {
-				v, from = variable{fresh: true, made: true}, h.originOf(value)
+			if len(g.enclosing) == 0 {
+				v = variable{allocatedHere: true, ownError: true}
+			} else if g.info.Defs[id] != nil {
+				v, from = variable{allocatedHere: true, ownError: true}, g.originOf(value)
 			}
-			h.origins[root] = variable{max(v.origin, from), v.fresh && h.allocates(value), v.made && h.isError(value, h.facts())}
-		case h.declares(root) && (!indirect || v.fresh):
+			g.origins[root] = variable{max(v.origin, from), v.allocatedHere && g.allocates(value), v.ownError && g.isOwnError(value, g.facts())}
+		case g.declares(root) && (!indirect || v.allocatedHere):
 			v.origin = max(v.origin, from)
-			h.origins[root] = v
-		case h.fillsIn(target):
+			g.origins[root] = v
+		case g.setsDefault(target):
 		default:
-			// Resetting a field is bookkeeping, but a check of that field is then no longer on the input.
+			// Storing a constant in a field does not end the head, but a later check of that field
+			// is no longer a check of the input.
 			field, ok := ast.Unparen(target).(*ast.SelectorExpr)
-			if !ok || !h.isConstant(value) {
+			if !ok || !g.isConstant(value) {
 				return false
 			}
-			h.origins[unspecialised(h.info.Uses[field.Sel])] = variable{origin: foreign}
+			g.origins[genericOrigin(g.info.Uses[field.Sel])] = variable{origin: workResult}
 		}
 	}
 	return true
@@ -85,71 +87,72 @@ func (f *function) isConstant(e ast.Expr) bool {
 	return f.info.Types[e].Value != nil || f.info.Types[e].IsNil()
 }
 
-// fillsIn reports whether a store supplies a default, as in "if b.m == nil { b.m = ... }".
-func (h *head) fillsIn(target ast.Expr) bool {
-	if len(h.within) == 0 {
+// setsDefault reports whether a store supplies a default, as in "if b.m == nil { b.m = ... }".
+func (g *guardFinder) setsDefault(target ast.Expr) bool {
+	if len(g.enclosing) == 0 {
 		return false
 	}
-	c := h.within[len(h.within)-1]
-	return slices.ContainsFunc(c.branches[c.index].tests, func(test ast.Expr) bool { return h.findsUnset(test, target) })
+	c := g.enclosing[len(g.enclosing)-1]
+	return slices.ContainsFunc(c.branches[c.index].tests, func(test ast.Expr) bool { return g.findsUnset(test, target) })
 }
 
-// findsUnset reports whether a condition compares a place with a constant, and holds if they
-// are equal or the place is less.
+// findsUnset reports whether a condition has the form "place == constant" or "place <= constant".
 func (f *function) findsUnset(test, place ast.Expr) bool {
 	c, ok := ast.Unparen(test).(*ast.BinaryExpr)
 	return ok && (c.Op == token.EQL || c.Op == token.LEQ) && f.isConstant(c.Y) && types.ExprString(c.X) == types.ExprString(place)
 }
 
-// bookkeeping matches the methods that lock or log. They are known by name since they
-// are so often behind an interface, or a type of the project's own.
+// bookkeeping matches the methods that lock or log. They are recognised by name, since they often
+// belong to an interface or to one of the project's own types.
 var bookkeeping = regexp.MustCompile(`^(?i:r?(un)?lock)$|^Helper$|^(Log|Debug|Info|Warn|Warning|Trace)(f|ln|w|Context)?$|^Msgf?$`)
 
-// harmless reports whether a call that is made for its effect can come before a guard.
-func (h *head) harmless(call *ast.CallExpr) bool {
-	if target := h.target(call); target != nil {
+// mayPrecedeGuard reports whether a call that is made for its effect can come before a guard.
+func (g *guardFinder) mayPrecedeGuard(call *ast.CallExpr) bool {
+	if target := g.target(call); target != nil {
 		if bookkeeping.MatchString(target.Name()) || target.Pkg() != nil && (target.Pkg().Path() == "log" || target.Pkg().Path() == "log/slog") {
 			return true
 		}
 	}
-	if name := h.targetName(call); name == "panic" || name == "(*sync.Once).Do" {
+	if name := g.targetName(call); name == "panic" || name == "(*sync.Once).Do" {
 		return true
 	}
-	// A helper that is all head only checks, or sets up. If it has results, it was called for more.
-	callee := h.callee(call)
-	return callee != nil && callee.sig.Results().Len() == 0 && !slices.ContainsFunc(call.Args, h.works) && callee.idle.get(func() bool {
-		inner := callee.newHead()
-		idle := inner.walk(callee.body.List, neutral)
+	// A helper whose whole body is a head only checks or sets defaults. One with results is assumed
+	// to do work.
+	callee := g.callee(call)
+	return callee != nil && callee.sig.Results().Len() == 0 && !slices.ContainsFunc(call.Args, g.doesWork) && callee.onlyChecks.get(func() bool {
+		inner := callee.newGuardFinder()
+		onlyChecks := inner.walk(callee.body.List, neutral)
 		for obj := range inner.origins {
 			if v, ok := obj.(*types.Var); ok && !callee.declares(v) {
 				return false // it sets a field
 			}
 		}
-		return idle
+		return onlyChecks
 	})
 }
 
-// works reports whether evaluating an expression is seen to do more than look: it receives,
-// copies, does I/O, calls a function that was handed in, or a method that changes its receiver.
-func (h *head) works(e ast.Expr) (works bool) {
+// doesWork reports whether an expression visibly has an effect: it receives from a channel, copies,
+// does I/O, calls a function parameter, or calls a method that changes its receiver.
+func (g *guardFinder) doesWork(e ast.Expr) (doesWork bool) {
 	inspect(e, func(n ast.Node) {
 		switch n := n.(type) {
 		case *ast.UnaryExpr:
-			works = works || n.Op == token.ARROW
+			doesWork = doesWork || n.Op == token.ARROW
 		case *ast.CallExpr:
-			v, _ := h.target(n).(*types.Var)
-			root := h.changedBy(n)
-			works = works || h.targetName(n) == "copy" || h.doesIO(n) || v != nil && v.Kind() == types.ParamVar ||
-				root != nil && h.origins[root].origin == input && !h.origins[root].fresh
+			v, _ := g.target(n).(*types.Var)
+			root := g.changedBy(n)
+			doesWork = doesWork || g.targetName(n) == "copy" || g.doesIO(n) || v != nil && v.Kind() == types.ParamVar ||
+				root != nil && g.origins[root].origin == input && !g.origins[root].allocatedHere
 		}
 	})
-	return works
+	return doesWork
 }
 
 var ioPackages = []string{"bufio", "io", "net", "os", "syscall"}
 
-// doesIO goes by the package of a call that can fail. An interface's method that takes
-// arguments counts too, which leaves out ctx.Err() and v.Validate().
+// doesIO guesses whether a call does I/O. It must return an error, and either belong to an I/O
+// package or be an interface method with arguments. The latter leaves out ctx.Err() and
+// v.Validate().
 func (f *function) doesIO(call *ast.CallExpr) bool {
 	fn, ok := f.target(call).(*types.Func)
 	if !ok || fn.Pkg() == nil || !f.yieldsError(call) || f.makesError(call, facts{}) {
@@ -168,13 +171,13 @@ func (f *function) changedBy(call *ast.CallExpr) types.Object {
 	if !ok || callee == nil || callee.sig.Recv() == nil || bookkeeping.MatchString(method.Sel.Name) || !callee.mutates.get(callee.changesReceiver) {
 		return nil
 	}
-	root, _ := f.place(method.X)
+	root, _ := f.rootVariable(method.X)
 	return root
 }
 
 func (f *function) changesReceiver() (changes bool) {
 	store := func(target ast.Expr) {
-		root, indirect := f.place(target)
+		root, indirect := f.rootVariable(target)
 		changes = changes || indirect && root == f.sig.Recv()
 	}
 	ast.Inspect(f.body, func(n ast.Node) bool {
