@@ -3,8 +3,8 @@ package diagram
 // MaxCost is the Cost of the largest graph that SVG draws.
 const MaxCost = 5000
 
-// effort bounds Graphviz's passes over a layout.
-const effort = "nslimit=12"
+// layoutLimit bounds Graphviz's passes over a layout.
+const layoutLimit = "nslimit=12"
 
 // TooLarge reports whether the graph cannot be laid out in seconds, so that SVG
 // refuses it.
@@ -21,7 +21,7 @@ func (g *Graph) Cost() int {
 	for _, e := range g.Edges {
 		lines += len(e.Label)
 	}
-	_, bends := f.downwards()
+	_, bends := f.verticalOrder()
 	points := len(f.Nodes) + bends
 	return 3 + lines/5 + points/3 + points*points/1500
 }

@@ -189,8 +189,8 @@ func TestConcurrentDrawing(t *testing.T) {
 }
 
 func TestHalves(t *testing.T) {
-	assert.Equal(t, []string{"pop [not empty] (7)"}, halves("pop [not empty] (7)"))
-	assert.Equal(t, []string{"close during read", "\u2002[in time, peer silent] (7)"}, halves("close during read [in time, peer silent] (7)"))
-	assert.Equal(t, []string{"expects error: use of", "\u2002a closed connection"}, halves("expects error: use of a closed connection"))
-	assert.Len(t, halves(strings.Repeat("x", 50)), 1)
+	assert.Equal(t, []string{"pop [not empty] (7)"}, splitLine("pop [not empty] (7)"))
+	assert.Equal(t, []string{"close during read", "\u2002[in time, peer silent] (7)"}, splitLine("close during read [in time, peer silent] (7)"))
+	assert.Equal(t, []string{"expects error: use of", "\u2002a closed connection"}, splitLine("expects error: use of a closed connection"))
+	assert.Len(t, splitLine(strings.Repeat("x", 50)), 1)
 }

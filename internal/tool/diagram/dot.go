@@ -18,10 +18,10 @@ func (g *Graph) DOT() []byte {
 	})
 }
 
-// A dialect is what differs between DOT for others and DOT for a picture.
+// A dialect holds the differences between the DOT that is exported and the DOT that is rendered to SVG.
 type dialect struct {
 	attributes string // of the graph
-	// These write labels.
+	// These functions format labels.
 	node    func(int) string
 	edge    func(Edge) string
 	cluster func(string) string
@@ -42,19 +42,19 @@ func (g *Graph) dot(d dialect) []byte {
 	for c, title := range titles {
 		indent := "\t"
 		if title != "" {
-			fmt.Fprintf(&out, "\tsubgraph cluster_%d {\n\t\tgraph [label=%s labeljust=l margin=16 style=rounded color=%q]\n", c, d.cluster(title), looks[Faint].outline)
+			fmt.Fprintf(&out, "\tsubgraph cluster_%d {\n\t\tgraph [label=%s labeljust=l margin=16 style=rounded color=%q]\n", c, d.cluster(title), appearances[Faint].outline)
 			indent = "\t\t"
 		}
 		for _, i := range members[title] {
 			n := g.Nodes[i]
-			fmt.Fprintf(&out, "%sn%d [label=%s%s fillcolor=%q%s", indent, i, d.node(i), stroke(n.Style, "rounded,filled"), looks[n.Style].fill, tooltip(n.Tooltip))
+			fmt.Fprintf(&out, "%sn%d [label=%s%s fillcolor=%q%s", indent, i, d.node(i), stroke(n.Style, "rounded,filled"), appearances[n.Style].fill, tooltip(n.Tooltip))
 			if n.Final {
 				out.WriteString(" peripheries=2")
 			}
 			out.WriteString("]\n")
 			if n.Initial {
-				fmt.Fprintf(&out, "%sstart%d [label=\"\" shape=point width=0.1 color=%q]\n", indent, i, looks[Plain].outline)
-				fmt.Fprintf(&out, "%sstart%d -> n%[2]d [color=%q]\n", indent, i, looks[Plain].outline)
+				fmt.Fprintf(&out, "%sstart%d [label=\"\" shape=point width=0.1 color=%q]\n", indent, i, appearances[Plain].outline)
+				fmt.Fprintf(&out, "%sstart%d -> n%[2]d [color=%q]\n", indent, i, appearances[Plain].outline)
 			}
 		}
 		if title != "" {
@@ -73,7 +73,7 @@ func (g *Graph) dot(d dialect) []byte {
 }
 
 func stroke(s Style, style string) string {
-	l := looks[s]
+	l := appearances[s]
 	if l.dashed {
 		style += ",dashed"
 	}

@@ -21,7 +21,7 @@ func merged[K comparable](edges []Edge, key func(Edge) K) []Edge {
 			m.Head = Arrow
 		}
 		for k, l := range e.Label {
-			l.Style, l.under = cmp.Or(l.Style, e.Style), k > 0
+			l.Style, l.continuation = cmp.Or(l.Style, e.Style), k > 0
 			m.Label = append(m.Label, l)
 		}
 		if len(m.Tooltip) < maxTooltip {
@@ -38,9 +38,9 @@ func joinLines(a, b string) string {
 	return a + "\n" + b
 }
 
-// folded returns the graph as it is pictured. Graphviz draws a node's loops around
-// one another, and is slow with parallel edges, so loops become a list inside their
-// node, and parallel edges that look alike become one.
+// folded returns the graph as the SVG shows it. Graphviz draws a node's loops around one another,
+// and is slow with parallel edges, so loops become a list inside their node, and parallel edges
+// that look alike become one.
 func (g *Graph) folded() (f *Graph, loops [][]Edge) {
 	loops = make([][]Edge, len(g.Nodes))
 	var others []Edge

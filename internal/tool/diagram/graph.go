@@ -37,7 +37,7 @@ type Line struct {
 	Note  string // follows the text, set apart from it: a count, say
 	Style Style  // if Plain, that of its node or edge
 
-	under bool // on an edge that stands for several, it belongs to the line above
+	continuation bool // on a merged edge, this line belongs with the one above
 }
 
 // Text makes a label of plain lines.
@@ -73,8 +73,8 @@ const (
 	Diamond // Mermaid has none, and draws an arrow
 )
 
-// A look is how a Style is drawn.
-type look struct {
+// An appearance is how a Style is drawn.
+type appearance struct {
 	class        string
 	ink, outline string
 	fill         string
@@ -82,7 +82,7 @@ type look struct {
 	dashed       bool
 }
 
-var looks = [...]look{
+var appearances = [...]appearance{
 	Plain:     {"plain", "#1f2328", "#57606a", "#f6f8fa", 1, false},
 	Faint:     {"faint", "#6e7781", "#afb8c1", "#ffffff", 0.7, false},
 	Missing:   {"missing", "#cf222e", "#cf222e", "#fff5f5", 1.4, true},

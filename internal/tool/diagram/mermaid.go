@@ -26,7 +26,7 @@ func (g *Graph) Mermaid() []byte {
 			if n.Final {
 				shape = "[[%s]]"
 			}
-			fmt.Fprintf(&out, "%sn%d"+shape+":::%s\n", indent, i, mermaidText(n.Label), looks[n.Style].class)
+			fmt.Fprintf(&out, "%sn%d"+shape+":::%s\n", indent, i, mermaidText(n.Label), appearances[n.Style].class)
 			if n.Initial {
 				fmt.Fprintf(&out, "%sstart%d((\" \"))\n", indent, i)
 				starts = append(starts, i)
@@ -47,13 +47,13 @@ func (g *Graph) Mermaid() []byte {
 	for i, e := range edges {
 		fmt.Fprintf(&out, "\tn%d %s|%s| n%d\n", e.From, mermaidLinks[e.Head], mermaidText(e.Label), e.To)
 		if e.Style != Plain {
-			fmt.Fprintf(&out, "\tlinkStyle %d %s\n", i, looks[e.Style].css())
+			fmt.Fprintf(&out, "\tlinkStyle %d %s\n", i, appearances[e.Style].css())
 		}
 	}
 	for _, i := range starts {
 		fmt.Fprintf(&out, "\tstart%d --> n%[1]d\n", i)
 	}
-	for _, l := range looks {
+	for _, l := range appearances {
 		fmt.Fprintf(&out, "\tclassDef %s fill:%s,%s\n", l.class, l.fill, l.css())
 	}
 	return out.Bytes()
@@ -61,7 +61,7 @@ func (g *Graph) Mermaid() []byte {
 
 var mermaidLinks = [...]string{Arrow: "-->", Bar: "--x", Circle: "--o", Diamond: "-->"}
 
-func (l look) css() string {
+func (l appearance) css() string {
 	css := fmt.Sprintf("stroke:%s,color:%s,stroke-width:%gpx", l.outline, l.ink, l.width)
 	if l.dashed {
 		css += ",stroke-dasharray:5 3"

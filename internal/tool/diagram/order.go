@@ -2,28 +2,28 @@ package diagram
 
 import "slices"
 
-// downwards returns each node's place in an order from the top of a picture to its
-// bottom, and the bends that this leads to.
+// verticalOrder returns each node's position from the top of the picture, and the number of bends
+// in the edges that this order causes.
 //
-// Graphviz's own order is that of a search in depth. It reads best, but strings a
-// well-connected graph out into one long chain, with edges that run its whole length.
-// Then the order of a search in breadth is both clearer and far quicker to lay out.
-func (g *Graph) downwards() (place []int, bends int) {
+// Graphviz's own order is depth first. That reads best, but it stretches a well-connected graph
+// into one long chain, with edges that run its whole length. For such a graph, breadth-first order
+// is both clearer and much quicker to lay out.
+func (g *Graph) verticalOrder() (place []int, bends int) {
 	next := make([][]int, len(g.Nodes))
 	for _, e := range g.Edges {
 		next[e.From] = append(next[e.From], e.To)
 	}
-	place, bends = g.bends(inDepth(next))
-	if other, fewer := g.bends(inBreadth(next)); bends > fewBends && fewer < bends*3/4 {
+	place, bends = g.bends(depthFirst(next))
+	if other, fewer := g.bends(breadthFirst(next)); bends > fewBends && fewer < bends*3/4 {
 		return other, fewer
 	}
 	return place, bends
 }
 
-// fewBends is what a graph may have that is clear in any order.
+// A graph with at most fewBends bends is clear in any order.
 const fewBends = 60
 
-func inDepth(next [][]int) (order []int) {
+func depthFirst(next [][]int) (order []int) {
 	seen := make([]bool, len(next))
 	var visit func(int)
 	visit = func(n int) {
@@ -42,7 +42,7 @@ func inDepth(next [][]int) (order []int) {
 	return order
 }
 
-func inBreadth(next [][]int) (order []int) {
+func breadthFirst(next [][]int) (order []int) {
 	seen, entered := make([]bool, len(next)), make([]bool, len(next))
 	for _, to := range slices.Concat(next...) {
 		entered[to] = true
@@ -54,7 +54,8 @@ func inBreadth(next [][]int) (order []int) {
 	}
 	done := 0
 	for n := range next {
-		for add(n); done < len(order); done++ {
+		add(n)
+		for ; done < len(order); done++ {
 			for _, to := range next[order[done]] {
 				add(to)
 			}

@@ -22,9 +22,9 @@ const (
 // that lines can differ in colour and notes line up.
 func (g *Graph) picture() []byte {
 	f, loops := g.folded()
-	place, _ := f.downwards()
+	place, _ := f.verticalOrder()
 	return f.dot(dialect{
-		attributes: "bgcolor=transparent nodesep=0.25 ranksep=0.3 pad=0.1 " + effort,
+		attributes: "bgcolor=transparent nodesep=0.25 ranksep=0.3 pad=0.1 " + layoutLimit,
 		node:       func(i int) string { return nodeTable(f.Nodes[i], loops[i]) },
 		edge:       edgeTable,
 		cluster:    func(title string) string { return table([]string{cell(fitted(title), Plain, nameSize, "left")}) },
@@ -66,8 +66,8 @@ func nodeTable(n Node, loops []Edge) string {
 func edgeTable(e Edge) string {
 	var rows []string
 	for _, l := range e.Label {
-		for _, text := range halves(Line{Text: fitted(l.Text), Note: fitted(l.Note)}.String()) {
-			if l.under {
+		for _, text := range splitLine(Line{Text: fitted(l.Text), Note: fitted(l.Note)}.String()) {
+			if l.continuation {
 				text = "\u2003" + text
 			}
 			rows = append(rows, `<td width="3"></td>`+cell(text, cmp.Or(l.Style, e.Style), textSize, "left"))
@@ -78,7 +78,7 @@ func edgeTable(e Edge) string {
 
 func fitted(text string) string { return shorten(visible(text), maxColumns) }
 
-// table takes the cells of each row.
+// table returns an HTML-like label. Each row is a string of cells.
 func table(rows []string) string {
 	if len(rows) == 0 {
 		return `""`
@@ -89,13 +89,13 @@ func table(rows []string) string {
 	return `<<table border="0" cellspacing="0" cellpadding="1"><tr>` + strings.Join(rows, "</tr><tr>") + "</tr></table>>"
 }
 
-// cell takes text that is fitted.
+// cell returns a table cell. The text must already have been through fitted.
 func cell(text string, style Style, size int, align string) string {
 	if strings.TrimSpace(text) == "" {
 		return "<td></td>"
 	}
 	attributes := fmt.Sprintf(`align=%q height="%d"`, align, size+4)
-	if width := foreignWidth(text, size); width > 0 {
+	if width := nonASCIIWidth(text, size); width > 0 {
 		attributes += fmt.Sprintf(` width="%d"`, width)
 	}
 	// Graphviz reads \N and its like in a table too.
@@ -103,12 +103,12 @@ func cell(text string, style Style, size int, align string) string {
 	if size == nameSize || style == Highlight {
 		text = "<b>" + text + "</b>"
 	}
-	return fmt.Sprintf(`<td %s><font color=%q point-size="%d">%s</font></td>`, attributes, looks[style].ink, size, text)
+	return fmt.Sprintf(`<td %s><font color=%q point-size="%d">%s</font></td>`, attributes, appearances[style].ink, size, text)
 }
 
-// foreignWidth returns the points to keep for a text that is not all ASCII, and
-// otherwise 0. Graphviz has no fonts here, and knows only the widths of ASCII.
-func foreignWidth(text string, size int) int {
+// nonASCIIWidth returns the width in points to reserve for a text, or 0 if it is all ASCII. The
+// embedded Graphviz has no fonts, and knows only the widths of ASCII characters.
+func nonASCIIWidth(text string, size int) int {
 	if utf8.RuneCountInString(text) == len(text) {
 		return 0
 	}

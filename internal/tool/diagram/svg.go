@@ -16,7 +16,7 @@ import (
 
 func init() { machinecode.Restore() }
 
-// ErrTooLarge is SVG's answer to a graph that is TooLarge.
+// ErrTooLarge is the error that SVG returns for a graph that is TooLarge.
 var ErrTooLarge = errors.New("too large to lay out in seconds")
 
 // SVG lays the graph out. The result is one svg element without ids, which serves
@@ -39,19 +39,19 @@ func (g *Graph) SVG() ([]byte, error) {
 	}
 	head := `<svg class="diagram" role="img" aria-label="` + html.EscapeString(fitted(g.Name)) + `" `
 	svg = bytes.ReplaceAll(svg, []byte(`font-family="Helvetica,sans-Serif"`), []byte(`font-family="Helvetica,Arial,sans-serif"`))
-	return append([]byte(head), clutter.ReplaceAll(svg, nil)...), nil
+	return append([]byte(head), idsAndComments.ReplaceAll(svg, nil)...), nil
 }
 
-// clutter matches ids, which would clash in a page, and the comments and titles
+// idsAndComments matches ids, which would clash in a page, and the comments and titles
 // that give our names for nodes. No label matches: its quotes and brackets are escaped.
-var clutter = regexp.MustCompile(` id="[^"]*"|(?s:<!--.*?-->\n)|<title>[^<]*</title>\n`)
+var idsAndComments = regexp.MustCompile(` id="[^"]*"|(?s:<!--.*?-->\n)|<title>[^<]*</title>\n`)
 
-// turn guards go-graphviz, all of whose instances share one WebAssembly machine.
-var turn sync.Mutex
+// graphvizMu guards go-graphviz, all of whose instances share one WebAssembly machine.
+var graphvizMu sync.Mutex
 
 func render(dot []byte, format graphviz.Format) (_ []byte, err error) {
-	turn.Lock()
-	defer turn.Unlock()
+	graphvizMu.Lock()
+	defer graphvizMu.Unlock()
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("%v", p)

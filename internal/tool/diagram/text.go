@@ -8,11 +8,12 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 )
 
-// What Go calls printable but XML forbids, or a parser takes for the end of a line.
-var unfit = strings.NewReplacer("\t", `\t`, "\u2028", `\u2028`, "\u2029", `\u2029`, "\ufffe", `\ufffe`, "\uffff", `\uffff`)
+// xmlUnsafe escapes the characters that text.Line keeps, but that XML forbids or a parser treats as
+// the end of a line.
+var xmlUnsafe = strings.NewReplacer("\t", `\t`, "\u2028", `\u2028`, "\u2029", `\u2029`, "\ufffe", `\ufffe`, "\uffff", `\uffff`)
 
 // visible spells out whatever cannot be shown on one line.
-func visible(s string) string { return unfit.Replace(text.Line(s)) }
+func visible(s string) string { return xmlUnsafe.Replace(text.Line(s)) }
 
 // String returns the text and the note.
 func (l Line) String() string {
@@ -55,9 +56,9 @@ func shorten(text string, most int) string {
 // by side, so they decide how wide a picture is.
 const edgeColumns = 30
 
-// halves breaks a long line in two, before a bracket or else at the space nearest to its
+// splitLine breaks a long line in two, before a bracket or else at the space nearest to its
 // middle, and indents the second part.
-func halves(line string) []string {
+func splitLine(line string) []string {
 	at := strings.Index(line, " [")
 	if at <= 0 {
 		for i, r := range line {
@@ -72,5 +73,5 @@ func halves(line string) []string {
 	return []string{line[:at], "\u2002" + line[at+1:]}
 }
 
-// bytesPerColumn bounds text that takes no room, such as piles of accents.
+// bytesPerColumn limits text that has no width, such as a long run of combining accents.
 const bytesPerColumn = 12

@@ -16,7 +16,7 @@ type Campaign struct {
 	Interrupted bool
 	// Shard is "I/N" for one of several shards.
 	Shard string
-	// Caveats say, in a sentence each, why the verdict is not the last word.
+	// Caveats say, in a sentence each, why the verdict may not be final.
 	Caveats []string
 	Elapsed time.Duration
 	Runs    []*Run
@@ -40,7 +40,7 @@ type Run struct {
 	Roots    suite.Roots
 }
 
-// counted reports whether the run has coverage to speak of.
+// counted reports whether the run's coverage is meaningful.
 func (r *Run) counted() bool { return r.Tests > 0 && !r.Skipped && r.Remark == "" }
 
 // A Failure is one of a run's distinct failures.

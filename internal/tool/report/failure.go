@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// A longer test is shown without its middle; its trace file is whole.
+	// Only the first and last steps of a longer test are shown. Its trace file has all of them.
 	headSteps, tailSteps = 50, 150
-	// The most bytes of a message, stack or output, and of one step's text.
+	// These limit the bytes shown of a message, a stack or output, and of one step's text.
 	maxText, maxStepText = 16 << 10, 2 << 10
 )
 
@@ -25,7 +25,7 @@ type failureSection struct {
 	// Detail is the message after its first line.
 	Detail []textLine
 	Steps  []stepRow
-	// These say which columns of Steps tell anything.
+	// These say which columns of Steps have anything to show.
 	Instances, States, Notes bool
 	Path                     picture
 }
@@ -47,7 +47,7 @@ func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 		s.Detail = diffLines(detail)
 	}
 	t := f.Trace
-	// A process that died unwatched has left no steps.
+	// A process that crashed without a journal has left no steps.
 	if t.Len() == 0 && f.Flaky != "" && f.Test < 0 {
 		return s
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/runner"
 )
 
-// The most failures of a page, and warnings of a run, that are shown. summary.json has all.
+// These limit the failures shown on a page, and the warnings shown for a run. summary.json has all.
 const maxFailures, maxWarnings = 200, 200
 
 // maxName is the most bytes of a name or a headline.
@@ -45,8 +45,8 @@ type runSection struct {
 	models   []*model
 }
 
-// HTML returns report.html. A graph that cannot be drawn is no error: the page says so in
-// its place, as it does for those that are left when ctx ends.
+// HTML returns report.html. If a graph cannot be drawn, or ctx ends before it is, the page has a
+// note in its place, and there is no error.
 func HTML(ctx context.Context, c *Campaign) ([]byte, error) {
 	p := &page{Campaign: c}
 	for i, r := range c.Runs {
@@ -125,7 +125,7 @@ func (p *page) HasGraphs() bool {
 	return slices.ContainsFunc(p.Runs, func(r *runSection) bool { return r.Models != nil })
 }
 
-// Verdict is that of the whole campaign.
+// Verdict returns the verdict on the whole campaign.
 func (p *page) Verdict() verdict {
 	switch failed := p.Failed+p.Unmet > 0; {
 	case failed && !p.Complete:
@@ -142,7 +142,7 @@ func (p *page) Verdict() verdict {
 	return verdict{"Passed", "good"}
 }
 
-// Verdict is that of one run.
+// Verdict returns the verdict on one run.
 func (r *runSection) Verdict() verdict {
 	switch {
 	case len(r.Failures)+len(r.Unmet) > 0:

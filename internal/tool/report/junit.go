@@ -11,7 +11,7 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 )
 
-// The most bytes of a text in junit.xml. GitLab refuses a file of 30 MB.
+// These limit the bytes of a text in junit.xml. GitLab refuses a file of 30 MB.
 const maxJUnitMessage, maxJUnitText = 1 << 10, 256 << 10
 
 // A TestCase is one row of a CI server's table. Servers follow it from build to build by
@@ -72,8 +72,8 @@ func (s seconds) MarshalText() ([]byte, error) {
 	return fmt.Appendf(nil, "%.3f", time.Duration(s).Seconds()), nil
 }
 
-// JUnit writes test cases as JUnit XML, with a suite for each package. elapsed is by the
-// clock, and so less than their sum if they ran side by side.
+// JUnit writes test cases as JUnit XML, with a suite for each package. elapsed is wall-clock time,
+// which is less than the sum of their times if they ran in parallel.
 func JUnit(cases []TestCase, elapsed time.Duration) ([]byte, error) {
 	file := junitFile{junitSum: junitSum{Name: "mbtrun"}}
 	for _, c := range cases {
@@ -88,7 +88,8 @@ func JUnit(cases []TestCase, elapsed time.Duration) ([]byte, error) {
 			Failure: c.Failure.element(), Error: c.Error.element(), Skipped: c.Skipped.element(),
 		})
 		file.count(&c)
-		if suite.count(&c); c.Skipped != nil {
+		suite.count(&c)
+		if c.Skipped != nil {
 			suite.Skipped++
 		}
 	}
@@ -121,7 +122,8 @@ func (p *Problem) element() *junitProblem {
 // junitText spells out the control characters that XML cannot hold, and leaves out the
 // middle of a text that is too long: its end may be the command that replays a failure.
 func junitText(s string, most int) string {
-	if s = text.Printable(s); len(s) > most {
+	s = text.Printable(s)
+	if len(s) > most {
 		s = strings.ToValidUTF8(fmt.Sprintf("%s … %d bytes … %s", s[:most/2], len(s)-most, s[len(s)-most/2:]), "")
 	}
 	// GitLab would take this for a file to attach.

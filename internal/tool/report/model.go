@@ -9,20 +9,20 @@ import (
 // A model is one model of a run, with what is to be marked in it.
 type model struct {
 	*tally.Survey
-	alone *coverage.Report
+	ownCoverage *coverage.Report
 	// counted is false if the run has no coverage, so that nothing is marked as missed.
-	counted  bool
-	stuck    []int64 // by state: how often it was a dead end
-	guards   []*guard
-	guardsOf [][]*guard // by edge
-	warnings []coverage.Warning
-	named    map[string]*graph.State
+	counted      bool
+	deadEnds     []int64 // by state: how often it was a dead end
+	guards       []*guard
+	guardsOf     [][]*guard // by edge
+	warnings     []coverage.Warning
+	statesByName map[string]*graph.State
 }
 
 // A guard is a guard or a Require as the page shows it.
 type guard struct{ *tally.Condition }
 
-// Finding says how the guard is one-sided, if it is.
+// Finding says which of its two results the guard never had.
 func (g *guard) Finding() string {
 	switch {
 	case g.Held == 0 && g.Failed == 0:
@@ -35,10 +35,13 @@ func (g *guard) Finding() string {
 	return ""
 }
 
-// Class is that of the guard's row in its table.
+// fullyCovered reports whether the guard has been both true and false.
+func (g *guard) fullyCovered() bool { return g.Held != 0 && g.Failed != 0 }
+
+// Class returns the CSS class of the guard's row in its table.
 func (g *guard) Class() string {
 	switch {
-	case g.Finding() == "":
+	case g.fullyCovered():
 		return ""
 	case g.Held+g.Failed == 0:
 		return "bad"
@@ -53,14 +56,14 @@ func modelsOf(r *Run) []*model {
 		alone.Add(counts)
 		g := counts.Graph
 		m := &model{
-			Survey: tally.NewSurvey(counts), alone: (*coverage.Report)(&alone), counted: r.counted(),
-			stuck: make([]int64, len(g.States)), guardsOf: make([][]*guard, len(g.Edges)), named: map[string]*graph.State{},
+			Survey: tally.NewSurvey(counts), ownCoverage: (*coverage.Report)(&alone), counted: r.counted(),
+			deadEnds: make([]int64, len(g.States)), guardsOf: make([][]*guard, len(g.Edges)), statesByName: map[string]*graph.State{},
 		}
 		for _, s := range g.States {
-			m.named[s.Name] = s
+			m.statesByName[s.Name] = s
 		}
 		for _, d := range counts.DeadEnds {
-			m.stuck[d.State] = d.Count
+			m.deadEnds[d.State] = d.Count
 		}
 		for _, w := range r.Warnings {
 			if w.Model == g.Name {
@@ -79,30 +82,30 @@ func modelsOf(r *Run) []*model {
 	return models
 }
 
-// A way is one outcome of an edge: an arrow in a picture.
-type way struct {
+// An outcomeEdge is one outcome of an edge. It is drawn as one arrow.
+type outcomeEdge struct {
 	*graph.Edge
 	outcome int
 }
 
-func (w way) to() *graph.State { return w.Arrivals[w.outcome].To }
+func (o outcomeEdge) to() *graph.State { return o.Arrivals[o.outcome].To }
 
-// ways returns those that leave a state.
-func ways(s *graph.State) []way {
-	var all []way
+// outcomeEdges returns every outcome of every edge that leaves a state.
+func outcomeEdges(s *graph.State) []outcomeEdge {
+	var all []outcomeEdge
 	for _, e := range s.Edges {
 		for i := range e.Arrivals {
-			all = append(all, way{e, i})
+			all = append(all, outcomeEdge{e, i})
 		}
 	}
 	return all
 }
 
-// ending names a way's outcome. It is empty for the only one of a plain transition.
-func (w way) ending() string {
-	switch t := w.Transition; {
-	case w.outcome > 0:
-		return t.Label(w.outcome)
+// ending returns the label of the outcome. It is empty for the only outcome of a plain transition.
+func (o outcomeEdge) ending() string {
+	switch t := o.Transition; {
+	case o.outcome > 0:
+		return t.Label(o.outcome)
 	case t.Expects != "":
 		return "expects " + t.Expects
 	case len(t.Outcomes) > 1:
@@ -111,11 +114,11 @@ func (w way) ending() string {
 	return ""
 }
 
-// steps returns how many went along a way, and how many failed before they had an
-// outcome. Those are laid to the ordinary one.
-func (m *model) steps(w way) (arrived, failed int64) {
-	if w.outcome == 0 {
-		failed = m.Slots[w.FailedSlot]
+// steps returns how many steps had this outcome, and how many failed before they had any. The
+// latter are counted under the ordinary outcome.
+func (m *model) steps(o outcomeEdge) (arrived, failed int64) {
+	if o.outcome == 0 {
+		failed = m.Slots[o.FailedSlot]
 	}
-	return m.Slots[w.Arrivals[w.outcome].Slot], failed
+	return m.Slots[o.Arrivals[o.outcome].Slot], failed
 }

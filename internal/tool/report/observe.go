@@ -17,8 +17,8 @@ import (
 // An Observation is what mbtrun observe found.
 type Observation struct {
 	Package, Test, Model string
-	// Extent says, in a sentence, what was explored, and Caveats what was not.
-	Extent   string
+	// Explored says in a sentence what was explored. Caveats say what was not.
+	Explored string
 	Caveats  []string
 	Machines []*Abstraction
 	// Witnesses has each edge's trace file, relative to the page and with slashes.
@@ -29,18 +29,32 @@ type Observation struct {
 
 // A Hint is something about a machine that is worth a look.
 type Hint struct {
-	Kind string
+	Kind HintKind
 	Text string
 	// Edge is the one that it is about, if any.
 	Edge *observe.Edge
 }
 
+// A HintKind classifies hints. Its value is the word that is shown.
+type HintKind string
+
 // The kinds of hint.
 const (
-	Fails   = "fails"
-	Rare    = "rare"
-	Missing = "missing"
+	Fails   HintKind = "fails"
+	Rare    HintKind = "rare"
+	Missing HintKind = "missing"
 )
+
+// Class returns the CSS class for hints of this kind.
+func (k HintKind) Class() string {
+	switch k {
+	case Fails:
+		return "bad"
+	case Rare:
+		return "warn"
+	}
+	return "soft"
+}
 
 // Hints returns a machine's hints, kind by kind.
 func (a *Abstraction) Hints() (hints []Hint) {
@@ -48,16 +62,17 @@ func (a *Abstraction) Hints() (hints []Hint) {
 		hints = append(hints, Hint{Fails, e.String(), e})
 	}
 	for _, e := range a.Rare() {
-		hints = append(hints, Hint{Rare, fmt.Sprintf("%v; mostly %s → %v", e, e.Common.Share(), e.Common.To), e})
+		hints = append(hints, Hint{Rare, fmt.Sprintf("%v; mostly %s → %v", e, e.Common.Ratio(), e.Common.To), e})
 	}
-	for _, dull := range []bool{false, true} {
+	for _, expected := range []bool{false, true} {
 		for gaps := a.Gaps; len(gaps) > 0; {
 			var why []string
 			names := map[string][]string{}
 			state := gaps[0].State
 			for ; len(gaps) > 0 && gaps[0].State == state; gaps = gaps[1:] {
-				if g := gaps[0]; g.Dull == dull {
-					if names[g.Why] = append(names[g.Why], strconv.Quote(g.Transition)); len(names[g.Why]) == 1 {
+				if g := gaps[0]; g.Expected == expected {
+					names[g.Why] = append(names[g.Why], strconv.Quote(g.Transition))
+					if len(names[g.Why]) == 1 {
 						why = append(why, g.Why)
 					}
 				}
@@ -70,16 +85,17 @@ func (a *Abstraction) Hints() (hints []Hint) {
 	return hints
 }
 
-// A selection is the first hints of each kind, and the number of the others.
-type selection struct {
+// shownHints has the first hints of each kind, and the number of the others.
+type shownHints struct {
 	Shown []Hint
 	More  int
 }
 
-func selectHints(a *Abstraction) (s selection) {
-	counts := map[string]int{}
+func selectHints(a *Abstraction) (s shownHints) {
+	counts := map[HintKind]int{}
 	for _, h := range a.Hints() {
-		if counts[h.Kind]++; counts[h.Kind] <= maxHints {
+		counts[h.Kind]++
+		if counts[h.Kind] <= maxHints {
 			s.Shown = append(s.Shown, h)
 		} else {
 			s.More++
@@ -88,7 +104,7 @@ func selectHints(a *Abstraction) (s selection) {
 	return s
 }
 
-// Bounds on what the page shows of one machine, and of one witness.
+// These limit what the page shows of one machine, and of one witness.
 const (
 	maxHints        = 12
 	maxEdgeRows     = 500
@@ -98,15 +114,15 @@ const (
 // WritePage writes the observation as a page, which links to the files beside it.
 func (o *Observation) WritePage(w io.Writer) error {
 	page := template.Must(newPage().Funcs(template.FuncMap{
-		"figure":  figureOf,
-		"values":  valuesOf,
-		"story":   story,
-		"count":   text.Count[int],
-		"link":    func(path string) string { return "./" + (&url.URL{Path: path}).EscapedPath() },
-		"witness": func(e *observe.Edge) string { return o.Witnesses[e] },
-		"hints":   selectHints,
-		"rows":    func(a *Abstraction) []*observe.Edge { return a.Edges[:min(len(a.Edges), maxEdgeRows)] },
-		"failing": func(e *observe.Edge) bool { return e.To.Kind == observe.Failing },
+		"figure":    figureOf,
+		"values":    valuesOf,
+		"lastCalls": lastCalls,
+		"count":     text.Count[int],
+		"link":      func(path string) string { return "./" + (&url.URL{Path: path}).EscapedPath() },
+		"witness":   func(e *observe.Edge) string { return o.Witnesses[e] },
+		"hints":     selectHints,
+		"rows":      func(a *Abstraction) []*observe.Edge { return a.Edges[:min(len(a.Edges), maxEdgeRows)] },
+		"failing":   func(e *observe.Edge) bool { return e.To.Kind == observe.Failing },
 	}).ParseFS(templates, "templates/observe.html"))
 	return writePage(w, page, o)
 }
@@ -116,8 +132,8 @@ func (o *Observation) Fails() bool {
 	return slices.ContainsFunc(o.Machines, func(a *Abstraction) bool { return len(a.Failures()) > 0 })
 }
 
-// story tells the last steps of a test on one line.
-func story(t *trace.Trace) string {
+// lastCalls shows the last steps of a test on one line.
+func lastCalls(t *trace.Trace) string {
 	var calls []string
 	if t.Len() >= maxWitnessSteps {
 		calls = []string{"…"}

@@ -10,8 +10,8 @@ import (
 	"github.com/gombat/gombat/internal/tool/diagram"
 )
 
-// A machine beyond the first two is more than a reader can take in, or than can be laid out
-// in a second. The part that is then drawn stays within the others.
+// A machine over maxDrawnStates is too large to read, and one over maxDrawnCost takes more than a
+// second to lay out. Only a part of such a machine is drawn, within maxPartStates and maxPartCost.
 const (
 	maxDrawnStates, maxDrawnCost = 40, 1000
 	maxPartStates, maxPartCost   = 12, 60
@@ -24,21 +24,21 @@ type Abstraction struct {
 	// File is the name of its files, without an extension.
 	File     string
 	DOT, SVG []byte
-	// Nodes and Arrows count the states and edges of its graph, and Drawn the states in its picture.
-	Nodes, Arrows, Drawn int
+	// NodeCount and EdgeCount give the size of its graph. Drawn counts the states in its picture.
+	NodeCount, EdgeCount, Drawn int
 }
 
-// Draw makes a machine's graph and picture. Of one that is too large, the picture has the
+// Draw makes a machine's graph and picture. If the machine is too large, the picture has only the
 // states nearest to the start.
 func Draw(m *observe.Machine, title, file string) (a *Abstraction, err error) {
 	a = &Abstraction{Machine: m, Title: title, File: file}
 	g := a.graph(len(m.States))
-	a.DOT, a.Nodes, a.Arrows, a.Drawn = g.DOT(), len(g.Nodes), len(g.Edges), len(g.Nodes)
-	if a.Nodes > maxDrawnStates || g.Cost() > maxDrawnCost {
-		a.Drawn = sort.Search(min(a.Nodes-1, maxPartStates), func(n int) bool { return a.graph(n+1).Cost() > maxPartCost })
+	a.DOT, a.NodeCount, a.EdgeCount, a.Drawn = g.DOT(), len(g.Nodes), len(g.Edges), len(g.Nodes)
+	if a.NodeCount > maxDrawnStates || g.Cost() > maxDrawnCost {
+		a.Drawn = sort.Search(min(a.NodeCount-1, maxPartStates), func(n int) bool { return a.graph(n+1).Cost() > maxPartCost })
 		g = a.graph(a.Drawn)
-		g.Nodes = append(g.Nodes, diagram.Node{Label: diagram.Text("and " + text.Count(a.Nodes-a.Drawn, "more state")), Style: diagram.Faint})
-	} else if a.Nodes == 0 {
+		g.Nodes = append(g.Nodes, diagram.Node{Label: diagram.Text("and " + text.Count(a.NodeCount-a.Drawn, "more state")), Style: diagram.Faint})
+	} else if a.NodeCount == 0 {
 		g.Nodes = []diagram.Node{{Label: diagram.Text("no state was seen"), Style: diagram.Faint}}
 	}
 	a.SVG, err = g.SVG()
@@ -46,10 +46,10 @@ func Draw(m *observe.Machine, title, file string) (a *Abstraction, err error) {
 }
 
 // Whole reports whether the picture has all states.
-func (a *Abstraction) Whole() bool { return a.Drawn == a.Nodes }
+func (a *Abstraction) Whole() bool { return a.Drawn == a.NodeCount }
 
-// Failures returns the edges that fail the test. Only the exception machine draws them: the
-// states of the others are values and nothing else.
+// Failures returns the edges that fail the test. Only the exception machine draws them, since every
+// state of the other machines is a value.
 func (a *Abstraction) Failures() (edges []*observe.Edge) {
 	for _, e := range a.Edges {
 		if e.To.Kind == observe.Failing {
@@ -99,7 +99,7 @@ func nodeOf(s *observe.State) diagram.Node {
 }
 
 func edgeOf(e *observe.Edge, from, to int) diagram.Edge {
-	d := diagram.Edge{From: from, To: to, Label: diagram.Text(e.Call() + " " + e.Share())}
+	d := diagram.Edge{From: from, To: to, Label: diagram.Text(e.Call() + " " + e.Ratio())}
 	for _, line := range e.Returns() {
 		d.Label = append(d.Label, diagram.Line{Text: "⇒ " + line})
 	}
@@ -116,7 +116,8 @@ func valuesOf(f *observe.Field) string {
 	const most = 6
 	values := make([]string, len(f.Values))
 	for i, v := range f.Values {
-		if values[i] = v.Text; i < most && len(f.Values) > 1 {
+		values[i] = v.Text
+		if i < most && len(f.Values) > 1 {
 			values[i] += fmt.Sprintf("\u00a0×%d", v.Count)
 		}
 	}

@@ -34,7 +34,7 @@ func (m *model) findings() []*graph.State {
 	}
 	for _, w := range m.warnings {
 		if w.State != "" {
-			add(m.named[w.State])
+			add(m.statesByName[w.State])
 		} else {
 			add(firstSource[w.Transition])
 		}
@@ -50,7 +50,7 @@ func (m *model) findings() []*graph.State {
 }
 
 // around returns a picture of a state and its nearest neighbours.
-func (m *model) around(centre *graph.State) option {
+func (m *model) around(centre *graph.State) candidate {
 	var before, after []*graph.State
 	add := func(list *[]*graph.State, s *graph.State) {
 		if len(*list) < maxNeighbours && s != centre && !slices.Contains(before, s) && !slices.Contains(after, s) {
@@ -65,15 +65,15 @@ func (m *model) around(centre *graph.State) option {
 			}
 		}
 	}
-	// Of the ways out, those that were never taken or that have a warning come first.
+	// Among the outgoing edges, those that were never taken or that have a warning come first.
 	for _, notable := range []bool{true, false} {
-		for _, w := range ways(centre) {
-			oneSided := slices.ContainsFunc(m.guardsOf[w.ID], func(g *guard) bool { return g.Finding() != "" })
+		for _, w := range outcomeEdges(centre) {
+			oneSided := slices.ContainsFunc(m.guardsOf[w.ID], func(g *guard) bool { return !g.fullyCovered() })
 			if notable == (oneSided || m.Taken(w.Edge) == 0) {
 				add(&after, w.to())
 			}
 		}
 	}
 	caption := fmt.Sprintf("Around state %q", centre.Name)
-	return option{sketch{model: m, centre: centre, states: slices.Concat(before, []*graph.State{centre}, after)}.graph(caption), caption}
+	return candidate{graphPlan{model: m, centre: centre, states: slices.Concat(before, []*graph.State{centre}, after)}.graph(caption), caption}
 }

@@ -12,14 +12,14 @@ import (
 
 // A path is where a failing test went in one model.
 type path struct {
-	steps   map[way][]int // their numbers
+	steps   map[outcomeEdge][]int // their numbers
 	visited map[*graph.State]bool
 	last    int // the number of the test's last step
 }
 
 const (
-	// maxBackdrop is the most edges of a model that is shown whole behind a path.
-	maxBackdrop = 150
+	// maxEdgesBehindPath is the most edges that a model may have to be drawn whole behind a path.
+	maxEdgesBehindPath = 150
 	// lastSteps is how much is drawn of a path that is too long.
 	lastSteps = 12
 	// maxSpans is how many numbers, or ranges of them, an edge lists.
@@ -27,11 +27,11 @@ const (
 )
 
 // pathPictures returns ever smaller pictures of a test's path through its models.
-func pathPictures(models []*model, t *trace.Trace) []option {
-	var options []option
+func pathPictures(models []*model, t *trace.Trace) []candidate {
+	var candidates []candidate
 	offer := func(first int, whole bool, caption string) {
 		if g := pathGraph(models, t, first, whole); g != nil {
-			options = append(options, option{g, caption})
+			candidates = append(candidates, candidate{g, caption})
 		}
 	}
 	offer(1, true, "The test's path, with the numbers of its steps.")
@@ -39,11 +39,11 @@ func pathPictures(models []*model, t *trace.Trace) []option {
 	if t.Len() > lastSteps {
 		offer(t.Len()-lastSteps+1, false, fmt.Sprintf("The path of the test's last %d steps.", lastSteps))
 	}
-	return options
+	return candidates
 }
 
-// pathGraph draws the steps from the first on. It returns nil if there is nothing to draw,
-// or too much.
+// pathGraph draws a test's steps, from step number first. It returns nil if there is nothing to
+// draw, or too much.
 func pathGraph(models []*model, t *trace.Trace, first int, whole bool) *diagram.Graph {
 	paths := map[*model]*path{}
 	for number := first; number <= t.Len(); number++ {
@@ -52,7 +52,7 @@ func pathGraph(models []*model, t *trace.Trace, first int, whole bool) *diagram.
 			continue
 		}
 		if paths[m] == nil {
-			paths[m] = &path{steps: map[way][]int{}, visited: map[*graph.State]bool{}, last: t.Len()}
+			paths[m] = &path{steps: map[outcomeEdge][]int{}, visited: map[*graph.State]bool{}, last: t.Len()}
 		}
 		p := paths[m]
 		p.steps[w], p.visited[w.From], p.visited[w.to()] = append(p.steps[w], number), true, true
@@ -63,10 +63,10 @@ func pathGraph(models []*model, t *trace.Trace, first int, whole bool) *diagram.
 	models = slices.DeleteFunc(slices.Clone(models), func(m *model) bool { return paths[m] == nil })
 	g, titles := &diagram.Graph{Name: "The path of the failing test"}, clusterTitles(models)
 	for i, m := range models {
-		s := sketch{model: m, states: m.Graph.States, cluster: titles[i], compact: true, path: paths[m], pathOnly: !whole}
+		s := graphPlan{model: m, states: m.Graph.States, cluster: titles[i], compact: true, path: paths[m], pathOnly: !whole}
 		if !whole {
 			s.states = slices.DeleteFunc(slices.Clone(s.states), func(state *graph.State) bool { return !s.path.visited[state] })
-		} else if len(m.Graph.States) > manyStates || len(m.Graph.Edges) > maxBackdrop {
+		} else if len(m.Graph.States) > manyStates || len(m.Graph.Edges) > maxEdgesBehindPath {
 			return nil
 		}
 		s.addTo(g)
@@ -74,27 +74,27 @@ func pathGraph(models []*model, t *trace.Trace, first int, whole bool) *diagram.
 	return g
 }
 
-// locate finds the way that a step took. The model is nil if there is none, as in a trace
-// file that does not fit.
-func locate(models []*model, s *trace.Step) (*model, way) {
+// locate finds the edge and outcome of a step. The model is nil if there is no such edge, as in a
+// trace file that does not fit.
+func locate(models []*model, s *trace.Step) (*model, outcomeEdge) {
 	for _, m := range models {
-		from := m.named[s.From]
+		from := m.statesByName[s.From]
 		if m.Graph.Name != s.By.Model || m.Root != (s.By.Number == 0) || from == nil || s.Abandoned {
 			continue
 		}
 		if e := from.Edge(s.Transition); e != nil {
 			for i, a := range e.Arrivals {
 				if a.To.Name == s.To && (s.Outcome == "" || s.Outcome == e.Transition.Label(i)) {
-					return m, way{e, i}
+					return m, outcomeEdge{e, i}
 				}
 			}
 		}
 	}
-	return nil, way{}
+	return nil, outcomeEdge{}
 }
 
-func (p *path) mark(e *diagram.Edge, w way) {
-	numbers := p.steps[w]
+func (p *path) mark(e *diagram.Edge, o outcomeEdge) {
+	numbers := p.steps[o]
 	if numbers == nil {
 		e.Style = diagram.Faint
 		return
@@ -116,7 +116,8 @@ func spans(numbers []int) string {
 		for i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
 			i++
 		}
-		if parts = append(parts, fmt.Sprint(start)); numbers[i] > start {
+		parts = append(parts, fmt.Sprint(start))
+		if numbers[i] > start {
 			parts[len(parts)-1] += fmt.Sprint("–", numbers[i])
 		}
 	}

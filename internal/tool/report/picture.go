@@ -9,23 +9,23 @@ import (
 	"github.com/gombat/gombat/internal/tool/diagram"
 )
 
-// An allowance is what is left to spend on one kind of picture, in the units of
-// diagram.Graph.Cost. Sizes decide and not the clock, so that a campaign has one report.
-type allowance int
+// A budget is the layout work left for one kind of picture, in the units of diagram.Graph.Cost. It
+// does not measure time, so that a campaign gets the same report on every machine.
+type budget int
 
 // Together these take ten seconds or so at worst.
 const (
-	forModels allowance = 8000
-	forPaths  allowance = 4000
-	forParts  allowance = 2000
-	// maxPathCost keeps one failure from taking seconds: it has its table anyway.
+	modelBudget budget = 8000
+	pathBudget  budget = 4000
+	partBudget  budget = 2000
+	// maxPathCost keeps one failure's picture from taking seconds. Its steps are in a table anyway.
 	maxPathCost = 600
-	// hurry divides the allowances of an interrupted campaign.
-	hurry = 16
+	// interruptedDivisor reduces the budgets of an interrupted campaign.
+	interruptedDivisor = 16
 )
 
-// An option is a graph that a picture might show.
-type option struct {
+// A candidate is a graph that a picture might show.
+type candidate struct {
 	graph   *diagram.Graph
 	caption string
 }
@@ -38,20 +38,21 @@ type picture struct {
 
 const notDrawn = "Not drawn, to keep the report quick."
 
-// draw fills a picture with the first option that costs no more than most.
-func (a *allowance) draw(ctx context.Context, p *picture, most int, options ...option) {
-	for _, o := range options {
+// draw fills a picture with the first candidate that costs no more than most, and fits the budget.
+func (b *budget) draw(ctx context.Context, p *picture, most int, candidates ...candidate) {
+	for _, c := range candidates {
 		p.Caption = notDrawn
-		cost := o.graph.Cost()
-		if cost > min(most, int(*a)) || ctx.Err() != nil {
+		cost := c.graph.Cost()
+		if cost > min(most, int(*b)) || ctx.Err() != nil {
 			continue
 		}
-		*a -= allowance(cost)
+		*b -= budget(cost)
 		var err error
-		if p.Figure, err = figure(o.graph); err != nil {
+		p.Figure, err = figure(c.graph)
+		if err != nil {
 			p.Caption = "Not drawn: " + err.Error()
 		} else {
-			p.Caption = o.caption
+			p.Caption = c.caption
 		}
 		return
 	}
@@ -59,13 +60,13 @@ func (a *allowance) draw(ctx context.Context, p *picture, most int, options ...o
 
 // drawAll gives the page its pictures. When ctx ends, it leaves out the rest.
 func (p *page) drawAll(ctx context.Context) {
-	models, paths, parts := forModels, forPaths, forParts
+	models, paths, parts := modelBudget, pathBudget, partBudget
 	if p.Interrupted {
 		// Its context has ended already.
-		ctx, models, paths, parts = context.WithoutCancel(ctx), models/hurry, paths/hurry, parts/hurry
+		ctx, models, paths, parts = context.WithoutCancel(ctx), models/interruptedDivisor, paths/interruptedDivisor, parts/interruptedDivisor
 	}
 	for i, f := range p.Failures {
-		// An even share, but enough for the first ones to get a small picture.
+		// Each failure gets an even share of the rest, but at least enough for a small picture.
 		share := min(max(int(paths)/(len(p.Failures)-i), 40), maxPathCost)
 		paths.draw(ctx, &f.Path, share, pathPictures(f.Run.models, f.Trace)...)
 	}
@@ -78,28 +79,30 @@ func (p *page) drawAll(ctx context.Context) {
 	var wholes []whole
 	for _, r := range p.Runs {
 		for _, m := range r.Models {
-			g := sketch{model: m.model, states: m.Graph.States, compact: true}.graph("The state graph of " + m.Graph.Name)
+			g := graphPlan{model: m.model, states: m.Graph.States, compact: true}.graph("The state graph of " + m.Graph.Name)
 			wholes = append(wholes, whole{m, g, g.Cost()})
 		}
 	}
-	// The cheapest go first, so that one large model does not cost many their pictures.
+	// The cheapest go first, so that one large model does not use up the budget of many small ones.
 	slices.SortStableFunc(wholes, func(a, b whole) int { return cmp.Compare(a.cost, b.cost) })
 	var large []*modelSection
 	for _, w := range wholes {
-		if models.draw(ctx, &w.Whole, diagram.MaxCost, option{graph: w.graph}); w.cost > diagram.MaxCost {
+		models.draw(ctx, &w.Whole, diagram.MaxCost, candidate{graph: w.graph})
+		if w.cost > diagram.MaxCost {
 			w.Whole.Caption = "Too large to draw whole."
 		}
 		if w.Whole.Figure == "" || len(w.Graph.States) > manyStates {
-			w.places = w.findings()
+			w.findingStates = w.findings()
 			large = append(large, w.modelSection)
 		}
 	}
 	// They take turns, so that each gets its first findings drawn.
 	for i := range maxParts {
 		for _, m := range large {
-			if i < len(m.places) && parts > 0 {
+			if i < len(m.findingStates) && parts > 0 {
 				var part picture
-				if parts.draw(ctx, &part, maxPathCost, m.around(m.places[i])); part.Figure != "" {
+				parts.draw(ctx, &part, maxPathCost, m.around(m.findingStates[i]))
+				if part.Figure != "" {
 					m.Parts = append(m.Parts, part)
 				}
 			}

@@ -32,8 +32,7 @@ type series struct {
 	EndX, EndY  float64
 }
 
-// plotsOf returns that of coverage and that of warnings. Metrics with nothing to cover
-// are left out.
+// plotsOf returns the plots of coverage and of warnings. Metrics with nothing to cover are left out.
 func plotsOf(curve []Point, shares []share) []plot {
 	if len(curve) < 2 {
 		return nil
@@ -52,7 +51,7 @@ func plotsOf(curve []Point, shares []share) []plot {
 	return []plot{covered, warned}
 }
 
-// roundStep returns the least of 1, 2, 5, 10, 20, ... of which five reach most.
+// roundStep returns the smallest step among 1, 2, 5, 10, 20, ... for which 5*step >= most.
 func roundStep(most int) int {
 	for decade := 1; ; decade *= 10 {
 		for _, step := range []int{decade, 2 * decade, 5 * decade} {
@@ -91,9 +90,8 @@ func (p *plot) add(name, class string, curve []Point, top int, value func(Point)
 	p.Series = append(p.Series, s)
 }
 
-// settled is how many times longer than it took to get there a figure must have stood,
-// for more tests to be unlikely to move it.
-const settled = 10
+// A count is stable once the run has stableFactor times as many tests as when the count last changed.
+const stableFactor = 10
 
 // trend says since when the number of warnings has not changed, and what follows from that.
 func trend(curve []Point) string {
@@ -114,7 +112,7 @@ func trend(curve []Point) string {
 		return fmt.Sprintf("The number of warnings was still changing after test %s of %s. More tests may remove some.", humanize.Comma(curve[i-1].Tests), all)
 	}
 	text := fmt.Sprintf("The number of warnings has stayed at %d since test %s of %s. ", last.Warnings, since, all)
-	if last.Tests/settled >= curve[i].Tests && last.Tests >= settled*settled {
+	if last.Tests/stableFactor >= curve[i].Tests && last.Tests >= stableFactor*stableFactor {
 		return text + "More tests are unlikely to change it: look at the model."
 	}
 	return text + "That is not long: more tests may remove some."

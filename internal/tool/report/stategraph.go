@@ -13,9 +13,9 @@ import (
 	"github.com/gombat/gombat/internal/tool/diagram"
 )
 
-// Graph returns the state graphs of a run's models; or, given the name of a child, of that
-// alone. They show the run's coverage, if it has made tests. With compact, a transition
-// that leads from many states to one is a single edge, as in report.html.
+// Graph returns the state graphs of a run's models, or only that of the child with the given name.
+// They show the run's coverage, if it has run any tests. With compact, a transition that leads from
+// many states to one is a single edge, as in report.html.
 func Graph(r *Run, name string, compact bool) *diagram.Graph {
 	models := modelsOf(r)
 	if name != "" && name != models[0].Graph.Name {
@@ -25,7 +25,7 @@ func Graph(r *Run, name string, compact bool) *diagram.Graph {
 	titles := clusterTitles(models)
 	for i, m := range models {
 		g.Name = cmp.Or(g.Name, m.Graph.Name)
-		sketch{model: m, states: m.Graph.States, cluster: titles[i], compact: compact}.addTo(g)
+		graphPlan{model: m, states: m.Graph.States, cluster: titles[i], compact: compact}.addTo(g)
 	}
 	return g
 }
@@ -36,7 +36,8 @@ func clusterTitles(models []*model) []string {
 	for i, m := range models {
 		if len(models) > 1 {
 			titles[i] = m.Graph.Name
-			if seen[m.Graph.Name]++; seen[m.Graph.Name] > 1 {
+			seen[m.Graph.Name]++
+			if seen[m.Graph.Name] > 1 {
 				titles[i] += fmt.Sprintf(" (%d)", seen[m.Graph.Name])
 			}
 		}
@@ -44,8 +45,8 @@ func clusterTitles(models []*model) []string {
 	return titles
 }
 
-// A sketch is the plan for a picture of a model, or of a part of it.
-type sketch struct {
+// A graphPlan says which part of a model to draw, and how.
+type graphPlan struct {
 	*model
 	states  []*graph.State
 	cluster string
@@ -57,72 +58,74 @@ type sketch struct {
 	centre *graph.State
 }
 
-// manySources is the number of states from which arrows to one place hide all others.
+// manySources is the number of like arrows into one state from which they are drawn as one.
 const manySources = 7
 
-func (s sketch) graph(name string) *diagram.Graph {
+func (gp graphPlan) graph(name string) *diagram.Graph {
 	g := &diagram.Graph{Name: name}
-	s.addTo(g)
+	gp.addTo(g)
 	return g
 }
 
-func (s sketch) addTo(g *diagram.Graph) {
+func (gp graphPlan) addTo(g *diagram.Graph) {
 	nodes := map[*graph.State]int{}
-	for _, state := range s.states {
+	for _, state := range gp.states {
 		nodes[state] = len(g.Nodes)
-		g.Nodes = append(g.Nodes, s.node(state))
+		g.Nodes = append(g.Nodes, gp.node(state))
 	}
-	var shown []way
-	for _, state := range s.states {
+	var shown []outcomeEdge
+	for _, state := range gp.states {
 		hidden := 0
-		for _, w := range ways(state) {
-			if _, inside := nodes[w.to()]; inside && s.shows(w) {
+		for _, w := range outcomeEdges(state) {
+			if _, inside := nodes[w.to()]; inside && gp.shows(w) {
 				shown = append(shown, w)
 			} else {
 				hidden++
 			}
 		}
-		if n := &g.Nodes[nodes[state]]; hidden > 0 && !s.pathOnly {
+		if n := &g.Nodes[nodes[state]]; hidden > 0 && !gp.pathOnly {
 			n.Label = append(n.Label, diagram.Line{Text: "… " + text.Count(hidden, "more way") + " out", Style: diagram.Faint})
 		}
 	}
-	for _, bundle := range s.bundles(shown) {
+	for _, bundle := range gp.bundles(shown) {
 		from := nodes[bundle[0].From]
 		if len(bundle) > 1 {
 			from = len(g.Nodes)
-			g.Nodes = append(g.Nodes, s.sources(bundle))
+			g.Nodes = append(g.Nodes, gp.sources(bundle))
 		}
-		e := s.edge(bundle)
+		e := gp.edge(bundle)
 		e.From, e.To = from, nodes[bundle[0].to()]
 		g.Edges = append(g.Edges, e)
 	}
 }
 
-func (s sketch) shows(w way) bool {
-	if s.centre != nil {
-		return w.From == s.centre || w.to() == s.centre
+func (gp graphPlan) shows(o outcomeEdge) bool {
+	if gp.centre != nil {
+		return o.From == gp.centre || o.to() == gp.centre
 	}
-	return !s.pathOnly || s.path.steps[w] != nil
+	return !gp.pathOnly || gp.path.steps[o] != nil
 }
 
-// bundles returns the ways that each arrow stands for.
-func (s sketch) bundles(all []way) [][]way {
+// bundles groups the outcome edges, so that each group is drawn as one arrow.
+func (gp graphPlan) bundles(all []outcomeEdge) [][]outcomeEdge {
 	type key struct {
 		name, ending, guards string
 		to                   *graph.State
 	}
-	keyOf := func(w way) key { return key{w.Transition.Name, w.ending(), guardNames(w.Transition), w.to()} }
-	apart := func(w way) bool { return !s.compact || w.to() == w.From || s.path != nil && s.path.steps[w] != nil }
-	alike := map[key][]way{}
+	keyOf := func(o outcomeEdge) key { return key{o.Transition.Name, o.ending(), guardNames(o.Transition), o.to()} }
+	apart := func(o outcomeEdge) bool {
+		return !gp.compact || o.to() == o.From || gp.path != nil && gp.path.steps[o] != nil
+	}
+	alike := map[key][]outcomeEdge{}
 	for _, w := range all {
 		if !apart(w) {
 			alike[keyOf(w)] = append(alike[keyOf(w)], w)
 		}
 	}
-	var bundles [][]way
+	var bundles [][]outcomeEdge
 	for _, w := range all {
 		if group := alike[keyOf(w)]; apart(w) || len(group) < manySources {
-			bundles = append(bundles, []way{w})
+			bundles = append(bundles, []outcomeEdge{w})
 		} else if group[0] == w {
 			bundles = append(bundles, group)
 		}
@@ -131,32 +134,32 @@ func (s sketch) bundles(all []way) [][]way {
 }
 
 // sources returns the node that stands for the states which a bundle leaves.
-func (s sketch) sources(bundle []way) diagram.Node {
+func (gp graphPlan) sources(bundle []outcomeEdge) diagram.Node {
 	names := make([]string, len(bundle))
 	for i, w := range bundle {
 		names[i] = w.From.Name
 	}
 	return diagram.Node{
 		Label: diagram.Text(fmt.Sprintf("any of %d states", len(bundle))), Tooltip: text.List(names, 50),
-		Style: diagram.Faint, Cluster: s.cluster,
+		Style: diagram.Faint, Cluster: gp.cluster,
 	}
 }
 
-func (s sketch) node(state *graph.State) diagram.Node {
-	n := diagram.Node{Label: diagram.Text(state.Name), Initial: state.ID == 0, Final: state.Final, Cluster: s.cluster}
-	switch visits := s.Visits[state.ID]; {
-	case s.path != nil && s.path.visited[state]:
+func (gp graphPlan) node(state *graph.State) diagram.Node {
+	n := diagram.Node{Label: diagram.Text(state.Name), Initial: state.ID == 0, Final: state.Final, Cluster: gp.cluster}
+	switch visits := gp.Visits[state.ID]; {
+	case gp.path != nil && gp.path.visited[state]:
 		n.Style = diagram.Highlight
-	case s.path != nil:
+	case gp.path != nil:
 		n.Style = diagram.Faint
-	case s.Excluded[state.ID]:
+	case gp.Excluded[state.ID]:
 		n.Style, n.Label[0].Note = diagram.Faint, "left out"
-	case !s.counted:
+	case !gp.counted:
 	case visits == 0:
 		n.Style, n.Label[0].Note = diagram.Missing, "never reached"
-	case s.stuck[state.ID] > 0:
+	case gp.deadEnds[state.ID] > 0:
 		n.Style, n.Label[0].Note = diagram.Suspect, humanize.Comma(visits)
-		n.Label = append(n.Label, diagram.Line{Text: "⚠ dead end", Note: humanize.Comma(s.stuck[state.ID])})
+		n.Label = append(n.Label, diagram.Line{Text: "⚠ dead end", Note: humanize.Comma(gp.deadEnds[state.ID])})
 	default:
 		n.Label[0].Note = humanize.Comma(visits)
 	}
@@ -172,7 +175,7 @@ func guardNames(t *graph.Transition) string {
 	return strings.Join(names, ", ")
 }
 
-func (s sketch) edge(bundle []way) diagram.Edge {
+func (gp graphPlan) edge(bundle []outcomeEdge) diagram.Edge {
 	w := bundle[0]
 	t := w.Transition
 	e := diagram.Edge{Label: diagram.Text(t.Name)}
@@ -192,12 +195,12 @@ func (s sketch) edge(bundle []way) diagram.Edge {
 	}
 	e.Tooltip = strings.TrimSpace(e.Label[0].Text + " " + w.ending())
 	switch {
-	case s.path != nil:
-		s.path.mark(&e, w)
-	case !slices.ContainsFunc(bundle, func(w way) bool { return s.Includes(w.Edge) }):
+	case gp.path != nil:
+		gp.path.mark(&e, w)
+	case !slices.ContainsFunc(bundle, func(o outcomeEdge) bool { return gp.Includes(o.Edge) }):
 		e.Style, e.Label[0].Note = diagram.Faint, "disabled"
-	case s.counted:
-		s.markCoverage(&e, bundle)
+	case gp.counted:
+		gp.markCoverage(&e, bundle)
 	}
 	if w.ending() != "" && e.Style == diagram.Plain {
 		e.Label[1].Style = diagram.Faint // so that in a list, it is not taken for a transition
@@ -205,28 +208,30 @@ func (s sketch) edge(bundle []way) diagram.Edge {
 	return e
 }
 
-func (s sketch) markCoverage(e *diagram.Edge, bundle []way) {
+func (gp graphPlan) markCoverage(e *diagram.Edge, bundle []outcomeEdge) {
 	var arrived, failed int64
-	idle := 0
+	untaken := 0
 	for _, w := range bundle {
-		a, f := s.steps(w)
-		if arrived, failed = arrived+a, failed+f; a+f == 0 && s.Includes(w.Edge) {
-			idle++
+		a, f := gp.steps(w)
+		arrived, failed = arrived+a, failed+f
+		if a+f == 0 && gp.Includes(w.Edge) {
+			untaken++
 		}
 	}
 	remark := func(text, note string, style diagram.Style) {
 		e.Label = append(e.Label, diagram.Line{Text: text, Note: note, Style: style})
 	}
-	if e.Label[0].Note = humanize.Comma(arrived + failed); arrived+failed == 0 {
+	e.Label[0].Note = humanize.Comma(arrived + failed)
+	if arrived+failed == 0 {
 		e.Style, e.Label[0].Note = diagram.Missing, "never"
-	} else if idle > 0 {
-		remark(fmt.Sprintf("never from %d of them", idle), "", diagram.Missing)
+	} else if untaken > 0 {
+		remark(fmt.Sprintf("never from %d of them", untaken), "", diagram.Missing)
 	}
 	if failed > 0 {
 		remark("✗ failed", humanize.Comma(failed), diagram.Missing)
 	}
 	if w := bundle[0]; w.outcome == 0 {
-		for _, g := range s.guardsOf[w.ID] {
+		for _, g := range gp.guardsOf[w.ID] {
 			if (g.Held == 0) != (g.Failed == 0) {
 				remark(fmt.Sprintf("⚠ %s: %s", g.Finding(), g.Name), "", diagram.Suspect)
 				e.Style = cmp.Or(e.Style, diagram.Suspect)

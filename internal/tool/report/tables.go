@@ -21,7 +21,7 @@ type table[R any] struct {
 // Len returns the number of all rows.
 func (t table[R]) Len() int { return len(t.Rows) + t.More }
 
-// tableOf keeps the order of the rows if all fit. Otherwise it keeps the most notable.
+// tableOf keeps the rows in order if all fit. Otherwise it keeps those for which notable is highest.
 func tableOf[R any](rows []R, notable func(R) int) table[R] {
 	if len(rows) <= maxRows {
 		return table[R]{Rows: rows}
@@ -30,8 +30,9 @@ func tableOf[R any](rows []R, notable func(R) int) table[R] {
 	return table[R]{rows[:maxRows], len(rows) - maxRows}
 }
 
-// notability ranks the classes of rows. What was missed may be most of a large model.
-var notability = map[string]int{"warn": 2, "bad": 1}
+// rowPriority ranks rows by their CSS class. Warnings come before what was never covered, since
+// that may be most of a large model.
+var rowPriority = map[string]int{"warn": 2, "bad": 1}
 
 // A modelSection is the part of the page about one model of a run.
 type modelSection struct {
@@ -39,8 +40,8 @@ type modelSection struct {
 	Shares []share
 	Whole  picture
 	// Parts show the first findings of a large model.
-	Parts  []picture
-	places []*graph.State
+	Parts         []picture
+	findingStates []*graph.State
 
 	Guards      table[*guard]
 	States      table[row]
@@ -53,7 +54,7 @@ type share struct {
 	Covered, All int64
 }
 
-// A row is a state, or a way out of it.
+// A row describes a state, or one outcome of an edge.
 type row struct {
 	State, Transition, Ending, To string
 	Count                         int64
@@ -62,13 +63,13 @@ type row struct {
 }
 
 // Findings returns the number of places that Parts could show.
-func (m *modelSection) Findings() int { return len(m.places) }
+func (m *modelSection) Findings() int { return len(m.findingStates) }
 
 func newModelSection(m *model) *modelSection {
 	s := &modelSection{model: m}
 	for _, metric := range runner.Metrics() {
 		sh := share{Name: metricName(metric)}
-		for _, item := range m.alone.Items(metric) {
+		for _, item := range m.ownCoverage.Items(metric) {
 			sh.Covered, sh.All = sh.Covered+min(item.Count, 1), sh.All+1
 		}
 		s.Shares = append(s.Shares, sh)
@@ -76,12 +77,12 @@ func newModelSection(m *model) *modelSection {
 	var states, transitions []row
 	for _, state := range m.Graph.States {
 		states = append(states, m.stateRow(state))
-		for _, w := range ways(state) {
-			transitions = append(transitions, m.wayRow(w))
+		for _, w := range outcomeEdges(state) {
+			transitions = append(transitions, m.outcomeRow(w))
 		}
 	}
-	notable := func(r row) int { return notability[r.Class] }
-	s.Guards = tableOf(m.guards, func(g *guard) int { return notability[g.Class()] })
+	notable := func(r row) int { return rowPriority[r.Class] }
+	s.Guards = tableOf(m.guards, func(g *guard) int { return rowPriority[g.Class()] })
 	s.States, s.Transitions = tableOf(states, notable), tableOf(transitions, notable)
 	return s
 }
@@ -98,19 +99,19 @@ func (m *model) stateRow(s *graph.State) row {
 	switch {
 	case m.Excluded[s.ID]:
 		r.Finding = "left out"
-	case m.stuck[s.ID] > 0:
-		r.Finding, r.Class = fmt.Sprintf("dead end (%d)", m.stuck[s.ID]), "warn"
+	case m.deadEnds[s.ID] > 0:
+		r.Finding, r.Class = fmt.Sprintf("dead end (%d)", m.deadEnds[s.ID]), "warn"
 	case r.Count == 0:
 		r.Finding, r.Class = "never reached", "bad"
 	}
 	return r
 }
 
-func (m *model) wayRow(w way) row {
-	arrived, failed := m.steps(w)
-	r := row{State: w.From.Name, Transition: w.Transition.Name, Ending: w.ending(), To: w.to().Name, Count: arrived + failed}
+func (m *model) outcomeRow(o outcomeEdge) row {
+	arrived, failed := m.steps(o)
+	r := row{State: o.From.Name, Transition: o.Transition.Name, Ending: o.ending(), To: o.to().Name, Count: arrived + failed}
 	switch {
-	case !m.Includes(w.Edge):
+	case !m.Includes(o.Edge):
 		r.Finding = "disabled"
 	case failed > 0:
 		r.Finding, r.Class = fmt.Sprintf("failed (%d)", failed), "warn"

@@ -17,7 +17,7 @@ import (
 	"strconv"
 )
 
-// room is more than the compiled code takes.
+// room is the free space that the folder needs, which is more than the compiled code takes.
 const room = 16 << 20
 
 // Restore gives the process its temporary folder back.
@@ -39,11 +39,11 @@ func redirect() (restore func()) {
 	}
 }
 
-// folder returns one of the user's own that can be written to. Failing that it returns
-// a path under which nothing can be made, and go-graphviz does without.
+// folder returns a writable folder that belongs to the user. If there is none, it returns a path
+// under which nothing can be created, and go-graphviz runs without a cache.
 func folder() string {
 	if cache, err := os.UserCacheDir(); err == nil {
-		_ = os.Mkdir(cache, 0o700) // usable tells
+		_ = os.Mkdir(cache, 0o700) // usable reports any problem
 		if dir := filepath.Join(cache, "gombat"); usable(dir) {
 			return dir
 		}
@@ -64,7 +64,7 @@ func usable(dir string) bool {
 	if err != nil {
 		return false
 	}
-	defer os.Remove(probe.Name()) //nolint:errcheck // it is only litter
+	defer os.Remove(probe.Name()) //nolint:errcheck // a leftover empty file does no harm
 	_, err = probe.WriteAt([]byte{0}, room)
 	return probe.Close() == nil && err == nil
 }

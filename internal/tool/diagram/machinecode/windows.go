@@ -4,5 +4,5 @@ package machinecode
 
 import "os"
 
-// private holds of both folders, which lie in the user's profile.
+// private is always true on Windows, where both candidate folders are in the user's profile.
 func private(os.FileInfo) bool { return true }
