@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// drainTime is how long the output of a process that has ended is waited for. A process
-// of its own may hold the pipe open.
+// drainTime is how long to wait for more output after a process has ended. One of its own children
+// may be holding the pipe open.
 const drainTime = 200 * time.Millisecond
 
 // Bind prepares a command made by exec.CommandContext. The process does not get the

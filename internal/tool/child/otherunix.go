@@ -4,5 +4,5 @@ package child
 
 import "syscall"
 
-// dieWithParent has no means here. A worker ends when it finds its pipe broken.
+// dieWithParent does nothing on these systems. A worker exits when it finds its pipe broken.
 func dieWithParent(*syscall.SysProcAttr) {}

@@ -7,30 +7,31 @@ import (
 	"path/filepath"
 )
 
-// Start starts a bound command with a temporary folder of its own, since a process that dies
-// runs no cleanups. Call tidy once it has ended, to remove the folder. Where the system
-// allows, that also happens if mbtrun is killed, and the process's children are ended too.
-func Start(cmd *exec.Cmd) (tidy func(), err error) {
-	// The name is short, to leave room in the path of a Unix socket. It is chosen before
-	// the folder is made, so that the folder is never without its sweeper.
+// Start starts a command that Bind has prepared. The process gets its own temporary folder, since
+// it cannot clean up if it crashes. Call cleanup once it has ended, to remove the folder. Where the
+// system allows, the folder is also removed if mbtrun is killed, and
+// the process's children are killed.
+func Start(cmd *exec.Cmd) (cleanup func(), err error) {
+	// The name is short, to leave room in the path of a Unix socket. The cleaner starts before the
+	// folder is made, so that the folder cannot be left behind.
 	dir, err := filepath.Abs(filepath.Join(os.TempDir(), "mbt"+rand.Text()[:10]))
 	if err != nil {
 		return nil, err
 	}
-	s := startSweeper(dir)
+	c := startCleaner(dir)
 	if err := os.Mkdir(dir, 0o700); err != nil {
-		s.dismiss()
+		c.stop()
 		return nil, err
 	}
-	tidy = func() {
-		_ = os.RemoveAll(dir) // what the SUT has made undeletable must not end a campaign
-		s.dismiss()
+	cleanup = func() {
+		_ = os.RemoveAll(dir) // a file that cannot be deleted must not end a campaign
+		c.stop()
 	}
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+dir, "TMP="+dir)
 	if err := cmd.Start(); err != nil {
-		tidy()
+		cleanup()
 		return nil, err
 	}
-	s.follow(cmd)
-	return tidy, nil
+	c.watch(cmd)
+	return cleanup, nil
 }

@@ -22,12 +22,12 @@ func Inherit(cmd *exec.Cmd, f *os.File) (uintptr, error) {
 	return f.Fd(), syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT)
 }
 
-// Terminated reports whether a process was ended from outside, which Windows does not tell.
+// Terminated reports whether a process was ended from outside. Windows does not say, so it is always false.
 func Terminated(*os.ProcessState) bool { return false }
 
-// A sweeper does nothing here: what a killed mbtrun leaves, stays.
-type sweeper struct{}
+// A cleaner does nothing on Windows, so a killed mbtrun leaves its temporary folders behind.
+type cleaner struct{}
 
-func startSweeper(string) sweeper { return sweeper{} }
-func (sweeper) follow(*exec.Cmd)  {}
-func (sweeper) dismiss()          {}
+func startCleaner(string) cleaner { return cleaner{} }
+func (cleaner) watch(*exec.Cmd)   {}
+func (cleaner) stop()             {}

@@ -14,7 +14,7 @@ import (
 // A Tool is the go command in a folder.
 type Tool struct {
 	Dir string // "" is the working directory
-	// Scratch gets the temporary files, those of tests too. It must be absolute.
+	// Scratch is the folder for temporary files, including those of tests. It must be absolute.
 	Scratch string
 }
 
@@ -32,7 +32,7 @@ func (t Tool) Run(ctx context.Context, args ...string) (stdout, stderr string, e
 	return out.String(), problems.String(), cmp.Or(ctx.Err(), err)
 }
 
-// Output is Run for a command that must succeed. Its error has the command's complaints.
+// Output is Run for a command that must succeed. Its error includes the command's standard error.
 func (t Tool) Output(ctx context.Context, args ...string) (string, error) {
 	out, problems, err := t.Run(ctx, args...)
 	if err != nil {

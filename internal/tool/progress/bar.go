@@ -17,10 +17,10 @@ import (
 
 const (
 	barSteps = 1000
-	// trimmings is the width of the percentage, the bar's edges and the spaces around them.
-	trimmings = 10
-	// fullText is the width that the figures usually need.
-	fullText             = 61
+	// decorationWidth is the width of the percentage, the bar's edges and the spaces around them.
+	decorationWidth = 10
+	// figuresWidth is the width that the figures usually need.
+	figuresWidth         = 61
 	narrowBar, widestBar = 4, 40
 	defaultWidth         = 80
 )
@@ -31,22 +31,22 @@ func (s *Screen) draw(p campaign.Progress, rate float64, left string) {
 	defer s.mu.Unlock()
 	width, _, _ := term.GetSize(int(s.out.Fd()))
 	width = cmp.Or(width, defaultWidth)
-	barWidth := min(max(width-trimmings-fullText, narrowBar), widestBar)
+	barWidth := min(max(width-decorationWidth-figuresWidth, narrowBar), widestBar)
 	if s.bar == nil || width != s.width {
 		s.clear()
 		s.width, s.bar = width, progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(s.out),
 			progressbar.OptionSetWidth(barWidth), progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionUseANSICodes(true),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	}
-	s.bar.Describe(figures(p, rate, left, width-trimmings-barWidth))
+	s.bar.Describe(statusText(p, rate, left, width-decorationWidth-barWidth))
 	_ = s.bar.Set(min(int(p.Done*barSteps), barSteps-1)) // a full bar would stop drawing
 }
 
-// figures returns the most important ones that fit in a width.
-func figures(p campaign.Progress, rate float64, left string, width int) string {
+// statusText returns as many figures as fit in a width, the most important first.
+func statusText(p campaign.Progress, rate float64, left string, width int) string {
 	parts := []string{
-		text.Count(p.Failures, "failure"), left + " left", brief(float64(p.Tests)) + " tests",
-		fmt.Sprintf("%.0f%% covered", math.Floor(p.Coverage)), brief(rate) + " steps/s",
+		text.Count(p.Failures, "failure"), left + " left", withSIPrefix(float64(p.Tests)) + " tests",
+		fmt.Sprintf("%.0f%% covered", math.Floor(p.Coverage)), withSIPrefix(rate) + " steps/s",
 	}
 	for i := range slices.Backward(parts) {
 		if message := strings.Join(parts[:i+1], ", "); len(message) <= width {
@@ -56,8 +56,8 @@ func figures(p campaign.Progress, rate float64, left string, width int) string {
 	return ""
 }
 
-// brief writes a number in three characters at most, and a prefix.
-func brief(n float64) string {
+// withSIPrefix writes a number in at most three characters, followed by an SI prefix.
+func withSIPrefix(n float64) string {
 	scaled, prefix := humanize.ComputeSI(math.Round(n))
 	if scaled >= 10 {
 		scaled = math.Floor(scaled)

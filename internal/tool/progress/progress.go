@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// Lines come ever more rarely, from the first interval to the longest, so that a
-	// campaign of days does not fill a disk with them.
+	// The interval between log lines grows from the first to the longest, so that a campaign of
+	// several days does not fill a disk.
 	firstInterval, longestInterval = 5 * time.Second, 10 * time.Minute
 	// rateWindow is about the time over which steps a second are measured.
 	rateWindow = 4 * time.Second
@@ -50,7 +50,7 @@ func New(out *os.File, json bool) *Screen {
 	return s
 }
 
-// Write writes a line of log, in place of the bar, which the next progress draws again.
+// Write clears the bar and writes a line of log. The next call of Progress draws the bar again.
 func (s *Screen) Write(line []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -74,7 +74,8 @@ func (s *Screen) Close() {
 
 // Progress shows how far the campaign has come. Calls must not overlap.
 func (s *Screen) Progress(p campaign.Progress) {
-	for s.recent = append(s.recent, p); p.Elapsed-s.recent[0].Elapsed > rateWindow; {
+	s.recent = append(s.recent, p)
+	for p.Elapsed-s.recent[0].Elapsed > rateWindow {
 		s.recent = s.recent[1:]
 	}
 	rate := float64(p.Steps-s.recent[0].Steps) / max((p.Elapsed-s.recent[0].Elapsed).Seconds(), 1e-3)

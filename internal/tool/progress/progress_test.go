@@ -19,7 +19,7 @@ func TestFiguresFitTheirWidth(t *testing.T) {
 		10: "2 failures",
 		-3: "",
 	} {
-		if got := figures(p, 1.44e6, "5s", width); got != want {
+		if got := statusText(p, 1.44e6, "5s", width); got != want {
 			t.Errorf("in %d columns: %q, want %q", width, got, want)
 		}
 	}
