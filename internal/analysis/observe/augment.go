@@ -138,7 +138,7 @@ func (w *worklist) addResult(from *state, prefix []*trace.Step, trial *trace.Ste
 	if made.Abandoned {
 		from.noteNoStep(transitionOf(trial), reason{requireFalse, fmt.Sprintf("Require %q was false", run.FalseRequire)})
 	} else {
-		w.Explorer.addStep(from, made, append(slices.Clip(prefix), made.Step))
+		w.addStep(from, made, append(slices.Clip(prefix), made.Step))
 	}
 }
 
