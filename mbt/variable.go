@@ -56,9 +56,16 @@ func Distinguish[S, V any](m *Model[S], f func(S) V) {
 // change. In the invariants that follow an instance's Setup or launch, it is the
 // present value. What a channel or a function holds is not copied: let the variable's
 // function read it out.
+//
+// Pointers in the keys of a map are not copied, so that look-ups work. Nor is an error
+// that is still as it was, so that == and [errors.Is] work, unless it is a collection:
+// a pointer to a struct with a slice or a map, and not in an interface.
 func (v *Var[V]) Old(t *T) V {
 	c := t.engine().Old(v.declared).(*cell[V])
-	return v.ops.Copy(c.snapshot, &c.spare)
+	if v.ops.Flat() {
+		return v.ops.Copy(c.snapshot, &c.spare)
+	}
+	return c.shared.Restore(c.snapshot)
 }
 
 // Now returns the present value, as the variable's function gives it.
@@ -77,13 +84,28 @@ type cell[V any] struct {
 	of       *Var[V]
 	snapshot V
 	spare    value.Block
+	shared   value.Shared[V] // unused if the type is flat
 }
 
-func (c *cell[V]) Snapshot(s graph.Subject) { c.of.ops.CopyTo(&c.snapshot, c.of.of(s)) }
-func (c *cell[V]) Hash() uint64             { return c.of.ops.Hash(c.snapshot) }
-func (c *cell[V]) Size() float64            { return c.of.ops.Size(c.snapshot) }
-func (c *cell[V]) String() string           { return value.Render(c.snapshot) }
+func (c *cell[V]) Snapshot(s graph.Subject) {
+	if c.of.ops.Flat() {
+		c.of.ops.CopyTo(&c.snapshot, c.of.of(s))
+	} else {
+		c.snapshot = c.shared.Snapshot(c.of.of(s))
+	}
+}
 
-func (c *cell[V]) Changed(s graph.Subject) bool { return !c.of.ops.Equal(c.of.of(s), c.snapshot) }
+func (c *cell[V]) Hash() uint64   { return c.of.ops.Hash(c.snapshot) }
+func (c *cell[V]) Size() float64  { return c.of.ops.Size(c.snapshot) }
+func (c *cell[V]) String() string { return value.Render(c.snapshot) }
 
-func (c *cell[V]) Diff(s graph.Subject) value.Difference { return value.Diff(c.of.of(s), c.snapshot) }
+func (c *cell[V]) Changed(s graph.Subject) bool {
+	if c.of.ops.Flat() {
+		return !c.of.ops.Equal(c.of.of(s), c.snapshot)
+	}
+	return c.shared.Changed(c.of.of(s), c.snapshot)
+}
+
+func (c *cell[V]) Diff(s graph.Subject) value.Difference {
+	return c.shared.Diff(c.of.of(s), c.snapshot)
+}

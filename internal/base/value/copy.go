@@ -5,9 +5,17 @@ import (
 	"unsafe"
 )
 
-// A copier makes deep copies that keep the original's cycles and aliasing.
+// A copier makes deep copies that keep the original's cycles and aliasing. A copy shares two
+// kinds of pointer with the original, because programs compare them by address: errors, and
+// pointers in the keys of maps.
 type copier struct {
 	copies map[reference]reflect.Value
+	// onError, if set, is given each error pointer, and returns what the copy has in its place.
+	onError func(p reflect.Value, inInterface bool) reflect.Value
+	// onKey, if set, is given each pointer in a key.
+	onKey func(p reflect.Value)
+	// skipConcurrent makes the copy share what other goroutines may be using, without reading it.
+	skipConcurrent bool
 }
 
 type reference struct {
@@ -18,9 +26,15 @@ type reference struct {
 
 // detach replaces everything that the addressable v refers to by copies.
 func (c *copier) detach(v reflect.Value) {
-	if f := factsOf(v.Type()); f.shallow {
+	switch f := factsOf(v.Type()); {
+	case f.shallow:
 		return
-	} else if f.conceals {
+	case f.errorPointer:
+		v.Set(c.errorFor(v, false))
+		return
+	case c.skipConcurrent && reachesConcurrent(v.Type()):
+		return
+	case f.conceals:
 		c.detachContents(v)
 		return
 	}
@@ -32,7 +46,11 @@ func (c *copier) detach(v reflect.Value) {
 	case reflect.Array:
 		c.detachElements(v)
 	case reflect.Interface:
-		if !v.IsNil() {
+		switch {
+		case v.IsNil():
+		case factsOf(v.Elem().Type()).errorPointer:
+			v.Set(c.errorFor(v.Elem(), true))
+		default:
 			held := Addressable(v.Elem())
 			c.detach(held)
 			v.Set(held)
@@ -40,6 +58,38 @@ func (c *copier) detach(v reflect.Value) {
 	default:
 		if !v.IsNil() {
 			v.Set(c.duplicate(v))
+		}
+	}
+}
+
+// errorFor returns what the copy has in place of the error pointer p.
+func (c *copier) errorFor(p reflect.Value, inInterface bool) reflect.Value {
+	if c.onError == nil || p.IsNil() {
+		return p
+	}
+	return c.onError(p, inInterface)
+}
+
+// visitKey passes the pointers in a key to onKey.
+func (c *copier) visitKey(key reflect.Value) {
+	if c.onKey == nil || !key.IsValid() || factsOf(key.Type()).shallow {
+		return
+	}
+	switch key.Kind() {
+	case reflect.Interface:
+		c.visitKey(key.Elem())
+	case reflect.Struct:
+		key = Addressable(key)
+		for i := range key.NumField() {
+			c.visitKey(field(key, i))
+		}
+	case reflect.Array:
+		for i := range key.Len() {
+			c.visitKey(key.Index(i))
+		}
+	default: // Slices and maps cannot be keys, so this is a pointer.
+		if !key.IsNil() {
+			c.onKey(key)
 		}
 	}
 }
@@ -73,8 +123,8 @@ func (c *copier) duplicate(v reflect.Value) reflect.Value {
 	default:
 		dup = reflect.MakeMapWithSize(v.Type(), v.Len())
 		c.remember(v, dup)
-		// Keys stay as they are: a pointer used as a key means its address.
 		for key, elem := range v.Seq2() {
+			c.visitKey(key)
 			elem = Addressable(elem)
 			c.detach(elem)
 			dup.SetMapIndex(key, elem)

@@ -33,7 +33,7 @@ type Difference struct {
 }
 
 // Diff describes how a differs from b.
-func Diff[V any](a, b V) Difference { return diff(locate(reflected(a), reflected(b))) }
+func Diff[V any](a, b V) Difference { return diff(locate(reflected(a), reflected(b), rules{})) }
 
 // Describe writes the difference of something called name, with a label for
 // each side, such as "got" and "want".

@@ -15,9 +15,19 @@ const untracked = 64
 
 // A comparer compares two addressable values of one type.
 type comparer struct {
+	rules
 	followed int
 	assumed  map[visit]bool // pairs under comparison, or found equal
 }
+
+// rules make a comparison stricter than Ops.Equal, which has the zero value.
+type rules struct {
+	ignoreIs    bool // an error differs from the errors that it wraps
+	ignoreEqual bool // Equal methods are not called
+}
+
+// same compares two values by the rules.
+func (r rules) same(a, b reflect.Value) bool { return (&comparer{rules: r}).equal(a, b) }
 
 type visit struct {
 	a, b unsafe.Pointer
@@ -31,7 +41,7 @@ func (c *comparer) equal(a, b reflect.Value) bool {
 			return a.IsNil() == b.IsNil()
 		}
 	}
-	if f := factsOf(a.Type()); f.equal.IsValid() {
+	if f := factsOf(a.Type()); f.equal.IsValid() && !c.ignoreEqual {
 		if f.byPointer {
 			a = a.Addr()
 		}
@@ -53,7 +63,7 @@ func (c *comparer) equal(a, b reflect.Value) bool {
 	case reflect.Pointer:
 		return a.Pointer() == b.Pointer() || c.revisits(a, b, 0) || c.equal(a.Elem(), b.Elem())
 	case reflect.Interface:
-		return wraps(a, b) || a.Elem().Type() == b.Elem().Type() && c.equal(Addressable(a.Elem()), Addressable(b.Elem()))
+		return c.wraps(a, b) || a.Elem().Type() == b.Elem().Type() && c.equal(Addressable(a.Elem()), Addressable(b.Elem()))
 	case reflect.Struct:
 		for i := range a.NumField() {
 			if !c.equal(field(a, i), field(b, i)) {
@@ -116,7 +126,7 @@ func (c *comparer) equalEntries(a, b reflect.Value) bool {
 
 // trial returns a comparer whose assumptions are forgotten if it fails.
 func (c *comparer) trial() *comparer {
-	return &comparer{followed: c.followed, assumed: maps.Clone(c.assumed)}
+	return &comparer{rules: c.rules, followed: c.followed, assumed: maps.Clone(c.assumed)}
 }
 
 // revisits reports whether this pair of references has been entered before. If
@@ -136,7 +146,11 @@ func (c *comparer) revisits(a, b reflect.Value, length int) bool {
 	return false
 }
 
-func wraps(a, b reflect.Value) bool {
+// wraps reports whether two interfaces hold errors that errors.Is matches.
+func (r rules) wraps(a, b reflect.Value) bool {
+	if r.ignoreIs {
+		return false
+	}
 	x, isError := a.Interface().(error)
 	y, bothAre := b.Interface().(error)
 	return isError && bothAre && errors.Is(x, y)

@@ -25,7 +25,7 @@ func Mix(h, x uint64) uint64 {
 func HashString(s string) uint64 { return hashBytes(unsafe.Slice(unsafe.StringData(s), len(s))) }
 
 // HashOf is Ops.Hash for a value that may have come from an unexported field.
-func HashOf(v reflect.Value) uint64 { return hash(v, maxHashDepth) }
+func HashOf(v reflect.Value) uint64 { return hash(v, maxHashDepth, false) }
 
 func hashBytes(b []byte) uint64 {
 	h := uint64(len(b))
@@ -38,8 +38,11 @@ func hashBytes(b []byte) uint64 {
 	return h
 }
 
-func hash(v reflect.Value, depth int) uint64 {
+// hash follows at most depth references. With shared, v is in a key or behind an error, where
+// what other goroutines may be using must not be read.
+func hash(v reflect.Value, depth int, shared bool) uint64 {
 	var h uint64
+	shared = shared || v.Kind() == reflect.Pointer && factsOf(v.Type()).errorPointer
 	switch kind := v.Kind(); {
 	case v.CanInt():
 		return uint64(v.Int())
@@ -51,25 +54,26 @@ func hash(v reflect.Value, depth int) uint64 {
 		return 1
 	case kind == reflect.String:
 		return HashString(v.String())
+	case shared && reachesConcurrent(v.Type()):
 	case kind == reflect.Struct && v.Type() != syncMapType: // that has a random seed
 		for i := range v.NumField() {
-			h = Mix(h, hash(v.Field(i), depth))
+			h = Mix(h, hash(v.Field(i), depth, shared))
 		}
 	case depth == 0:
 	case kind == reflect.Pointer, kind == reflect.Interface:
 		if !v.IsNil() {
-			h = Mix(1, hash(v.Elem(), depth-1))
+			h = Mix(1, hash(v.Elem(), depth-1, shared))
 		}
 	case kind == reflect.Slice, kind == reflect.Array:
 		h = uint64(v.Len())
 		for i := range min(v.Len(), maxHashElements) {
-			h = Mix(h, hash(v.Index(i), depth-1))
+			h = Mix(h, hash(v.Index(i), depth-1, shared))
 		}
 	case kind == reflect.Map:
 		// A map has no first elements, so a large one counts by its length alone.
 		if h = uint64(v.Len()); h <= maxHashElements {
 			for entry := v.MapRange(); entry.Next(); {
-				h += Mix(hash(entry.Key(), depth-1), hash(entry.Value(), depth-1))
+				h += Mix(hash(entry.Key(), depth-1, true), hash(entry.Value(), depth-1, shared))
 			}
 		}
 	}

@@ -16,8 +16,8 @@ type pair struct {
 
 // locate returns the pairs that lead from two values down to their first difference.
 // It enters each reference once, so that a cycle does not lead it astray.
-func locate(a, b reflect.Value) []pair {
-	l := locator{entered: comparer{followed: untracked}}
+func locate(a, b reflect.Value, r rules) []pair {
+	l := locator{rules: r, entered: comparer{followed: untracked}}
 	if !l.differs(a, b) {
 		return []pair{{a: a, b: b}}
 	}
@@ -26,6 +26,7 @@ func locate(a, b reflect.Value) []pair {
 }
 
 type locator struct {
+	rules
 	entered comparer
 	way     []pair // the innermost first
 }
@@ -36,8 +37,8 @@ func (l *locator) differs(a, b reflect.Value) bool {
 	switch kind := a.Kind(); {
 	case !a.IsValid() || !b.IsValid():
 		differs = true
-	case isLeaf(a, b):
-		differs = !new(comparer).equal(a, b)
+	case l.isLeaf(a, b):
+		differs = !l.same(a, b)
 	case Conceals(a.Type()):
 		differs = l.differs(Contents(a), Contents(b))
 	case kind == reflect.Interface:
@@ -63,7 +64,7 @@ func (l *locator) differs(a, b reflect.Value) bool {
 }
 
 // isLeaf reports whether two values are compared as wholes.
-func isLeaf(a, b reflect.Value) bool {
+func (l *locator) isLeaf(a, b reflect.Value) bool {
 	if factsOf(a.Type()).equal.IsValid() || isBytes(a) {
 		return true
 	}
@@ -71,7 +72,7 @@ func isLeaf(a, b reflect.Value) bool {
 	case reflect.Pointer:
 		return a.IsNil() || b.IsNil() || a.Pointer() == b.Pointer()
 	case reflect.Interface:
-		return a.IsNil() || b.IsNil() || a.Elem().Type() != b.Elem().Type() || wraps(a, b)
+		return a.IsNil() || b.IsNil() || a.Elem().Type() != b.Elem().Type() || l.wraps(a, b)
 	case reflect.Struct, reflect.Slice, reflect.Array, reflect.Map:
 		return false
 	}
@@ -93,7 +94,7 @@ func (l *locator) commonPrefix(a, b reflect.Value) int {
 }
 
 func (l *locator) entriesDiffer(a, b reflect.Value) bool {
-	if new(comparer).equal(a, b) { // perhaps by keys that a look-up does not find
+	if l.same(a, b) { // perhaps by keys that a look-up does not find
 		return false
 	}
 	lookUp := func(m, key reflect.Value) reflect.Value {

@@ -46,6 +46,10 @@ func For[V any]() Ops[V] {
 	return o
 }
 
+// Flat reports whether V is a scalar, a string, or a struct or slice that is compared as plain
+// memory. CopyTo, Copy and Equal are then all that a snapshot needs; other types need [Shared].
+func (o Ops[V]) Flat() bool { return o.layout != general }
+
 // Equal reports whether two values are deeply equal. Nil equals empty, NaN
 // equals NaN, an Equal method decides for its type, and an error equals one
 // that it wraps.
@@ -114,10 +118,13 @@ func (o Ops[V]) CopyTo(dst *V, v V) {
 		to.len = from.len
 		copy(o.memory(dst), o.memory(&v))
 	default:
-		c := reflected(v)
-		new(copier).detach(c)
-		*dst = *c.Addr().Interface().(*V)
+		*dst = deepCopy(new(copier), v)
 	}
+}
+
+func deepCopy[V any](c *copier, v V) V {
+	c.detach(reflect.ValueOf(&v).Elem())
+	return v
 }
 
 // Hash returns a number that tells most unequal values apart, and is the same
@@ -129,7 +136,7 @@ func (o Ops[V]) Hash(v V) uint64 {
 	case text:
 		return HashString(as[string](&v))
 	}
-	return hash(reflected(v), maxHashDepth)
+	return HashOf(reflected(v))
 }
 
 // Size places a value on a line: a number's value, a collection's length, and

@@ -169,10 +169,11 @@ func sortedEntries(m reflect.Value) []entry {
 	for key, elem := range m.Seq2() {
 		entries = append(entries, entry{key: Addressable(key), elem: Addressable(elem)})
 		// A key may lead back to the map; its hash orders it without following far.
-		if e := &entries[len(entries)-1]; factsOf(key.Type()).shallow {
+		e := &entries[len(entries)-1]
+		if f := factsOf(key.Type()); f.shallow || f.errorPointer {
 			e.label, _ = render(e.key)
 		} else {
-			e.label = strconv.FormatUint(hash(key, maxHashDepth), 16)
+			e.label = strconv.FormatUint(hash(key, maxHashDepth, true), 16)
 		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {

@@ -3,7 +3,10 @@
 package value
 
 import (
+	"context"
+	"io"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 )
@@ -16,6 +19,10 @@ type facts struct {
 	bitwise bool
 	// conceals: see Contents.
 	conceals bool
+	// errorPointer is true for a pointer type that implements error.
+	errorPointer bool
+	// concurrent is true if other goroutines may be using a value of the type. See isConcurrent.
+	concurrent bool
 	// equal is the type's Equal method, if it has one. With byPointer its
 	// receiver is a pointer to the type; with pointerArg so is its argument.
 	equal                 reflect.Value
@@ -53,6 +60,8 @@ func factsOf(t reflect.Type) *facts {
 		f.shallow = kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Map && kind != reflect.Interface
 	}
 	f.shallow = f.shallow || meansItsAddress(t)
+	f.errorPointer = t.Kind() == reflect.Pointer && t.Implements(errorType)
+	f.concurrent = isConcurrent(t)
 	f.findEqual(t)
 	f.bitwise = f.bitwise && !f.equal.IsValid()
 	known.Store(t, f)
@@ -60,12 +69,49 @@ func factsOf(t reflect.Type) *facts {
 }
 
 // meansItsAddress reports whether a value would lose its meaning if what it
-// points to were duplicated: sentinel errors, time zones, interned values.
+// points to were duplicated: time zones, interned values and types.
 func meansItsAddress(t reflect.Type) bool {
 	if t == reflect.TypeFor[*time.Location]() || t.PkgPath() == "unique" {
 		return true
 	}
-	return t.Kind() == reflect.Pointer && (t.Implements(errorType) || t.Implements(reflect.TypeFor[reflect.Type]()))
+	return t.Kind() == reflect.Pointer && t.Implements(reflect.TypeFor[reflect.Type]())
+}
+
+// isConcurrent reports whether a type is, or has among its own fields, a lock, an atomic, a channel,
+// a context, or an interface such as net.Conn that can be closed.
+func isConcurrent(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Chan:
+		return true
+	case reflect.Interface:
+		return t.Implements(reflect.TypeFor[io.Closer]()) || t.Implements(reflect.TypeFor[context.Context]())
+	case reflect.Pointer:
+		return synchronizes(t.Elem())
+	case reflect.Array:
+		return factsOf(t.Elem()).concurrent
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if factsOf(field.Type).concurrent {
+				return true
+			}
+		}
+	}
+	return synchronizes(t)
+}
+
+// synchronizes reports whether a type is one of the standard library's means of synchronization.
+// Package internal/poll has the lock of every file and socket.
+func synchronizes(t reflect.Type) bool {
+	return slices.Contains([]string{"sync", "sync/atomic", "internal/sync", "internal/poll"}, t.PkgPath())
+}
+
+// reachesConcurrent reports whether a value is a struct that other goroutines may be using, or
+// refers directly to such structs.
+func reachesConcurrent(t reflect.Type) bool {
+	if kind := t.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map {
+		t = t.Elem()
+	}
+	return t.Kind() == reflect.Struct && factsOf(t).concurrent
 }
 
 func (f *facts) findEqual(t reflect.Type) {
