@@ -32,8 +32,9 @@ type File struct {
 
 var errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-// Read parses a file of one document and at most limit bytes.
-func Read(path string, limit int) (*File, error) {
+// Read parses a file of one document and at most limit bytes. The layout may be nil for a
+// format whose files are small.
+func Read(path string, limit int, layout *Layout) (*File, error) {
 	in, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -46,11 +47,14 @@ func Read(path string, limit int) (*File, error) {
 	if len(data) > limit {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, limit>>20)
 	}
-	return Parse(path, data)
+	return Parse(path, data, layout)
 }
 
 // Parse is Read for a text in memory.
-func Parse(path string, data []byte) (*File, error) {
+func Parse(path string, data []byte, layout *Layout) (*File, error) {
+	if err := checkSize(path, data, layout); err != nil {
+		return nil, err
+	}
 	f := &File{Path: path}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var doc yaml.Node

@@ -20,7 +20,7 @@ var errTooLarge = fmt.Errorf("the trace is larger than the limit of %d MiB", max
 // Read reads a trace file. Its choices are of kind Literal. An error begins with
 // the file and, if it has one, the line.
 func Read(path string) (*Trace, error) {
-	f, err := yamlfile.Read(path, maxFileSize)
+	f, err := yamlfile.Read(path, maxFileSize, layout())
 	if err != nil {
 		return nil, err
 	}
@@ -29,11 +29,21 @@ func Read(path string) (*Trace, error) {
 
 // Decode is Read for a text in memory.
 func Decode(path string, data []byte) (*Trace, error) {
-	f, err := yamlfile.Parse(path, data)
+	f, err := yamlfile.Parse(path, data, layout())
 	if err != nil {
 		return nil, err
 	}
 	return decode(f)
+}
+
+// layout says where a trace file may have many nodes. A key that is added to steps belongs here too.
+func layout() *yamlfile.Layout {
+	single := &yamlfile.Layout{}
+	choices := &yamlfile.Layout{AnyKey: &yamlfile.Layout{Items: single}}
+	step := &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{"do": single, "by": single, "with": choices, "abandoned": single}}
+	return &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{
+		"version": single, "model": single, "failure": single, "setup": choices, "steps": {Items: step},
+	}}
 }
 
 func decode(f *yamlfile.File) (*Trace, error) {
@@ -63,6 +73,9 @@ func decode(f *yamlfile.File) (*Trace, error) {
 		f.Fail(steps, `steps must be a list, each item of which begins with "- do: "`)
 	default:
 		for _, item := range f.Items(steps) {
+			if f.Err != nil {
+				break
+			}
 			t.Steps = append(t.Steps, decodeStep(f, item, t.Model))
 		}
 	}
@@ -121,8 +134,9 @@ func decodeChoices(f *yamlfile.File, n *yaml.Node, what string) []Choice {
 		if yamlfile.Empty(e.Value) {
 			f.Fail(e.Key, `choice %q has no value; write "name: value", with the space, or "" for an empty text`, e.Name)
 		}
+		what := "choice " + strconv.Quote(e.Name) // It is built once, since both the name and the list may be long.
 		for _, item := range f.Items(e.Value) {
-			choices = append(choices, Choice{Name: e.Name, Text: f.Text(item, "choice "+strconv.Quote(e.Name)), Line: item.Line})
+			choices = append(choices, Choice{Name: e.Name, Text: f.Text(item, what), Line: item.Line})
 		}
 	}
 	return choices

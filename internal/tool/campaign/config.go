@@ -32,7 +32,7 @@ var sharedKeys = []string{"tests", "duration", "steps", "step-timeout", "fail-on
 
 // ReadConfig fills the options from a campaign file. Its packages are relative to its folder.
 func (o *Options) ReadConfig(path string) error {
-	file, err := yamlfile.Read(path, maxConfigSize)
+	file, err := yamlfile.Read(path, maxConfigSize, nil)
 	if err != nil {
 		return err
 	}
