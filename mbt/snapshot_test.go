@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/gombat/gombat/mbt"
 )
@@ -144,6 +145,21 @@ func TestAssignsSeesAChangeBehindAKey(t *testing.T) {
 	}, "now &{n: 1}, was &{n: 0}")
 }
 
+func TestOfSeveralChangedKeysTheSameIsAlwaysShown(t *testing.T) {
+	m, _ := variableModel(func() map[*vertex]bool {
+		return map[*vertex]bool{{weight: 1}: true, {weight: 2}: true, {weight: 3}: true}
+	})
+	m.Transition("change").Assigns().Do(func(s *map[*vertex]bool, _ *mbt.T) {
+		for v := range *s {
+			v.weight++
+		}
+	})
+	first := soleFailure(t, m).Message
+	for range 20 {
+		mustBe(t, "message", soleFailure(t, m).Message, first)
+	}
+}
+
 func TestOldKeepsSentinelsAndKeys(t *testing.T) {
 	type state struct {
 		err   error
@@ -228,6 +244,7 @@ func TestLiveObjectsBehindErrorsAndKeysCountByAddress(t *testing.T) {
 		_, _ = listener.Accept() // It ends when a step closes the listener.
 		for t.Context().Err() == nil {
 			serve()
+			time.Sleep(10 * time.Microsecond)
 		}
 	})
 	m, v := variableModel(func() []any {

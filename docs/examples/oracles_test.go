@@ -65,7 +65,7 @@ func Example_largeValue() {
 	fmt.Println(explore(m).Failures[0].Message)
 	// Output:
 	// read changed variable "seq", which its Assigns does not list
-	// seq differs at index 500:
+	// seq differs at index 500: now 7, was 0
 	// now […, 0, 0, 0, 7, 0, 0, 0, …] (len 1000)
 	// was […, 0, 0, 0, 0, 0, 0, 0, …] (len 1000)
 }

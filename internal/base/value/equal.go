@@ -94,34 +94,43 @@ func (c *comparer) commonPrefix(a, b reflect.Value) int {
 // equalEntries compares two maps of one length. Keys that == does not find in
 // the other map (NaNs, pointers to equal values) are paired off by deep equality.
 func (c *comparer) equalEntries(a, b reflect.Value) bool {
-	var strays [][2]reflect.Value
+	var onlyA []entry
 	for key, x := range a.Seq2() {
 		if y := b.MapIndex(key); !y.IsValid() {
-			if factsOf(key.Type()).bitwise || key.Kind() == reflect.String {
+			if foundByLookUp(key.Type()) {
 				return false
 			}
-			strays = append(strays, [2]reflect.Value{Addressable(key), Addressable(x)})
+			onlyA = append(onlyA, entry{key: Addressable(key), elem: Addressable(x)})
 		} else if !c.equal(Addressable(x), Addressable(y)) {
 			return false
 		}
 	}
-	if len(strays) == 0 {
+	if len(onlyA) == 0 {
 		return true
 	}
 	for key, y := range b.Seq2() {
 		if a.MapIndex(key).IsValid() {
 			continue
 		}
-		i := slices.IndexFunc(strays, func(entry [2]reflect.Value) bool {
-			trial := c.trial()
-			return trial.equal(entry[0], Addressable(key)) && trial.equal(entry[1], Addressable(y))
-		})
+		e := entry{key: Addressable(key), elem: Addressable(y)}
+		i := slices.IndexFunc(onlyA, func(other entry) bool { return c.sameEntry(other, e) })
 		if i < 0 {
 			return false
 		}
-		strays = slices.Delete(strays, i, i+1)
+		onlyA = slices.Delete(onlyA, i, i+1)
 	}
 	return true
+}
+
+// sameEntry reports whether two entries have deeply equal keys and elements.
+func (c *comparer) sameEntry(a, b entry) bool {
+	trial := c.trial()
+	return trial.equal(a.key, b.key) && trial.equal(a.elem, b.elem)
+}
+
+// foundByLookUp reports whether keys of a type are deeply equal only if they are ==.
+func foundByLookUp(key reflect.Type) bool {
+	return factsOf(key).bitwise || key.Kind() == reflect.String
 }
 
 // trial returns a comparer whose assumptions are forgotten if it fails.

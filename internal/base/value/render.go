@@ -21,20 +21,21 @@ func Render[V any](v V) string {
 
 // render also reports whether all of the value is shown.
 func render(v reflect.Value) (s string, whole bool) {
-	var r renderer
+	r := renderer{limit: width}
 	r.value(v)
 	return r.String(), !r.cut
 }
 
 type renderer struct {
 	strings.Builder
+	limit   int // the length after which the rest is left out
 	cut     bool
 	counted bool        // a list has said how many of its items are left out
 	inside  []reference // the pointers being followed, to notice a cycle
 }
 
 func (r *renderer) value(v reflect.Value) {
-	if r.Len() > width {
+	if r.Len() > r.limit {
 		r.leaveOut()
 		return
 	}
@@ -99,7 +100,7 @@ func (r *renderer) list(opening, closing string, n int, item func(int)) {
 		if i > 0 {
 			r.WriteString(", ")
 		}
-		if r.Len() > width {
+		if r.Len() > r.limit {
 			r.leaveOut()
 			fmt.Fprintf(r, " %d more", n-i)
 			r.counted = true

@@ -1,8 +1,10 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // Shared completes a snapshot of a value. A deep copy shares errors and the pointers in map
@@ -79,37 +81,43 @@ func messageOf(err reflect.Value) string { return fmt.Sprint(err.Interface()) }
 
 // Changed reports whether the present value differs from the snapshot.
 func (s *Shared[V]) Changed(now, snapshot V) bool {
-	return !sinceSnapshot.same(reflected(now), reflected(snapshot)) || s.firstChanged() != nil
+	return !sinceSnapshot.same(reflected(now), reflected(snapshot)) || len(s.changed()) > 0
 }
 
-// firstChanged returns a target that is no longer as it was saved, or nil.
-func (s *Shared[V]) firstChanged() *target {
+// changed returns the targets that are no longer as they were saved.
+func (s *Shared[V]) changed() (targets []target) {
 	// An Equal method may compare addresses, and so tell an unchanged value from its copy.
 	// It is therefore asked only about values whose fields differ.
 	c := comparer{rules: fieldwise}
-	for i := range s.targets {
-		switch t := &s.targets[i]; {
+	for _, t := range s.targets {
+		switch {
 		case !t.saved.IsValid():
 			if messageOf(t.pointer) != t.message {
-				return t
+				targets = append(targets, t)
 			}
 		case !c.equal(t.pointer.Elem(), t.saved.Elem()):
 			if !sinceSnapshot.same(t.pointer.Elem(), t.saved.Elem()) {
-				return t
+				targets = append(targets, t)
 			}
 			c = comparer{rules: fieldwise} // What it assumed to be equal was not.
 		}
 	}
-	return nil
+	return targets
+}
+
+// rank orders targets by their contents, since they were found in the random order of maps.
+func (t target) rank() uint64 {
+	return Mix(Mix(hash(t.pointer, maxHashDepth, true), hash(t.saved, maxHashDepth, true)), HashString(t.message))
 }
 
 // Diff describes how the present value differs from the snapshot, which is side B.
 func (s *Shared[V]) Diff(now, snapshot V) Difference {
 	a, b := reflected(now), reflected(snapshot)
-	t := s.firstChanged()
-	if t == nil || !sinceSnapshot.same(a, b) {
+	changed := s.changed()
+	if len(changed) == 0 || !sinceSnapshot.same(a, b) {
 		return diff(locate(a, b, sinceSnapshot))
 	}
+	t := slices.MinFunc(changed, func(x, y target) int { return cmp.Compare(x.rank(), y.rank()) })
 	var d Difference
 	if t.saved.IsValid() {
 		d = diff(locate(Addressable(t.pointer), Addressable(t.saved), sinceSnapshot))
@@ -123,7 +131,7 @@ func (s *Shared[V]) Diff(now, snapshot V) Difference {
 	if d.Path != "" {
 		place += ", at " + d.Path
 	}
-	d.Path = " (in " + place + ")"
+	d.Path, d.resized = " (in "+place+")", nil // The path of resized would not begin at the variable.
 	return d
 }
 
