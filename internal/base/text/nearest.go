@@ -8,8 +8,8 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-// maxLength keeps the quadratic comparison away from texts that are no names.
-const maxLength = 200
+// maxNameLength is the length of the longest name that is compared, since comparing takes quadratic time.
+const maxNameLength = 200
 
 // Hint returns `; did you mean "x"?` for the Closest name, or nothing if there is none.
 func Hint(given string, valid []string) string {
@@ -21,34 +21,35 @@ func Hint(given string, valid []string) string {
 
 // Closest returns the valid name that is closest to the given one, or "" if none is close.
 func Closest(given string, valid []string) string {
-	best, least := "", 2+len(given)/3
+	best, bestDistance := "", 2+len(given)/3
 	for _, name := range valid {
-		if max(len(name), len(given)) > maxLength {
+		if max(len(name), len(given)) > maxNameLength {
 			continue
 		}
-		if d := levenshtein.Distance(strings.ToLower(given), strings.ToLower(name), nil); d < least {
-			best, least = name, d
+		if d := levenshtein.Distance(strings.ToLower(given), strings.ToLower(name), nil); d < bestDistance {
+			best, bestDistance = name, d
 		}
 	}
 	return best
 }
 
-// Misspelt returns the other name that a name is probably a slip of the fingers for, or "".
-// It is stricter than Hint, since here both names may be meant: "s1" is no slip for "s2".
+// Misspelt returns the one of names of which name is probably a typo, or "". It is stricter
+// than Closest, since here both names may be intended: "s1" is not a typo of "s2".
 func Misspelt(name string, names []string) string {
-	// Short words are often a letter apart, as "read" and "ready" are, but seldom a swap.
-	const leastSwapped, leastLength = 4, 5
-	if len(name) < leastSwapped || len(name) > maxLength || strings.ContainsAny(name, "0123456789") {
+	// Short words often differ by one added letter, as "read" and "ready" do, but seldom by two
+	// swapped letters. So a swap counts as a typo in shorter names than an added letter does.
+	const minLengthForSwap, minLengthForAddition = 4, 5
+	if len(name) < minLengthForSwap || len(name) > maxNameLength || strings.ContainsAny(name, "0123456789") {
 		return ""
 	}
-	letters := func(s string) string { return string(slices.Sorted(slices.Values([]rune(s)))) }
+	sortedLetters := func(s string) string { return string(slices.Sorted(slices.Values([]rune(s)))) }
 	for _, other := range names {
 		if other == name || max(len(name)-len(other), len(other)-len(name)) > 1 {
 			continue
 		}
 		d := levenshtein.Distance(name, other, nil)
-		oneMore := d == 1 && len(name) != len(other) && min(len(name), len(other)) >= leastLength
-		if oneMore || strings.EqualFold(name, other) || d == 2 && letters(name) == letters(other) {
+		oneLetterAdded := d == 1 && len(name) != len(other) && min(len(name), len(other)) >= minLengthForAddition
+		if oneLetterAdded || strings.EqualFold(name, other) || d == 2 && sortedLetters(name) == sortedLetters(other) {
 			return other
 		}
 	}

@@ -10,17 +10,17 @@ import (
 	"unicode/utf8"
 )
 
-// List joins the first most items with commas, and counts the rest.
-func List[E any](items []E, most int) string {
+// List joins up to limit items with commas, and says how many more there are.
+func List[E any](items []E, limit int) string {
 	if len(items) == 0 {
 		return "none"
 	}
-	shown := make([]string, min(len(items), most))
+	shown := make([]string, min(len(items), limit))
 	for i := range shown {
 		shown[i] = fmt.Sprint(items[i])
 	}
-	if len(items) > most {
-		shown = append(shown, fmt.Sprintf("and %d more", len(items)-most))
+	if len(items) > limit {
+		shown = append(shown, fmt.Sprintf("and %d more", len(items)-limit))
 	}
 	return strings.Join(shown, ", ")
 }
@@ -33,11 +33,11 @@ func Count[N int | int64](n N, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// Hang indents every line but the first.
+// Hang gives a text a hanging indent: it indents every line but the first.
 func Hang(text, indent string) string { return strings.ReplaceAll(text, "\n", "\n"+indent) }
 
-// Printable escapes what a terminal would obey rather than show, except newlines
-// and tabs.
+// Printable escapes control characters other than newlines and tabs, and invalid UTF-8, so that
+// the text cannot send commands to a terminal.
 func Printable(text string) string {
 	var out strings.Builder
 	for len(text) > 0 {
@@ -53,7 +53,7 @@ func Printable(text string) string {
 	return out.String()
 }
 
-// Line is Printable for what must stay on one line.
+// Line is like Printable, but escapes newlines too.
 func Line(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\n`) }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

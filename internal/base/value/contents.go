@@ -14,15 +14,15 @@ var syncMapType = reflect.TypeFor[sync.Map]()
 // Conceals reports whether a type is an atomic.Pointer or a sync.Map.
 func Conceals(t reflect.Type) bool { return factsOf(t).conceals }
 
-func conceals(t reflect.Type) bool {
+func isConcealing(t reflect.Type) bool {
 	return t.ConvertibleTo(syncMapType) || t.PkgPath() == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer[")
 }
 
-// Contents returns what an addressable value conceals: the pointer itself, which can be
-// set, or the entries in a new map.
+// Contents returns what an addressable atomic.Pointer or sync.Map holds. For the first, that is
+// the pointer itself, which can be set. For the second, it is a new map with the entries.
 func Contents(v reflect.Value) reflect.Value {
 	if t := v.Type(); !t.ConvertibleTo(syncMapType) {
-		// The first field is an empty array of the pointer that the last field is.
+		// In an atomic.Pointer[T], the first field has the type [0]*T, and the last holds the pointer.
 		return reflect.NewAt(t.Field(0).Type.Elem(), v.Field(t.NumField()-1).Addr().UnsafePointer()).Elem()
 	}
 	entries := map[any]any{}
@@ -34,12 +34,12 @@ func Contents(v reflect.Value) reflect.Value {
 
 func syncMapAt(v reflect.Value) *sync.Map { return (*sync.Map)(v.Addr().UnsafePointer()) }
 
-// detachContents is detach for a value that conceals them.
-func (c *copier) detachContents(v reflect.Value) {
+// copyContents is copyInPlace for an atomic.Pointer or a sync.Map.
+func (c *copier) copyContents(v reflect.Value) {
 	contents := Contents(v)
-	c.detach(contents)
+	c.copyInPlace(contents)
 	if entries, isMap := contents.Interface().(map[any]any); isMap {
-		v.SetZero() // it shared its tree with the original
+		v.SetZero() // It shared its internal nodes with the original.
 		for key, elem := range entries {
 			syncMapAt(v).Store(key, elem)
 		}

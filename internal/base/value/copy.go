@@ -18,14 +18,15 @@ type copier struct {
 	skipConcurrent bool
 }
 
+// A reference identifies a pointer, a slice or a map.
 type reference struct {
 	to  unsafe.Pointer
 	len int
 	typ reflect.Type
 }
 
-// detach replaces everything that the addressable v refers to by copies.
-func (c *copier) detach(v reflect.Value) {
+// copyInPlace replaces everything that the addressable v refers to by copies.
+func (c *copier) copyInPlace(v reflect.Value) {
 	switch f := factsOf(v.Type()); {
 	case f.shallow:
 		return
@@ -35,16 +36,16 @@ func (c *copier) detach(v reflect.Value) {
 	case c.skipConcurrent && reachesConcurrent(v.Type()):
 		return
 	case f.conceals:
-		c.detachContents(v)
+		c.copyContents(v)
 		return
 	}
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			c.detach(field(v, i))
+			c.copyInPlace(field(v, i))
 		}
 	case reflect.Array:
-		c.detachElements(v)
+		c.copyElements(v)
 	case reflect.Interface:
 		switch {
 		case v.IsNil():
@@ -52,7 +53,7 @@ func (c *copier) detach(v reflect.Value) {
 			v.Set(c.errorFor(v.Elem(), true))
 		default:
 			held := Addressable(v.Elem())
-			c.detach(held)
+			c.copyInPlace(held)
 			v.Set(held)
 		}
 	default:
@@ -94,10 +95,10 @@ func (c *copier) visitKey(key reflect.Value) {
 	}
 }
 
-func (c *copier) detachElements(v reflect.Value) {
+func (c *copier) copyElements(v reflect.Value) {
 	if !factsOf(v.Type().Elem()).shallow {
 		for i := range v.Len() {
-			c.detach(v.Index(i))
+			c.copyInPlace(v.Index(i))
 		}
 	}
 }
@@ -114,19 +115,19 @@ func (c *copier) duplicate(v reflect.Value) reflect.Value {
 		dup.Elem().Set(v.Elem())
 		c.remember(v, dup)
 		c.rememberFields(v.Elem(), dup.Elem())
-		c.detach(dup.Elem())
+		c.copyInPlace(dup.Elem())
 	case reflect.Slice:
 		dup = reflect.MakeSlice(v.Type(), v.Len(), v.Len())
 		reflect.Copy(dup, v)
 		c.remember(v, dup)
-		c.detachElements(dup)
+		c.copyElements(dup)
 	default:
 		dup = reflect.MakeMapWithSize(v.Type(), v.Len())
 		c.remember(v, dup)
 		for key, elem := range v.Seq2() {
 			c.visitKey(key)
 			elem = Addressable(elem)
-			c.detach(elem)
+			c.copyInPlace(elem)
 			dup.SetMapIndex(key, elem)
 		}
 	}

@@ -18,7 +18,7 @@ const (
 	pathEnds        = 6  // shown at either end of a long path
 	// loneWidth is the room for an element that only one side has. With nothing to compare
 	// it to, there is no telling which of its fields matters.
-	loneWidth = 5 * width
+	loneWidth = 5 * maxWidth
 )
 
 // A Difference shows two unequal values. Small ones appear whole; large ones
@@ -58,7 +58,7 @@ func (d Difference) Describe(name, a, b string) string {
 		s += "; first difference at " + d.At
 	}
 	var sides string
-	if inner := d.innermost; inner != nil && len(s) > width {
+	if inner := d.innermost; inner != nil && len(s) > maxWidth {
 		s = name + d.Path + " differs"
 		if d.At != "" {
 			s += " at " + d.At
@@ -233,7 +233,7 @@ func window(v reflect.Value, i int) (s string, whole bool) {
 	if to < v.Len() {
 		closing = ", …]"
 	}
-	r := renderer{limit: width}
+	r := renderer{limit: maxWidth}
 	r.list(opening, closing, to-from, func(k int) { r.value(v.Index(from + k)) })
 	return r.String(), !r.cut
 }
@@ -282,7 +282,7 @@ func linesAround(s string, i int) string {
 			break
 		}
 		if n > first {
-			out.WriteString(line[:runeStart(line, width)] + "\n")
+			out.WriteString(line[:runeStart(line, maxWidth)] + "\n")
 		}
 	}
 	return out.String()

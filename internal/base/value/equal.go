@@ -9,14 +9,14 @@ import (
 	"unsafe"
 )
 
-// untracked is how many references are followed before cycles are looked for,
+// referencesBeforeCycleCheck is how many references are followed before cycles are looked for,
 // so that small values need no map.
-const untracked = 64
+const referencesBeforeCycleCheck = 64
 
-// A comparer compares two addressable values of one type.
+// A comparer compares two addressable values of one type. The zero value is ready.
 type comparer struct {
 	rules
-	followed int
+	followed int            // the number of references so far
 	assumed  map[visit]bool // pairs under comparison, or found equal
 }
 
@@ -29,6 +29,7 @@ type rules struct {
 // same compares two values by the rules.
 func (r rules) same(a, b reflect.Value) bool { return (&comparer{rules: r}).equal(a, b) }
 
+// A visit is a pair of references that a comparer has entered.
 type visit struct {
 	a, b unsafe.Pointer
 	len  int
@@ -124,7 +125,7 @@ func (c *comparer) equalEntries(a, b reflect.Value) bool {
 
 // sameEntry reports whether two entries have deeply equal keys and elements.
 func (c *comparer) sameEntry(a, b entry) bool {
-	trial := c.trial()
+	trial := c.clone()
 	return trial.equal(a.key, b.key) && trial.equal(a.elem, b.elem)
 }
 
@@ -133,15 +134,17 @@ func foundByLookUp(key reflect.Type) bool {
 	return factsOf(key).bitwise || key.Kind() == reflect.String
 }
 
-// trial returns a comparer whose assumptions are forgotten if it fails.
-func (c *comparer) trial() *comparer {
+// clone returns a comparer for a comparison that may fail without the whole failing. What that
+// comparison assumes to be equal must not be kept.
+func (c *comparer) clone() *comparer {
 	return &comparer{rules: c.rules, followed: c.followed, assumed: maps.Clone(c.assumed)}
 }
 
 // revisits reports whether this pair of references has been entered before. If
 // the pair differs, that first visit will say so.
 func (c *comparer) revisits(a, b reflect.Value, length int) bool {
-	if c.followed++; c.followed <= untracked {
+	c.followed++
+	if c.followed <= referencesBeforeCycleCheck {
 		return false
 	}
 	v := visit{a.UnsafePointer(), b.UnsafePointer(), length, a.Type()}

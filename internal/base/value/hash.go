@@ -55,7 +55,7 @@ func hash(v reflect.Value, depth int, shared bool) uint64 {
 	case kind == reflect.String:
 		return HashString(v.String())
 	case shared && reachesConcurrent(v.Type()):
-	case kind == reflect.Struct && v.Type() != syncMapType: // that has a random seed
+	case kind == reflect.Struct && v.Type() != syncMapType: // A sync.Map holds a random seed.
 		for i := range v.NumField() {
 			h = Mix(h, hash(v.Field(i), depth, shared))
 		}
@@ -70,8 +70,9 @@ func hash(v reflect.Value, depth int, shared bool) uint64 {
 			h = Mix(h, hash(v.Index(i), depth-1, shared))
 		}
 	case kind == reflect.Map:
-		// A map has no first elements, so a large one counts by its length alone.
-		if h = uint64(v.Len()); h <= maxHashElements {
+		// A map has no order in which to take a few entries, so only the length of a large one is hashed.
+		h = uint64(v.Len())
+		if h <= maxHashElements {
 			for entry := v.MapRange(); entry.Next(); {
 				h += Mix(hash(entry.Key(), depth-1, true), hash(entry.Value(), depth-1, shared))
 			}

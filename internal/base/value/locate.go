@@ -18,7 +18,7 @@ type pair struct {
 // locate returns the nested pairs that lead from two values down to their first difference.
 // It enters each reference once, so that it ends on a cycle.
 func locate(a, b reflect.Value, r rules) []pair {
-	l := locator{rules: r, entered: comparer{followed: untracked}}
+	l := locator{rules: r, entered: comparer{followed: referencesBeforeCycleCheck}}
 	if !l.differs(a, b) {
 		return []pair{{a: a, b: b}}
 	}

@@ -10,19 +10,19 @@ import (
 type layout uint8
 
 const (
-	general   layout = iota
-	bitwise          // see facts.bitwise
-	text             // a string
-	real32           // a float32
-	real64           // a float64
-	flatSlice        // a slice of bitwise elements
+	generalLayout   layout = iota
+	bitwiseLayout          // see facts.bitwise
+	stringLayout           // a string
+	float32Layout          // a float32
+	float64Layout          // a float64
+	flatSliceLayout        // a slice of bitwise elements
 )
 
 // Ops holds the operations on values of one type.
 type Ops[V any] struct {
 	layout   layout
 	shallow  bool
-	elemSize int // of a flatSlice
+	elemSize int // of a flat slice
 }
 
 // For returns the operations on V. Keep the result where speed matters.
@@ -33,42 +33,42 @@ func For[V any]() Ops[V] {
 	switch {
 	case f.equal.IsValid():
 	case f.bitwise:
-		o.layout = bitwise
+		o.layout = bitwiseLayout
 	case t.Kind() == reflect.String:
-		o.layout = text
+		o.layout = stringLayout
 	case t.Kind() == reflect.Float32:
-		o.layout = real32
+		o.layout = float32Layout
 	case t.Kind() == reflect.Float64:
-		o.layout = real64
+		o.layout = float64Layout
 	case t.Kind() == reflect.Slice && factsOf(t.Elem()).bitwise && t.Elem().Size() > 0:
-		o.layout, o.elemSize = flatSlice, int(t.Elem().Size())
+		o.layout, o.elemSize = flatSliceLayout, int(t.Elem().Size())
 	}
 	return o
 }
 
 // Flat reports whether V is a scalar, a string, or a struct or slice that is compared as plain
 // memory. CopyTo, Copy and Equal are then all that a snapshot needs; other types need [Shared].
-func (o Ops[V]) Flat() bool { return o.layout != general }
+func (o Ops[V]) Flat() bool { return o.layout != generalLayout }
 
 // Equal reports whether two values are deeply equal. Nil equals empty, NaN
 // equals NaN, an Equal method decides for its type, and an error equals one
 // that it wraps.
 func (o Ops[V]) Equal(a, b V) bool {
 	switch o.layout {
-	case bitwise, flatSlice:
+	case bitwiseLayout, flatSliceLayout:
 		return bytes.Equal(o.memory(&a), o.memory(&b))
-	case text:
+	case stringLayout:
 		return as[string](&a) == as[string](&b)
-	case real32:
+	case float32Layout:
 		return sameFloat(float64(as[float32](&a)), float64(as[float32](&b)))
-	case real64:
+	case float64Layout:
 		return sameFloat(as[float64](&a), as[float64](&b))
 	}
 	return new(comparer).equal(reflected(a), reflected(b))
 }
 
-// A Block is memory that small copies are cut from, each once, to save them an
-// allocation of their own. The zero value is ready.
+// A Block is an arena for copies of small slices, which saves each an allocation of its own.
+// Its memory is never reused, so a copy may be kept. The zero value is ready.
 type Block struct {
 	free []uint64
 	size int // of the last allocation, in words; it doubles, so that little use wastes little
@@ -90,7 +90,7 @@ func (b *Block) take(words int) unsafe.Pointer {
 // oracles so often append to it.
 func (o Ops[V]) Copy(v V, spare *Block) V {
 	var c V
-	if o.layout == flatSlice {
+	if o.layout == flatSliceLayout {
 		n := as[sliceHeader](&v).len + 1
 		*(*sliceHeader)(unsafe.Pointer(&c)) = sliceHeader{data: spare.take((n*o.elemSize + 7) / 8), cap: n}
 	}
@@ -104,7 +104,7 @@ func (o Ops[V]) CopyTo(dst *V, v V) {
 	switch {
 	case o.shallow:
 		*dst = v
-	case o.layout == flatSlice:
+	case o.layout == flatSliceLayout:
 		from, to := as[sliceHeader](&v), (*sliceHeader)(unsafe.Pointer(dst))
 		if from.data == nil {
 			*to = sliceHeader{}
@@ -123,7 +123,7 @@ func (o Ops[V]) CopyTo(dst *V, v V) {
 }
 
 func deepCopy[V any](c *copier, v V) V {
-	c.detach(reflect.ValueOf(&v).Elem())
+	c.copyInPlace(reflect.ValueOf(&v).Elem())
 	return v
 }
 
@@ -131,18 +131,17 @@ func deepCopy[V any](c *copier, v V) V {
 // in every process. It looks at a bounded part of a large value.
 func (o Ops[V]) Hash(v V) uint64 {
 	switch o.layout {
-	case bitwise, real32, real64, flatSlice:
+	case bitwiseLayout, float32Layout, float64Layout, flatSliceLayout:
 		return hashBytes(o.memory(&v))
-	case text:
+	case stringLayout:
 		return HashString(as[string](&v))
 	}
 	return HashOf(reflected(v))
 }
 
-// Size places a value on a line: a number's value, a collection's length, and
-// otherwise 0.
+// Size returns a number's value or a collection's length, and 0 for anything else.
 func (o Ops[V]) Size(v V) float64 {
-	if o.layout == flatSlice {
+	if o.layout == flatSliceLayout {
 		return float64(as[sliceHeader](&v).len)
 	}
 	switch r := reflect.ValueOf(&v).Elem(); {
@@ -163,14 +162,14 @@ type sliceHeader struct {
 	len, cap int
 }
 
-// memory returns the bytes of a pointer-free value, or of a flatSlice's elements.
+// memory returns the bytes of a pointer-free value, or of a flat slice's elements.
 func (o Ops[V]) memory(v *V) []byte {
-	if o.layout == flatSlice {
+	if o.layout == flatSliceLayout {
 		s := as[sliceHeader](v)
 		return unsafe.Slice((*byte)(s.data), s.len*o.elemSize)
 	}
 	return unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v))
 }
 
-// as reads *v as a T, which the layout has shown to be laid out alike.
+// as reads *v as a T. The caller must know from the layout that both are the same in memory.
 func as[T, V any](v *V) T { return *(*T)(unsafe.Pointer(v)) }

@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// width is about the longest rendering. What lies beyond is left out.
-const width = 120
+// maxWidth is about the longest rendering. What lies beyond is left out.
+const maxWidth = 120
 
 // Render writes a value on one line of bounded length, without addresses.
 func Render[V any](v V) string {
@@ -21,29 +21,30 @@ func Render[V any](v V) string {
 
 // render also reports whether all of the value is shown.
 func render(v reflect.Value) (s string, whole bool) {
-	r := renderer{limit: width}
+	r := renderer{limit: maxWidth}
 	r.value(v)
 	return r.String(), !r.cut
 }
 
+// A renderer writes values until its text passes a limit.
 type renderer struct {
 	strings.Builder
-	limit   int // the length after which the rest is left out
-	cut     bool
-	counted bool        // a list has said how many of its items are left out
-	inside  []reference // the pointers being followed, to notice a cycle
+	limit    int         // the length after which the rest is left out
+	cut      bool        // something has been left out
+	counted  bool        // a list has said how many of its items are left out
+	followed []reference // the pointers being followed, to notice a cycle
 }
 
 func (r *renderer) value(v reflect.Value) {
 	if r.Len() > r.limit {
-		r.leaveOut()
+		r.ellipsis()
 		return
 	}
 	if k := v.Kind(); (k == reflect.Pointer || k == reflect.Interface || k == reflect.Func || k == reflect.Chan) && v.IsNil() {
 		r.WriteString("nil")
 		return
 	}
-	if s, ok := describesItself(v); ok {
+	if s, ok := ownText(v); ok {
 		r.text(s, false)
 		return
 	}
@@ -84,14 +85,14 @@ func (r *renderer) value(v reflect.Value) {
 }
 
 func (r *renderer) pointer(v reflect.Value) {
-	if slices.Contains(r.inside, referenceOf(v)) {
-		r.leaveOut()
+	if slices.Contains(r.followed, referenceOf(v)) {
+		r.ellipsis()
 		return
 	}
-	r.inside = append(r.inside, referenceOf(v))
+	r.followed = append(r.followed, referenceOf(v))
 	r.WriteString("&")
 	r.value(v.Elem())
-	r.inside = r.inside[:len(r.inside)-1]
+	r.followed = r.followed[:len(r.followed)-1]
 }
 
 func (r *renderer) list(opening, closing string, n int, item func(int)) {
@@ -101,7 +102,7 @@ func (r *renderer) list(opening, closing string, n int, item func(int)) {
 			r.WriteString(", ")
 		}
 		if r.Len() > r.limit {
-			r.leaveOut()
+			r.ellipsis()
 			fmt.Fprintf(r, " %d more", n-i)
 			r.counted = true
 			break
@@ -112,19 +113,19 @@ func (r *renderer) list(opening, closing string, n int, item func(int)) {
 }
 
 func (r *renderer) text(s string, quote bool) {
-	shown := s[:runeStart(s, width)]
+	shown := s[:runeStart(s, maxWidth)]
 	if quote || !utf8.ValidString(shown) || strings.ContainsFunc(shown, func(c rune) bool { return !strconv.IsPrint(c) }) {
 		r.WriteString(strconv.Quote(shown))
 	} else {
 		r.WriteString(shown)
 	}
 	if len(shown) < len(s) {
-		r.leaveOut()
+		r.ellipsis()
 		fmt.Fprintf(r, " (%d bytes)", len(s))
 	}
 }
 
-func (r *renderer) leaveOut() {
+func (r *renderer) ellipsis() {
 	r.WriteString("…")
 	r.cut = true
 }
@@ -140,9 +141,9 @@ func runeStart(s string, i int) int {
 	return i
 }
 
-// describesItself returns the text of an error or a Stringer. Package fmt
+// ownText returns the text of an error or a Stringer. Package fmt
 // survives a panic in either.
-func describesItself(v reflect.Value) (string, bool) {
+func ownText(v reflect.Value) (string, bool) {
 	if v.Kind() == reflect.Interface {
 		return "", false // what it holds may be a nil pointer
 	}

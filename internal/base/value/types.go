@@ -13,11 +13,11 @@ import (
 
 // facts is what the algorithms need to know about a type.
 type facts struct {
-	// shallow: assignment makes an independent copy.
+	// shallow is true if assignment makes an independent copy.
 	shallow bool
-	// bitwise: two values are equal exactly when their memory is.
+	// bitwise is true if two values are equal exactly when their memory is.
 	bitwise bool
-	// conceals: see Contents.
+	// conceals is true for an atomic.Pointer and a sync.Map. See Contents.
 	conceals bool
 	// errorPointer is true for a pointer type that implements error.
 	errorPointer bool
@@ -29,13 +29,13 @@ type facts struct {
 	byPointer, pointerArg bool
 }
 
-// known caches facts by type. Looking a method up costs microseconds.
-var known sync.Map
+// factsByType caches facts by type. Looking a method up costs microseconds.
+var factsByType sync.Map
 
 var errorType = reflect.TypeFor[error]()
 
 func factsOf(t reflect.Type) *facts {
-	if f, ok := known.Load(t); ok {
+	if f, ok := factsByType.Load(t); ok {
 		return f.(*facts)
 	}
 	f := &facts{}
@@ -54,23 +54,23 @@ func factsOf(t reflect.Type) *facts {
 			f.bitwise = f.bitwise && ff.bitwise && field.Name != "_"
 			size += field.Type.Size()
 		}
-		f.bitwise = f.bitwise && size == t.Size() // padding holds garbage
-		f.conceals = conceals(t)
+		f.bitwise = f.bitwise && size == t.Size() // Padding may hold any bytes.
+		f.conceals = isConcealing(t)
 	default:
 		f.shallow = kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Map && kind != reflect.Interface
 	}
-	f.shallow = f.shallow || meansItsAddress(t)
+	f.shallow = f.shallow || isComparedByAddress(t)
 	f.errorPointer = t.Kind() == reflect.Pointer && t.Implements(errorType)
 	f.concurrent = isConcurrent(t)
 	f.findEqual(t)
 	f.bitwise = f.bitwise && !f.equal.IsValid()
-	known.Store(t, f)
+	factsByType.Store(t, f)
 	return f
 }
 
-// meansItsAddress reports whether a value would lose its meaning if what it
+// isComparedByAddress reports whether a value would lose its meaning if what it
 // points to were duplicated: time zones, interned values and types.
-func meansItsAddress(t reflect.Type) bool {
+func isComparedByAddress(t reflect.Type) bool {
 	if t == reflect.TypeFor[*time.Location]() || t.PkgPath() == "unique" {
 		return true
 	}
@@ -152,5 +152,5 @@ func Addressable(v reflect.Value) reflect.Value {
 	return c
 }
 
-// reflected moves v to the heap. Callers keep it off their fast paths.
+// reflected returns an addressable copy of v. It allocates, so fast paths must not call it.
 func reflected[V any](v V) reflect.Value { return reflect.ValueOf(&v).Elem() }

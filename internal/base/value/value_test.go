@@ -154,31 +154,32 @@ func TestEquality(t *testing.T) {
 	distinguishes(t, "nil with an Equal method", nil, nil, &parity{})
 }
 
-// outlives checks that a copy stays as it was when the original changes.
-func outlives[V any](t *testing.T, name string, build func() V, change func(V)) {
+// checkIndependent checks that a copy stays as it was when the original changes.
+func checkIndependent[V any](t *testing.T, name string, build func() V, change func(V)) {
 	t.Run(name, func(t *testing.T) {
 		ops, v := For[V](), build()
 		c := ops.Copy(v, &Block{})
-		if change(v); ops.Equal(c, v) || !ops.Equal(c, build()) {
+		change(v)
+		if ops.Equal(c, v) || !ops.Equal(c, build()) {
 			t.Errorf("the copy is %s, want %s", Render(c), Render(build()))
 		}
 	})
 }
 
 func TestCopiesAreIndependent(t *testing.T) {
-	outlives(t, "atomic.Pointer", func() *atomic.Pointer[int] { return atomicOf(1) }, func(p *atomic.Pointer[int]) { *p.Load() = 2 })
-	outlives(t, "sync.Map", func() *sync.Map { return syncMapOf("k", 1) }, func(m *sync.Map) { m.Store("other", 2) })
-	outlives(t, "element of a sync.Map", func() *sync.Map { return syncMapOf("k", new(1)) }, func(m *sync.Map) {
+	checkIndependent(t, "atomic.Pointer", func() *atomic.Pointer[int] { return atomicOf(1) }, func(p *atomic.Pointer[int]) { *p.Load() = 2 })
+	checkIndependent(t, "sync.Map", func() *sync.Map { return syncMapOf("k", 1) }, func(m *sync.Map) { m.Store("other", 2) })
+	checkIndependent(t, "element of a sync.Map", func() *sync.Map { return syncMapOf("k", new(1)) }, func(m *sync.Map) {
 		elem, _ := m.Load("k")
 		*elem.(*int) = 2
 	})
-	outlives(t, "slice", func() []int { return upTo(3) }, func(s []int) { s[0]++ })
-	outlives(t, "nested", func() map[int][]string { return map[int][]string{1: {"a"}} }, func(m map[int][]string) { m[1][0] = "b" })
-	outlives(t, "unexported", func() hidden[[1]any] { return hidden[[1]any]{[1]any{new(1)}} }, func(h hidden[[1]any]) { *h.v[0].(*int)++ })
-	outlives(t, "cycle", func() *node { return ring(1, 2) }, func(n *node) { n.next.n++ })
-	outlives(t, "map in itself", func() map[string]any { return selfMap(1) }, func(m map[string]any) { m["n"] = 2 })
-	outlives(t, "container/list", func() *list.List { return listOf(1, 2) }, func(l *list.List) { l.MoveToBack(l.Front()) })
-	outlives(t, "big.Int", func() *big.Int { return big.NewInt(5) }, func(n *big.Int) { n.Add(n, n) })
+	checkIndependent(t, "slice", func() []int { return upTo(3) }, func(s []int) { s[0]++ })
+	checkIndependent(t, "nested", func() map[int][]string { return map[int][]string{1: {"a"}} }, func(m map[int][]string) { m[1][0] = "b" })
+	checkIndependent(t, "unexported", func() hidden[[1]any] { return hidden[[1]any]{[1]any{new(1)}} }, func(h hidden[[1]any]) { *h.v[0].(*int)++ })
+	checkIndependent(t, "cycle", func() *node { return ring(1, 2) }, func(n *node) { n.next.n++ })
+	checkIndependent(t, "map in itself", func() map[string]any { return selfMap(1) }, func(m map[string]any) { m["n"] = 2 })
+	checkIndependent(t, "container/list", func() *list.List { return listOf(1, 2) }, func(l *list.List) { l.MoveToBack(l.Front()) })
+	checkIndependent(t, "big.Int", func() *big.Int { return big.NewInt(5) }, func(n *big.Int) { n.Add(n, n) })
 }
 
 func TestACopiedListCanBeUsed(t *testing.T) {
@@ -205,7 +206,8 @@ func TestCopyToReusesMemoryAndKeepsNoOldElements(t *testing.T) {
 	ops := For[[]int]()
 	var c []int
 	for _, s := range [][]int{upTo(9), upTo(2), {}, nil, upTo(40)} {
-		if ops.CopyTo(&c, s); !ops.Equal(c, s) {
+		ops.CopyTo(&c, s)
+		if !ops.Equal(c, s) {
 			t.Errorf("got %v, want %v", c, s)
 		}
 	}
@@ -259,7 +261,7 @@ func TestRender(t *testing.T) {
 
 func TestRenderIsBounded(t *testing.T) {
 	for _, v := range []any{upTo(1e5), strings.Repeat("é", 1e5), selfMap(1), selfSlice(1), ring(upTo(1e4)...), listOf(1, 2, 3, 4)} {
-		if got := Render(v); len(got) > 4*width || !strings.Contains(got, "…") {
+		if got := Render(v); len(got) > 4*maxWidth || !strings.Contains(got, "…") {
 			t.Errorf("%T is rendered in %d bytes: %.600s", v, len(got), got)
 		}
 	}

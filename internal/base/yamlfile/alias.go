@@ -6,37 +6,38 @@ import "gopkg.in/yaml.v3"
 // maxExpansion bytes, where a node counts as nodeSize beside its text.
 const maxExpansion, nodeSize = 16 << 20, 16
 
-// An expansion measures what aliases stand for, without expanding them.
-type expansion struct {
+// An aliasMeter measures how large the aliases of a document would be, without expanding them.
+type aliasMeter struct {
 	total int
 	sizes map[*yaml.Node]int // of the anchored nodes that have ended
 }
 
 // excess returns the alias that takes a document past the limit, or nil.
-func (e *expansion) excess(root *yaml.Node) *yaml.Node {
-	e.sizes = map[*yaml.Node]int{}
-	_, alias := e.measure(root)
+func (m *aliasMeter) excess(root *yaml.Node) *yaml.Node {
+	m.sizes = map[*yaml.Node]int{}
+	_, alias := m.measure(root)
 	return alias
 }
 
-func (e *expansion) measure(n *yaml.Node) (size int, excess *yaml.Node) {
+func (m *aliasMeter) measure(n *yaml.Node) (size int, excess *yaml.Node) {
 	if n.Kind == yaml.AliasNode {
-		size, ended := e.sizes[n.Alias] // an alias inside its own anchor is endless
-		if e.total += size; !ended || e.total > maxExpansion {
+		size, ended := m.sizes[n.Alias] // An alias inside its own anchor would expand for ever.
+		m.total += size
+		if !ended || m.total > maxExpansion {
 			return 0, n
 		}
 		return size, nil
 	}
 	size = nodeSize + len(n.Value)
 	for _, child := range n.Content {
-		childSize, excess := e.measure(child)
+		childSize, excess := m.measure(child)
 		if excess != nil {
 			return 0, excess
 		}
 		size += childSize
 	}
 	if n.Anchor != "" {
-		e.sizes[n] = size
+		m.sizes[n] = size
 	}
 	return size, nil
 }

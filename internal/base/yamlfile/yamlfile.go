@@ -1,5 +1,5 @@
 // Package yamlfile reads the YAML files that users write, as nodes, so that every
-// mistake can be given its line and no number is converted behind our back.
+// mistake can be given its line and the parser converts no number.
 package yamlfile
 
 import (
@@ -26,7 +26,7 @@ type File struct {
 	Path string
 	Root *yaml.Node
 	Err  error
-	// Advice, if set, returns what to do about an unknown key in the mapping called what, or "".
+	// Advice, if set, returns advice on an unknown key, or "". The argument what names the mapping.
 	Advice func(what, key string) string
 }
 
@@ -63,11 +63,12 @@ func Parse(path string, data []byte, layout *Layout) (*File, error) {
 		} else if err != nil {
 			place, message := path, err.Error()
 			if m := errorLine.FindStringSubmatch(message); m != nil {
-				if message = message[len(m[0]):]; m[1] != "" {
+				message = message[len(m[0]):]
+				if m[1] != "" {
 					place += ":" + m[1]
 				}
 			}
-			return nil, fmt.Errorf("%s: not valid YAML: %s%s", place, message, advice(message, data))
+			return nil, fmt.Errorf("%s: not valid YAML: %s%s", place, message, syntaxAdvice(message, data))
 		}
 		if root := doc.Content[0]; !Empty(root) && f.Root != nil {
 			return nil, fmt.Errorf("%s:%d: a second document begins; give it a file of its own", path, root.Line)
@@ -78,14 +79,14 @@ func Parse(path string, data []byte, layout *Layout) (*File, error) {
 	if f.Root == nil {
 		return nil, fmt.Errorf("%s: the file is empty", path)
 	}
-	if alias := new(expansion).excess(f.Root); alias != nil {
+	if alias := new(aliasMeter).excess(f.Root); alias != nil {
 		return nil, fmt.Errorf("%s:%d: the file's aliases expand to too much", path, alias.Line)
 	}
 	return f, nil
 }
 
-// advice explains the parser's messages for the commonest slips.
-func advice(message string, data []byte) string {
+// syntaxAdvice explains the parser's messages for the commonest mistakes.
+func syntaxAdvice(message string, data []byte) string {
 	before, _, noBreakSpace := bytes.Cut(data, []byte(":\u00a0"))
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")):
@@ -98,7 +99,7 @@ func advice(message string, data []byte) string {
 		return " (look for too deep an indentation, a second colon, or a colon without its space in the line before)"
 	case strings.Contains(message, "UTF-8"):
 		return " (save the file as UTF-8)"
-	case strings.Contains(message, "did not find expected"): // the line is where the parser's list or mapping began
+	case strings.Contains(message, "did not find expected"): // The parser gives the line where the list or mapping began.
 		return " (look at the indentation and the brackets from this line on)"
 	}
 	return ""
@@ -128,11 +129,12 @@ type Entry struct {
 	Key, Value *yaml.Node
 }
 
-// Entries reads a mapping, called what in messages. If keys are given, no others
-// are allowed.
+// Entries reads a mapping. The argument what names it in messages. If keys are given, no
+// others are allowed.
 func (f *File) Entries(n *yaml.Node, what string, keys ...string) []Entry {
-	if n = resolve(n); n.Kind != yaml.MappingNode && !Empty(n) {
-		f.Fail(n, "%s must be a mapping of the form \"key: value\"%s", what, among(keys))
+	n = resolve(n)
+	if n.Kind != yaml.MappingNode && !Empty(n) {
+		f.Fail(n, "%s must be a mapping of the form \"key: value\"%s", what, keyList(keys))
 	}
 	var entries []Entry
 	lines := map[string]int{}
@@ -142,7 +144,7 @@ func (f *File) Entries(n *yaml.Node, what string, keys ...string) []Entry {
 		if line, twice := lines[name]; twice {
 			f.Fail(key, "key %q is given twice in %s, first on line %d", name, what, line)
 		} else if keys != nil && !slices.Contains(keys, name) {
-			f.Fail(key, "unknown key %q in %s%s%s", name, what, f.advise(what, name, keys), among(keys))
+			f.Fail(key, "unknown key %q in %s%s%s", name, what, f.advise(what, name, keys), keyList(keys))
 		}
 		lines[name] = key.Line
 		entries = append(entries, Entry{name, key, resolve(n.Content[i+1])})
@@ -162,7 +164,7 @@ func (f *File) advise(what, key string, keys []string) string {
 	return text.Hint(key, keys)
 }
 
-func among(keys []string) string {
+func keyList(keys []string) string {
 	if keys == nil {
 		return ""
 	}
@@ -171,9 +173,11 @@ func among(keys []string) string {
 
 // Items reads a list, or a single value as a list of one.
 func (f *File) Items(n *yaml.Node) []*yaml.Node {
-	if n = resolve(n); f.Err != nil {
+	if f.Err != nil {
 		return nil
-	} else if n.Kind != yaml.SequenceNode {
+	}
+	n = resolve(n)
+	if n.Kind != yaml.SequenceNode {
 		return []*yaml.Node{n}
 	}
 	return n.Content
@@ -181,7 +185,8 @@ func (f *File) Items(n *yaml.Node) []*yaml.Node {
 
 // Text reads a single value as it is written, whatever type YAML would give it.
 func (f *File) Text(n *yaml.Node, what string) string {
-	switch n = resolve(n); {
+	n = resolve(n)
+	switch {
 	case Empty(n):
 		f.Fail(n, "%s has no value", what)
 	case n.Kind != yaml.ScalarNode:

@@ -49,7 +49,7 @@ func commandFeatures(t *testing.T, program string, words ...string) []string {
 	return features
 }
 
-// What scripts set and read is taken from its declarations, since no one run shows all of it.
+// The variables, exit statuses and JSON keys are read from the source, since no single run shows them all.
 func TestListingOfVariablesStatusesAndKeys(t *testing.T) {
 	t.Parallel()
 	source := map[string]*packages.Package{}
@@ -66,8 +66,8 @@ func TestListingOfVariablesStatusesAndKeys(t *testing.T) {
 	}
 	features := slices.Concat(
 		variables(source["gotest"]),
-		constantsBeside(source["main"], lookUp("main", "passed"), "exit status %[2]s, %[1]s"),
-		constantsBeside(source["tb"], lookUp("tb", "Assertion"), "summary.json, failure kind %[2]s"),
+		constantsInBlock(source["main"], lookUp("main", "passed"), "exit status %[2]s, %[1]s"),
+		constantsInBlock(source["tb"], lookUp("tb", "Assertion"), "summary.json, failure kind %[2]s"),
 		jsonKeys("summary.json, ", lookUp("campaign", "summary").Type(), ""),
 		jsonKeys("preconditions --json, ", types.NewSlice(lookUp("guardcov", "Guard").Type()), ""),
 	)
@@ -90,11 +90,11 @@ func variables(p *packages.Package) (features []string) {
 	return features
 }
 
-// constantsBeside formats the name and the value of each constant in the same block as one.
-func constantsBeside(p *packages.Package, one types.Object, format string) (features []string) {
+// constantsInBlock formats the name and the value of each constant in the block that declares member.
+func constantsInBlock(p *packages.Package, member types.Object, format string) (features []string) {
 	for _, file := range p.Syntax {
 		for _, decl := range file.Decls {
-			if block, ok := decl.(*ast.GenDecl); ok && block.Tok == token.CONST && block.Pos() < one.Pos() && one.Pos() < block.End() {
+			if block, ok := decl.(*ast.GenDecl); ok && block.Tok == token.CONST && block.Pos() < member.Pos() && member.Pos() < block.End() {
 				for _, spec := range block.Specs {
 					for _, name := range spec.(*ast.ValueSpec).Names {
 						features = append(features, fmt.Sprintf(format, name.Name, p.TypesInfo.Defs[name].(*types.Const).Val()))
@@ -107,7 +107,7 @@ func constantsBeside(p *packages.Package, one types.Object, format string) (feat
 }
 
 // jsonKeys lists what encoding/json writes for a type at a path. A key that is never left
-// out has a second line to say so: it may become that, but not cease to be.
+// out has a second line that says so. An optional key may thus become required, but not the reverse.
 func jsonKeys(path string, of types.Type, options string) []string {
 	kind, inner := "", []string(nil)
 	switch u := of.Underlying().(type) {
@@ -126,7 +126,8 @@ func jsonKeys(path string, of types.Type, options string) []string {
 			} else if key == "" {
 				key = u.Field(i).Name()
 			}
-			if inner = append(inner, jsonKeys(path+"."+key, u.Field(i).Type(), options)...); !strings.Contains(options, "omit") {
+			inner = append(inner, jsonKeys(path+"."+key, u.Field(i).Type(), options)...)
+			if !strings.Contains(options, "omit") {
 				inner = append(inner, path+"."+key+" is always there")
 			}
 		}

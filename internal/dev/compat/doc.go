@@ -1,3 +1,3 @@
-// Package compat is tests alone. They hold Gombat to the promises of docs/compatibility.md,
-// and its imports to docs/architecture.md.
+// Package compat has only tests. They check that Gombat keeps the promises of
+// docs/compatibility.md, and that its imports follow docs/architecture.md.
 package compat

@@ -129,7 +129,8 @@ func TestReportsAreWrittenAgain(t *testing.T) {
 			u.run(status, u.mbtrun, "merge", "--out", "new", folder)
 			var old, now any
 			u.decode(&old, folder, "summary.json")
-			if u.decode(&now, "new", "summary.json"); !includes(now, old) {
+			u.decode(&now, "new", "summary.json")
+			if !includes(now, old) {
 				t.Errorf("summary.json was\n%s\nand is now\n%s", read(t, u.dir, folder, "summary.json"), read(t, u.dir, "new", "summary.json"))
 			}
 			for _, f := range u.failures(folder) {

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// bridges names the one dependency whose types a package exists to take.
+// bridges maps each adapter package to the one dependency whose types its API may use.
 var bridges = map[string]string{"mbt/fsmmodel": "github.com/looplab/fsm"}
 
 func isInternal(path string) bool { return strings.Contains("/"+path+"/", "/internal/") }
@@ -26,7 +26,8 @@ func TestListingOfTheGoAPI(t *testing.T) {
 	for _, p := range load(t, packages.NeedTypes, public...) {
 		l := &lister{t: t, pkg: p.Types}
 		for _, name := range p.Types.Scope().Names() {
-			if l.current = p.Types.Scope().Lookup(name); l.current.Exported() {
+			l.current = p.Types.Scope().Lookup(name)
+			if l.current.Exported() {
 				l.object()
 			}
 		}
@@ -163,7 +164,7 @@ func (l *lister) signature(s *types.Signature) string {
 	return strings.TrimSpace("(" + strings.Join(params, ", ") + ") " + result)
 }
 
-// spell writes a type that users see, and fails the test if it is not ours to promise.
+// spell writes a type that users see, and fails the test if the type is internal or belongs to a dependency.
 func (l *lister) spell(of types.Type) string {
 	switch of := types.Unalias(of).(type) {
 	case *types.TypeParam:

@@ -24,11 +24,12 @@ var bin string
 
 func TestMain(m *testing.M) {
 	var err error
-	if bin, err = os.MkdirTemp("", "compat"); err != nil {
+	bin, err = os.MkdirTemp("", "compat")
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	defer os.RemoveAll(bin) //nolint:errcheck // it is only litter
+	defer os.RemoveAll(bin) //nolint:errcheck // a temporary folder that stays does no harm
 	m.Run()
 }
 

@@ -13,14 +13,14 @@ import (
 	"testing"
 )
 
-// A value is a place in a document.
-type value struct {
+// A span is where one JSON value stands in a document.
+type span struct {
 	path       string // its keys, and "[]" for any element of a list
 	start, end int
 }
 
-// wrong has, by a value's first byte, what the seeds put in its place.
-var wrong = map[byte][]string{
+// badValues has the replacements that the seed corpus tries for a value, by the value's first byte.
+var badValues = map[byte][]string{
 	'{': {"null", "{}"},
 	'[': {"[]", "[null]"},
 	'"': {`"/../\u0000"`},
@@ -28,19 +28,20 @@ var wrong = map[byte][]string{
 	'f': {"true"},
 }
 
-var wrongNumbers = []string{"-2", "250", "9223372036854775807"}
+var badNumbers = []string{"-2", "250", "9223372036854775807"}
 
 // Fuzz calls read with copies of a document in which up to two values are replaced by any
-// bytes. The document itself is such a value. Its seeds spoil each kind of value in turn.
+// bytes. The whole document counts as one of the values. The seed corpus replaces the first
+// value at each path with a few bad ones.
 func Fuzz(f *testing.F, document []byte, read func(t *testing.T, data []byte)) {
-	values := valuesOf(f, document)
+	values := spansOf(f, document)
 	const none = math.MaxUint16
 	f.Add(uint16(0), string(document), uint16(none), "")
 	seen := map[string]bool{}
 	for i, v := range values {
-		replacements, ok := wrong[document[v.start]]
+		replacements, ok := badValues[document[v.start]]
 		if !ok {
-			replacements = wrongNumbers
+			replacements = badNumbers
 		}
 		for _, text := range replacements {
 			if !seen[v.path] {
@@ -52,7 +53,7 @@ func Fuzz(f *testing.F, document []byte, read func(t *testing.T, data []byte)) {
 	f.Fuzz(func(t *testing.T, i uint16, first string, j uint16, second string) {
 		a, b := values[int(i)%len(values)], values[int(j)%len(values)]
 		if j == none || b.start < a.end && a.start < b.end {
-			b, second = value{start: a.end, end: a.end}, ""
+			b, second = span{start: a.end, end: a.end}, ""
 		} else if b.start < a.start {
 			a, b, first, second = b, a, second, first
 		}
@@ -61,7 +62,7 @@ func Fuzz(f *testing.F, document []byte, read func(t *testing.T, data []byte)) {
 	})
 }
 
-func valuesOf(f *testing.F, document []byte) (values []value) {
+func spansOf(f *testing.F, document []byte) (values []span) {
 	decoder := json.NewDecoder(bytes.NewReader(document))
 	next := func() json.Token {
 		token, err := decoder.Token()
@@ -73,7 +74,7 @@ func valuesOf(f *testing.F, document []byte) (values []value) {
 	var visit func(path string)
 	visit = func(path string) {
 		i, rest := len(values), bytes.TrimLeft(document[decoder.InputOffset():], ",: \n")
-		values = append(values, value{path: strings.TrimPrefix(path, "."), start: len(document) - len(rest)})
+		values = append(values, span{path: strings.TrimPrefix(path, "."), start: len(document) - len(rest)})
 		if opening, nests := next().(json.Delim); nests {
 			for decoder.More() {
 				if opening == '[' {

@@ -43,7 +43,7 @@ func pack(proxy string) error {
 	if err != nil {
 		return err
 	}
-	head, err := checkedOut()
+	head, err := headCommit()
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,8 @@ func pack(proxy string) error {
 	if err := os.MkdirAll(filepath.Join(dir, "@v"), 0o777); err != nil {
 		return err
 	}
-	// A list leaves pseudo-versions out, but without one the next proxy would be asked.
+	// The file @v/list is empty, since it may not name pseudo-versions. If it were missing, the go
+	// command would ask the next proxy.
 	files := map[string][]byte{stem + ".zip": archive, stem + ".mod": goMod, stem + ".info": info, "@v/list": nil, "@latest": info}
 	for name, data := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
@@ -83,7 +84,7 @@ func pack(proxy string) error {
 	return nil
 }
 
-func checkedOut() (commit, error) {
+func headCommit() (commit, error) {
 	out, err := git("log", "-1", "--no-show-signature", "--format=%H %ct")
 	if err != nil {
 		return commit{}, err
@@ -96,12 +97,12 @@ func checkedOut() (commit, error) {
 
 // archiveOf leaves nested modules out, and refuses names and sizes that the go command would.
 func archiveOf(m module.Version, root string, head commit) ([]byte, error) {
-	// The library takes no linked worktree, so it gets a clone.
+	// zip.CreateFromVCS does not accept a linked worktree, so it is given a clone.
 	clone, err := os.MkdirTemp("", "modzip")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(clone) //nolint:errcheck // it is only litter
+	defer os.RemoveAll(clone) //nolint:errcheck // a temporary folder that stays does no harm
 	if _, err := git("clone", "--quiet", "--shared", "--no-checkout", root, clone); err != nil {
 		return nil, err
 	}

@@ -24,16 +24,17 @@ var goEnv = sync.OnceValues(func() (vars map[string]string, err error) {
 	return vars, err
 })
 
-func checkout() (string, error) {
+func repositoryRoot() (string, error) {
 	vars, err := goEnv()
 	return filepath.Dir(vars["GOMOD"]), err
 }
 
-// Write makes a folder a module with a path. It lists all our requirements, so that the go
-// command needs nothing but what it builds. A workspace or a shorter go.mod would make it
-// load the go.mod of every module in the graph, which a new machine's cache lacks.
+// Write creates go.mod and go.sum in dir, for a module of the given path. They list all of Gombat's
+// requirements, so that the go command needs only the modules that it builds.
+// A workspace or a shorter go.mod would make it load the go.mod of every module in the graph,
+// which a new machine's cache lacks.
 func Write(dir, path string) error {
-	root, err := checkout()
+	root, err := repositoryRoot()
 	if err != nil {
 		return err
 	}
@@ -65,10 +66,11 @@ func Env() ([]string, error) {
 	return env, err
 }
 
-// DependOnSource makes go test forget a cached result when any package changes. It cannot
-// see what a go command reads for a test, but it does note each folder that a test lists.
+// DependOnSource makes go test forget a cached result when any package changes. The cache
+// does not know what a go command started by a test reads, but it does record each folder that
+// the test itself lists. So this lists them all.
 func DependOnSource() error {
-	root, err := checkout()
+	root, err := repositoryRoot()
 	if err != nil {
 		return err
 	}
