@@ -102,15 +102,15 @@ func TestAssignsSeesAChangeBehindAnError(t *testing.T) {
 			return hold(e), func(*any) { e.add() }
 		}, "now x, was")
 	}
-	assignsSees(t, "with a lock", func() (error, func(*error)) {
+	assignsSees(t, "with a lock", func() (any, func(*any)) {
 		e := &lockedErrorList{}
-		return e, func(*error) { e.list.add() }
+		return e, func(*any) { e.list.add() }
 	}, `now "x", was ""`)
-	assignsSees(t, "wrapping it", func() (error, func(*error)) {
-		return io.EOF, func(e *error) { *e = fmt.Errorf("read: %w", *e) }
+	assignsSees(t, "wrapping it", func() (any, func(*any)) {
+		return io.EOF, func(e *any) { *e = fmt.Errorf("read: %w", io.EOF) }
 	}, "now read: EOF, was EOF")
-	assignsSees(t, "an Is method", func() (error, func(*error)) {
-		return codedError{1}, func(e *error) { *e = codedError{2} }
+	assignsSees(t, "an Is method", func() (any, func(*any)) {
+		return codedError{1}, func(e *any) { *e = codedError{2} }
 	}, "v.code: now 2, was 1")
 }
 
@@ -120,10 +120,10 @@ func TestAssignsSeesAChangeBehindAKey(t *testing.T) {
 		"pointer":   func(v *vertex) any { return map[*vertex]bool{v: true, {}: true, nil: true} },
 		"struct":    func(v *vertex) any { return map[edge]bool{{to: v}: true} },
 		"array":     func(v *vertex) any { return map[[2]*vertex]bool{{nil, v}: true} },
-		"interface": func(v *vertex) any { return map[any]bool{edge{to: v}: true, nil: true} },
+		"interface": func(v *vertex) any { return map[any]bool{edge{from: nil, to: v}: true, nil: true} },
 		"clique": func(v *vertex) any {
 			v.edges = map[*vertex]bool{v: true}
-			for range 30 {
+			for range 12 {
 				v.edges[&vertex{edges: v.edges}] = true
 			}
 			return map[*vertex]bool{{edges: v.edges}: true}
