@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 )
 
-// List joins the first most items with commas, and counts the rest.
-func List[E any](items []E, most int) string {
-	return Beginning(items[:min(len(items), most)], len(items))
+// List joins up to limit items with commas, and counts the rest.
+func List[E any](items []E, limit int) string {
+	return Beginning(items[:min(len(items), limit)], len(items))
 }
 
 // Beginning is List for a caller that has kept only the first items of a total.
@@ -38,11 +38,11 @@ func Count[N int | int64](n N, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// Hang indents every line but the first.
+// Hang gives a text a hanging indent: it indents every line but the first.
 func Hang(text, indent string) string { return strings.ReplaceAll(text, "\n", "\n"+indent) }
 
-// Printable escapes what a terminal would obey rather than show, except newlines
-// and tabs.
+// Printable escapes control characters other than newlines and tabs, and invalid UTF-8, so that
+// the text cannot send commands to a terminal.
 func Printable(text string) string {
 	var out strings.Builder
 	for len(text) > 0 {
@@ -58,7 +58,7 @@ func Printable(text string) string {
 	return out.String()
 }
 
-// Line is Printable for what must stay on one line.
+// Line is like Printable, but escapes newlines too.
 func Line(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\n`) }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

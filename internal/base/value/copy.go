@@ -5,36 +5,55 @@ import (
 	"unsafe"
 )
 
-// A copier makes deep copies that keep the original's cycles and aliasing.
+// A copier makes deep copies that keep the original's cycles and aliasing. A copy shares two
+// kinds of pointer with the original, because programs compare them by address: errors, and
+// pointers in the keys of maps.
 type copier struct {
 	copies map[reference]reflect.Value
+	// onError, if set, is given each error pointer, and returns what the copy has in its place.
+	onError func(p reflect.Value, inInterface bool) reflect.Value
+	// onKey, if set, is given each pointer in a key.
+	onKey func(p reflect.Value)
+	// skipConcurrent makes the copy share what other goroutines may be using, without reading it.
+	skipConcurrent bool
 }
 
+// A reference identifies a pointer, a slice or a map.
 type reference struct {
 	to  unsafe.Pointer
 	len int
 	typ reflect.Type
 }
 
-// detach replaces everything that the addressable v refers to by copies.
-func (c *copier) detach(v reflect.Value) {
-	if f := factsOf(v.Type()); f.shallow {
+// copyInPlace replaces everything that the addressable v refers to by copies.
+func (c *copier) copyInPlace(v reflect.Value) {
+	switch f := factsOf(v.Type()); {
+	case f.shallow:
 		return
-	} else if f.conceals {
-		c.detachContents(v)
+	case f.errorPointer:
+		v.Set(c.errorFor(v, false))
+		return
+	case c.skipConcurrent && reachesConcurrent(v.Type()):
+		return
+	case f.conceals:
+		c.copyContents(v)
 		return
 	}
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			c.detach(field(v, i))
+			c.copyInPlace(field(v, i))
 		}
 	case reflect.Array:
-		c.detachElements(v)
+		c.copyElements(v)
 	case reflect.Interface:
-		if !v.IsNil() {
+		switch {
+		case v.IsNil():
+		case factsOf(v.Elem().Type()).errorPointer:
+			v.Set(c.errorFor(v.Elem(), true))
+		default:
 			held := Addressable(v.Elem())
-			c.detach(held)
+			c.copyInPlace(held)
 			v.Set(held)
 		}
 	default:
@@ -44,10 +63,42 @@ func (c *copier) detach(v reflect.Value) {
 	}
 }
 
-func (c *copier) detachElements(v reflect.Value) {
+// errorFor returns what the copy has in place of the error pointer p.
+func (c *copier) errorFor(p reflect.Value, inInterface bool) reflect.Value {
+	if c.onError == nil || p.IsNil() {
+		return p
+	}
+	return c.onError(p, inInterface)
+}
+
+// visitKey passes the pointers in a key to onKey.
+func (c *copier) visitKey(key reflect.Value) {
+	if c.onKey == nil || !key.IsValid() || factsOf(key.Type()).shallow {
+		return
+	}
+	switch key.Kind() {
+	case reflect.Interface:
+		c.visitKey(key.Elem())
+	case reflect.Struct:
+		key = Addressable(key)
+		for i := range key.NumField() {
+			c.visitKey(field(key, i))
+		}
+	case reflect.Array:
+		for i := range key.Len() {
+			c.visitKey(key.Index(i))
+		}
+	default: // Slices and maps cannot be keys, so this is a pointer.
+		if !key.IsNil() {
+			c.onKey(key)
+		}
+	}
+}
+
+func (c *copier) copyElements(v reflect.Value) {
 	if !factsOf(v.Type().Elem()).shallow {
 		for i := range v.Len() {
-			c.detach(v.Index(i))
+			c.copyInPlace(v.Index(i))
 		}
 	}
 }
@@ -64,19 +115,19 @@ func (c *copier) duplicate(v reflect.Value) reflect.Value {
 		dup.Elem().Set(v.Elem())
 		c.remember(v, dup)
 		c.rememberFields(v.Elem(), dup.Elem())
-		c.detach(dup.Elem())
+		c.copyInPlace(dup.Elem())
 	case reflect.Slice:
 		dup = reflect.MakeSlice(v.Type(), v.Len(), v.Len())
 		reflect.Copy(dup, v)
 		c.remember(v, dup)
-		c.detachElements(dup)
+		c.copyElements(dup)
 	default:
 		dup = reflect.MakeMapWithSize(v.Type(), v.Len())
 		c.remember(v, dup)
-		// Keys stay as they are: a pointer used as a key means its address.
 		for key, elem := range v.Seq2() {
+			c.visitKey(key)
 			elem = Addressable(elem)
-			c.detach(elem)
+			c.copyInPlace(elem)
 			dup.SetMapIndex(key, elem)
 		}
 	}

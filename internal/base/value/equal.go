@@ -9,16 +9,27 @@ import (
 	"unsafe"
 )
 
-// untracked is how many references are followed before cycles are looked for,
+// referencesBeforeCycleCheck is how many references are followed before cycles are looked for,
 // so that small values need no map.
-const untracked = 64
+const referencesBeforeCycleCheck = 64
 
-// A comparer compares two addressable values of one type.
+// A comparer compares two addressable values of one type. The zero value is ready.
 type comparer struct {
-	followed int
+	rules
+	followed int            // the number of references so far
 	assumed  map[visit]bool // pairs under comparison, or found equal
 }
 
+// rules make a comparison stricter than Ops.Equal, which has the zero value.
+type rules struct {
+	ignoreIs    bool // an error differs from the errors that it wraps
+	ignoreEqual bool // Equal methods are not called
+}
+
+// same compares two values by the rules.
+func (r rules) same(a, b reflect.Value) bool { return (&comparer{rules: r}).equal(a, b) }
+
+// A visit is a pair of references that a comparer has entered.
 type visit struct {
 	a, b unsafe.Pointer
 	len  int
@@ -31,7 +42,7 @@ func (c *comparer) equal(a, b reflect.Value) bool {
 			return a.IsNil() == b.IsNil()
 		}
 	}
-	if f := factsOf(a.Type()); f.equal.IsValid() {
+	if f := factsOf(a.Type()); f.equal.IsValid() && !c.ignoreEqual {
 		if f.byPointer {
 			a = a.Addr()
 		}
@@ -53,7 +64,7 @@ func (c *comparer) equal(a, b reflect.Value) bool {
 	case reflect.Pointer:
 		return a.Pointer() == b.Pointer() || c.revisits(a, b, 0) || c.equal(a.Elem(), b.Elem())
 	case reflect.Interface:
-		return wraps(a, b) || a.Elem().Type() == b.Elem().Type() && c.equal(Addressable(a.Elem()), Addressable(b.Elem()))
+		return c.wraps(a, b) || a.Elem().Type() == b.Elem().Type() && c.equal(Addressable(a.Elem()), Addressable(b.Elem()))
 	case reflect.Struct:
 		for i := range a.NumField() {
 			if !c.equal(field(a, i), field(b, i)) {
@@ -84,45 +95,56 @@ func (c *comparer) commonPrefix(a, b reflect.Value) int {
 // equalEntries compares two maps of one length. Keys that == does not find in
 // the other map (NaNs, pointers to equal values) are paired off by deep equality.
 func (c *comparer) equalEntries(a, b reflect.Value) bool {
-	var strays [][2]reflect.Value
+	var onlyA []entry
 	for key, x := range a.Seq2() {
 		if y := b.MapIndex(key); !y.IsValid() {
-			if factsOf(key.Type()).bitwise || key.Kind() == reflect.String {
+			if foundByLookUp(key.Type()) {
 				return false
 			}
-			strays = append(strays, [2]reflect.Value{Addressable(key), Addressable(x)})
+			onlyA = append(onlyA, entry{key: Addressable(key), elem: Addressable(x)})
 		} else if !c.equal(Addressable(x), Addressable(y)) {
 			return false
 		}
 	}
-	if len(strays) == 0 {
+	if len(onlyA) == 0 {
 		return true
 	}
 	for key, y := range b.Seq2() {
 		if a.MapIndex(key).IsValid() {
 			continue
 		}
-		i := slices.IndexFunc(strays, func(entry [2]reflect.Value) bool {
-			trial := c.trial()
-			return trial.equal(entry[0], Addressable(key)) && trial.equal(entry[1], Addressable(y))
-		})
+		e := entry{key: Addressable(key), elem: Addressable(y)}
+		i := slices.IndexFunc(onlyA, func(other entry) bool { return c.sameEntry(other, e) })
 		if i < 0 {
 			return false
 		}
-		strays = slices.Delete(strays, i, i+1)
+		onlyA = slices.Delete(onlyA, i, i+1)
 	}
 	return true
 }
 
-// trial returns a comparer whose assumptions are forgotten if it fails.
-func (c *comparer) trial() *comparer {
-	return &comparer{followed: c.followed, assumed: maps.Clone(c.assumed)}
+// sameEntry reports whether two entries have deeply equal keys and elements.
+func (c *comparer) sameEntry(a, b entry) bool {
+	trial := c.clone()
+	return trial.equal(a.key, b.key) && trial.equal(a.elem, b.elem)
+}
+
+// foundByLookUp reports whether keys of a type are deeply equal only if they are ==.
+func foundByLookUp(key reflect.Type) bool {
+	return factsOf(key).bitwise || key.Kind() == reflect.String
+}
+
+// clone returns a comparer for a comparison that may fail without the whole failing. What that
+// comparison assumes to be equal must not be kept.
+func (c *comparer) clone() *comparer {
+	return &comparer{rules: c.rules, followed: c.followed, assumed: maps.Clone(c.assumed)}
 }
 
 // revisits reports whether this pair of references has been entered before. If
 // the pair differs, that first visit will say so.
 func (c *comparer) revisits(a, b reflect.Value, length int) bool {
-	if c.followed++; c.followed <= untracked {
+	c.followed++
+	if c.followed <= referencesBeforeCycleCheck {
 		return false
 	}
 	v := visit{a.UnsafePointer(), b.UnsafePointer(), length, a.Type()}
@@ -136,7 +158,11 @@ func (c *comparer) revisits(a, b reflect.Value, length int) bool {
 	return false
 }
 
-func wraps(a, b reflect.Value) bool {
+// wraps reports whether two interfaces hold errors that errors.Is matches.
+func (r rules) wraps(a, b reflect.Value) bool {
+	if r.ignoreIs {
+		return false
+	}
 	x, isError := a.Interface().(error)
 	y, bothAre := b.Interface().(error)
 	return isError && bothAre && errors.Is(x, y)

@@ -1,5 +1,5 @@
 // Package yamlfile reads the YAML files that users write, as nodes, so that every
-// mistake can be given its line and no number is converted behind our back.
+// mistake can be given its line and the parser converts no number.
 package yamlfile
 
 import (
@@ -26,14 +26,15 @@ type File struct {
 	Path string
 	Root *yaml.Node
 	Err  error
-	// Advice, if set, returns what to do about an unknown key in the mapping called what, or "".
+	// Advice, if set, returns advice on an unknown key, or "". The argument what names the mapping.
 	Advice func(what, key string) string
 }
 
 var errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-// Read parses a file of one document and at most limit bytes.
-func Read(path string, limit int) (*File, error) {
+// Read parses a file of one document and at most limit bytes. The layout may be nil for a
+// format whose files are small.
+func Read(path string, limit int, layout *Layout) (*File, error) {
 	in, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -46,11 +47,14 @@ func Read(path string, limit int) (*File, error) {
 	if len(data) > limit {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, limit>>20)
 	}
-	return Parse(path, data)
+	return Parse(path, data, layout)
 }
 
 // Parse is Read for a text in memory.
-func Parse(path string, data []byte) (*File, error) {
+func Parse(path string, data []byte, layout *Layout) (*File, error) {
+	if err := checkSize(path, data, layout); err != nil {
+		return nil, err
+	}
 	f := &File{Path: path}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var doc yaml.Node
@@ -59,11 +63,12 @@ func Parse(path string, data []byte) (*File, error) {
 		} else if err != nil {
 			place, message := path, err.Error()
 			if m := errorLine.FindStringSubmatch(message); m != nil {
-				if message = message[len(m[0]):]; m[1] != "" {
+				message = message[len(m[0]):]
+				if m[1] != "" {
 					place += ":" + m[1]
 				}
 			}
-			return nil, fmt.Errorf("%s: not valid YAML: %s%s", place, message, advice(message, data))
+			return nil, fmt.Errorf("%s: not valid YAML: %s%s", place, message, syntaxAdvice(message, data))
 		}
 		if root := doc.Content[0]; !Empty(root) && f.Root != nil {
 			return nil, fmt.Errorf("%s:%d: a second document begins; give it a file of its own", path, root.Line)
@@ -74,14 +79,14 @@ func Parse(path string, data []byte) (*File, error) {
 	if f.Root == nil {
 		return nil, fmt.Errorf("%s: the file is empty", path)
 	}
-	if alias := new(expansion).excess(f.Root); alias != nil {
+	if alias := new(aliasMeter).excess(f.Root); alias != nil {
 		return nil, fmt.Errorf("%s:%d: the file's aliases expand to too much", path, alias.Line)
 	}
 	return f, nil
 }
 
-// advice explains the parser's messages for the commonest slips.
-func advice(message string, data []byte) string {
+// syntaxAdvice explains the parser's messages for the commonest mistakes.
+func syntaxAdvice(message string, data []byte) string {
 	before, _, noBreakSpace := bytes.Cut(data, []byte(":\u00a0"))
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")):
@@ -94,7 +99,7 @@ func advice(message string, data []byte) string {
 		return " (look for too deep an indentation, a second colon, or a colon without its space in the line before)"
 	case strings.Contains(message, "UTF-8"):
 		return " (save the file as UTF-8)"
-	case strings.Contains(message, "did not find expected"): // the line is where the parser's list or mapping began
+	case strings.Contains(message, "did not find expected"): // The parser gives the line where the list or mapping began.
 		return " (look at the indentation and the brackets from this line on)"
 	}
 	return ""
@@ -124,11 +129,12 @@ type Entry struct {
 	Key, Value *yaml.Node
 }
 
-// Entries reads a mapping, called what in messages. If keys are given, no others
-// are allowed.
+// Entries reads a mapping. The argument what names it in messages. If keys are given, no
+// others are allowed.
 func (f *File) Entries(n *yaml.Node, what string, keys ...string) []Entry {
-	if n = resolve(n); n.Kind != yaml.MappingNode && !Empty(n) {
-		f.Fail(n, "%s must be a mapping of the form \"key: value\"%s", what, among(keys))
+	n = resolve(n)
+	if n.Kind != yaml.MappingNode && !Empty(n) {
+		f.Fail(n, "%s must be a mapping of the form \"key: value\"%s", what, keyList(keys))
 	}
 	var entries []Entry
 	lines := map[string]int{}
@@ -138,7 +144,7 @@ func (f *File) Entries(n *yaml.Node, what string, keys ...string) []Entry {
 		if line, twice := lines[name]; twice {
 			f.Fail(key, "key %q is given twice in %s, first on line %d", name, what, line)
 		} else if keys != nil && !slices.Contains(keys, name) {
-			f.Fail(key, "unknown key %q in %s%s%s", name, what, f.advise(what, name, keys), among(keys))
+			f.Fail(key, "unknown key %q in %s%s%s", name, what, f.advise(what, name, keys), keyList(keys))
 		}
 		lines[name] = key.Line
 		entries = append(entries, Entry{name, key, resolve(n.Content[i+1])})
@@ -158,7 +164,7 @@ func (f *File) advise(what, key string, keys []string) string {
 	return text.Hint(key, keys)
 }
 
-func among(keys []string) string {
+func keyList(keys []string) string {
 	if keys == nil {
 		return ""
 	}
@@ -167,9 +173,11 @@ func among(keys []string) string {
 
 // Items reads a list, or a single value as a list of one.
 func (f *File) Items(n *yaml.Node) []*yaml.Node {
-	if n = resolve(n); f.Err != nil {
+	if f.Err != nil {
 		return nil
-	} else if n.Kind != yaml.SequenceNode {
+	}
+	n = resolve(n)
+	if n.Kind != yaml.SequenceNode {
 		return []*yaml.Node{n}
 	}
 	return n.Content
@@ -177,7 +185,8 @@ func (f *File) Items(n *yaml.Node) []*yaml.Node {
 
 // Text reads a single value as it is written, whatever type YAML would give it.
 func (f *File) Text(n *yaml.Node, what string) string {
-	switch n = resolve(n); {
+	n = resolve(n)
+	switch {
 	case Empty(n):
 		f.Fail(n, "%s has no value", what)
 	case n.Kind != yaml.ScalarNode:
