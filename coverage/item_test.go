@@ -17,7 +17,8 @@ func shuttle() model {
 	m := newModel("shuttle")
 	m.Transition("go").From("a").
 		Try(func(c *counter, _ *mbt.T) error {
-			if c.n++; c.n == 2 {
+			c.n++
+			if c.n == 2 {
 				return io.EOF
 			}
 			return nil

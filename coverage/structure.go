@@ -122,7 +122,7 @@ func (s *survey) behind(t *graph.Transition, explained []bool) string {
 	for _, e := range s.Edges[t.ID] {
 		for _, a := range e.Arrivals {
 			if !explained[a.To.ID] && s.Visits[e.From.ID] > 0 {
-				states = append(states, tally.Spread(a.To, explained, s.Includes)...)
+				states = append(states, tally.MarkReachable(a.To, explained, s.Includes)...)
 			}
 		}
 	}
@@ -155,7 +155,7 @@ func (s *survey) unreached(state *graph.State, explained []bool) Warning {
 	if s.blameGuard(&w, state) {
 		w.Message += ", because "
 	}
-	behind := neverReached(tally.Spread(state, explained, s.Includes)[1:])
+	behind := neverReached(tally.MarkReachable(state, explained, s.Includes)[1:])
 	if in := s.missedEntry(state); in != nil {
 		t := in.Edge.Transition
 		way := strconv.Quote(t.Name)

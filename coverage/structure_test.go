@@ -36,7 +36,8 @@ func TestLongWayToADeadEndIsCutShort(t *testing.T) {
 	m := newModel("m")
 	m.Transition("raise").When("below 50", func(c *counter) bool { return c.n < 50 }).Do((*counter).raise)
 	message := mustWarn(t, cover(t, m, mbt.Steps(100)), "dead-end m/a//")[0].Message
-	if mustMention(t, message, "…, raise"); strings.Count(message, "raise") > 20 {
+	mustMention(t, message, "…, raise")
+	if strings.Count(message, "raise") > 20 {
 		t.Errorf("too many steps in: %s", message)
 	}
 }

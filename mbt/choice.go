@@ -109,7 +109,7 @@ func Pick[E any](t *T, name string, from []E) E {
 }
 
 func show[E any](t *T, c *trace.Choice, e E) E {
-	if witness := t.engine().Witness(); witness != nil {
+	if witness := t.engine().Listener(); witness != nil {
 		witness.Picked(c, e)
 	}
 	if t.engine().Detail() == walk.Explaining {

@@ -165,7 +165,8 @@ func ExampleModel_Launch() {
 	child.Initial("held")
 	child.Final("removed")
 	child.Transition("remove").To("removed").Do(func(c cursor, t *mbt.T) {
-		if c.list.Remove(c.element); c.list.Len() < 0 {
+		c.list.Remove(c.element)
+		if c.list.Len() < 0 {
 			t.Errorf("the length is %d", c.list.Len())
 		}
 	})

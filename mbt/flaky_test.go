@@ -64,12 +64,16 @@ func TestAFailureThatNeverRepeatsStaysAsFoundAndNamesTheStep(t *testing.T) {
 				Do(func(_ int, t *mbt.T) {
 					if changed("range") {
 						t.Int("v", 7, 8)
-					} else if t.Int("v", 7, 7); changed("failure") {
-						t.Fatal("sooner")
+					} else {
+						t.Int("v", 7, 7)
+						if changed("failure") {
+							t.Fatal("sooner")
+						}
 					}
 				})
 			m.Transition("third").From("c").Do(func(_ int, t *mbt.T) {
-				if t.Int("v", 7, 7); tests == 1 {
+				t.Int("v", 7, 7)
+				if tests == 1 {
 					t.Fatal("only in the first test")
 				}
 			})
@@ -148,7 +152,8 @@ func TestStateLeftOverFromEarlierTestsIsNotShrunkAway(t *testing.T) {
 	t.Run("in the first test", func(t *testing.T) {
 		registered := 0
 		f := soleFailure(t, actionModel(func(_ *gauge, t *mbt.T) {
-			if registered++; registered > 7 {
+			registered++
+			if registered > 7 {
 				t.Fatal("the registry is full")
 			}
 		}))

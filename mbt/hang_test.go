@@ -96,7 +96,8 @@ func TestExploreReturnsWhatItHasWhenItsContextEndsInMidTest(t *testing.T) {
 			var open atomic.Int64
 			res := exploreUntilCancelled(t, func(cancel func()) mbt.Runnable {
 				return actionModel(func(g *gauge, t *mbt.T) {
-					if g.n++; g.n == 1 {
+					g.n++
+					if g.n == 1 {
 						open.Add(1)
 						t.Cleanup(func() { open.Add(-1) })
 					} else if g.n >= 10 {
@@ -169,7 +170,8 @@ func TestNoActionFollowsAGuardThatHung(t *testing.T) {
 		}
 	})
 	soleFailure(t, m, mbt.StepTimeout(100*time.Millisecond))
-	if guards.Wait(); late.Load() {
+	guards.Wait()
+	if late.Load() {
 		t.Error("an action ran after its test had ended")
 	}
 }
@@ -177,7 +179,8 @@ func TestNoActionFollowsAGuardThatHung(t *testing.T) {
 func TestAHangAfterASlowStepIsNotFlakyForBeingShrunkInHaste(t *testing.T) {
 	m := actionModel(func(g *gauge, t *mbt.T) {
 		// A hasty replay gives a step a tenth of the timeout, and so takes the first for hung.
-		if g.n++; g.n == 1 {
+		g.n++
+		if g.n == 1 {
 			time.Sleep(300 * time.Millisecond)
 		} else {
 			<-t.Context().Done()

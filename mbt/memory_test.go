@@ -47,7 +47,8 @@ func TestMemoryDoesNotGrowWithTheNumberOfTests(t *testing.T) {
 		child.Launch(t, g)
 		t.Cleanup(func() {})
 		t.Log(t.Context().Err())
-		if tests++; tests == early || tests == late {
+		tests++
+		if tests == early || tests == late {
 			var stats runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&stats)

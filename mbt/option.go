@@ -54,7 +54,7 @@ func settingsOf(m Runnable, opts []Option) (runner.Settings, error) {
 			problems = append(problems, o.apply(&s))
 		}
 	}
-	if s.Exhaustive && (s.Plain || s.Abort > 0) {
+	if s.Exhaustive && (s.RandomWalk || s.AbortProbability > 0) {
 		refuse("Exhaustive cannot be combined with RandomWalk or AbortProbability")
 	}
 	return s, errors.Join(problems...)
@@ -71,7 +71,7 @@ func Tests(n int) Option {
 
 // Steps sets the most steps in one test. The default is 100.
 func Steps(n int) Option {
-	return newOption(positive("Steps", n), func(o *runner.Settings) { o.Steps, o.MostSteps = n, n })
+	return newOption(positive("Steps", n), func(o *runner.Settings) { o.Steps, o.MaxSteps = n, n })
 }
 
 // Duration sets how long the search goes on. Shrinking comes on top.
@@ -123,7 +123,7 @@ func AbortProbability(p float64) Option {
 	if !(0 <= p && p <= 1) {
 		problem = fmt.Errorf("AbortProbability(%v): a probability lies between 0 and 1", p)
 	}
-	return newOption(problem, func(o *runner.Settings) { o.Abort = p })
+	return newOption(problem, func(o *runner.Settings) { o.AbortProbability = p })
 }
 
 // LoopLimit lets an instance come back to a state at most n times in a test. After
@@ -136,7 +136,7 @@ func LoopLimit(n int) Option {
 // RandomWalk replaces the default search by plain walks, which follow the weights
 // exactly and draw values uniformly. A step is drawn from the enabled transitions of all
 // instances together, so it evaluates the guards of them all.
-func RandomWalk() Option { return newOption(nil, func(o *runner.Settings) { o.Plain = true }) }
+func RandomWalk() Option { return newOption(nil, func(o *runner.Settings) { o.RandomWalk = true }) }
 
 // Exhaustive replaces the default search by one that tries every test of one step,
 // then of two, and so on up to [Steps]. [Result.Exhausted] says whether it got through
@@ -156,7 +156,7 @@ func Until(metric coverage.Metric, percent float64) Option {
 // above 1 and up to 100. It may be given for several metrics.
 func MinCoverage(metric coverage.Metric, percent float64) Option {
 	goal := runner.Goal{Metric: metric, Percent: percent}
-	return newOption(goalProblem("MinCoverage", goal), func(o *runner.Settings) { o.Minimum = append(o.Minimum, goal) })
+	return newOption(goalProblem("MinCoverage", goal), func(o *runner.Settings) { o.MinCoverage = append(o.MinCoverage, goal) })
 }
 
 func goalProblem(name string, goal runner.Goal) error {
@@ -169,7 +169,9 @@ func goalProblem(name string, goal runner.Goal) error {
 }
 
 // FailOnWarnings fails a run that has a warning which [Model.Accept] does not cover.
-func FailOnWarnings() Option { return newOption(nil, func(o *runner.Settings) { o.NoWarnings = true }) }
+func FailOnWarnings() Option {
+	return newOption(nil, func(o *runner.Settings) { o.FailOnWarnings = true })
+}
 
 // Synctest runs each test in a [testing/synctest] bubble, where time is fake and
 // time.Sleep costs nothing. The test must stop its goroutines, in a cleanup at the

@@ -57,7 +57,8 @@ func TestShorterRunIsAPrefixOfALongerOne(t *testing.T) {
 func TestWorkersChangeNoTest(t *testing.T) {
 	alone, shared := walksOf(t, "a", mbt.Tests(1100)), walksOf(t, "a", mbt.Tests(1100), mbt.Workers(4))
 	slices.Sort(alone)
-	if slices.Sort(shared); !slices.Equal(alone, shared) {
+	slices.Sort(shared)
+	if !slices.Equal(alone, shared) {
 		t.Error("four workers ran other tests than one")
 	}
 }

@@ -63,7 +63,7 @@ func Explore(ctx context.Context, m Runnable, opts ...Option) (*Result, error) {
 	}
 	run := plan.Start()
 	for _, t := range plan.Replay { // one that ctx stops makes the error below
-		run.Follow(ctx, t)
+		run.ReplayTrace(ctx, t)
 	}
 	if plan.Replay == nil {
 		run.Search(ctx, time.Time{})

@@ -71,7 +71,8 @@ func TestAnEndlessVariableDoesNotDrownAUsefulOne(t *testing.T) {
 	mbt.Observe(m, "progress", func(s *safe) int { return s.progress })
 	m.Transition("turn").Do(func(s *safe, t *mbt.T) {
 		digit := t.Int("digit", 0, 9)
-		if s.turns, s.checksum = s.turns+1, s.checksum*31+digit+1; digit == int("3141592653"[s.progress]-'0') {
+		s.turns, s.checksum = s.turns+1, s.checksum*31+digit+1
+		if digit == int("3141592653"[s.progress]-'0') {
 			s.progress++
 		} else {
 			s.progress = 0
@@ -91,7 +92,8 @@ func TestAnEndlessVariableDoesNotGrowMemory(t *testing.T) {
 	heap := map[int]int64{}
 	m := mbt.New[*int]("serial")
 	m.Setup(func(*mbt.T) *int {
-		if tests++; tests == early || tests == late {
+		tests++
+		if tests == early || tests == late {
 			var stats runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&stats)

@@ -41,7 +41,8 @@ func TestShrinkingIsNotCounted(t *testing.T) {
 	m := gaugeModel("limit")
 	m.Transition("raise").When("not negative", func(g *gauge) bool { return g.n >= 0 }).Do(func(g *gauge, t *mbt.T) {
 		actions++
-		if g.n++; g.n == 5 {
+		g.n++
+		if g.n == 5 {
 			t.Fatal("five")
 		}
 	})

@@ -45,7 +45,7 @@ func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
 // Record shows a result in the trace, as it is at this moment. What invariants record is
 // shown only if one of them fails.
 func Record[V any](t *T, name string, v V) {
-	if t.engine().Attentive() {
+	if t.engine().WantsValues() {
 		record(t, name, v, math.MaxInt)
 	}
 }
@@ -55,7 +55,7 @@ const passedWidth = 40
 
 // record is Record for a test that is attentive. It shows at most width characters.
 func record[V any](t *T, name string, v V, width int) {
-	if witness := t.engine().Witness(); witness != nil {
+	if witness := t.engine().Listener(); witness != nil {
 		witness.Recorded(name, v)
 	}
 	if t.engine().Detail() == walk.Explaining {
@@ -86,7 +86,7 @@ func snapshot(v any, text string) any {
 // Equality is deep, and covers unexported fields and cycles. Nil equals empty, NaN
 // equals NaN, a type's Equal method decides for it, and errors compare by [errors.Is].
 func Equal[V any](t *T, name string, got, want V) {
-	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.engine().Attentive() {
+	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.engine().WantsValues() {
 		compare(t, name, got, want)
 	}
 }
@@ -94,7 +94,7 @@ func Equal[V any](t *T, name string, got, want V) {
 // compare is Equal without its shortcut for the commonest case.
 func compare[V any](t *T, name string, got, want V) {
 	if equal(got, want) {
-		if t.engine().Attentive() {
+		if t.engine().WantsValues() {
 			record(t, name, got, passedWidth)
 		}
 		return

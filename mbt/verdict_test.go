@@ -166,7 +166,8 @@ func TestLeftoverGoroutineCanNeitherFailNorCrashTheNextTest(t *testing.T) {
 	}
 	var previous *mbt.T
 	m := actionModel(func(g *gauge, t *mbt.T) {
-		if g.n++; g.n == 2 {
+		g.n++
+		if g.n == 2 {
 			previous = t
 			return
 		}

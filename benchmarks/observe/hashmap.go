@@ -63,7 +63,8 @@ func (m *Map) Put(key int, value any) {
 		return
 	}
 	*link = &entry{key: key, value: value}
-	if m.size++; m.size > m.threshold {
+	m.size++
+	if m.size > m.threshold {
 		m.resize(2 * len(m.buckets))
 	}
 }

@@ -27,7 +27,8 @@ func machines[S any](t *testing.T, m *mbt.Model[S]) func(variables ...string) *o
 			return prober.Probe(ctx, r, nil)
 		})
 	err = x.RunSuite(t.Context(), observe.DefaultTests, func(i int) observe.Case { return observe.Case{Number: int64(i)} }, func(int) bool { return true })
-	if err = errors.Join(err, x.Augment(t.Context())); err != nil || len(x.Caveats()) > 0 {
+	err = errors.Join(err, x.Augment(t.Context()))
+	if err != nil || len(x.Caveats()) > 0 {
 		t.Fatal(err, x.Caveats())
 	}
 	return func(names ...string) *observe.Machine {
@@ -42,7 +43,8 @@ func machines[S any](t *testing.T, m *mbt.Model[S]) func(variables ...string) *o
 func want(t *testing.T, got []string, want ...string) {
 	t.Helper()
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }

@@ -23,7 +23,8 @@ func assertionLines(source, baseline string) int {
 	}
 	n := 0
 	for _, line := range bodyLines(source) {
-		if unmatched[line]--; unmatched[line] < 0 {
+		unmatched[line]--
+		if unmatched[line] < 0 {
 			n++
 		}
 	}

@@ -66,7 +66,8 @@ func printMutants(w io.Writer) error {
 }
 
 func killedBothWays(s suite) (onFields, onVariable []fault, err error) {
-	if onFields, err = s.killed(concrete); err != nil {
+	onFields, err = s.killed(concrete)
+	if err != nil {
 		return nil, nil, err
 	}
 	onVariable, err = s.killed(abstract)

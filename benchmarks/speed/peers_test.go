@@ -89,7 +89,8 @@ func bareLoop(t *testing.T, tests int) (steps int64) {
 			default:
 				continue
 			}
-			if made++; got != want {
+			made++
+			if got != want {
 				t.Fatalf("got %d, want %d", got, want)
 			}
 		}

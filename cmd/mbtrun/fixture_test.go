@@ -28,7 +28,8 @@ type withShared struct{ *testing.M }
 
 func (m withShared) Run() int {
 	var err error
-	if shared, err = os.MkdirTemp("", "mbtrun-test"); err != nil {
+	shared, err = os.MkdirTemp("", "mbtrun-test")
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}

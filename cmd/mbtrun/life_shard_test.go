@@ -51,7 +51,8 @@ func (s *shardFolder) resume(t *mbt.T) *exec.Cmd {
 func (s *shardFolder) check(t *mbt.T) {
 	state, err := campaign.Load(s.path())
 	require.NoError(t, err)
-	if require.Equal(t, s.begun, state != nil, "is there a checkpoint?"); state == nil {
+	require.Equal(t, s.begun, state != nil, "is there a checkpoint?")
+	if state == nil {
 		return
 	}
 	failures := len(state.Runs[0].Failures()) + len(state.Runs[1].Failures())
@@ -67,7 +68,8 @@ func (s *shardFolder) finished(t *mbt.T, status int) {
 	s.check(t)
 	require.True(t, s.complete)
 	mbt.Equal(t, "exit status", status, min(s.failures, failed))
-	if checkReports(t, s.path(), mustLoad(t, s.path())); s.count == 1 {
+	checkReports(t, s.path(), mustLoad(t, s.path()))
+	if s.count == 1 {
 		mbt.Equal(t, "results", resultsIn(t, s.path()), s.plain)
 	}
 }
@@ -87,7 +89,8 @@ func (s *shardFolder) hold(t *mbt.T) *heldCommand {
 func (s *shardFolder) interrupt(t *mbt.T) {
 	h := s.hold(t)
 	// A worker that goes on puts its batch down. One that does not is killed.
-	if h.signal(mbt.Pick(t, "signal", []syscall.Signal{syscall.SIGINT, syscall.SIGTERM})); !t.Maybe("stuck", 0.2) {
+	h.signal(mbt.Pick(t, "signal", []syscall.Signal{syscall.SIGINT, syscall.SIGTERM}))
+	if !t.Maybe("stuck", 0.2) {
 		h.release(t, true)
 	}
 	if status := h.wait(t, interrupted, passed, failed); status != interrupted {

@@ -112,7 +112,8 @@ func (l *life) some(t *mbt.T) (folders []*shardFolder) {
 func (l *life) merge(t *mbt.T, folders []*shardFolder) {
 	args, best := []string{"merge", "--out", "sum"}, map[int]*shardFolder{}
 	for _, f := range folders {
-		if args = append(args, f.name); f.begun && (best[f.index] == nil || f.complete || f.tests > best[f.index].tests) {
+		args = append(args, f.name)
+		if f.begun && (best[f.index] == nil || f.complete || f.tests > best[f.index].tests) {
 			best[f.index] = f
 		}
 	}

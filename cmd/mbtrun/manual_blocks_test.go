@@ -82,7 +82,8 @@ func excerpt(text string, gap *regexp.Regexp, originals []string) bool {
 	return slices.ContainsFunc(originals, func(rest string) bool {
 		for _, run := range runs {
 			var found bool
-			if _, rest, found = strings.Cut("\n"+rest, "\n"+squeeze(run)); !found {
+			_, rest, found = strings.Cut("\n"+rest, "\n"+squeeze(run))
+			if !found {
 				return false
 			}
 		}

@@ -32,7 +32,8 @@ unfinished, the reports are written all the same, and the exit status is 2.`,
 		if err != nil {
 			return err
 		}
-		if fmt.Fprint(cmd.OutOrStdout(), state.Text(*out, "")); empty != nil {
+		fmt.Fprint(cmd.OutOrStdout(), state.Text(*out, ""))
+		if empty != nil {
 			fmt.Fprintln(cmd.ErrOrStderr(), "mbtrun: there is no campaign in", text.Line(text.List(empty, maxNamed)))
 		}
 		if !state.Complete {

@@ -72,7 +72,8 @@ func replay(ctx context.Context, replayer *campaign.Replayer, files []string, ou
 		if err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
-		if fmt.Fprint(out, replayed.Text); replayed.Adopted != "" {
+		fmt.Fprint(out, replayed.Text)
+		if replayed.Adopted != "" {
 			outcome := "adopted as"
 			if replayed.Present {
 				outcome = "not copied: the same trace is already in"

@@ -76,7 +76,8 @@ func (s *settings) defineCampaign() {
 func execute(cmd *cobra.Command, o *campaign.Options, json bool) (err error) {
 	var state *campaign.State
 	if o.Out == "" {
-		if o.Out, err = os.MkdirTemp("", "mbtrun"); err != nil {
+		o.Out, err = os.MkdirTemp("", "mbtrun")
+		if err != nil {
 			return err
 		}
 		o.Temporary = true
@@ -88,7 +89,8 @@ func execute(cmd *cobra.Command, o *campaign.Options, json bool) (err error) {
 	}
 	screen := progress.New(os.Stderr, json)
 	state, err = campaign.Execute(cmd.Context(), o, campaign.Observer{Log: screen.Log, Progress: screen.Progress})
-	if screen.Close(); state == nil {
+	screen.Close()
+	if state == nil {
 		return cmp.Or(cmd.Context().Err(), err)
 	}
 	fmt.Fprint(cmd.OutOrStdout(), state.Text(o.Out, o.Built))

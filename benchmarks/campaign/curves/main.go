@@ -28,7 +28,8 @@ var lengths = []int{1, 2, 3, 5, 7, 10, 15, 20, 50, 100, 1000, 5000, 10_000, 20_0
 func main() {
 	most := flag.Int("tests", 50_000, "leave out the rows with more tests")
 	keep := flag.String("out", "", "keep the campaigns, whose report.html has the plots, in this new `folder`")
-	if flag.Parse(); *most < 1 {
+	flag.Parse()
+	if *most < 1 {
 		log.Fatal("-tests must be positive")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -72,7 +73,8 @@ func measure(ctx context.Context, model string, lengths []int, keep string) (cel
 			return nil, err
 		}
 		took := time.Since(began)
-		if r, err = built.ReadResult(out); err != nil {
+		r, err = built.ReadResult(out)
+		if err != nil {
 			return nil, err
 		}
 		cells = append(cells, fmt.Sprintf(" %d | %.1f | %.1f | %.2f |", len(r.Warnings), r.Coverage["guards"], r.Coverage["pairs"], took.Seconds()))

@@ -27,7 +27,8 @@ const (
 
 func main() {
 	shards := flag.Int("shards", 1000, "how many shards to merge")
-	if flag.Parse(); *shards < 1 {
+	flag.Parse()
+	if *shards < 1 {
 		log.Fatal("-shards must be positive")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -24,7 +24,8 @@ func main() {
 	duration := flag.Duration("duration", 10*time.Minute, "how long the campaigns run")
 	samples := flag.Int("samples", 20, "how many lines to print")
 	workers := flag.Int("workers", 1, "workers of each campaign")
-	if flag.Parse(); *duration <= 0 || *samples < 1 {
+	flag.Parse()
+	if *duration <= 0 || *samples < 1 {
 		log.Fatal("-duration and -samples must be positive")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -24,7 +24,8 @@ import (
 func main() {
 	tests := flag.Int("tests", 500_000, "tests in each measurement")
 	rounds := flag.Int("rounds", 5, "measurements of each kind")
-	if flag.Parse(); *tests < 1 || *rounds < 1 {
+	flag.Parse()
+	if *tests < 1 || *rounds < 1 {
 		log.Fatal("-tests and -rounds must be positive")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -91,7 +92,8 @@ func measure(ctx context.Context, contenders []contender, tests, round int) ([]f
 	for turn := range contenders {
 		i, began := (round+turn)%len(contenders), time.Now()
 		var err error
-		if steps[i], err = contenders[i](ctx, tests); err != nil {
+		steps[i], err = contenders[i](ctx, tests)
+		if err != nil {
 			return nil, err
 		}
 		rates[i] = float64(steps[i]) / time.Since(began).Seconds()

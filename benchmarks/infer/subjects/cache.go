@@ -25,7 +25,8 @@ func (c *cache) put(key, v int) {
 	if needsRoom && len(c.entries) == c.capacity {
 		c.remove(c.order[0])
 	}
-	if _, known = c.entries[key]; !known || c.mends(updateStaysOld) {
+	_, known = c.entries[key]
+	if !known || c.mends(updateStaysOld) {
 		c.touch(key)
 	}
 	c.entries[key] = v

@@ -56,7 +56,8 @@ func (h *hashSet) add(key int) bool {
 		return false
 	}
 	h.slots[i] = slot{key: key, used: true}
-	if h.size++; 2*h.size > len(h.slots) {
+	h.size++
+	if 2*h.size > len(h.slots) {
 		keys := h.keys()
 		h.slots, h.size = make([]slot, 2*len(h.slots)), 0
 		for _, k := range keys {

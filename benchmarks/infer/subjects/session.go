@@ -32,7 +32,8 @@ type session struct {
 
 func (s *session) login(user, password string) error {
 	if password != "secret" {
-		if s.failures++; s.failures == maxLoginFailures {
+		s.failures++
+		if s.failures == maxLoginFailures {
 			s.hangUp()
 			return errLockedOut
 		}

@@ -14,7 +14,7 @@ import (
 
 // A testFactory wraps the search's driver for one test. It returns the driver to use, and a
 // function to call when the test has ended.
-type testFactory func(search walk.Driver) (walk.Driver, func(*walk.Ending))
+type testFactory func(search walk.Driver) (walk.Driver, func(*walk.TestResult))
 
 // A batch is a walk.Series of generated tests.
 type batch struct {
@@ -22,7 +22,7 @@ type batch struct {
 	random  *search.Random
 	newTest testFactory
 	end     int64
-	done    func(*walk.Ending)
+	done    func(*walk.TestResult)
 }
 
 // generate runs a round's tests, and calls between after each batch of them.
@@ -32,7 +32,7 @@ func (inf *inference) generate(size int64, t testFactory, between func()) {
 	end := inf.report.Generated + inf.Tests
 	for inf.report.Generated < end && !inf.report.TimedOut && !inf.stopped() {
 		b.end = min(end, inf.report.Generated+size)
-		b.random.Forget()
+		b.random.Reset()
 		supervisor.Reset()
 		supervisor.Run(inf.ctx, nil, b)
 		between()
@@ -53,8 +53,8 @@ func (b *batch) Next() (driver walk.Driver) {
 }
 
 // Done implements walk.Series.
-func (b *batch) Done(e *walk.Ending) {
-	if e.Lost || e.Err != nil || e.Skip != nil {
+func (b *batch) Done(e *walk.TestResult) {
+	if e.Hung || e.Err != nil || e.Skip != nil {
 		var one runner.Tally
 		one.Count(e, b.report.Generated)
 		b.stopIfFatal(&one)

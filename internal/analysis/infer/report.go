@@ -123,7 +123,7 @@ func (inf *inference) writeReport(points []*point, outgrown []*property) {
 	for _, pt := range points {
 		inf.report.Sections = append(inf.report.Sections, inf.section(pt, outgrown))
 	}
-	for _, m := range inf.plan.Family {
+	for _, m := range inf.plan.Models {
 		for _, t := range m.Transitions {
 			at := pointID{m.Name, t.ID}
 			if !t.Off && !slices.ContainsFunc(points, func(p *point) bool { return p.pointID == at }) {

@@ -49,9 +49,9 @@ type candidate struct {
 }
 
 // newCheckedTest is the testFactory that collects violations as candidates.
-func (inf *inference) newCheckedTest(search walk.Driver) (walk.Driver, func(*walk.Ending)) {
+func (inf *inference) newCheckedTest(search walk.Driver) (walk.Driver, func(*walk.TestResult)) {
 	ch := inf.newChecker(search, true)
-	return ch.tap, func(e *walk.Ending) {
+	return ch.tap, func(e *walk.TestResult) {
 		for _, v := range ch.result(e.Failure) {
 			if i := slices.IndexFunc(inf.candidates, func(c candidate) bool { return c.cause == v.cause }); i < 0 {
 				inf.candidates = append(inf.candidates, candidate{v.cause, e.Tape.Trace()})
@@ -131,7 +131,7 @@ func (inf *inference) minimize(c candidate) *selectedTest {
 	if best == nil {
 		return nil
 	}
-	best = shrink.Shrink(best, shrink.Subject{Replay: replay, Models: inf.plan.Family, Spent: func() bool {
+	best = shrink.Shrink(best, shrink.Subject{Replay: replay, Models: inf.plan.Models, Spent: func() bool {
 		// A slow SUT gets as long for shrinking as it had for generation.
 		return replays >= replayBudget || inf.stopped() || time.Since(inf.deadline) > inf.Time
 	}})

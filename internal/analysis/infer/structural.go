@@ -17,10 +17,10 @@ func (inf *inference) selectByCoverage() {
 	inf.report.Rounds, inf.report.Suite = 1, inf.Suite
 	covered := testing.Coverage()
 	ramp := max(1, min(inf.Tests/4, maxShortTests))
-	inf.generate(search.BatchSize, func(search walk.Driver) (walk.Driver, func(*walk.Ending)) {
+	inf.generate(search.BatchSize, func(search walk.Driver) (walk.Driver, func(*walk.TestResult)) {
 		// Short tests come first, since they are the quickest to shrink.
 		steps := 1 + int(min(inf.report.Generated, ramp)*int64(inf.Steps)/ramp)
-		return inf.wrap(inf.restrict(stepLimiter{search, steps}, nil)), func(e *walk.Ending) {
+		return inf.wrap(inf.restrict(stepLimiter{search, steps}, nil)), func(e *walk.TestResult) {
 			if now := testing.Coverage(); now > covered {
 				covered, inf.report.Selected = now, append(inf.report.Selected, Selected{Trace: e.Tape.Trace(), Round: 1})
 			}

@@ -39,7 +39,7 @@ func (inf *inference) stopIfFatal(one *runner.Tally) {
 		inf.err = one.Err
 	case one.Skip != nil:
 		inf.err = fmt.Errorf("the model's Setup skips the run: %s", one.Skip.Message)
-	case one.Lost > 0 && len(one.Findings) > 0:
+	case one.HungOrCrashed > 0 && len(one.Findings) > 0:
 		inf.report.Hung = one.Findings[0]
 	}
 }
@@ -75,13 +75,13 @@ func (inf *inference) addFile(file *trace.Trace) {
 
 func (inf *inference) generateSuite() {
 	transitions := 0
-	for _, m := range inf.plan.Family {
+	for _, m := range inf.plan.Models {
 		transitions += len(m.Transitions)
 	}
 	tests := cmp.Or(inf.GeneratedSuiteTests, min(max(suiteTestsPerTransition*transitions, minSuiteTests), maxSuiteTests))
 	steps := max(suiteSteps, 2*len(inf.plan.Walk.Model.States))
 	// Plain walks have none of the boundary values that generated tests will.
-	random := search.NewRandom(search.Settings{Seed: ^*inf.plan.Seed, Model: inf.root, Plain: true})
+	random := search.NewRandom(search.Settings{Seed: ^*inf.plan.Seed, Model: inf.root, RandomWalk: true})
 	for n := 0; n < tests && !inf.stopped(); n++ {
 		inf.addTest(inf.restrict(stepLimiter{random.Test(int64(n)), steps}, nil))
 	}

@@ -42,7 +42,7 @@ func (b *tupleBuilder) visit(s *sample.Step[datum], visit visitor) {
 		b.setup = s.Args
 	}
 	first := 0
-	for in := s.Instance; in != nil; in = in.Observer() {
+	for in := s.Instance; in != nil; in = in.ObservedAncestor() {
 		m := in.Model()
 		end := first + len(m.Variables)
 		*vt = valueTuple{setup: b.setup, args: s.Args, after: s.After[first:end], step: vt.step, inputs: b.inputs}

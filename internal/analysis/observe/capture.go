@@ -74,7 +74,7 @@ func stateRoots(instances []*walk.Instance) []reflect.Value {
 	var parts []reflect.Value
 	for _, in := range instances {
 		switch part := in.Model().Part; {
-		case in.Parent() != nil && !in.State().Left:
+		case in.Parent() != nil && !in.State().HasExit:
 		case part != nil:
 			parts = append(parts, reflect.ValueOf(new(read(part, in))).Elem())
 		default:

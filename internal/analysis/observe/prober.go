@@ -40,7 +40,7 @@ func (p *Prober) Probe(ctx context.Context, r *Request, wrap func(int, walk.Driv
 	}
 	p.reader.snapshotsOnly = r.SnapshotsOnly
 	b := &batch{Prober: p, Request: r, wrap: wrap, reply: &Reply{States: map[Key]*Snapshot{}}}
-	for _, m := range p.plan.Family {
+	for _, m := range p.plan.Models {
 		b.describe(m)
 	}
 	walk.NewSupervisor(&cfg).Run(ctx, nil, b)
@@ -88,7 +88,7 @@ func (b *batch) Next() walk.Driver {
 }
 
 // Done implements walk.Series.
-func (b *batch) Done(e *walk.Ending) {
+func (b *batch) Done(e *walk.TestResult) {
 	switch f := e.Failure; {
 	case e.Err != nil:
 		b.err = e.Err
@@ -96,7 +96,7 @@ func (b *batch) Done(e *walk.Ending) {
 		b.err = fmt.Errorf("there is nothing to observe: Setup skips the run: %s", e.Skip.Message)
 	case f != nil && f.Kind == tb.Misfit:
 		b.err = fmt.Errorf("%s: %s", f.Pos.Short(), f.Message)
-	case b.Cases[len(b.reply.Runs)].Trial == nil && b.Cases[len(b.reply.Runs)].Test == nil && !e.Lost:
+	case b.Cases[len(b.reply.Runs)].Trial == nil && b.Cases[len(b.reply.Runs)].Test == nil && !e.Hung:
 		b.random.Learn(e.Tape)
 	}
 	run, states := b.recorder.result(e)

@@ -101,8 +101,8 @@ func (r *recorder) stepAt(step int) *recordedStep {
 }
 
 // result returns the run of the finished test, and the states that the run refers to.
-func (r *recorder) result(e *walk.Ending) (run *Run, states []*capturedState) {
-	run = &Run{Fatal: e.Lost}
+func (r *recorder) result(e *walk.TestResult) (run *Run, states []*capturedState) {
+	run = &Run{Fatal: e.Hung}
 	steps, failure := e.Tape.Trace().Steps, e.Failure
 	if before := r.stepAt(r.trialIndex - 1); before != nil && before.capturedState != nil && before.key != "" {
 		run.Before, states = before.key, append(states, before.capturedState)
@@ -127,7 +127,7 @@ func (r *recorder) result(e *walk.Ending) (run *Run, states []*capturedState) {
 		}
 		run.Steps = append(run.Steps, observed)
 	}
-	if r.trialIndex > 0 && !e.Lost && len(run.Steps) > 0 && run.Steps[0].Abandoned {
+	if r.trialIndex > 0 && !e.Hung && len(run.Steps) > 0 && run.Steps[0].Abandoned {
 		run.FalseRequire = r.walker.Load().FalseRequire()
 	}
 	if failure != nil {

@@ -58,7 +58,7 @@ func (t *Tap[V]) Begin(w *walk.Walker) {
 	t.Driver.Begin(w)
 	// The Tap enforces the step limit itself. Otherwise the walker would not call Next after the
 	// last step, and that step would not be sampled.
-	t.limit, w.Limit, w.Witness = w.Limit, math.MaxInt, t
+	t.limit, w.Limit, w.Listener = w.Limit, math.MaxInt, t
 	t.current, t.actionRunning = &Step[V]{}, true
 }
 
@@ -116,7 +116,7 @@ func (t *Tap[V]) report(w *walk.Walker, s *Step[V]) bool {
 func (t *Tap[V]) Read(in *walk.Instance) (variables []*graph.Variable, values []V) {
 	variables = in.Model().Variables
 	values = make([]V, 0, len(variables))
-	for owner := in; owner != nil; owner = owner.Observer() {
+	for owner := in; owner != nil; owner = owner.ObservedAncestor() {
 		own := owner.Model().Variables
 		if owner != in {
 			variables = append(variables[:len(variables):len(variables)], own...)

@@ -152,7 +152,8 @@ func (b *Builder) Child(child *Builder) {
 // Accept silences a warning. kindErr says what is wrong with its kind, if anything.
 func (b *Builder) Accept(a Acceptance, kindErr error) {
 	a.Pos = b.Edit()
-	if b.check(a.Pos, kindErr); a.Reason == "" {
+	b.check(a.Pos, kindErr)
+	if a.Reason == "" {
 		b.Refuse(a.Pos, "Accept needs a reason")
 	}
 	if a.Model+a.State+a.Transition+a.Guard == "" {

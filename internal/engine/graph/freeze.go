@@ -175,7 +175,8 @@ func (tb *TransitionBuilder) resolve(ids map[string]int, checks *checkNumbers) {
 	}
 	for i, target := range tb.targets {
 		o := &t.Outcomes[i]
-		if o.To = Stay; target.name != "" {
+		o.To = Stay
+		if target.name != "" {
 			o.To = ids[target.name]
 		}
 		if o.Holds != nil {

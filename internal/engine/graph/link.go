@@ -35,7 +35,7 @@ func (m *Model) Without(disabled []bool) *Model {
 func (m *Model) link(disabled []bool) {
 	m.Edges = nil
 	for id, s := range m.States {
-		s.ID, s.Settled = id, s.Final
+		s.ID, s.Terminal = id, s.Final
 	}
 	firstBit := value.HashString(m.Name) // so that a parent and its child differ
 	for id, t := range m.Transitions {
@@ -54,12 +54,12 @@ func (m *Model) link(disabled []bool) {
 					to = m.States[o.To]
 				}
 				e.Arrivals = append(e.Arrivals, Arrival{To: to, Row: NoRow})
-				s.Settled = s.Settled && to == s
+				s.Terminal = s.Terminal && to == s
 			}
 			if len(t.Outcomes) == 1 && t.Expects == "" && t.Frame == nil && t.Stay == 0 {
-				e.Plain = t.Do
+				e.SimpleAction = t.Do
 			}
-			m.Edges, s.Edges, s.Left = append(m.Edges, e), append(s.Edges, e), true
+			m.Edges, s.Edges, s.HasExit = append(m.Edges, e), append(s.Edges, e), true
 			if !t.Off && (disabled == nil || !disabled[id]) {
 				s.Open = append(s.Open, e)
 			}
@@ -103,11 +103,11 @@ func (m *Model) assignSlots() {
 	}
 }
 
-// maxMenuChecks is the most guards in a state whose combinations get a menu each.
-const maxMenuChecks = 8
+// maxCachedChecks is the most guards in a state whose combinations get a menu each.
+const maxCachedChecks = 8
 
 func (m *Model) listChecks() {
-	m.Menus = 0
+	m.EnabledSets = 0
 	for _, s := range m.States {
 		fixed := !s.Exclusive
 		for _, e := range s.Open {
@@ -116,12 +116,13 @@ func (m *Model) listChecks() {
 				s.Checks = append(s.Checks, Check{Holds: g.Holds, Later: i > 0})
 			}
 		}
-		if s.Menu = -1; fixed && len(s.Checks) <= maxMenuChecks {
-			s.Menu, m.Menus = m.Menus, m.Menus+1<<len(s.Checks)
+		s.FirstSet = -1
+		if fixed && len(s.Checks) <= maxCachedChecks {
+			s.FirstSet, m.EnabledSets = m.EnabledSets, m.EnabledSets+1<<len(s.Checks)
 		}
-		s.Many = len(s.Checks) > len(s.Few) || slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Later })
-		for i := 0; i < len(s.Checks) && !s.Many; i++ {
-			s.Few[i] = s.Checks[i].Holds
+		s.UseChecks = len(s.Checks) > len(s.InlineChecks) || slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Later })
+		for i := 0; i < len(s.Checks) && !s.UseChecks; i++ {
+			s.InlineChecks[i] = s.Checks[i].Holds
 		}
 	}
 }
@@ -166,9 +167,9 @@ func (t *Transition) Label(outcome int) string {
 	}
 }
 
-// Family returns the model and the children that it declares, at any depth,
+// WithChildren returns the model and the children that it declares, at any depth,
 // each once.
-func (m *Model) Family() ([]*Model, error) {
+func (m *Model) WithChildren() ([]*Model, error) {
 	family := []*Model{m}
 	for i := 0; i < len(family); i++ {
 		for _, b := range family[i].Children {

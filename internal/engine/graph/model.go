@@ -42,8 +42,8 @@ type Model struct {
 	Edges []*Edge `json:"-"`
 	// Slots is how many counters the model needs. States and edges hold offsets
 	// into them.
-	Slots int `json:"-"`
-	Menus int `json:"-"`
+	Slots       int `json:"-"`
+	EnabledSets int `json:"-"`
 	// CountsPairs is false for a model with more than MaxPairs pairs.
 	CountsPairs bool `json:"-"`
 	// Signature is equal for models that differ only in callbacks and positions.
@@ -53,18 +53,18 @@ type Model struct {
 // A State is a node of the graph. What every step reads comes first, within one line of
 // the processor's cache; so it is in an Edge.
 type State struct {
-	// Few has the Checks, and then nils, if there is room and none is Later.
-	Few [4]func(Subject) bool `json:"-"`
-	// Menu is where the state's results of guards start in a table of Model.Menus
+	// InlineChecks has the Checks, and then nils, if there is room and none is Later.
+	InlineChecks [4]func(Subject) bool `json:"-"`
+	// FirstSet is where the state's results of guards start in a table of Model.Menus
 	// entries, one for each combination. It is -1 if there are too many, or if more
 	// than the guards decides what is enabled or counted.
-	Menu int `json:"-"`
-	ID   int `json:"-"`
-	// Settled marks a final state that only self-loops leave, and Left one that any
+	FirstSet int `json:"-"`
+	ID       int `json:"-"`
+	// Terminal marks a final state that only self-loops leave, and Left one that any
 	// transition does.
-	Settled, Left bool `json:"-"`
-	// Many marks a state whose Checks are not in Few.
-	Many bool `json:"-"`
+	Terminal, HasExit bool `json:"-"`
+	// UseChecks marks a state whose Checks are not in Few.
+	UseChecks bool `json:"-"`
 
 	Final     bool       `json:"final,omitzero"`
 	Exclusive bool       `json:"exclusive,omitzero"`
@@ -145,8 +145,8 @@ type Frame struct {
 
 // An Edge is a transition as it leaves one state.
 type Edge struct {
-	// Plain is the transition's Do, if it needs nothing but that called.
-	Plain func(Subject, Handle)
+	// SimpleAction is the transition's Do, if it needs nothing but that called.
+	SimpleAction func(Subject, Handle)
 	// Ordinary repeats Arrivals[0].
 	Ordinary Arrival
 	// Column is the edge's place in a row of pairs, and in its state's Edges.

@@ -21,11 +21,13 @@ func (m *Model) Restore(counters int) error {
 			return fmt.Errorf("transition %q leads to a state that is not there", t.Name)
 		}
 		// Before linking, whose tables can be the square of the JSON's size.
-		if least += len(t.From) * (len(t.Guards) + len(t.Outcomes)); least > counters {
+		least += len(t.From) * (len(t.Guards) + len(t.Outcomes))
+		if least > counters {
 			return fmt.Errorf("it has only %d counts, too few for its transitions", counters)
 		}
 	}
-	if m.link(nil); m.Slots != counters {
+	m.link(nil)
+	if m.Slots != counters {
 		return fmt.Errorf("it has %d counts for %d counters", counters, m.Slots)
 	}
 	return nil

@@ -35,7 +35,7 @@ func (p *Plan) NewSearcher() *Searcher {
 
 // NewRandom returns the plan's random search, ready for its first batch.
 func (p *Plan) NewRandom() *search.Random {
-	return search.NewRandom(search.Settings{Seed: *p.Seed, Model: p.Walk.Model.Name, Plain: p.Plain, Abort: p.Abort})
+	return search.NewRandom(search.Settings{Seed: *p.Seed, Model: p.Walk.Model.Name, RandomWalk: p.RandomWalk, Abort: p.AbortProbability})
 }
 
 // Batches returns the number of batches in the plan.
@@ -54,7 +54,7 @@ func (s *Searcher) Begin(number int64) {
 	s.batch, s.next = Tally{}, number*search.BatchSize
 	s.end = s.next + min(search.BatchSize, s.plan.Tests-s.next)
 	s.supervisor.Reset()
-	s.random.Forget()
+	s.random.Reset()
 }
 
 // Results returns those of the batch so far.
@@ -76,13 +76,13 @@ func (s *Searcher) Next() walk.Driver {
 func (s *Searcher) finished() bool { return s.ended || s.exhaustive != nil && s.exhaustive.Finished }
 
 // Done implements walk.Series.
-func (s *Searcher) Done(e *walk.Ending) {
+func (s *Searcher) Done(e *walk.TestResult) {
 	s.batch.Count(e, s.next)
 	s.next++
 	switch {
-	case e.Lost && s.exhaustive != nil:
+	case e.Hung && s.exhaustive != nil:
 		s.exhaustive = &search.Exhaustive{Finished: true, Sampled: "a test hung"}
-	case e.Lost:
+	case e.Hung:
 		s.random = s.plan.NewRandom()
 	case s.exhaustive != nil:
 		s.exhaustive.Advance()
@@ -91,7 +91,7 @@ func (s *Searcher) Done(e *walk.Ending) {
 	}
 	// Checking a goal costs as much as many tests, so it is done ever more rarely.
 	if s.plan.Until != nil && bits.OnesCount64(uint64(s.next)) == 1 && s.next < search.BatchSize {
-		counts := s.plan.NoCounts()
+		counts := s.plan.ZeroCounts()
 		counts.Add(s.supervisor.Counts()...)
 		s.ended = s.plan.met(counts)
 	}

@@ -49,25 +49,25 @@ func (f *Finding) HasNoSteps() bool {
 
 // A Tally is the sum of some tests, without their coverage.
 type Tally struct {
-	Tests    int64      `json:"tests"`
-	Steps    int64      `json:"steps"`
-	Findings []*Finding `json:"findings,omitempty"`
-	Lost     int64      `json:"lost,omitzero"` // tests that hung, or killed their process
+	Tests         int64      `json:"tests"`
+	Steps         int64      `json:"steps"`
+	Findings      []*Finding `json:"findings,omitempty"`
+	HungOrCrashed int64      `json:"lost,omitzero"` // tests that hung, or killed their process
 	// Skips counts the tests whose Setup called Skip, and Skip is one such call. OutrightSkips
 	// counts those of them that had drawn nothing.
 	Skip          *tb.Failure `json:"skip,omitzero"`
 	Skips         int64       `json:"skips,omitzero"`
 	OutrightSkips int64       `json:"outrightSkips,omitzero"`
 
-	Err    error        `json:"-"`
-	Census tally.Census `json:"census,omitempty"` // only a campaign takes one
+	Err       error           `json:"-"`
+	Histogram tally.Histogram `json:"census,omitempty"` // only a campaign takes one
 }
 
 // Add adds other tests, in any order. Of each group it keeps the first test, and it
 // keeps the groups in the order of those.
 func (t *Tally) Add(other *Tally) {
-	t.Tests, t.Steps, t.Lost = t.Tests+other.Tests, t.Steps+other.Steps, t.Lost+other.Lost
-	t.Census = t.Census.Plus(other.Census)
+	t.Tests, t.Steps, t.HungOrCrashed = t.Tests+other.Tests, t.Steps+other.Steps, t.HungOrCrashed+other.HungOrCrashed
+	t.Histogram = t.Histogram.Plus(other.Histogram)
 	t.Skips, t.OutrightSkips = t.Skips+other.Skips, t.OutrightSkips+other.OutrightSkips
 	t.keepSkip(other.Skip)
 	t.Err = cmp.Or(t.Err, other.Err)
@@ -104,8 +104,8 @@ func (t *Tally) SkipsAlways() bool {
 	return t.Skipped() && t.OutrightSkips == t.Skips && (t.Skips >= maxOutrightSkips || t.Skips == 0)
 }
 
-// Extent says how many tests and steps there were.
-func (t *Tally) Extent() string {
+// Summary says how many tests and steps there were.
+func (t *Tally) Summary() string {
 	tests := text.Count(t.Tests, "test")
 	if t.Skips > 0 {
 		tests += fmt.Sprintf(" (%d skipped by Setup)", t.Skips)
@@ -138,7 +138,7 @@ func (t *Tally) Finding(id tb.Identity) *Finding {
 }
 
 // Count adds one test, which has a number or -1.
-func (t *Tally) Count(e *walk.Ending, number int64) {
+func (t *Tally) Count(e *walk.TestResult, number int64) {
 	t.Tests, t.Steps = t.Tests+1, t.Steps+int64(e.Steps)
 	t.Err = e.Err
 	if e.Skip != nil {
@@ -148,8 +148,8 @@ func (t *Tally) Count(e *walk.Ending, number int64) {
 			t.OutrightSkips++
 		}
 	}
-	if e.Lost {
-		t.Lost++
+	if e.Hung {
+		t.HungOrCrashed++
 	}
 	if e.Failure == nil || e.Err != nil {
 		return
@@ -157,7 +157,7 @@ func (t *Tally) Count(e *walk.Ending, number int64) {
 	f := t.Finding(e.Failure.Identity)
 	if f == nil {
 		f = &Finding{Failure: *e.Failure, Trace: e.Tape.Trace(), Test: number, Found: e.Steps}
-		f.Trace.Failure, f.Stuck = f.Headline(), e.Lost
+		f.Trace.Failure, f.Stuck = f.Headline(), e.Hung
 		t.Findings = append(t.Findings, f)
 	}
 	f.Count++
@@ -165,5 +165,5 @@ func (t *Tally) Count(e *walk.Ending, number int64) {
 
 // over reports whether the run has to end.
 func (t *Tally) over(p *Plan) bool {
-	return len(t.Findings) >= p.MaxFailures || t.Lost >= maxHangs || t.SkipsAlways() || t.Err != nil
+	return len(t.Findings) >= p.MaxFailures || t.HungOrCrashed >= maxHangs || t.SkipsAlways() || t.Err != nil
 }

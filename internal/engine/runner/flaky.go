@@ -64,15 +64,15 @@ func rangeOf(c *trace.Choice) string {
 	return c.Bounds()
 }
 
-// leftovers is the cause of a failure that depends on the tests before it.
-const leftovers = "state is left over from one test to the next, in a global or a variable that is captured from outside Setup"
+// leakedState is the cause of a failure that depends on the tests before it.
+const leakedState = "state is left over from one test to the next, in a global or a variable that is captured from outside Setup"
 
 // onlyAfterOthers describes a finding whose shrunk trace passed in a new process.
-const onlyAfterOthers = "it repeats after other tests, but not in a new process; " + leftovers
+const onlyAfterOthers = "it repeats after other tests, but not in a new process; " + leakedState
 
-// checkLeftovers puts a shrunk finding back as it was found, if what had passed before it now
+// checkLeakedState puts a shrunk finding back as it was found, if what had passed before it now
 // fails in the same way. Every replay then fails, and the shrunk trace is not the cause.
-func (r *Run) checkLeftovers(ctx context.Context, f, found *Finding, late func() bool) {
+func (r *Run) checkLeakedState(ctx context.Context, f, found *Finding, late func() bool) {
 	passed, driver := "test 1", r.firstTest
 	switch {
 	case found.Test > 0:
@@ -89,7 +89,7 @@ func (r *Run) checkLeftovers(ctx context.Context, f, found *Finding, late func()
 		}
 	}
 	*f = *found
-	f.Trace, f.Flaky = f.Trace.Completed(), passed+" passed before, and fails now; "+leftovers
+	f.Trace, f.Flaky = f.Trace.Completed(), passed+" passed before, and fails now; "+leakedState
 }
 
 // firstTest returns the driver of the search's first test.

@@ -54,8 +54,8 @@ func unmetGoals(goals []Goal, report *coverage.Report) []string {
 
 // Gates describes how a report falls short of what the settings demand.
 func (s *Settings) Gates(report *coverage.Report) []string {
-	unmet := unmetGoals(slices.Concat(s.Until, s.Minimum), report)
-	if s.NoWarnings {
+	unmet := unmetGoals(slices.Concat(s.Until, s.MinCoverage), report)
+	if s.FailOnWarnings {
 		if n := len(report.Warnings()); n > 0 {
 			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", text.Count(n, "warning")))
 		}

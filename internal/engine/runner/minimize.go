@@ -42,27 +42,28 @@ func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
 	}
 	found := *f
 	late := func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
-	(&minimizer{Finding: f, replay: replay, late: late}).minimize(Graphs(r.Counts))
+	(&minimizer{Finding: f, replay: replay, outOfTime: late}).minimize(Graphs(r.Counts))
 	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
-		r.checkLeftovers(ctx, f, &found, late)
+		r.checkLeakedState(ctx, f, &found, late)
 	}
 }
 
-// MinimizeApart is Run.Minimize for a replayer that gives each replay which records all a
+// MinimizeRemotely is Run.Minimize for a replayer that gives each replay which records all a
 // process of its own. It shrinks until late holds. It reports whether the shrunk trace fails
 // only in a process that has run other tests.
-func MinimizeApart(f *Finding, replay Replayer, models []*graph.Model, late func() bool) (needsOthers bool) {
-	m := &minimizer{Finding: f, replay: replay, late: late, apart: true}
+func MinimizeRemotely(f *Finding, replay Replayer, models []*graph.Model, late func() bool) (needsOthers bool) {
+	m := &minimizer{Finding: f, replay: replay, outOfTime: late, remote: true}
 	m.minimize(models)
 	return m.needsOthers
 }
 
 func (m *minimizer) minimize(models []*graph.Model) {
-	f, late := m.Finding, m.late
+	f, late := m.Finding, m.outOfTime
 	m.tries = 1
 	best := m.repeat(f.Trace, 1)
 	if best == nil {
-		if best = m.measure(f.Trace); best == nil {
+		best = m.measure(f.Trace)
+		if best == nil {
 			m.giveUp()
 			return
 		}
@@ -99,14 +100,14 @@ func (m *minimizer) minimize(models []*graph.Model) {
 
 type minimizer struct {
 	*Finding
-	replay Replayer
-	late   func() bool
-	spent  int
-	tries  int // how often a candidate must pass to count as passing
+	replay    Replayer
+	outOfTime func() bool
+	spent     int
+	tries     int // how often a candidate must pass to count as passing
 	// confirmed says that a shrunk trace has failed every time.
 	confirmed bool
 	// For these two, see MinimizeApart.
-	apart, needsOthers bool
+	remote, needsOthers bool
 }
 
 // once replays a trace, and returns the failure and the test if it is the same.
@@ -127,7 +128,7 @@ func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trac
 
 // repeat replays a trace until it fails in the same way, or returns nil.
 func (m *minimizer) repeat(t *trace.Trace, times int) *trace.Trace {
-	for i := 0; i < times && !m.late(); i++ {
+	for i := 0; i < times && !m.outOfTime(); i++ {
 		if failure, actual := m.once(t, walk.Shrinking); failure != nil {
 			return actual
 		}
@@ -164,14 +165,14 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 	best := attempts[0]
 	var failure *tb.Failure
 	var actual *trace.Trace
-	for i := 0; i < len(attempts) && failure == nil && (i == 0 || !m.late()); i++ {
+	for i := 0; i < len(attempts) && failure == nil && (i == 0 || !m.outOfTime()); i++ {
 		failure, actual = m.once(attempts[i], walk.Explaining)
 	}
 	switch {
 	case failure != nil:
 		m.Failure, best = *failure, actual
-	case m.late():
-	case m.confirmed && m.apart:
+	case m.outOfTime():
+	case m.confirmed && m.remote:
 		m.Trace, m.Flaky, m.needsOthers = m.Trace.Completed(), onlyAfterOthers, true
 		return
 	default:
@@ -179,9 +180,10 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 		return
 	}
 	best.Failure = m.Headline()
-	if m.Trace = best; m.tries > 1 {
+	m.Trace = best
+	if m.tries > 1 {
 		m.Flaky = "it does not fail every time"
-		if !m.Stuck && !m.late() {
+		if !m.Stuck && !m.outOfTime() {
 			m.Flaky = fmt.Sprintf("this trace failed while it was shrunk, but in none of %d more replays", samples)
 			if hits := m.hits(best, samples); hits > 0 {
 				m.Flaky = fmt.Sprintf("this trace failed in %d of %d replays", hits, samples)
@@ -195,7 +197,7 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 // that says where, or "".
 func (m *minimizer) explainPass(t *trace.Trace) string {
 	const tries = 8
-	for i := 0; i < tries && !m.late(); i++ {
+	for i := 0; i < tries && !m.outOfTime(); i++ {
 		failure, replayed := m.replay(t, walk.Explaining, false)
 		if replayed == nil || failure != nil && failure.Identity == m.Identity {
 			continue
@@ -211,7 +213,8 @@ func (m *minimizer) explainPass(t *trace.Trace) string {
 // giveUp leaves a failure that does not repeat as it was found, and says where a
 // replay parts from it.
 func (m *minimizer) giveUp() {
-	if m.Unfinished = m.late(); m.Unfinished {
+	m.Unfinished = m.outOfTime()
+	if m.Unfinished {
 		return
 	}
 	original := m.Trace

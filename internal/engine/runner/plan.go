@@ -30,8 +30,8 @@ type Host struct {
 type Plan struct {
 	Settings
 	Walk walk.Config
-	// Family is the model and its declared children.
-	Family []*graph.Model
+	// Models is the model and its declared children.
+	Models []*graph.Model
 
 	hostFailed func() bool
 }
@@ -53,10 +53,11 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 		return nil, fmt.Errorf("%s: model %q: it has no Setup; call its Setup with a function that makes the state of a test", m.Pos.Short(), m.Name)
 	}
 	p := &Plan{Settings: s}
-	if p.Family, err = m.Family(); err != nil {
+	p.Models, err = m.WithChildren()
+	if err != nil {
 		return nil, err
 	}
-	if err := p.checkDisable(p.Family, false); err != nil {
+	if err := p.checkDisable(p.Models, false); err != nil {
 		return nil, err
 	}
 	if p.Synctest && host.Bubble == nil {
@@ -64,18 +65,18 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	}
 	p.fillDefaults()
 	p.Walk = walk.Config{Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout, Disabled: p.disabled}
-	return p.Within(host), nil
+	return p.WithHost(host), nil
 }
 
-// Within returns the same plan for other surroundings.
-func (p *Plan) Within(host Host) *Plan {
+// WithHost returns the same plan for other surroundings.
+func (p *Plan) WithHost(host Host) *Plan {
 	moved := *p
 	moved.Walk.Env, moved.Walk.FailOnRace, moved.hostFailed = host.Env, host.FailOnRace, host.Failed
 	if p.Synctest {
 		moved.Walk.Bubble = host.Bubble
 	}
 	if p.Workers > 1 {
-		host.Env.Alone = func() error { return fmt.Errorf("it cannot be used with Workers(%d)", p.Workers) }
+		host.Env.CheckSerial = func() error { return fmt.Errorf("it cannot be used with Workers(%d)", p.Workers) }
 	}
 	return &moved
 }
@@ -96,10 +97,10 @@ func (p *Plan) fillDefaults() {
 	}
 }
 
-// NoCounts returns the counts of no test, in which declared children show.
-func (p *Plan) NoCounts() *tally.Counts {
+// ZeroCounts returns the counts of no test, in which declared children show.
+func (p *Plan) ZeroCounts() *tally.Counts {
 	var counts tally.Counts
-	for i, m := range p.Family {
+	for i, m := range p.Models {
 		counts.Add(&tally.Model{Graph: m, Root: i == 0, Declared: true, Slots: make([]int64, m.Slots), Disabled: p.disabled(m)})
 	}
 	return &counts

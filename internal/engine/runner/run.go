@@ -25,7 +25,7 @@ type Run struct {
 }
 
 // Start begins a run.
-func (p *Plan) Start() *Run { return &Run{Plan: p, Counts: p.NoCounts()} }
+func (p *Plan) Start() *Run { return &Run{Plan: p, Counts: p.ZeroCounts()} }
 
 // Report returns the run's coverage.
 func (r *Run) Report() *coverage.Report { return (*coverage.Report)(r.Counts) }
@@ -84,7 +84,8 @@ func (r *Run) Search(ctx context.Context, deadline time.Time) {
 					r.Sum.Add(batch)
 					r.Counts.Add(counts...)
 					r.Progress = s.exhaustive
-					if ended = r.Over() || s.finished() || r.met(r.Counts); ended {
+					ended = r.Over() || s.finished() || r.met(r.Counts)
+					if ended {
 						halt()
 					}
 				}
@@ -101,8 +102,8 @@ func (r *Run) Search(ctx context.Context, deadline time.Time) {
 	}
 }
 
-// Followed says how far a trace that did not fail has come. The zero value means to its end.
-type Followed struct {
+// ReplayStatus says how far a trace that did not fail has come. The zero value means to its end.
+type ReplayStatus struct {
 	// Disabled names the disabled transition at which it ended.
 	Disabled string
 	// Skip is the call of Skip in its Setup.
@@ -111,8 +112,8 @@ type Followed struct {
 	Stopped bool
 }
 
-// Follow runs a trace as a test of the run. The trace must fit the model.
-func (r *Run) Follow(ctx context.Context, t *trace.Trace) Followed {
+// ReplayTrace runs a trace as a test of the run. The trace must fit the model.
+func (r *Run) ReplayTrace(ctx context.Context, t *trace.Trace) ReplayStatus {
 	script := &walk.Script{Trace: t, Strict: true, Detail: walk.Explaining}
 	one := r.Try(ctx, script)
 	for _, f := range one.Findings {
@@ -121,13 +122,13 @@ func (r *Run) Follow(ctx context.Context, t *trace.Trace) Followed {
 	r.Sum.Add(one)
 	switch {
 	case len(one.Findings) > 0 || one.Err != nil:
-		return Followed{}
+		return ReplayStatus{}
 	case one.Skip != nil:
-		return Followed{Skip: one.Skip}
-	case one.Lost > 0 || !script.Finished: // a lost test may still be using its script
-		return Followed{Stopped: true}
+		return ReplayStatus{Skip: one.Skip}
+	case one.HungOrCrashed > 0 || !script.Finished: // a lost test may still be using its script
+		return ReplayStatus{Stopped: true}
 	}
-	return Followed{Disabled: script.Disabled}
+	return ReplayStatus{Disabled: script.Disabled}
 }
 
 // Try runs one test and adds its coverage to the run. The caller may add the rest.
@@ -145,8 +146,9 @@ func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, hasty, wantTrace 
 		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, 100*time.Millisecond))
 	}
 	s, one := walk.NewSupervisor(&cfg), &Tally{}
-	s.Run(ctx, nil, &single{driver, func(e *walk.Ending) {
-		if one.Count(e, -1); len(one.Findings) > 0 {
+	s.Run(ctx, nil, &single{driver, func(e *walk.TestResult) {
+		one.Count(e, -1)
+		if len(one.Findings) > 0 {
 			actual = one.Findings[0].Trace
 		} else if wantTrace {
 			actual = e.Tape.Trace()
@@ -158,7 +160,7 @@ func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, hasty, wantTrace 
 // single is a series of one test.
 type single struct {
 	driver walk.Driver
-	done   func(*walk.Ending)
+	done   func(*walk.TestResult)
 }
 
 func (s *single) Next() walk.Driver {
@@ -167,4 +169,4 @@ func (s *single) Next() walk.Driver {
 	return driver
 }
 
-func (s *single) Done(e *walk.Ending) { s.done(e) }
+func (s *single) Done(e *walk.TestResult) { s.done(e) }

@@ -21,18 +21,18 @@ const (
 // Settings are the options of a run. A zero field stands for its default.
 type Settings struct {
 	Overrides
-	// MostSteps is the Steps given in code, which no override raises.
-	MostSteps int
+	// MaxSteps is the Steps given in code, which no override raises.
+	MaxSteps int
 
-	Disable    []Name
-	Abort      float64
-	LoopLimit  int
-	Plain      bool
-	Exhaustive bool
-	Synctest   bool
-	Until      []Goal
-	Minimum    []Goal
-	NoWarnings bool
+	Disable          []Name
+	AbortProbability float64
+	LoopLimit        int
+	RandomWalk       bool
+	Exhaustive       bool
+	Synctest         bool
+	Until            []Goal
+	MinCoverage      []Goal
+	FailOnWarnings   bool
 	// Replay, if not nil, replaces the search.
 	Replay []*trace.Trace `json:"-"`
 }
@@ -54,7 +54,7 @@ func (s *Settings) Apply(over Overrides) {
 		s.Tests, s.Duration = over.Tests, over.Duration
 	}
 	if over.Steps > 0 {
-		s.Steps = min(over.Steps, cmp.Or(s.MostSteps, over.Steps))
+		s.Steps = min(over.Steps, cmp.Or(s.MaxSteps, over.Steps))
 	}
 	s.Seed, s.StepTimeout = cmp.Or(over.Seed, s.Seed), cmp.Or(over.StepTimeout, s.StepTimeout)
 	s.Workers, s.MaxFailures = cmp.Or(over.Workers, s.Workers), cmp.Or(over.MaxFailures, s.MaxFailures)

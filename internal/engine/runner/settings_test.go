@@ -10,7 +10,7 @@ func TestOnlyStepsGivenInCodeCannotBeRaised(t *testing.T) {
 		{20, 5, 50, 20},
 		{20, 50, 0, 20},
 	} {
-		s := Settings{Overrides: Overrides{Steps: c.code}, MostSteps: c.code}
+		s := Settings{Overrides: Overrides{Steps: c.code}, MaxSteps: c.code}
 		s.Apply(Overrides{Steps: c.environment})
 		s.Apply(Overrides{Steps: c.mbtrun})
 		if s.Steps != c.want {

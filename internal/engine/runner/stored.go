@@ -22,7 +22,7 @@ func (f *Finding) Check() error {
 		return errors.New("a failure is missing")
 	case !kindSyntax.MatchString(string(f.Kind)):
 		return fmt.Errorf("%q is no kind of failure", f.Kind)
-	case !tally.Plausible(f.Count) || f.Test < -1:
+	case !tally.ValidCounts(f.Count) || f.Test < -1:
 		return fmt.Errorf("the count or the test of failure %q is out of range", f.Headline())
 	}
 	if err := f.Trace.Check(); err != nil {
@@ -33,7 +33,7 @@ func (f *Finding) Check() error {
 
 // Check checks a tally.
 func (t *Tally) Check() error {
-	if !tally.Plausible(t.Tests, t.Steps, t.Lost, t.Skips, t.OutrightSkips) || t.Skips > 0 && t.Skip == nil {
+	if !tally.ValidCounts(t.Tests, t.Steps, t.HungOrCrashed, t.Skips, t.OutrightSkips) || t.Skips > 0 && t.Skip == nil {
 		return errors.New("a number of tests or steps is out of range")
 	}
 	for _, f := range t.Findings {
@@ -41,11 +41,11 @@ func (t *Tally) Check() error {
 			return err
 		}
 	}
-	return t.Census.Check(t.Tests)
+	return t.Histogram.Check(t.Tests)
 }
 
 // Check checks a bookmark, which should be in the batch with a number.
-func (b *Bookmark) Check(batch int64) error {
+func (b *Checkpoint) Check(batch int64) error {
 	switch {
 	case b.Next < 0 || b.Next/search.BatchSize != batch:
 		return fmt.Errorf("batch %d was put down at test %d, which is not in it", batch, b.Next)

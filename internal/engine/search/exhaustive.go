@@ -41,7 +41,8 @@ func (x *Exhaustive) Pick(n int) int {
 		x.decisions = append(x.decisions, decision{0, n})
 	}
 	d := &x.decisions[x.at]
-	if x.at++; d.of != n {
+	x.at++
+	if d.of != n {
 		x.Sampled = "the same decisions did not lead to the same test"
 		*d = decision{min(d.taken, n-1), n}
 	}

@@ -24,7 +24,8 @@ func (in *Input) upTo(most uint64) uint64 {
 	for i, b := range (*in)[:size] {
 		n |= uint64(b) << (8 * i)
 	}
-	if *in = (*in)[size:]; most == math.MaxUint64 {
+	*in = (*in)[size:]
+	if most == math.MaxUint64 {
 		return n
 	}
 	return n % (most + 1)

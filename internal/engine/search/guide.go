@@ -20,10 +20,10 @@ const (
 // was reached: a state, a value of a variable, a result of a guard.
 type guide struct {
 	memory
-	byFamily []*modelTopics
-	pending  []int32 // the leads that point into the running test
-	growing  bool    // the running test is a restart
-	menu     walk.Menu
+	byGroup []*modelSignals
+	pending []int32 // the leads that point into the running test
+	growing bool    // the running test is a restart
+	boosted walk.EnabledSet
 }
 
 func (g *guide) beginTest() {
@@ -31,20 +31,20 @@ func (g *guide) beginTest() {
 	g.growing = false
 }
 
-func (g *guide) topicsOf(in *walk.Instance) *modelTopics {
-	if family := in.Family(); family < len(g.byFamily) && g.byFamily[family] != nil {
-		return g.byFamily[family]
+func (g *guide) signalsOf(in *walk.Instance) *modelSignals {
+	if family := in.Group(); family < len(g.byGroup) && g.byGroup[family] != nil {
+		return g.byGroup[family]
 	}
 	name := in.Ref().Model
-	i := slices.IndexFunc(g.Models, func(m *modelTopics) bool { return m.Name == name && len(m.ByState) == in.States() })
+	i := slices.IndexFunc(g.Models, func(m *modelSignals) bool { return m.Name == name && len(m.ByState) == in.States() })
 	if i < 0 {
 		i = len(g.Models)
-		g.Models = append(g.Models, &modelTopics{Name: name, States: g.newTopic(), ByState: make([]int32, in.States()), Covered: make([]bool, in.States())})
+		g.Models = append(g.Models, &modelSignals{Name: name, States: g.newSignal(), ByState: make([]int32, in.States()), Covered: make([]bool, in.States())})
 	}
-	for len(g.byFamily) <= in.Family() {
-		g.byFamily = append(g.byFamily, nil)
+	for len(g.byGroup) <= in.Group() {
+		g.byGroup = append(g.byGroup, nil)
 	}
-	g.byFamily[in.Family()] = g.Models[i]
+	g.byGroup[in.Group()] = g.Models[i]
 	return g.Models[i]
 }
 
@@ -55,28 +55,28 @@ func (g *guide) learn(w *walk.Walker) {
 		return
 	}
 	mover := w.Instance(w.Tape.Steps[length-1].Instance)
-	if w.News&walk.NewGuard != 0 && length > 2 {
-		g.add(g.Topics[guardTopic], length-1, mover)
+	if w.Events&walk.NewGuard != 0 && length > 2 {
+		g.add(g.Signals[guardSignal], length-1, mover)
 	}
-	if w.News&walk.Observed != 0 {
-		for in := mover; in != nil; in = in.Observer() {
-			m := g.topicsOf(in)
+	if w.Events&walk.Observed != 0 {
+		for in := mover; in != nil; in = in.ObservedAncestor() {
+			m := g.signalsOf(in)
 			for i, cell := range w.Snapshots(in) {
 				if i == len(m.Variables) {
-					m.Variables = append(m.Variables, g.newTopic())
+					m.Variables = append(m.Variables, g.newSignal())
 				}
-				g.learnValue(g.Topics[m.Variables[i]], cell, length-1, mover)
+				g.learnValue(g.Signals[m.Variables[i]], cell, length-1, mover)
 			}
 		}
 	}
-	if w.News&walk.Moved != 0 {
+	if w.Events&walk.Moved != 0 {
 		g.learnState(mover, length)
 	}
 }
 
 func (g *guide) learnState(in *walk.Instance, cut int32) {
-	m, s := g.topicsOf(in), in.State()
-	t := g.Topics[m.States]
+	m, s := g.signalsOf(in), in.State()
+	t := g.Signals[m.States]
 	if t.test != g.Tests {
 		g.list(t)
 		t.test, t.since = g.Tests, 1
@@ -90,11 +90,11 @@ func (g *guide) learnState(in *walk.Instance, cut int32) {
 	}
 }
 
-func (g *guide) learnValue(t *topic, cell graph.Cell, cut int32, in *walk.Instance) {
-	if t.Endless {
+func (g *guide) learnValue(t *signal, cell graph.Cell, cut int32, in *walk.Instance) {
+	if t.Unbounded {
 		if size := sizeOf(cell); size < t.Extremes[0] || size > t.Extremes[1] {
 			t.Extremes = [2]float64{min(size, t.Extremes[0]), max(size, t.Extremes[1])}
-			if n := len(t.Open); n > 0 && g.Leads[t.Open[n-1]].pending {
+			if n := len(t.Open); n > 0 && g.Corpus[t.Open[n-1]].pending {
 				g.point(t.Open[n-1], cut, in) // one lead a test is enough
 			} else {
 				g.add(t, cut, in)
@@ -108,7 +108,8 @@ func (g *guide) learnValue(t *topic, cell graph.Cell, cut int32, in *walk.Instan
 		t.test, t.first, t.last = g.Tests, h, h
 	}
 	changed := h != t.last
-	if t.last = h; h == t.first {
+	t.last = h
+	if h == t.first {
 		t.since = cut
 	} else if changed {
 		if known, ok := t.ByValue[h]; ok {
@@ -119,7 +120,7 @@ func (g *guide) learnValue(t *topic, cell graph.Cell, cut int32, in *walk.Instan
 		size := sizeOf(cell)
 		t.Extremes = [2]float64{min(size, t.Extremes[0]), max(size, t.Extremes[1])}
 		if t.Distinct == maxValues {
-			t.Endless, t.Open, t.since = true, t.Open[:0], 0
+			t.Unbounded, t.Open, t.since = true, t.Open[:0], 0
 		}
 	}
 }
@@ -132,20 +133,20 @@ func sizeOf(cell graph.Cell) float64 {
 	return 0
 }
 
-func (g *guide) list(t *topic) {
+func (g *guide) list(t *signal) {
 	if !t.Listed {
 		t.Listed = true
 		g.Listed = append(g.Listed, t.ID)
 	}
 }
 
-func (g *guide) add(t *topic, cut int32, in *walk.Instance) int32 {
+func (g *guide) add(t *signal, cut int32, in *walk.Instance) int32 {
 	g.list(t)
-	id := int32(len(g.Leads))
-	g.Leads = append(g.Leads, lead{Topic: t.ID})
+	id := int32(len(g.Corpus))
+	g.Corpus = append(g.Corpus, corpusEntry{Signal: t.ID})
 	t.Open = append(t.Open, id)
 	t.Distinct++
-	if g.growing && !t.Endless {
+	if g.growing && !t.Unbounded {
 		g.LastWin = g.Tests
 	}
 	g.point(id, cut, in)
@@ -153,15 +154,15 @@ func (g *guide) add(t *topic, cut int32, in *walk.Instance) int32 {
 }
 
 func (g *guide) improve(id, cut int32, in *walk.Instance) {
-	if cut < g.Leads[id].Cut {
+	if cut < g.Corpus[id].Cut {
 		g.point(id, cut, in)
 	}
 }
 
 // point makes a lead the prefix of the running test.
 func (g *guide) point(id, cut int32, in *walk.Instance) {
-	l := &g.Leads[id]
-	l.Cut, l.Since, l.Instance = cut, g.Topics[l.Topic].since, in.ID()
+	l := &g.Corpus[id]
+	l.Cut, l.Since, l.Instance = cut, g.Signals[l.Signal].since, in.ID()
 	if !l.pending {
 		l.pending = true
 		g.pending = append(g.pending, id)
@@ -175,7 +176,7 @@ func (g *guide) endTest(tape *walk.Tape) {
 	}
 	var longest int32
 	for _, id := range g.pending {
-		l := &g.Leads[id]
+		l := &g.Corpus[id]
 		l.Start, l.pending, longest = int32(len(g.Steps)), false, max(longest, l.Cut)
 	}
 	g.pending = g.pending[:0]
@@ -196,28 +197,29 @@ func (g *guide) endTest(tape *walk.Tape) {
 	}
 }
 
-// worthPulling reports whether the last pulled test found anything to pull toward.
-func (g *guide) worthPulling() bool {
-	worth := !g.IdlePull
-	g.IdlePull = true
+// worthBoosting reports whether the last pulled test found anything to pull toward.
+func (g *guide) worthBoosting() bool {
+	worth := !g.IdleBoost
+	g.IdleBoost = true
 	return worth
 }
 
-// pull returns a menu with higher weights for the edges that would make a new pair,
+// boost returns a menu with higher weights for the edges that would make a new pair,
 // or lead to a state with an edge not taken or a guard that has gone only one way.
-func (g *guide) pull(in *walk.Instance, menu *walk.Menu) *walk.Menu {
-	m, counts := g.topicsOf(in), in.Counts()
-	g.menu.Options, g.menu.Odds.Ready = g.menu.Options[:0], false
+func (g *guide) boost(in *walk.Instance, menu *walk.EnabledSet) *walk.EnabledSet {
+	m, counts := g.signalsOf(in), in.Counts()
+	g.boosted.Options, g.boosted.Odds.Ready = g.boosted.Options[:0], false
 	for _, o := range menu.Options {
 		if !in.HasFollowed(o.Edge) {
-			o.Weight, g.IdlePull = o.Weight*pull, false
+			o.Weight, g.IdleBoost = o.Weight*boostFactor, false
 		}
 		if to := o.Edge.Ordinary.To; to != o.Edge.From && !m.Covered[to.ID] {
-			if m.Covered[to.ID] = !slices.Contains(counts[to.CoverSlot:to.EndSlot], 0); !m.Covered[to.ID] {
-				o.Weight, g.IdlePull = o.Weight*pull/4, false
+			m.Covered[to.ID] = !slices.Contains(counts[to.CoverSlot:to.EndSlot], 0)
+			if !m.Covered[to.ID] {
+				o.Weight, g.IdleBoost = o.Weight*boostFactor/4, false
 			}
 		}
-		g.menu.Options = append(g.menu.Options, o)
+		g.boosted.Options = append(g.boosted.Options, o)
 	}
-	return &g.menu
+	return &g.boosted
 }

@@ -10,26 +10,26 @@ import (
 // A memory is all that the tests of a batch have taught. It is plain data, so that a
 // batch of slow tests can be put down in one process and taken up in another.
 type memory struct {
-	Leads []lead `json:"leads,omitempty"`
+	Corpus []corpusEntry `json:"leads,omitempty"`
 	// Topics[guardTopic] is that of the guards; the others belong to Models. Listed
 	// are those met in this batch, in the order of meeting.
-	Topics []*topic       `json:"topics,omitempty"`
-	Listed []int32        `json:"listed,omitempty"`
-	Models []*modelTopics `json:"models,omitempty"`
+	Signals []*signal       `json:"topics,omitempty"`
+	Listed  []int32         `json:"listed,omitempty"`
+	Models  []*modelSignals `json:"models,omitempty"`
 	// Steps and Choices are the tests that leads point into, end to end.
 	Steps   []keptStep   `json:"steps,omitempty"`
 	Choices []keptChoice `json:"choices,omitempty"`
 
-	Tests    int  `json:"tests,omitzero"`
-	LastWin  int  `json:"lastWin,omitzero"` // the last test in which a restart found a new lead
-	IdlePull bool `json:"idlePull,omitzero"`
+	Tests     int  `json:"tests,omitzero"`
+	LastWin   int  `json:"lastWin,omitzero"` // the last test in which a restart found a new lead
+	IdleBoost bool `json:"idlePull,omitzero"`
 }
 
-const guardTopic = 0
+const guardSignal = 0
 
-// A lead is a prefix of a test, which reached something.
-type lead struct {
-	Topic int32 `json:"topic,omitzero"`
+// A corpusEntry is a prefix of a test, which reached something.
+type corpusEntry struct {
+	Signal int32 `json:"topic,omitzero"`
 	// Start is where the test's Setup is in Steps; Cut is the prefix's length, with Setup.
 	Start int32 `json:"start,omitzero"`
 	Cut   int32 `json:"cut,omitzero"`
@@ -45,17 +45,17 @@ type lead struct {
 	pending bool // it points into the running test
 }
 
-// A topic is one thing that can take new values. Each has its own stack of leads,
+// A signal is one thing that can take new values. Each has its own stack of leads,
 // so that a topic with many values does not drown one with few.
-type topic struct {
+type signal struct {
 	ID       int32            `json:"id"`
 	Listed   bool             `json:"listed"`
 	Open     []int32          `json:"open"` // leads that are not used up, the newest last
 	Distinct int              `json:"distinct"`
 	ByValue  map[uint64]int32 `json:"byValue"`
-	// Endless says that there are too many values. Only Extremes count then.
-	Endless  bool       `json:"endless"`
-	Extremes [2]float64 `json:"extremes"`
+	// Unbounded says that there are too many values. Only Extremes count then.
+	Unbounded bool       `json:"endless"`
+	Extremes  [2]float64 `json:"extremes"`
 
 	// In the running test:
 	test        int
@@ -63,7 +63,7 @@ type topic struct {
 	since       int32
 }
 
-type modelTopics struct {
+type modelSignals struct {
 	Name      string  `json:"name,omitzero"`
 	States    int32   `json:"states,omitzero"`
 	Variables []int32 `json:"variables,omitempty"`
@@ -98,24 +98,24 @@ func (t *bytesText) UnmarshalText(text []byte) error {
 
 // reset forgets everything, but keeps the memory for the next batch.
 func (m *memory) reset() {
-	if m.Topics == nil {
-		m.newTopic()
+	if m.Signals == nil {
+		m.newSignal()
 	}
 	for _, id := range m.Listed {
-		t := m.Topics[id]
+		t := m.Signals[id]
 		clear(t.ByValue)
-		*t = topic{ID: id, Open: t.Open[:0], ByValue: t.ByValue}
+		*t = signal{ID: id, Open: t.Open[:0], ByValue: t.ByValue}
 	}
 	for _, model := range m.Models {
 		clear(model.ByState)
 		clear(model.Covered)
 	}
-	*m = memory{Leads: m.Leads[:0], Topics: m.Topics, Listed: m.Listed[:0], Models: m.Models, Steps: m.Steps[:0], Choices: m.Choices[:0]}
+	*m = memory{Corpus: m.Corpus[:0], Signals: m.Signals, Listed: m.Listed[:0], Models: m.Models, Steps: m.Steps[:0], Choices: m.Choices[:0]}
 }
 
-func (m *memory) newTopic() int32 {
-	id := int32(len(m.Topics))
-	m.Topics = append(m.Topics, &topic{ID: id, ByValue: map[uint64]int32{}})
+func (m *memory) newSignal() int32 {
+	id := int32(len(m.Signals))
+	m.Signals = append(m.Signals, &signal{ID: id, ByValue: map[uint64]int32{}})
 	return id
 }
 
@@ -129,8 +129,8 @@ func (m *memory) choicesOf(step int32) []keptChoice {
 // Memory returns what the batch's tests have taught so far.
 func (r *Random) Memory() (json.RawMessage, error) { return json.Marshal(&r.memory) }
 
-// Recall takes up a batch where another search of the same settings left it.
-func (r *Random) Recall(saved json.RawMessage) error {
+// Restore takes up a batch where another search of the same settings left it.
+func (r *Random) Restore(saved json.RawMessage) error {
 	m, err := readMemory(saved)
 	if err == nil {
 		r.guide = guide{memory: *m}

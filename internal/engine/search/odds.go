@@ -13,7 +13,7 @@ const mutedScale = 1.0 / 1024
 
 // choose draws an edge by weight. It has no branch that depends on the draw, since
 // a wrong guess costs the processor more than a whole loop over the options.
-func (r *Random) choose(menu *walk.Menu) *graph.Edge {
+func (r *Random) choose(menu *walk.EnabledSet) *graph.Edge {
 	odds := &menu.Odds
 	if muted := r.mask & menu.Bits; !odds.Ready || muted != odds.Muted {
 		prepare(menu, muted)
@@ -33,7 +33,7 @@ func (r *Random) choose(menu *walk.Menu) *graph.Edge {
 	return menu.Options[chosen].Edge
 }
 
-func prepare(menu *walk.Menu, muted uint64) {
+func prepare(menu *walk.EnabledSet, muted uint64) {
 	odds, options := &menu.Odds, menu.Options
 	odds.Ready, odds.Muted = true, muted
 	if muted == menu.Bits {
@@ -50,7 +50,8 @@ func prepare(menu *walk.Menu, muted uint64) {
 		even[n] = o.Edge
 		n += int(^muted >> (o.Edge.Bit & 63) & 1)
 	}
-	if odds.Even = even[:n]; menu.Alike && n > 0 {
+	odds.Even = even[:n]
+	if menu.EqualWeights && n > 0 {
 		return
 	}
 	odds.Even, odds.Sums = even[:0], slices.Grow(odds.Sums[:0], len(options))[:len(options)]
@@ -64,7 +65,7 @@ func prepare(menu *walk.Menu, muted uint64) {
 // chooseOverAll draws by weight from the enabled edges of all instances together.
 func (r *Random) chooseOverAll(w *walk.Walker) (mover *walk.Instance, edge *graph.Edge) {
 	total := 0.0
-	w.EachMover(func(in *walk.Instance, menu *walk.Menu) {
+	w.EachMover(func(in *walk.Instance, menu *walk.EnabledSet) {
 		weight := 0.0
 		for _, o := range menu.Options {
 			weight += o.Weight

@@ -18,8 +18,8 @@ const BatchSize = 256
 type Settings struct {
 	Seed  uint64
 	Model string
-	// Plain asks for weighted walks and uniform values, and nothing else.
-	Plain bool
+	// RandomWalk asks for weighted walks and uniform values, and nothing else.
+	RandomWalk bool
 	// Abort is the probability that a test ends after any step.
 	Abort float64
 }
@@ -33,20 +33,20 @@ const (
 	swarm                 // with a random set of transitions muted, to get far in one direction
 	phased                // a swarm whose set changes now and then: fill, then drain
 	varied                // muting each transition once taken, for bugs that need many different ones
-	pulled                // toward what the batch has not covered
+	boosted               // toward what the batch has not covered
 )
 
-var styleMix = [...]style{weighted, weighted, weighted, weighted, weighted, swarm, swarm, swarm, swarm, phased, phased, phased, varied, varied, pulled, pulled}
+var styleMix = [...]style{weighted, weighted, weighted, weighted, weighted, swarm, swarm, swarm, swarm, phased, phased, phased, varied, varied, boosted, boosted}
 
 const (
-	// pull scales the weight of an edge that would cover something new.
-	pull = 16
+	// boostFactor scales the weight of an edge that would cover something new.
+	boostFactor = 16
 	// maxPhase is the longest stretch of a phased test with one set muted.
 	maxPhase = 48
 	// maxPasses is how many instances are passed over because all they could do is muted.
 	maxPasses = 3
-	// settledSteps is the mean number of steps after all instances have settled.
-	settledSteps = 8
+	// terminalSteps is the mean number of steps after all instances have settled.
+	terminalSteps = 8
 )
 
 // Random is the default search. A test is a function of the settings, its
@@ -60,10 +60,10 @@ type Random struct {
 	style    style
 	mask     uint64 // a set bit mutes the transitions that have it
 	phaseEnd int    // the number of the step at which the mask changes
-	// routine is the number of the step up to which one needs only a draw from the menu.
-	routine int
+	// fastUntil is the number of the step up to which one needs only a draw from the menu.
+	fastUntil int
 
-	turns
+	scheduling
 	values
 	guide
 	restart
@@ -72,12 +72,12 @@ type Random struct {
 // NewRandom returns a search that is ready for its first batch.
 func NewRandom(s Settings) *Random {
 	r := &Random{settings: s, stream: value.Mix(s.Seed, value.HashString(s.Model))}
-	r.Forget()
+	r.Reset()
 	return r
 }
 
-// Forget drops what earlier tests have taught.
-func (r *Random) Forget() { r.reset() }
+// Reset drops what earlier tests have taught.
+func (r *Random) Reset() { r.reset() }
 
 // Test prepares the test with a number, counted over the run from 0.
 func (r *Random) Test(number int64) walk.Driver {
@@ -88,20 +88,21 @@ func (r *Random) Test(number int64) walk.Driver {
 // Begin implements walk.Driver.
 func (r *Random) Begin(*walk.Walker) {
 	r.rng.seed(r.stream, r.number)
-	r.style, r.mask, r.phaseEnd, r.turns = weighted, 0, 0, turns{}
-	r.restart, r.routine = restart{}, 0
-	if r.settings.Plain {
+	r.style, r.mask, r.phaseEnd, r.scheduling = weighted, 0, 0, scheduling{}
+	r.restart, r.fastUntil = restart{}, 0
+	if r.settings.RandomWalk {
 		return
 	}
 	r.started = false
 	r.beginTest()
-	switch r.style = styleMix[r.rng.intN(len(styleMix))]; {
+	r.style = styleMix[r.rng.intN(len(styleMix))]
+	switch {
 	case r.style == swarm:
 		r.mask = r.newMask()
-	case r.style == pulled && !r.worthPulling():
+	case r.style == boosted && !r.worthBoosting():
 		r.style = weighted
 	}
-	r.turns = turnMix[r.rng.intN(len(turnMix))]
+	r.scheduling = schedulingMix[r.rng.intN(len(schedulingMix))]
 	r.beginRestart()
 }
 
@@ -113,26 +114,27 @@ func (r *Random) newMask() uint64 {
 
 // Next implements walk.Driver.
 func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
-	if w.News != 0 {
-		if !r.settings.Plain {
+	if w.Events != 0 {
+		if !r.settings.RandomWalk {
 			r.learn(w)
 		}
-		w.News = 0
+		w.Events = 0
 	}
-	in := w.Lone()
-	if in == nil || w.Taken >= r.routine {
-		return r.deliberate(w)
+	in := w.SoleInstance()
+	if in == nil || w.Taken >= r.fastUntil {
+		return r.nextInGeneral(w)
 	}
 	menu := w.Evaluate(in)
 	if len(menu.Options) == 0 {
-		if in, menu = w.AfterLone(r); in == nil {
+		in, menu = w.MoverAfterSole(r)
+		if in == nil {
 			return nil, nil
 		}
 	}
 	return in, r.choose(menu)
 }
 
-func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
+func (r *Random) nextInGeneral(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	if r.settings.Abort > 0 && w.Taken > 0 && r.rng.float() < r.settings.Abort {
 		return nil, nil
 	}
@@ -141,7 +143,7 @@ func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 			return in, e
 		}
 	}
-	if w.Settled() && r.rng.intN(settledSteps) == 0 {
+	if w.AllTerminal() && r.rng.intN(terminalSteps) == 0 {
 		return nil, nil
 	}
 	switch {
@@ -151,12 +153,12 @@ func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		r.phaseEnd = math.MaxInt
 	}
 	if r.settings.Abort == 0 {
-		r.routine = r.phaseEnd
+		r.fastUntil = r.phaseEnd
 	}
-	if r.settings.Plain {
+	if r.settings.RandomWalk {
 		return r.chooseOverAll(w)
 	}
-	if w.Crowded() {
+	if w.SeveralAwake() {
 		r.prefer(w)
 	}
 	for passes := 0; ; passes++ {
@@ -164,13 +166,13 @@ func (r *Random) deliberate(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		if in == nil {
 			return nil, nil
 		}
-		if r.style == pulled {
-			menu = r.pull(in, menu)
+		if r.style == boosted {
+			menu = r.boost(in, menu)
 		}
 		e := r.choose(menu)
 		if r.style == varied {
 			r.vary(e)
-		} else if w.Crowded() && r.mask>>e.Bit&1 != 0 && passes < maxPasses {
+		} else if w.SeveralAwake() && r.mask>>e.Bit&1 != 0 && passes < maxPasses {
 			continue
 		}
 		return in, e

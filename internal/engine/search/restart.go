@@ -31,7 +31,7 @@ const (
 // been tried from there, and walks on.
 type restart struct {
 	stage     stage
-	lead      int32
+	entry     int32
 	next, end int32        // the steps of memory.Steps that are still to repeat
 	repeat    []keptChoice // the choices of the step being repeated
 	active    bool
@@ -41,7 +41,7 @@ type restart struct {
 }
 
 func (r *Random) beginRestart() {
-	t := r.promisingTopic()
+	t := r.chooseSignal()
 	share := coldShare
 	if r.LastWin > 0 && r.Tests-r.LastWin < hotTests {
 		share = hotShare
@@ -50,8 +50,8 @@ func (r *Random) beginRestart() {
 		return
 	}
 	id := t.Open[len(t.Open)-1]
-	l := &r.Leads[id]
-	r.restart = restart{stage: following, active: true, lead: id, next: l.Start + 1, end: l.Start + l.Cut}
+	l := &r.Corpus[id]
+	r.restart = restart{stage: following, active: true, entry: id, next: l.Start + 1, end: l.Start + l.Cut}
 	r.repeat, r.growing = r.choicesOf(l.Start), true
 	if l.Since > 1 && l.Since < l.Cut {
 		r.next, r.shortcut = l.Start+l.Since, true
@@ -62,18 +62,19 @@ func (r *Random) beginRestart() {
 	}
 }
 
-// promisingTopic draws a topic that has open leads. One with few values is more
+// chooseSignal draws a topic that has open leads. One with few values is more
 // likely to stand for progress than one with many.
-func (r *Random) promisingTopic() *topic {
-	var chosen *topic
+func (r *Random) chooseSignal() *signal {
+	var chosen *signal
 	total := 0.0
 	for _, id := range r.Listed {
-		if t := r.Topics[id]; len(t.Open) > 0 {
+		if t := r.Signals[id]; len(t.Open) > 0 {
 			weight := 1 / float64(8+t.Distinct)
-			if id == guardTopic {
+			if id == guardSignal {
 				weight /= 4
 			}
-			if total += weight; r.rng.float()*total < weight {
+			total += weight
+			if r.rng.float()*total < weight {
 				chosen = t
 			}
 		}
@@ -86,12 +87,12 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 		r.stage = free
 		return nil, nil, false
 	}
-	l := &r.Leads[r.lead]
+	l := &r.Corpus[r.entry]
 	wanted := l.Instance
 	if r.next < r.end {
 		wanted = r.Steps[r.next].Instance
 	}
-	if w.Crowded() {
+	if w.SeveralAwake() {
 		r.preferred = w.Instance(wanted)
 	}
 	in, menu := w.Mover(r)
@@ -141,7 +142,7 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 		r.tries = wideTries
 		return false
 	}
-	l := &r.Leads[r.lead]
+	l := &r.Corpus[r.entry]
 	r.tries = int(c.Hi-c.Lo) + 1
 	c.Num = c.Lo + uint64(l.Salt>>8+l.Value)%uint64(r.tries)
 	return true
@@ -149,15 +150,16 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 
 // endRestart moves the lead on to its next untried step, or closes it.
 func (r *Random) endRestart() {
-	l := r.lead
-	if !r.active || r.shortcut && !r.Leads[l].pending {
+	l := r.entry
+	if !r.active || r.shortcut && !r.Corpus[l].pending {
 		return // a shortcut that led elsewhere was no try
 	}
-	lead := &r.Leads[l]
-	if lead.Value++; int(lead.Value) >= r.tries {
+	lead := &r.Corpus[l]
+	lead.Value++
+	if int(lead.Value) >= r.tries {
 		lead.Edge, lead.Value = lead.Edge+1, 0
 	}
-	if t := r.Topics[lead.Topic]; int(lead.Edge) >= r.edges {
+	if t := r.Signals[lead.Signal]; int(lead.Edge) >= r.edges {
 		for i, open := range slices.Backward(t.Open) { // it is near the top
 			if open == l {
 				t.Open = slices.Delete(t.Open, i, i+1)

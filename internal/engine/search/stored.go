@@ -28,22 +28,22 @@ func readMemory(saved json.RawMessage) (*memory, error) {
 // check makes sure that every index in the memory points at something. Those into the
 // model need no check, since a restart takes only steps that the walker offers it.
 func (m *memory) check() error {
-	if len(m.Topics) == 0 || slices.Contains(m.Topics, nil) || slices.Contains(m.Models, nil) {
+	if len(m.Signals) == 0 || slices.Contains(m.Signals, nil) || slices.Contains(m.Models, nil) {
 		return errors.New("topics are missing")
 	}
-	noTopic := func(id int32) bool { return id < 0 || int(id) >= len(m.Topics) }
-	noLead := func(id int32) bool { return id < 0 || int(id) >= len(m.Leads) }
-	if slices.ContainsFunc(m.Listed, noTopic) || slices.ContainsFunc(m.Models, func(t *modelTopics) bool {
+	noTopic := func(id int32) bool { return id < 0 || int(id) >= len(m.Signals) }
+	noLead := func(id int32) bool { return id < 0 || int(id) >= len(m.Corpus) }
+	if slices.ContainsFunc(m.Listed, noTopic) || slices.ContainsFunc(m.Models, func(t *modelSignals) bool {
 		return noTopic(t.States) || slices.ContainsFunc(t.Variables, noTopic) || len(t.ByState) != len(t.Covered) ||
 			slices.ContainsFunc(t.ByState, func(lead int32) bool { return lead != 0 && noLead(lead-1) })
 	}) {
 		return errors.New("it refers to a topic or a lead that is not there")
 	}
-	listed := make([]bool, len(m.Topics))
+	listed := make([]bool, len(m.Signals))
 	for _, id := range m.Listed {
 		listed[id] = true
 	}
-	for id, t := range m.Topics {
+	for id, t := range m.Signals {
 		broken := int(t.ID) != id || t.ByValue == nil || t.Distinct < 0 || slices.ContainsFunc(t.Open, noLead) ||
 			// Only what is listed is cleared for the next batch.
 			t.Listed != listed[id] || !t.Listed && len(t.Open)+len(t.ByValue) > 0
@@ -54,8 +54,8 @@ func (m *memory) check() error {
 			return fmt.Errorf("topic %d does not fit the rest", id)
 		}
 	}
-	for id, l := range m.Leads {
-		if noTopic(l.Topic) || l.Start < 0 || l.Cut < 1 || int(l.Start)+int(l.Cut) > len(m.Steps) || l.Instance < 0 {
+	for id, l := range m.Corpus {
+		if noTopic(l.Signal) || l.Start < 0 || l.Cut < 1 || int(l.Start)+int(l.Cut) > len(m.Steps) || l.Instance < 0 {
 			return fmt.Errorf("lead %d does not fit the rest", id)
 		}
 	}

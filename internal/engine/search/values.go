@@ -33,12 +33,13 @@ func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
 	if r.stage != free && r.drawOfRestart(c) {
 		return
 	}
-	if !r.started && !r.settings.Plain {
+	if !r.started && !r.settings.RandomWalk {
 		r.started, r.bias = true, [...]uint64{4, 8, 8, 14}[r.rng.intN(4)]
 	}
 	switch c.Kind {
 	case trace.Bool:
-		if c.Num = c.Lo; r.rng.float() < float64(c.Odds) {
+		c.Num = c.Lo
+		if r.rng.float() < float64(c.Odds) {
 			c.Num = c.Hi
 		}
 	case trace.Float:
@@ -55,15 +56,15 @@ func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
 		}
 		// The uniform value came from the high bits; the low ones are still fresh.
 		if c.Hi-c.Lo > narrowRange && x&15 < r.bias {
-			if n := r.telling(w, c, x>>4); c.Holds(n) {
+			if n := r.interestingInteger(w, c, x>>4); c.Holds(n) {
 				c.Num = n
 			}
 		}
 	}
 }
 
-// telling returns an integer of a sort that bugs like. It may be out of range.
-func (r *Random) telling(w *walk.Walker, c *trace.Choice, x uint64) uint64 {
+// interestingInteger returns an integer of a sort that bugs like. It may be out of range.
+func (r *Random) interestingInteger(w *walk.Walker, c *trace.Choice, x uint64) uint64 {
 	sort, x := x&15, x>>4
 	nudge := [4]uint64{0, 0, 1, math.MaxUint64}[x&3]
 	x >>= 2
@@ -155,7 +156,7 @@ func between(lo, hi, share float64) float64 { return min(max(lo*(1-share)+hi*sha
 func (r *Random) drawText(w *walk.Walker, c *trace.Choice) {
 	length := c.Lo + r.rng.upTo(c.Hi-c.Lo)
 	if r.biased() {
-		if r.rng.intN(2) == 0 && r.echoText(w, c) {
+		if r.rng.intN(2) == 0 && r.reuseText(w, c) {
 			return
 		}
 		power := uint64(1)<<r.rng.intN(bits.Len64(c.Hi)) + r.rng.upTo(2) - 1
@@ -175,13 +176,14 @@ func (r *Random) drawText(w *walk.Walker, c *trace.Choice) {
 	c.Text = string(text)
 }
 
-// echoText reuses an earlier text: whole, shortened or extended.
-func (r *Random) echoText(w *walk.Walker, c *trace.Choice) bool {
+// reuseText reuses an earlier text: whole, shortened or extended.
+func (r *Random) reuseText(w *walk.Walker, c *trace.Choice) bool {
 	earlier := r.earlier(w, c)
 	if earlier == nil {
 		return false
 	}
-	switch c.Text = earlier.Text; r.rng.intN(6) {
+	c.Text = earlier.Text
+	switch r.rng.intN(6) {
 	case 0:
 		_, size := utf8.DecodeLastRuneInString(c.Text)
 		c.Text = c.Text[:len(c.Text)-size]

@@ -21,7 +21,8 @@ func lowerable(c *trace.Choice) bool {
 
 // simplify is Choice.Simplify, and makes a pooled pick go by its position.
 func simplify(c *trace.Choice) {
-	if c.Simplify(); c.Kind == trace.Pooled {
+	c.Simplify()
+	if c.Kind == trace.Pooled {
 		c.Origin = trace.ByPosition
 	}
 }
@@ -71,7 +72,8 @@ func (s *shrinker) lowerChoices() {
 			if !slices.Contains(group, all[n]) {
 				continue
 			}
-			if s.lower(*c, group); s.best != before {
+			s.lower(*c, group)
+			if s.best != before {
 				all = sites(s.best, anyChoice)
 			}
 		}
@@ -94,7 +96,8 @@ func (s *shrinker) lower(c trace.Choice, group []site) {
 	default:
 		lowerInteger(c, func(n uint64) bool {
 			return s.try(edited(base, group, func(d *trace.Choice) {
-				if d.Num += n - c.Num; d.Kind == trace.Pooled {
+				d.Num += n - c.Num
+				if d.Kind == trace.Pooled {
 					d.Origin = trace.ByPosition
 				}
 			}))
@@ -133,7 +136,8 @@ func descend(distance uint64, works func(uint64) bool) {
 	}
 	moved := false
 	for _, d := range []uint64{distance / 2, distance - 1, distance - 2, distance & -distance, distance & (distance - 1)} {
-		if moved = d < distance && works(d); moved {
+		moved = d < distance && works(d)
+		if moved {
 			distance = d
 			break
 		}

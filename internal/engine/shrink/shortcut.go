@@ -79,7 +79,8 @@ func routes(start *graph.State, distance []int, limit int) [][]*graph.Edge {
 	visits := 0
 	var extend func(at *graph.State, left int)
 	extend = func(at *graph.State, left int) {
-		if visits++; distance[at.ID] < 0 || distance[at.ID] > left || len(found) == maxRoutes || visits > maxVisits ||
+		visits++
+		if distance[at.ID] < 0 || distance[at.ID] > left || len(found) == maxRoutes || visits > maxVisits ||
 			slices.ContainsFunc(route, func(e *graph.Edge) bool { return e.From == at }) {
 			return
 		}

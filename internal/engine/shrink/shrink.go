@@ -50,7 +50,8 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 	}
 	for i := 0; i < len(passes) && !s.Spent(); i++ {
 		before := s.best
-		if passes[i](); s.best != before {
+		passes[i]()
+		if s.best != before {
 			i = -1
 		}
 	}

@@ -38,7 +38,8 @@ func (s *shrinker) substitute() {
 	for i := s.best.Len() - 2; i > 0; i-- {
 		first, second := s.best.Steps[i], s.best.Steps[i+1]
 		for _, step := range s.substitutesFor(first) {
-			if made++; made > maxSubstitutes || first.By != second.By {
+			made++
+			if made > maxSubstitutes || first.By != second.By {
 				break
 			}
 			if s.try(s.replaced(i, step, i+1)) {
@@ -62,7 +63,8 @@ func (s *shrinker) substituteBare() {
 				continue
 			}
 			for _, step := range s.bareSubstitutesFor(steps[i]) {
-				if made += 2; made > maxBareSubstitutes || s.try(s.replaced(i, step, j)) || s.try(s.replaced(j, step, i)) {
+				made += 2
+				if made > maxBareSubstitutes || s.try(s.replaced(i, step, j)) || s.try(s.replaced(j, step, i)) {
 					return
 				}
 			}

@@ -11,8 +11,8 @@ import (
 // counts are zero, and only the warnings' wording on more. Histories add up in any order,
 // and do not grow with the number of tests.
 type History struct {
-	Slots    []Era          `json:"slots"`
-	DeadEnds []Era          `json:"deadEnds"` // by state
+	Slots    []Bucket       `json:"slots"`
+	DeadEnds []Bucket       `json:"deadEnds"` // by state
 	Requires []firstRequire `json:"requires,omitempty"`
 	// Overlaps has every pair that stood for its state, since Accept may match only some.
 	Overlaps []firstOverlap `json:"overlaps,omitempty"`
@@ -21,25 +21,25 @@ type History struct {
 
 type firstFlaw struct {
 	Flaw
-	Era Era `json:"era"`
+	Bucket Bucket `json:"era"`
 }
 
 type firstRequire struct {
 	Edge  int    `json:"edge"`
 	Name  string `json:"name"`
-	True  Era    `json:"true"`
-	False Era    `json:"false"`
+	True  Bucket `json:"true"`
+	False Bucket `json:"false"`
 }
 
 type firstOverlap struct {
 	Overlap
-	Era Era `json:"era"`
+	Bucket Bucket `json:"era"`
 }
 
-// Date notes that all that some models have counted had happened by the end of an era. It
+// RecordFirsts notes that all that some models have counted had happened by the end of an era. It
 // does not add their counts, and they may be c's own.
-func (c *Counts) Date(era Era, models ...*Model) {
-	when := func(count int64) Era { return era * Era(min(count, 1)) }
+func (c *Counts) RecordFirsts(era Bucket, models ...*Model) {
+	when := func(count int64) Bucket { return era * Bucket(min(count, 1)) }
 	for _, m := range models {
 		h := c.counterpart(m).history()
 		for i, n := range m.Slots {
@@ -64,7 +64,7 @@ func (c *Counts) Date(era Era, models ...*Model) {
 
 func (m *Model) history() *History {
 	if m.History == nil {
-		m.History = &History{Slots: make([]Era, len(m.Slots)), DeadEnds: make([]Era, len(m.Graph.States))}
+		m.History = &History{Slots: make([]Bucket, len(m.Slots)), DeadEnds: make([]Bucket, len(m.Graph.States))}
 	}
 	return m.History
 }
@@ -89,7 +89,7 @@ func (h *History) add(o *History) {
 
 func (h *History) addFlaw(f firstFlaw) {
 	h.Flaws = merge(h.Flaws, f, func(a, b firstFlaw) int { return compareFlaws(a.Flaw, b.Flaw) },
-		func(sum *firstFlaw) { sum.Era = earlier(sum.Era, f.Era) })
+		func(sum *firstFlaw) { sum.Bucket = earlier(sum.Bucket, f.Bucket) })
 }
 
 func (h *History) addRequire(r firstRequire) {
@@ -101,11 +101,11 @@ func (h *History) addRequire(r firstRequire) {
 func (h *History) addOverlap(v firstOverlap) {
 	h.Overlaps = merge(h.Overlaps, v, func(a, b firstOverlap) int {
 		return cmp.Or(a.State-b.State, a.First-b.First, a.Second-b.Second)
-	}, func(sum *firstOverlap) { sum.Era = earlier(sum.Era, v.Era) })
+	}, func(sum *firstOverlap) { sum.Bucket = earlier(sum.Bucket, v.Bucket) })
 }
 
 // AsOf returns the counts at the end of an era, with 1 in place of any that was not zero.
-func (c *Counts) AsOf(era Era) *Counts {
+func (c *Counts) AsOf(era Bucket) *Counts {
 	var then Counts
 	for _, m := range c.models {
 		h := cmp.Or(m.History, &History{})
@@ -122,12 +122,12 @@ func (c *Counts) AsOf(era Era) *Counts {
 			past.Requires = append(past.Requires, Require{Edge: r.Edge, Name: r.Name, True: r.True.by(era), False: r.False.by(era)})
 		}
 		for _, v := range h.Overlaps {
-			if v.Era.by(era) > 0 {
+			if v.Bucket.by(era) > 0 {
 				past.Overlaps = append(past.Overlaps, v.Overlap)
 			}
 		}
 		for _, f := range h.Flaws {
-			if f.Era.by(era) > 0 {
+			if f.Bucket.by(era) > 0 {
 				past.Flaws = append(past.Flaws, f.Flaw)
 			}
 		}

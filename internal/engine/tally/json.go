@@ -10,8 +10,8 @@ import (
 // maxCount is beyond any campaign's reach, and leaves room to add without overflow.
 const maxCount = 1 << 60
 
-// Plausible reports whether some numbers can be counts.
-func Plausible(counts ...int64) bool {
+// ValidCounts reports whether some numbers can be counts.
+func ValidCounts(counts ...int64) bool {
 	return !slices.ContainsFunc(counts, func(n int64) bool { return n < 0 || n > maxCount })
 }
 
@@ -48,14 +48,14 @@ func (m *Model) restore() error {
 		return !within(v.State, len(g.States)) || !within(v.First, v.Second) || v.Second >= len(g.States[v.State].Edges)
 	}
 	switch h := m.History; {
-	case !Plausible(m.Slots...):
+	case !ValidCounts(m.Slots...):
 		return errors.New("a count is out of range")
 	case m.Disabled != nil && len(m.Disabled) != len(g.Transitions):
 		return fmt.Errorf("it says of %d transitions whether they are disabled, but has %d", len(m.Disabled), len(g.Transitions))
-	case slices.ContainsFunc(m.Requires, func(r Require) bool { return !within(r.Edge, len(g.Edges)) || !Plausible(r.True, r.False) }):
+	case slices.ContainsFunc(m.Requires, func(r Require) bool { return !within(r.Edge, len(g.Edges)) || !ValidCounts(r.True, r.False) }):
 		return errors.New("the counts of a Require do not fit it")
 	case slices.ContainsFunc(m.DeadEnds, func(d DeadEnd) bool {
-		return !within(d.State, len(g.States)) || !Plausible(d.Count) || len(d.Reasons) > len(g.States[d.State].Edges)
+		return !within(d.State, len(g.States)) || !ValidCounts(d.Count) || len(d.Reasons) > len(g.States[d.State].Edges)
 	}):
 		return errors.New("a dead end does not fit it")
 	case slices.ContainsFunc(m.Overlaps, strayOverlap):
@@ -69,10 +69,11 @@ func (m *Model) restore() error {
 }
 
 // Check says what is wrong with a census that came as JSON with a number of tests.
-func (c Census) Check(tests int64) error {
+func (c Histogram) Check(tests int64) error {
 	left := tests
 	for _, n := range c {
-		if left -= n; n < 0 || left < 0 || len(c) > len(eraEnds) {
+		left -= n
+		if n < 0 || left < 0 || len(c) > len(bucketEnds) {
 			return fmt.Errorf("the census does not fit %d tests", tests)
 		}
 	}

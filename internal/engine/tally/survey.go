@@ -112,13 +112,13 @@ func (s *Survey) Evaluations(state *graph.State) (all, overlapping int64) {
 // reach returns, by state, whether some passable edges lead there from a start.
 func (s *Survey) reach(start *graph.State, passable func(*graph.Edge) bool) []bool {
 	reached := make([]bool, len(s.Graph.States))
-	Spread(start, reached, passable)
+	MarkReachable(start, reached, passable)
 	return reached
 }
 
-// Spread marks the start and what can be reached from it through unmarked states,
+// MarkReachable marks the start and what can be reached from it through unmarked states,
 // and returns the states that it marked.
-func Spread(start *graph.State, marked []bool, passable func(*graph.Edge) bool) []*graph.State {
+func MarkReachable(start *graph.State, marked []bool, passable func(*graph.Edge) bool) []*graph.State {
 	marked[start.ID] = true
 	found := []*graph.State{start}
 	for i := 0; i < len(found); i++ {

@@ -96,7 +96,8 @@ func (m *Model) add(o *Model) {
 	for i, n := range o.Slots {
 		m.Slots[i] += n
 	}
-	if m.Declared = m.Declared || o.Declared; o.History != nil {
+	m.Declared = m.Declared || o.Declared
+	if o.History != nil {
 		m.history().add(o.History)
 	}
 	// A transition is disabled in the sum only if it was in every part.

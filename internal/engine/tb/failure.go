@@ -83,9 +83,9 @@ func (f *Failure) Headline() string {
 
 var testifyLine = regexp.MustCompile(`^\t(?:([A-Z][A-Za-z ]*):)? *\t(.*)$`)
 
-// tidy puts the message of a testify assertion first. Testify writes a table
+// reformatTestify puts the message of a testify assertion first. Testify writes a table
 // whose first row is a stack and whose "Test" row says what the reader knows.
-func tidy(message string) string {
+func reformatTestify(message string) string {
 	if !strings.HasPrefix(message, "\n\tError Trace:") {
 		return strings.TrimSpace(message)
 	}

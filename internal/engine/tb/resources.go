@@ -32,7 +32,8 @@ func (t *T) NextCleanup() func() {
 	t.CancelContext()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.cleaned = len(t.cleanups) == 0; t.cleaned {
+	t.cleaned = len(t.cleanups) == 0
+	if t.cleaned {
 		return nil
 	}
 	f := t.cleanups[len(t.cleanups)-1]
@@ -57,7 +58,8 @@ func (t *T) Context() context.Context {
 func (t *T) CancelContext() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.closing = true; t.cancel != nil {
+	t.closing = true
+	if t.cancel != nil {
 		t.cancel()
 	}
 }
@@ -81,7 +83,7 @@ func (t *T) ArtifactDir() string {
 
 // Setenv sets an environment variable until the test ends.
 func (t *T) Setenv(key, value string) {
-	t.mustBeAlone("Setenv")
+	t.mustBeSerial("Setenv")
 	old, was := os.LookupEnv(key)
 	t.must("Setenv", os.Setenv(key, value))
 	t.Cleanup(func() {
@@ -95,7 +97,7 @@ func (t *T) Setenv(key, value string) {
 
 // Chdir changes the working directory, and with it PWD, until the test ends.
 func (t *T) Chdir(dir string) {
-	t.mustBeAlone("Chdir")
+	t.mustBeSerial("Chdir")
 	old, err := os.Getwd()
 	t.must("Chdir", err)
 	t.must("Chdir", os.Chdir(dir))
@@ -110,12 +112,12 @@ func (t *T) Chdir(dir string) {
 	t.Setenv("PWD", dir)
 }
 
-func (t *T) mustBeAlone(method string) {
+func (t *T) mustBeSerial(method string) {
 	if t.Flags.Load()&Ended != 0 {
 		runtime.Goexit()
 	}
-	if t.env.Alone != nil {
-		if err := t.env.Alone(); err != nil {
+	if t.env.CheckSerial != nil {
+		if err := t.env.CheckSerial(); err != nil {
 			t.Abort(Misuse, "%s changes the whole process: %v", method, err)
 		}
 	}

@@ -10,7 +10,8 @@ func TestCleanupThatComesTooLateRunsAtOnce(t *testing.T) {
 		t.Fatal("a new test has a cleanup")
 	}
 	ran := false
-	if test.Cleanup(func() { ran = true }); !ran {
+	test.Cleanup(func() { ran = true })
+	if !ran {
 		t.Error("the cleanup was lost")
 	}
 }

@@ -25,9 +25,9 @@ const (
 // An Env is what the tests of one run share.
 type Env struct {
 	Name string
-	// Alone returns an error if other tests may run at the same time, so that
+	// CheckSerial returns an error if other tests may run at the same time, so that
 	// this one must not change the process. Nil means that they cannot.
-	Alone func() error
+	CheckSerial func() error
 	// Host is the Go test that the run belongs to, if there is one.
 	Host testing.TB
 	// Late collects the failures that are reported after their test has ended.
@@ -39,9 +39,9 @@ type Env struct {
 
 // The flags of a T.
 const (
-	Over   = 1 << iota // the test has a verdict, and must end after this step
-	Logged             // there are lines for TakeLogs
-	Ended              // the T is inert
+	HasVerdict = 1 << iota // the test has a verdict, and must end after this step
+	Logged                 // there are lines for TakeLogs
+	Ended                  // the T is inert
 )
 
 // T is the testing.TB of one test.
@@ -57,7 +57,7 @@ type T struct {
 	mu       sync.Mutex
 	failure  *Failure
 	messages int
-	placed   bool
+	located  bool
 	skip     *Failure
 	log
 	cleanups []func()
@@ -91,7 +91,7 @@ func (t *T) Report(f Failure) bool {
 		t.failure.Stack, t.failure.Spinning = cmp.Or(t.failure.Stack, f.Stack), f.Spinning
 	}
 	t.lastLine = ""
-	t.Flags.Or(Over)
+	t.Flags.Or(HasVerdict)
 	return true
 }
 
@@ -109,12 +109,12 @@ func (t *T) Abort(kind Kind, format string, args ...any) {
 	runtime.Goexit()
 }
 
-// Place says, once, during what the failure happened. locate may change it.
-func (t *T) Place(locate func(*Failure)) {
+// Locate says, once, during what the failure happened. locate may change it.
+func (t *T) Locate(locate func(*Failure)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.failure != nil && !t.placed && t.Flags.Load()&Ended == 0 {
-		t.placed = true
+	if t.failure != nil && !t.located && t.Flags.Load()&Ended == 0 {
+		t.located = true
 		locate(t.failure)
 	}
 }
@@ -173,7 +173,7 @@ func (t *T) FailNow() {
 }
 
 // Error fails the test with a message.
-func (t *T) Error(args ...any) { t.ReportHere(Assertion, tidy(fmt.Sprintln(args...))) }
+func (t *T) Error(args ...any) { t.ReportHere(Assertion, reformatTestify(fmt.Sprintln(args...))) }
 
 // Errorf fails the test with a formatted message.
 func (t *T) Errorf(format string, args ...any) { t.Error(fmt.Sprintf(format, args...)) }
@@ -197,11 +197,11 @@ func (t *T) Failed() bool {
 // Skip asks to skip the test, and ends the calling goroutine. The walk decides
 // whether that is allowed.
 func (t *T) Skip(args ...any) {
-	skip := &Failure{Identity: t.identify(Misuse), Message: tidy(fmt.Sprintln(args...))}
+	skip := &Failure{Identity: t.identify(Misuse), Message: reformatTestify(fmt.Sprintln(args...))}
 	t.mu.Lock()
 	if t.skip == nil && t.Flags.Load()&Ended == 0 {
 		t.skip = skip
-		t.Flags.Or(Over)
+		t.Flags.Or(HasVerdict)
 	}
 	t.mu.Unlock()
 	runtime.Goexit()

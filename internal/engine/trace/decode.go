@@ -117,7 +117,8 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string) *Step {
 			s.Choices = decodeChoices(f, e.Value, "with")
 		case "abandoned":
 			var err error
-			if s.Abandoned, err = ParseBool(f.Text(e.Value, "abandoned")); err != nil {
+			s.Abandoned, err = ParseBool(f.Text(e.Value, "abandoned"))
+			if err != nil {
 				f.Fail(e.Value, "abandoned: %v", err)
 			}
 		}

@@ -61,7 +61,8 @@ func (t *Trace) Encode() ([]byte, error) {
 	steps := &yaml.Node{Kind: yaml.SequenceNode}
 	for i, s := range t.Steps[1:] {
 		step, do := &yaml.Node{Kind: yaml.MappingNode}, scalar(s.Transition)
-		if put(step, "do", do); referred[i+1] {
+		put(step, "do", do)
+		if referred[i+1] {
 			do.LineComment = fmt.Sprintf("step %d", i+1)
 		}
 		if s.By.Number > 0 {

@@ -34,13 +34,15 @@ func (c *Choice) Parse(literal string) error {
 		c.Num, err = parseInteger(literal, c.Kind == Int)
 	case Float:
 		var f float64
-		if f, err = strconv.ParseFloat(literal, 64); err != nil {
+		f, err = strconv.ParseFloat(literal, 64)
+		if err != nil {
 			err = errors.New("it is not a number")
 		}
 		c.Num = math.Float64bits(f)
 	case Bool:
 		var b bool
-		if b, err = ParseBool(literal); b {
+		b, err = ParseBool(literal)
+		if b {
 			c.Num = 1
 		} else {
 			c.Num = 0

@@ -26,7 +26,7 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		if r := recover(); r != nil && !deadlocked {
 			var stacks []string
 			if t.detail == Explaining { // a dump costs more with each goroutine that has leaked
-				stacks = offspring(source.Goroutines(), int(w.goroutine.Load()), "left behind")
+				stacks = descendantStacks(source.Goroutines(), int(w.goroutine.Load()), "left behind")
 			}
 			t.Report(tb.Failure{
 				Identity: tb.Identity{Kind: tb.Timeout, Pos: w.cfg.Model.Pos},
@@ -59,10 +59,10 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		} else if w.quietStepCount() > stepsInFirstYear {
 			f.Message += ", or waits for a time beyond " + advice
 		}
-		w.remains().locate(f, true)
+		w.copyOfStuck().locate(f, true)
 		t.Report(*f)
 		t.End() // what the cleanups unblock must not walk on
-		t.rescued.Store(true)
+		t.cleanupTakenOver.Store(true)
 		go w.cleanUp(t, true)
 	})
 	return deadlocked

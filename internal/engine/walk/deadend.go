@@ -13,20 +13,21 @@ const maxPath = 12
 
 // noteDeadEnds counts each instance that is stuck outside a final state.
 func (w *Walker) noteDeadEnds() {
-	if w.limited || w.over() {
+	if w.limited || w.hasVerdict() {
 		return
 	}
 	for _, in := range w.instances {
 		if in.monitor || in.state.Final {
 			continue
 		}
-		f := in.family
+		f := in.group
 		i := slices.IndexFunc(f.DeadEnds, func(d tally.DeadEnd) bool { return d.State == in.state.ID })
 		if i < 0 {
 			i, f.DeadEnds = len(f.DeadEnds), append(f.DeadEnds, tally.DeadEnd{State: in.state.ID})
 		}
 		d := &f.DeadEnds[i]
-		if d.Count++; d.Count == 1 || w.Taken < d.Length {
+		d.Count++
+		if d.Count == 1 || w.Taken < d.Length {
 			d.Length, d.Path, d.Reasons = w.Taken, w.path(), nil
 			for _, e := range in.state.Edges {
 				d.Reasons = append(d.Reasons, w.obstacle(in, e))
@@ -58,7 +59,7 @@ func (w *Walker) path() []string {
 // obstacle says why an edge is not enabled. Guards are pure, so it may ask again.
 func (w *Walker) obstacle(in *Instance, e *graph.Edge) string {
 	t := e.Transition
-	if in.family.IsDisabled(t) {
+	if in.group.IsDisabled(t) {
 		return "it is disabled"
 	}
 	if !t.Off {

@@ -15,9 +15,9 @@ type Option struct {
 	Weight float64
 }
 
-// A Menu is the edges that are enabled in a state. The walker keeps one for each
+// A EnabledSet is the edges that are enabled in a state. The walker keeps one for each
 // combination of the guards' results, so that a step neither lists nor weighs them.
-type Menu struct {
+type EnabledSet struct {
 	state *graph.State
 	// hits is 1 more than the evaluations that are not yet in the counters, or 0 if there
 	// has been none since they were reset. The first adds to the counters itself.
@@ -25,8 +25,8 @@ type Menu struct {
 	Options []Option
 	// Bits has the bit of each option's edge.
 	Bits uint64
-	// Alike, if set, says that all weights are equal.
-	Alike bool
+	// EqualWeights, if set, says that all weights are equal.
+	EqualWeights bool
 	// Odds is a driver's to fill. Its Ready is cleared when the options change.
 	Odds  Odds
 	slots []int // the counters that one evaluation adds to
@@ -49,31 +49,34 @@ type Odds struct {
 
 // Evaluate runs and counts the guards of an instance's state. The menu is valid
 // until the next call.
-func (w *Walker) Evaluate(in *Instance) *Menu {
+func (w *Walker) Evaluate(in *Instance) *EnabledSet {
 	s, results := in.state, 0
 	switch {
-	case s.Menu < 0:
+	case s.FirstSet < 0:
 		return w.evaluateAfresh(in)
-	case s.Many:
+	case s.UseChecks:
 		for _, c := range s.Checks {
 			results += results + bit((!c.Later || results&1 != 0) && c.Holds(in.value))
 		}
-	case s.Few[0] != nil:
+	case s.InlineChecks[0] != nil:
 		// The loop, unrolled: its variables would be reloaded after every call, which costs
 		// more than most guards do.
-		if results = bit(s.Few[0](in.value)); s.Few[1] == nil {
+		results = bit(s.InlineChecks[0](in.value))
+		if s.InlineChecks[1] == nil {
 			break
 		}
-		if results += results + bit(s.Few[1](in.value)); s.Few[2] == nil {
+		results += results + bit(s.InlineChecks[1](in.value))
+		if s.InlineChecks[2] == nil {
 			break
 		}
-		if results += results + bit(s.Few[2](in.value)); s.Few[3] != nil {
-			results += results + bit(s.Few[3](in.value))
+		results += results + bit(s.InlineChecks[2](in.value))
+		if s.InlineChecks[3] != nil {
+			results += results + bit(s.InlineChecks[3](in.value))
 		}
 	}
-	menu := in.family.menus[s.Menu+results]
+	menu := in.group.sets[s.FirstSet+results]
 	if menu == nil || menu.state != s || menu.hits == 0 {
-		return w.openMenu(in, results)
+		return w.openSet(in, results)
 	}
 	menu.hits++
 	return menu
@@ -86,14 +89,14 @@ func bit(b bool) int {
 	return 0
 }
 
-// openMenu counts the first use of the menu for some results, the last in the lowest bit.
-func (w *Walker) openMenu(in *Instance, results int) *Menu {
-	s, f := in.state, in.family
-	menu := f.menus[s.Menu+results]
+// openSet counts the first use of the menu for some results, the last in the lowest bit.
+func (w *Walker) openSet(in *Instance, results int) *EnabledSet {
+	s, f := in.state, in.group
+	menu := f.sets[s.FirstSet+results]
 	if menu == nil {
-		menu = &Menu{}
+		menu = &EnabledSet{}
 		menu.slots, menu.Options = menu.fewSlots[:0], menu.fewOptions[:0]
-		f.menus[s.Menu+results] = menu
+		f.sets[s.FirstSet+results] = menu
 	}
 	if menu.hits == 0 {
 		f.opened = append(f.opened, menu)
@@ -112,7 +115,7 @@ func (w *Walker) openMenu(in *Instance, results int) *Menu {
 }
 
 // list fills a menu from the results of a state's checks.
-func (m *Menu) list(s *graph.State, results []bool) {
+func (m *EnabledSet) list(s *graph.State, results []bool) {
 	m.state, m.slots, m.Options, m.Odds.Ready, m.Bits = s, m.slots[:0], m.Options[:0], false, 0
 	for _, e := range s.Open {
 		t, enabled := e.Transition, true
@@ -120,27 +123,29 @@ func (m *Menu) list(s *graph.State, results []bool) {
 			enabled = results[i]
 			m.slots = append(m.slots, e.GuardSlot+2*i+bit(enabled))
 		}
-		if results = results[len(t.Guards):]; enabled {
+		results = results[len(t.Guards):]
+		if enabled {
 			m.Options, m.Bits = append(m.Options, Option{e, t.Weight}), m.Bits|1<<e.Bit
 		}
 	}
-	m.Alike = !slices.ContainsFunc(m.Options, func(o Option) bool {
+	m.EqualWeights = !slices.ContainsFunc(m.Options, func(o Option) bool {
 		return o.Weight != m.Options[0].Weight || o.Edge.Transition.WeightFunc != nil
 	})
 	m.slots = append(m.slots, s.OverlapSlot+bit(len(m.Options) > 1))
 }
 
 // count adds one evaluation to the counters.
-func (w *Walker) count(m *Menu, in *Instance) {
+func (w *Walker) count(m *EnabledSet, in *Instance) {
 	for i, slot := range m.slots {
-		if in.slots[slot]++; in.slots[slot] == 1 && i < len(m.slots)-1 {
-			w.News |= NewGuard
+		in.slots[slot]++
+		if in.slots[slot] == 1 && i < len(m.slots)-1 {
+			w.Events |= NewGuard
 		}
 	}
 	w.publish()
 }
 
-func (m *Menu) flush(counts []int64) {
+func (m *EnabledSet) flush(counts []int64) {
 	if m.hits > 1 {
 		for _, slot := range m.slots {
 			counts[slot] += m.hits - 1
@@ -150,7 +155,7 @@ func (m *Menu) flush(counts []int64) {
 }
 
 // evaluateAfresh is Evaluate for a state that keeps no menus.
-func (w *Walker) evaluateAfresh(in *Instance) *Menu {
+func (w *Walker) evaluateAfresh(in *Instance) *EnabledSet {
 	s, menu := in.state, &w.scratch
 	w.results = w.results[:0]
 	held := false
@@ -161,14 +166,14 @@ func (w *Walker) evaluateAfresh(in *Instance) *Menu {
 	menu.list(s, w.results)
 	w.count(menu, in)
 	if s.Exclusive && len(menu.Options) > 1 && in.slots[s.OverlapSlot+1] == 1 {
-		in.family.Overlaps = append(in.family.Overlaps, tally.Overlap{State: s.ID, First: menu.Options[0].Edge.Column, Second: menu.Options[1].Edge.Column})
+		in.group.Overlaps = append(in.group.Overlaps, tally.Overlap{State: s.ID, First: menu.Options[0].Edge.Column, Second: menu.Options[1].Edge.Column})
 	}
 	weighed := menu.Options[:0]
 	for _, o := range menu.Options {
 		if t := o.Edge.Transition; t.WeightFunc != nil {
 			o.Weight = t.WeightFunc(in.value)
 			if err := graph.CheckWeight(o.Weight); err != nil {
-				w.fault(tb.Misuse, t, t.Pos, "%s: WeightFunc returned %v", t.Name, err)
+				w.failStep(tb.Misuse, t, t.Pos, "%s: WeightFunc returned %v", t.Name, err)
 				runtime.Goexit()
 			}
 			o.Weight = min(o.Weight, graph.MaxWeight)
@@ -181,18 +186,18 @@ func (w *Walker) evaluateAfresh(in *Instance) *Menu {
 	return menu
 }
 
-// narrow drops the edges that have had their tries, or that the loop limit bars.
-func (w *Walker) narrow(in *Instance, menu *Menu) *Menu {
+// withoutBarred drops the edges that have had their tries, or that the loop limit bars.
+func (w *Walker) withoutBarred(in *Instance, menu *EnabledSet) *EnabledSet {
 	narrowed := &w.scratch
 	narrowed.Options, narrowed.Odds.Ready, narrowed.Bits = append(narrowed.Options[:0], menu.Options...), false, menu.Bits
-	narrowed.Alike = menu.Alike
+	narrowed.EqualWeights = menu.EqualWeights
 	narrowed.Options = slices.DeleteFunc(narrowed.Options, func(o Option) bool {
 		if in.visits != nil && in.visits[o.Edge.Ordinary.To] > w.cfg.LoopLimit {
 			w.limited = true
 			return true
 		}
 		a := w.attemptAt(in, o.Edge)
-		return a != nil && a.aside
+		return a != nil && a.setAside
 	})
 	return narrowed
 }

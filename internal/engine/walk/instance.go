@@ -17,7 +17,7 @@ type Instance struct {
 	place int     // its index in Walker.awake, or -1
 
 	model   *graph.Model
-	family  *family
+	group   *modelGroup
 	ref     trace.Ref
 	parent  *Instance
 	monitor bool
@@ -25,7 +25,7 @@ type Instance struct {
 	resting bool
 	until   time.Duration        // the end of its rest
 	visits  map[*graph.State]int // kept under a loop limit
-	observer
+	variableState
 }
 
 // State returns the instance's state.
@@ -55,14 +55,14 @@ func (in *Instance) ID() int32 { return in.id }
 // Place returns the instance's index among those that are awake, or -1.
 func (in *Instance) Place() int { return in.place }
 
-// Family numbers the instance's model among those that the walker has met.
-func (in *Instance) Family() int { return in.family.index }
+// Group numbers the instance's model among those that the walker has met.
+func (in *Instance) Group() int { return in.group.index }
 
 // States returns the number of states of the instance's model.
 func (in *Instance) States() int { return len(in.model.States) }
 
-// Observer returns the nearest ancestor that has variables, or nil.
-func (in *Instance) Observer() *Instance { return in.above }
+// ObservedAncestor returns the nearest ancestor that has variables, or nil.
+func (in *Instance) ObservedAncestor() *Instance { return in.observedAncestor }
 
 // Counts returns the counters of the instance's model.
 func (in *Instance) Counts() []int64 { return in.slots }
@@ -71,7 +71,7 @@ func (in *Instance) Counts() []int64 { return in.slots }
 // the instance made last.
 func (in *Instance) HasFollowed(e *graph.Edge) bool { return in.slots[in.row+e.Column] > 0 }
 
-func (in *Instance) live() bool { return in.state.Left }
+func (in *Instance) live() bool { return in.state.HasExit }
 
 // Launch starts a child, or a monitor, of the instance whose callback is running.
 func (t *Test) Launch(b *graph.Builder, state graph.Subject, monitor bool) *Instance {
@@ -81,13 +81,13 @@ func (t *Test) Launch(b *graph.Builder, state graph.Subject, monitor bool) *Inst
 		w.refuse(err)
 	}
 	in := &Instance{value: state, ready: true, monitor: monitor}
-	w.admit(in, w.familyOf(m), w.current)
+	w.addInstance(in, w.groupOf(m), w.current)
 	w.publish()
 	return in
 }
 
-func (w *Walker) admit(in *Instance, f *family, parent *Instance) {
-	in.model, in.family, in.parent, in.slots = f.walked, f, parent, f.Slots
+func (w *Walker) addInstance(in *Instance, f *modelGroup, parent *Instance) {
+	in.model, in.group, in.parent, in.slots = f.walked, f, parent, f.Slots
 	in.state, in.row, in.place = in.model.States[0], graph.NoRow, -1
 	in.id, in.ref.Model = int32(len(w.instances)), in.model.Name
 	if parent != nil {
@@ -96,30 +96,30 @@ func (w *Walker) admit(in *Instance, f *family, parent *Instance) {
 	}
 	in.slots[graph.LaunchSlot]++
 	w.instances = append(w.instances, in)
-	w.Tape.births = append(w.Tape.births, birth{in.ref, len(w.Tape.Steps) - 1})
+	w.Tape.launches = append(w.Tape.launches, launch{in.ref, len(w.Tape.Steps) - 1})
 	if in.monitor {
 		w.monitors = append(w.monitors, in)
 	} else {
-		w.unsettled++
-		w.wake(in)
+		w.notTerminal++
+		w.activate(in)
 		w.visit(in)
 	}
 	if len(in.model.Invariants) > 0 {
 		w.checked = append(w.checked, in)
 	}
-	w.busy = w.busy || len(w.monitors)+len(w.checked) > 0
+	w.needsAfterStep = w.needsAfterStep || len(w.monitors)+len(w.checked) > 0
 	w.observe(in)
 }
 
-// relocate puts an instance that is no monitor in another state.
-func (w *Walker) relocate(in *Instance, to *graph.State) {
+// changeState puts an instance that is no monitor in another state.
+func (w *Walker) changeState(in *Instance, to *graph.State) {
 	in.state = to
-	w.News |= Moved
-	if to.Settled {
-		w.unsettled--
+	w.Events |= Moved
+	if to.Terminal {
+		w.notTerminal--
 	}
 	if !in.live() {
-		w.sleep(in)
+		w.deactivate(in)
 	}
 }
 

@@ -22,12 +22,14 @@ func (s *Script) misfit(w *Walker, line int, why func() string) {
 	}
 	f := tb.Failure{Identity: tb.Identity{Kind: tb.Misfit}, Message: what + " does not fit the model: " + why()}
 	if s.Trace.File != "" {
-		if f.Pos = source.Pos(fmt.Sprintf("%s:%d", s.Trace.File, line)); s.Trace.Failure != "" {
+		f.Pos = source.Pos(fmt.Sprintf("%s:%d", s.Trace.File, line))
+		if s.Trace.Failure != "" {
 			f.Message += "\nThe file is a saved failure. If that was a mistake in the model, and is mended, delete the file."
 		}
 	}
-	if w.test.Report(f); w.phase == choosing { // or it would be blamed on a guard
-		w.test.Place(func(f *tb.Failure) { f.During = tb.InReplay })
+	w.test.Report(f)
+	if w.phase == choosing { // or it would be blamed on a guard
+		w.test.Locate(func(f *tb.Failure) { f.During = tb.InReplay })
 	}
 	runtime.Goexit()
 }

@@ -24,7 +24,8 @@ func (w *Walker) Offers(in *Instance) []Offer {
 	enabled := w.Evaluate(in).Options
 	offers := make([]Offer, len(in.state.Open))
 	for i, e := range in.state.Open {
-		if offers[i].Edge = e; !slices.ContainsFunc(enabled, func(o Option) bool { return o.Edge == e }) {
+		offers[i].Edge = e
+		if !slices.ContainsFunc(enabled, func(o Option) bool { return o.Edge == e }) {
 			offers[i].Obstacle = w.obstacle(in, e)
 		} else if waits {
 			offers[i].Obstacle = "it was another instance's turn after a Catch"

@@ -41,10 +41,10 @@ type watchCount struct {
 }
 
 // watchGuards wraps the guards in a family's own copy of its model.
-func (w *Walker) watchGuards(f *family) {
+func (w *Walker) watchGuards(f *modelGroup) {
 	stateType := f.walked.Type
 	for _, s := range f.walked.States {
-		s.Many = true // so that the guards are taken from Checks
+		s.UseChecks = true // so that the guards are taken from Checks
 		checks := s.Checks
 		for _, e := range s.Open {
 			for i, g := range e.Transition.Guards {
@@ -64,14 +64,14 @@ func (w *Walker) snapshotWatched(in *Instance) {
 	for i, c := range in.cells {
 		v := in.model.Variables[i]
 		flaw := tally.Flaw{Kind: tally.SideEffect, Guard: v.Name, Pos: v.Pos}
-		w.watch(in.family, flaw, in.model.Type, in.value, func() { c.Snapshot(in.value) }, func() bool { return c.Changed(in.value) })
+		w.watch(in.group, flaw, in.model.Type, in.value, func() { c.Snapshot(in.value) }, func() bool { return c.Changed(in.value) })
 	}
 }
 
 // watch makes a call, and records the flaw if that changes the state. A type with an API of its
 // own may keep caches and statistics, so a change inside one counts only if a further call then
 // gives another result, which differs reports.
-func (w *Walker) watch(f *family, flaw tally.Flaw, stateType reflect.Type, state unsafe.Pointer, call func(), differs func() bool) {
+func (w *Walker) watch(f *modelGroup, flaw tally.Flaw, stateType reflect.Type, state unsafe.Pointer, call func(), differs func() bool) {
 	test, count := w.test, w.countWatch(flaw)
 	if count == nil || state == nil {
 		call()
@@ -82,19 +82,19 @@ func (w *Walker) watch(f *family, flaw tally.Flaw, stateType reflect.Type, state
 	}
 	before := value.DigestOf(stateType, state)
 	call()
-	test.enter() // the call may have outlasted the StepTimeout
+	test.exitIfEnded() // the call may have outlasted the StepTimeout
 	after := value.DigestOf(stateType, state)
 	changed := after.Open != before.Open
 	for i := 0; i < repeats && !changed && after != before; i++ {
-		changed = !survives(func() { changed = differs() }) || changed
+		changed = !returnsNormally(func() { changed = differs() }) || changed
 	}
-	test.enter()
+	test.exitIfEnded()
 	if !changed {
 		return
 	}
 	count.changes++
 	// If the test has goroutines of its own, one of those may have made the change.
-	if count.changes != sightings || len(offspring(source.Goroutines(), int(w.goroutine.Load()), "")) > 0 {
+	if count.changes != sightings || len(descendantStacks(source.Goroutines(), int(w.goroutine.Load()), "")) > 0 {
 		return
 	}
 	flaw.Message = fmt.Sprintf("guard %q of %q changes the state", flaw.Guard, flaw.Transition)

@@ -36,12 +36,12 @@ type retries struct {
 }
 
 type attempt struct {
-	in      *Instance
-	edge    *graph.Edge
-	require string
-	tries   int
-	chose   bool // it drew choices, so another try may go better
-	aside   bool
+	in       *Instance
+	edge     *graph.Edge
+	require  string
+	tries    int
+	chose    bool // it drew choices, so another try may go better
+	setAside bool
 }
 
 func (r *retries) reset() { r.attempts, r.tries = r.attempts[:0], 0 }
@@ -59,8 +59,8 @@ func (r *retries) attemptAt(in *Instance, e *graph.Edge) *attempt {
 func (r *retries) retry() bool {
 	again := false
 	for i := range r.attempts {
-		if a := &r.attempts[i]; a.aside && a.chose && r.tries < maxTries {
-			a.aside, a.tries, again = false, 0, true
+		if a := &r.attempts[i]; a.setAside && a.chose && r.tries < maxTries {
+			a.setAside, a.tries, again = false, 0, true
 		}
 	}
 	return again
@@ -71,7 +71,7 @@ func (w *Walker) FalseRequire() string { return w.require }
 
 // abandon closes the last step, whose Require was false.
 func (w *Walker) abandon() {
-	if w.over() {
+	if w.hasVerdict() {
 		return
 	}
 	last := w.Tape.Last()
@@ -85,8 +85,8 @@ func (w *Walker) abandon() {
 	w.tries++
 	a.tries++
 	a.require, a.chose = w.require, int(last.Choices) < len(w.Tape.Choices)
-	a.aside = !a.chose || a.tries >= triesPerTurn
-	w.phase, w.rejected, w.busy = choosing, false, true
+	a.setAside = !a.chose || a.tries >= triesPerTurn
+	w.phase, w.rejected, w.needsAfterStep = choosing, false, true
 	if w.Detail == Explaining {
 		w.explain()
 	}
@@ -102,7 +102,7 @@ func (t *Test) Require(name string, ok bool) {
 		t.Abort(tb.Misuse, "Require(%q) is called outside an action, where there is no step to abandon", name)
 	}
 	if !w.rejected { // user code that recovered from a rejection runs on past its precondition
-		counts := w.current.family.requireCounts(edge, name)
+		counts := w.current.group.requireCounts(edge, name)
 		if ok {
 			counts.True++
 			w.publish()
@@ -125,7 +125,7 @@ func (t *Test) Require(name string, ok bool) {
 const otherRequires = "(other names)"
 
 // requireCounts returns the counters of a Require.
-func (f *family) requireCounts(e *graph.Edge, name string) *tally.Require {
+func (f *modelGroup) requireCounts(e *graph.Edge, name string) *tally.Require {
 	if f.requires == nil {
 		f.requires = make([][]int32, len(f.Graph.Edges))
 	}

@@ -12,41 +12,41 @@ import (
 // would rest for ever beside one that can always move.
 const stepTime = time.Millisecond
 
-// A crowd is the instances of a test, listed by what must be done with them, so
+// A instanceSet is the instances of a test, listed by what must be done with them, so
 // that a step costs the same however many there are.
-type crowd struct {
-	instances []*Instance
-	awake     []*Instance // those that may be picked, in no order
-	resting   restHeap
-	monitors  []*Instance
-	checked   []*Instance // the live ones with invariants
-	observed  int         // how many have variables
-	unsettled int
-	caught    *Instance // it goes next, if it can
-	now       time.Duration
-	busy      bool // a step needs more than its action and its counts
-	limited   bool // the loop limit has held an edge back from this step
+type instanceSet struct {
+	instances      []*Instance
+	awake          []*Instance // those that may be picked, in no order
+	resting        restHeap
+	monitors       []*Instance
+	checked        []*Instance // the live ones with invariants
+	observed       int         // how many have variables
+	notTerminal    int
+	caught         *Instance // it goes next, if it can
+	now            time.Duration
+	needsAfterStep bool // a step needs more than its action and its counts
+	limited        bool // the loop limit has held an edge back from this step
 
 	seen        []*graph.State // by the running monitor, after this step
 	monitorEdge *graph.Edge
 }
 
-func (c *crowd) reset() {
-	*c = crowd{
+func (c *instanceSet) reset() {
+	*c = instanceSet{
 		instances: c.instances[:0], awake: c.awake[:0], resting: c.resting[:0],
 		monitors: c.monitors[:0], checked: c.checked[:0], seen: c.seen,
 	}
 }
 
-// Settled reports whether every instance has moved into a final state that only
+// AllTerminal reports whether every instance has moved into a final state that only
 // self-loops leave.
-func (c *crowd) Settled() bool { return c.unsettled == 0 }
+func (c *instanceSet) AllTerminal() bool { return c.notTerminal == 0 }
 
-// Crowded reports whether several instances are awake.
-func (c *crowd) Crowded() bool { return len(c.awake) > 1 }
+// SeveralAwake reports whether several instances are awake.
+func (c *instanceSet) SeveralAwake() bool { return len(c.awake) > 1 }
 
 // Instance returns the instance with an ID, or nil.
-func (c *crowd) Instance(id int32) *Instance {
+func (c *instanceSet) Instance(id int32) *Instance {
 	if int(id) < len(c.instances) {
 		return c.instances[id]
 	}
@@ -54,7 +54,7 @@ func (c *crowd) Instance(id int32) *Instance {
 }
 
 // Instances returns the instances of the test so far, in the order of their launch.
-func (c *crowd) Instances() []*Instance { return c.instances }
+func (c *instanceSet) Instances() []*Instance { return c.instances }
 
 // A Picker chooses among the first n instances that are awake.
 type Picker interface {
@@ -66,23 +66,23 @@ type Picker interface {
 //
 // It draws instances without replacement until one can move. That is uniform
 // over those that can, and evaluates no more guards than it must.
-func (w *Walker) Mover(p Picker) (*Instance, *Menu) { return w.moverAmong(p, len(w.awake)) }
+func (w *Walker) Mover(p Picker) (*Instance, *EnabledSet) { return w.moverAmong(p, len(w.awake)) }
 
-// Lone returns the only instance that could move, if its guards alone decide how, and it
+// SoleInstance returns the only instance that could move, if its guards alone decide how, and it
 // has not settled. A driver in a hurry then calls Evaluate in place of Mover, and
 // AfterLone if nothing is enabled.
-func (w *Walker) Lone() *Instance {
-	if len(w.awake) != 1 || w.Settled() || len(w.attempts) > 0 || w.cfg.LoopLimit > 0 {
+func (w *Walker) SoleInstance() *Instance {
+	if len(w.awake) != 1 || w.AllTerminal() || len(w.attempts) > 0 || w.cfg.LoopLimit > 0 {
 		return nil
 	}
 	return w.awake[0]
 }
 
-// AfterLone is Mover when the lone instance is stuck.
-func (w *Walker) AfterLone(p Picker) (*Instance, *Menu) { return w.moverAmong(p, 0) }
+// MoverAfterSole is Mover when the lone instance is stuck.
+func (w *Walker) MoverAfterSole(p Picker) (*Instance, *EnabledSet) { return w.moverAmong(p, 0) }
 
 // moverAmong is Mover when all but the first n that are awake are known to be stuck.
-func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
+func (w *Walker) moverAmong(p Picker, n int) (*Instance, *EnabledSet) {
 	w.limited = false
 	for ; ; n = len(w.awake) {
 		for first := true; n > 0; n, first = n-1, false {
@@ -101,7 +101,7 @@ func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
 			}
 			w.swap(i, n-1)
 		}
-		if !w.jump() && !w.retry() {
+		if !w.skipRest() && !w.retry() {
 			w.noteDeadEnds()
 			return nil, nil
 		}
@@ -111,7 +111,7 @@ func (w *Walker) moverAmong(p Picker, n int) (*Instance, *Menu) {
 // EachMover calls visit for every instance that can move, with a menu that is valid during the
 // call. After a Catch that is only the instance which caught, if it can move. If none can, it
 // notes the dead ends.
-func (w *Walker) EachMover(visit func(*Instance, *Menu)) {
+func (w *Walker) EachMover(visit func(*Instance, *EnabledSet)) {
 	w.limited = false
 	offer := func(in *Instance) bool {
 		menu := w.enabled(in)
@@ -131,7 +131,7 @@ func (w *Walker) EachMover(visit func(*Instance, *Menu)) {
 		if found {
 			return
 		}
-		if !w.jump() && !w.retry() {
+		if !w.skipRest() && !w.retry() {
 			w.noteDeadEnds()
 			return
 		}
@@ -139,45 +139,45 @@ func (w *Walker) EachMover(visit func(*Instance, *Menu)) {
 }
 
 // enabled returns the edges that an instance may take now.
-func (w *Walker) enabled(in *Instance) *Menu {
+func (w *Walker) enabled(in *Instance) *EnabledSet {
 	menu := w.Evaluate(in)
 	if len(w.attempts) > 0 || in.visits != nil {
-		return w.narrow(in, menu)
+		return w.withoutBarred(in, menu)
 	}
 	return menu
 }
 
-func (c *crowd) swap(i, j int) {
+func (c *instanceSet) swap(i, j int) {
 	c.awake[i], c.awake[j] = c.awake[j], c.awake[i]
 	c.awake[i].place, c.awake[j].place = i, j
 }
 
-func (c *crowd) wake(in *Instance) {
+func (c *instanceSet) activate(in *Instance) {
 	in.place, in.resting = len(c.awake), false
 	c.awake = append(c.awake, in)
 }
 
-func (c *crowd) sleep(in *Instance) {
+func (c *instanceSet) deactivate(in *Instance) {
 	last := len(c.awake) - 1
 	c.swap(in.place, last)
 	c.awake, in.place = c.awake[:last], -1
 }
 
 // rest takes an instance out of the walk for a while after its step.
-func (c *crowd) rest(in *Instance, d time.Duration) {
+func (c *instanceSet) rest(in *Instance, d time.Duration) {
 	if d > 0 && in.live() {
-		c.sleep(in)
-		in.resting, c.busy = true, true
+		c.deactivate(in)
+		in.resting, c.needsAfterStep = true, true
 		in.until = later(later(c.now, stepTime), d)
 		heap.Push(&c.resting, in)
 	}
 }
 
 // tick lets the time of a step pass.
-func (c *crowd) tick() { c.advanceTo(later(c.now, stepTime)) }
+func (c *instanceSet) tick() { c.advanceTo(later(c.now, stepTime)) }
 
-// jump moves the clock to the end of the next rest, if an instance is resting.
-func (w *Walker) jump() bool {
+// skipRest moves the clock to the end of the next rest, if an instance is resting.
+func (w *Walker) skipRest() bool {
 	if len(w.resting) == 0 {
 		return false
 	}
@@ -188,9 +188,9 @@ func (w *Walker) jump() bool {
 	return true
 }
 
-func (c *crowd) advanceTo(now time.Duration) {
+func (c *instanceSet) advanceTo(now time.Duration) {
 	for c.now = now; len(c.resting) > 0 && c.resting[0].until <= now; {
-		c.wake(c.resting[0])
+		c.activate(c.resting[0])
 		heap.Pop(&c.resting)
 	}
 }

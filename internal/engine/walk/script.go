@@ -75,12 +75,12 @@ func (w *Walker) prepareAnyStep() {
 		canMove := false
 		for _, in := range w.awake {
 			canMove = w.canMove(in) || canMove
-			w.snapshotLine(in)
+			w.snapshotWithAncestors(in)
 		}
 		if canMove {
 			w.snapshot(nil)
 		}
-		if canMove || !w.jump() {
+		if canMove || !w.skipRest() {
 			return
 		}
 	}
@@ -123,7 +123,7 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 		s.misfit(w, step.Line, func() string { return w.unknownTransition(in, step.Transition) })
 		return nil, nil
 	}
-	if s.Strict && in.family.IsDisabled(e.Transition) {
+	if s.Strict && in.group.IsDisabled(e.Transition) {
 		s.Disabled = step.Transition
 		return nil, nil
 	}
@@ -146,12 +146,14 @@ func (w *Walker) giveTurn(in *Instance, force bool) bool {
 		return false
 	}
 	for in.resting {
-		w.jump()
+		w.skipRest()
 	}
 	return true
 }
 
-func (w *Walker) canMove(in *Instance) bool { return len(w.narrow(in, w.Evaluate(in)).Options) > 0 }
+func (w *Walker) canMove(in *Instance) bool {
+	return len(w.withoutBarred(in, w.Evaluate(in)).Options) > 0
+}
 
 // Draw implements Driver. It takes the step's first unused value of that name.
 func (s *Script) Draw(w *Walker, c *trace.Choice) {

@@ -16,13 +16,14 @@ const maxOtherStacks = 8
 func hangFailure(why string, stuck int) *tb.Failure {
 	f := &tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Message: "hung: " + why}
 	all := source.Goroutines()
-	stacks := offspring(all, stuck, "another goroutine")
+	stacks := descendantStacks(all, stuck, "another goroutine")
 	if i := slices.IndexFunc(all, func(g source.Goroutine) bool { return g.ID == stuck }); i >= 0 {
 		g := all[i]
 		stacks = slices.Insert(stacks, 0, stackOf(g, "the hung goroutine"))
 		// An endless loop is caught at a different line each time. The line that waits for a
 		// library's lock says more than the lock's own.
-		if f.Spinning = strings.HasPrefix(g.Status, "runn"); !f.Spinning {
+		f.Spinning = strings.HasPrefix(g.Status, "runn")
+		if !f.Spinning {
 			f.Pos = g.Stack.Caller()
 		}
 		if g.Bubble != 0 {
@@ -54,14 +55,15 @@ func bubbleAdvice(all []source.Goroutine, bubble int) string {
 	return ""
 }
 
-// offspring returns the different stacks of the goroutines that descend from one.
-func offspring(all []source.Goroutine, ancestor int, label string) (stacks []string) {
+// descendantStacks returns the different stacks of the goroutines that descend from one.
+func descendantStacks(all []source.Goroutine, ancestor int, label string) (stacks []string) {
 	related := map[int]bool{ancestor: true}
 	for _, g := range slices.SortedFunc(slices.Values(all), func(a, b source.Goroutine) int { return a.ID - b.ID }) {
 		if !related[g.Parent] {
 			continue
 		}
-		if related[g.ID] = true; len(g.Stack) > 0 && !slices.Contains(stacks, stackOf(g, label)) {
+		related[g.ID] = true
+		if len(g.Stack) > 0 && !slices.Contains(stacks, stackOf(g, label)) {
 			stacks = append(stacks, stackOf(g, label))
 		}
 	}

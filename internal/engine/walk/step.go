@@ -15,30 +15,30 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 	if w.observed > 0 {
 		w.snapshot(in)
 	}
-	w.test.enter() // a guard or variable may have outlasted the StepTimeout
+	w.test.exitIfEnded() // a guard or variable may have outlasted the StepTimeout
 	taped := extend(w, &w.Tape.Steps)
 	*taped = TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished}
 	w.phase = acting
 	w.publish()
-	if e.Plain == nil {
-		w.conclude(in, e, w.perform(in, e.Transition))
+	if e.SimpleAction == nil {
+		w.endStep(in, e, w.perform(in, e.Transition))
 		return
 	}
-	e.Plain(in.value, w.test.bare())
-	if w.busy || w.rejected || w.test.Flags.Load() != 0 {
-		w.conclude(in, e, w.judge(in, e.Transition, nil))
+	e.SimpleAction(in.value, w.test.pointer())
+	if w.needsAfterStep || w.rejected || w.test.Flags.Load() != 0 {
+		w.endStep(in, e, w.checkOutcome(in, e.Transition, nil))
 		return
 	}
 	// What conclude comes to for most steps.
 	taped.Outcome, w.Last, w.phase = 0, in, choosing
 	w.Taken++
 	if to := in.count(e, &e.Ordinary); to != in.state {
-		w.relocate(in, to)
+		w.changeState(in, to)
 	}
 }
 
-// conclude ends a step whose action has run.
-func (w *Walker) conclude(in *Instance, e *graph.Edge, outcome int) {
+// endStep ends a step whose action has run.
+func (w *Walker) endStep(in *Instance, e *graph.Edge, outcome int) {
 	if outcome < 0 {
 		if outcome == abandoned {
 			w.abandon()
@@ -48,15 +48,15 @@ func (w *Walker) conclude(in *Instance, e *graph.Edge, outcome int) {
 	w.Tape.Last().Outcome, w.Last, w.phase, w.caught = int32(outcome), in, choosing, nil
 	w.Taken++
 	if to := in.count(e, &e.Arrivals[outcome]); to != in.state {
-		w.relocate(in, to)
+		w.changeState(in, to)
 	}
 	if e.Transition.Outcomes[outcome].Catch {
-		w.caught, w.busy = in, true
+		w.caught, w.needsAfterStep = in, true
 	} else {
 		w.rest(in, e.Transition.Stay)
 	}
-	if w.busy {
-		w.settle()
+	if w.needsAfterStep {
+		w.afterStep()
 	}
 }
 
@@ -71,11 +71,11 @@ func act(in *Instance, t *graph.Transition, handle graph.Handle) error {
 // perform runs an action, and returns its outcome, unfinished or abandoned.
 func (w *Walker) perform(in *Instance, t *graph.Transition) int {
 	if !t.Recovers {
-		return w.judge(in, t, act(in, t, w.test.bare()))
+		return w.checkOutcome(in, t, act(in, t, w.test.pointer()))
 	}
 	panicked, outcome, err := w.actAndRecover(in, t)
-	if w.over() || w.rejected {
-		return w.judge(in, t, nil)
+	if w.hasVerdict() || w.rejected {
+		return w.checkOutcome(in, t, nil)
 	}
 	if outcome > 0 {
 		return w.finish(in, t, outcome)
@@ -85,9 +85,9 @@ func (w *Walker) perform(in *Instance, t *graph.Transition) int {
 		if err != nil {
 			returned = fmt.Sprintf("returned the error %q", err)
 		}
-		w.fault(tb.Assertion, t, t.ActionPos, "%s: expected %s, but the action %s", t.Name, t.Expects, returned)
+		w.failStep(tb.Assertion, t, t.ActionPos, "%s: expected %s, but the action %s", t.Name, t.Expects, returned)
 	}
-	return w.judge(in, t, err)
+	return w.checkOutcome(in, t, err)
 }
 
 // actAndRecover runs an action that may panic. The outcome is that of the CatchPanic which
@@ -109,16 +109,16 @@ func (w *Walker) actAndRecover(in *Instance, t *graph.Transition) (panicked bool
 			test.reportUnwinding(fmt.Sprintf("%s (expected %s)", message, t.Expects))
 		case outcome < 0:
 			test.reportUnwinding(r)
-		case test.witness != nil:
-			test.witness.Returned(Panic{r})
+		case test.listener != nil:
+			test.listener.Returned(Panic{r})
 		}
 	}()
-	return false, 0, act(in, t, test.bare())
+	return false, 0, act(in, t, test.pointer())
 }
 
-// judge decides how a step ends, given what its action returned.
-func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
-	if w.over() {
+// checkOutcome decides how a step ends, given what its action returned.
+func (w *Walker) checkOutcome(in *Instance, t *graph.Transition, err error) int {
+	if w.hasVerdict() {
 		return unfinished
 	}
 	if w.rejected {
@@ -133,26 +133,26 @@ func (w *Walker) judge(in *Instance, t *graph.Transition, err error) int {
 	switch {
 	case outcome > 0 || expected:
 	case t.Expect != nil && err == nil:
-		w.fault(tb.Assertion, t, t.ActionPos, "%s: expected %s, got none", t.Name, t.Expects)
+		w.failStep(tb.Assertion, t, t.ActionPos, "%s: expected %s, got none", t.Name, t.Expects)
 	case t.Expect != nil:
-		w.fault(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v%s", t.Name, t.Expects, err, lookAlike(t, err))
+		w.failStep(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v%s", t.Name, t.Expects, err, lookAlike(t, err))
 	case err != nil:
-		w.fault(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.%s", t.Name, err, lookAlike(t, err))
+		w.failStep(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.%s", t.Name, err, lookAlike(t, err))
 	}
 	return w.finish(in, t, outcome)
 }
 
 // finish checks a step's frame and, unless a Catch has decided the outcome, its NextIfs.
 func (w *Walker) finish(in *Instance, t *graph.Transition, outcome int) int {
-	if t.Frame != nil && !w.over() {
+	if t.Frame != nil && !w.hasVerdict() {
 		w.checkFrame(in, t)
 	}
-	for i := 1; i < len(t.Outcomes) && outcome == 0 && !w.over(); i++ {
+	for i := 1; i < len(t.Outcomes) && outcome == 0 && !w.hasVerdict(); i++ {
 		if cond := t.Outcomes[i].Holds; cond != nil && cond(in.value) {
 			outcome = i
 		}
 	}
-	if w.over() {
+	if w.hasVerdict() {
 		return unfinished
 	}
 	return outcome
@@ -185,49 +185,49 @@ func (in *Instance) count(e *graph.Edge, a *graph.Arrival) *graph.State {
 	return a.To
 }
 
-// settle does what follows Setup or a step, beyond the step itself. The busy
+// afterStep does what follows Setup or a step, beyond the step itself. The busy
 // flag lets step skip it when there is nothing to do.
-func (w *Walker) settle() {
+func (w *Walker) afterStep() {
 	if w.Last != nil {
 		w.retries.reset()
 		w.tick()
 		w.visit(w.Last)
 		// Monitors and invariants may launch instances, so the lists can grow.
-		for i := 0; i < len(w.monitors) && !w.over(); i++ {
+		for i := 0; i < len(w.monitors) && !w.hasVerdict(); i++ {
 			w.runMonitor(w.monitors[i])
 		}
 	}
 	w.checkInvariants()
-	if w.over() {
+	if w.hasVerdict() {
 		return
 	}
 	w.phase = choosing
 	if w.Detail == Explaining {
 		w.explain()
 	}
-	w.busy = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.test.attentive
+	w.needsAfterStep = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.test.wantsValues
 }
 
 // checkInvariants checks every live instance, and then forgets those for which
 // this was the last time.
 func (w *Walker) checkInvariants() {
 	if w.Detail == Explaining {
-		w.Tape.remark(remark{results: w.test.takeResults()})
+		w.Tape.annotate(annotation{results: w.test.takeResults()})
 	}
 	finished := false
 	for i := 0; i < len(w.checked); i++ {
 		in := w.checked[i]
 		finished = finished || !in.live()
 		for k := range in.model.Invariants {
-			if w.over() {
+			if w.hasVerdict() {
 				return
 			}
 			w.phase, w.current, w.invariant = checking, in, &in.model.Invariants[k]
 			w.publish()
-			w.invariant.Check(in.value, w.test.bare())
+			w.invariant.Check(in.value, w.test.pointer())
 		}
 	}
-	if w.Detail == Explaining && !w.over() {
+	if w.Detail == Explaining && !w.hasVerdict() {
 		w.test.takeResults() // what a passing invariant compared would clutter every step
 	}
 	if finished {

@@ -18,9 +18,9 @@ import (
 var ErrOutOfTime = errors.New("out of time")
 
 const (
-	// looksPerTimeout is how often the watchdog looks during one StepTimeout. It
+	// checksPerTimeout is how often the watchdog looks during one StepTimeout. It
 	// counts looks, not time, so that a suspended process is not a hung one.
-	looksPerTimeout = 8
+	checksPerTimeout = 8
 	// grace is how long a step gets to return once its context has ended.
 	grace = 300 * time.Millisecond
 )
@@ -29,27 +29,27 @@ const (
 type Series interface {
 	// Next returns the driver of the next test, or nil.
 	Next() Driver
-	Done(*Ending)
+	Done(*TestResult)
 }
 
-// An Ending is what became of a test. It is valid during Series.Done.
-type Ending struct {
+// An TestResult is what became of a test. It is valid during Series.Done.
+type TestResult struct {
 	Tape    *Tape
 	Steps   int
 	Failure *tb.Failure
 	Skip    *tb.Failure // Setup called Skip
 	Err     error       // a child is malformed
-	// Lost says that the test's goroutine is stuck. It may yet call its driver,
+	// Hung says that the test's goroutine is stuck. It may yet call its driver,
 	// which must therefore never be used again.
-	Lost bool
+	Hung bool
 }
 
 // A Supervisor runs tests on a goroutine of their own, which it replaces when
 // user code ends it or hangs in it.
 type Supervisor struct {
-	cfg     *Config
-	walker  *Walker
-	salvage tally.Counts // what lost walkers had counted
+	cfg    *Config
+	walker *Walker
+	saved  tally.Counts // what lost walkers had counted
 }
 
 // NewSupervisor returns a supervisor with no counts.
@@ -67,11 +67,12 @@ func (s *Supervisor) Counts() []*tally.Model {
 	for _, f := range s.cfg.Env.Late.Take() {
 		m := s.cfg.Model
 		flaws := []tally.Flaw{tally.LateFlaw(f.Pos, f.Headline())}
-		s.salvage.Add(&tally.Model{Graph: m, Root: true, Slots: make([]int64, m.Slots), Disabled: s.cfg.Disabled(m), Flaws: flaws})
+		s.saved.Add(&tally.Model{Graph: m, Root: true, Slots: make([]int64, m.Slots), Disabled: s.cfg.Disabled(m), Flaws: flaws})
 	}
-	counts := slices.Clone(s.salvage.Models())
-	for _, f := range s.walker.families {
-		if f.flush(); f.Slots[graph.LaunchSlot] > 0 {
+	counts := slices.Clone(s.saved.Models())
+	for _, f := range s.walker.groups {
+		f.flush()
+		if f.Slots[graph.LaunchSlot] > 0 {
 			counts = append(counts, &f.Model)
 		}
 	}
@@ -80,8 +81,8 @@ func (s *Supervisor) Counts() []*tally.Model {
 
 // Reset sets the counts to zero.
 func (s *Supervisor) Reset() {
-	s.salvage = tally.Counts{}
-	for _, f := range s.walker.families {
+	s.saved = tally.Counts{}
+	for _, f := range s.walker.groups {
 		f.reset()
 	}
 }
@@ -91,17 +92,17 @@ func (s *Supervisor) Reset() {
 func (s *Supervisor) Preload(counts *tally.Counts) {
 	w := s.walker
 	for _, m := range counts.Models() {
-		i := slices.IndexFunc(w.families, func(f *family) bool { return f.Graph.Signature == m.Graph.Signature })
+		i := slices.IndexFunc(w.groups, func(f *modelGroup) bool { return f.Graph.Signature == m.Graph.Signature })
 		if i < 0 {
-			i = len(w.families)
-			w.families = append(w.families, &family{index: i, Model: tally.Model{
+			i = len(w.groups)
+			w.groups = append(w.groups, &modelGroup{index: i, Model: tally.Model{
 				Graph: m.Graph, Root: m.Root, Disabled: m.Disabled, Slots: make([]int64, len(m.Slots)),
 			}})
 		}
-		copy(w.families[i].Slots, m.Slots)
+		copy(w.groups[i].Slots, m.Slots)
 		rest := *m
 		rest.Slots = make([]int64, len(m.Slots))
-		s.salvage.Add(&rest)
+		s.saved.Add(&rest)
 	}
 }
 
@@ -111,7 +112,7 @@ func (s *Supervisor) Preload(counts *tally.Counts) {
 func (s *Supervisor) Run(ctx context.Context, stop <-chan struct{}, series Series) {
 	for !closed(stop) && ctx.Err() == nil {
 		w := s.walker
-		w.attention.Store(0)
+		w.requests.Store(0)
 		done := make(chan struct{})
 		deadlock := make(chan struct{})
 		go w.serve(ctx, series, done, deadlock)
@@ -134,39 +135,41 @@ func closed(c <-chan struct{}) bool {
 
 // watch waits for the series to end, and returns nil, or for the walker to get
 // stuck, and returns the ending of the test in which it did.
-func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan struct{}) *Ending {
+func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan struct{}) *TestResult {
 	w := s.walker
 	var looks, patience <-chan time.Time
 	if s.cfg.StepTimeout > 0 {
-		ticker := time.NewTicker(max(s.cfg.StepTimeout/looksPerTimeout, time.Microsecond))
+		ticker := time.NewTicker(max(s.cfg.StepTimeout/checksPerTimeout, time.Microsecond))
 		defer ticker.Stop()
 		looks = ticker.C
 	}
 	for cancelled, unanswered := ctx.Done(), 0; ; {
-		var ending *Ending
+		var ending *TestResult
 		select {
 		case <-done:
 			return nil
 		case <-stop:
-			w.attention.Or(stopping)
+			w.requests.Or(stopping)
 			stop = nil
 		case <-cancelled:
-			w.attention.Or(stopping)
+			w.requests.Or(stopping)
 			cancelled, looks, patience = nil, nil, time.After(grace)
 		case <-patience:
 			why := ""
 			if errors.Is(context.Cause(ctx), ErrOutOfTime) {
 				why = "still running as go test's -timeout drew near"
 			}
-			if ending = s.takeOver(why); ending != nil && why == "" {
+			ending = s.takeOver(why)
+			if ending != nil && why == "" {
 				ending.Failure = nil
 			}
 		case <-deadlock:
 			ending = s.takeOver("")
 		case <-looks:
-			if unanswered++; w.attention.Or(poked)&poked == 0 {
+			unanswered++
+			if w.requests.Or(pinged)&pinged == 0 {
 				unanswered = 0
-			} else if unanswered >= looksPerTimeout {
+			} else if unanswered >= checksPerTimeout {
 				ending = s.takeOver(fmt.Sprintf("still running after %v (StepTimeout)", s.cfg.StepTimeout))
 			}
 		}
@@ -185,7 +188,7 @@ func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<-
 		}
 	}()
 	w.goroutine.Store(int64(source.GoroutineID()))
-	for t := w.turn(ctx, series); t != nil; t = w.turn(ctx, series) {
+	for t := w.nextTest(ctx, series); t != nil; t = w.nextTest(ctx, series) {
 		if w.cfg.Bubble == nil {
 			w.run(t)
 		} else if w.runInBubble(t) {
@@ -197,24 +200,24 @@ func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<-
 	close(done)
 }
 
-// turn ends the last test, if there was one, and begins the next.
-func (w *Walker) turn(ctx context.Context, series Series) *Test {
+// nextTest ends the last test, if there was one, and begins the next.
+func (w *Walker) nextTest(ctx context.Context, series Series) *Test {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.lost {
+	if w.abandonedByWatchdog {
 		return nil
 	}
 	if t := w.test; t != nil {
-		w.ending = t.end(&w.Tape, w.Taken)
-		w.ending.Err, w.test = w.err, nil
-		if f := w.ending.Failure; f != nil && errors.Is(context.Cause(ctx), ErrOutOfTime) {
+		w.result = t.end(&w.Tape, w.Taken)
+		w.result.Err, w.test = w.err, nil
+		if f := w.result.Failure; f != nil && errors.Is(context.Cause(ctx), ErrOutOfTime) {
 			f.Message += "\nThe test's context had ended, as go test's -timeout drew near. That may be the cause."
 		} else if f != nil && ctx.Err() != nil {
-			w.ending.Failure = nil
+			w.result.Failure = nil
 		}
-		series.Done(&w.ending)
+		series.Done(&w.result)
 	}
-	if w.attention.Load() != 0 && w.attention.And(^uint32(poked))&stopping != 0 {
+	if w.requests.Load() != 0 && w.requests.And(^uint32(pinged))&stopping != 0 {
 		return nil
 	}
 	if driver := series.Next(); driver != nil {

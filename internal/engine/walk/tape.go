@@ -10,11 +10,11 @@ import (
 
 // A Tape records a test in flat slices, which the next test reuses.
 type Tape struct {
-	Steps    []TapeStep // Steps[0] stands for Setup
-	Choices  []trace.Choice
-	births   []birth // by instance
-	remarks  []remark
-	obstacle string // see trace.Trace.Obstacle
+	Steps       []TapeStep // Steps[0] stands for Setup
+	Choices     []trace.Choice
+	launches    []launch // by instance
+	annotations []annotation
+	obstacle    string // see trace.Trace.Obstacle
 }
 
 // A TapeStep is a step on a tape.
@@ -34,20 +34,20 @@ const (
 // Abandoned reports whether a false Require ended the step.
 func (s *TapeStep) Abandoned() bool { return s.Outcome == abandoned }
 
-type birth struct {
+type launch struct {
 	ref  trace.Ref
 	step int
 }
 
-// A remark is text that belongs to a step.
-type remark struct {
+// A annotation is text that belongs to a step.
+type annotation struct {
 	step    int
 	notes   []string
 	results []trace.Result
 }
 
 func (t *Tape) reset() {
-	t.Steps, t.Choices, t.births, t.remarks = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.births[:0], t.remarks[:0]
+	t.Steps, t.Choices, t.launches, t.annotations = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.launches[:0], t.annotations[:0]
 	t.obstacle = ""
 }
 
@@ -80,15 +80,15 @@ func (t *Tape) choicesOf(i int) []trace.Choice {
 	return t.Choices[t.Steps[i].Choices:]
 }
 
-func (t *Tape) remark(r remark) {
+func (t *Tape) annotate(r annotation) {
 	if len(r.notes)+len(r.results) > 0 {
 		r.step = len(t.Steps) - 1
-		t.remarks = append(t.remarks, r)
+		t.annotations = append(t.annotations, r)
 	}
 }
 
 func (w *Walker) note(lines ...string) {
-	w.Tape.remark(remark{notes: lines})
+	w.Tape.annotate(annotation{notes: lines})
 	w.publish()
 }
 
@@ -105,7 +105,7 @@ func logNotes(t *Test) []string {
 // step names the i-th step, without its remarks.
 func (t *Tape) step(i int) *trace.Step {
 	taped := &t.Steps[i]
-	s := &trace.Step{By: t.births[taped.Instance].ref, Choices: slices.Clone(t.choicesOf(i)), Abandoned: taped.Abandoned()}
+	s := &trace.Step{By: t.launches[taped.Instance].ref, Choices: slices.Clone(t.choicesOf(i)), Abandoned: taped.Abandoned()}
 	for i := range s.Choices { // this is not done at each draw, which would slow it
 		s.Choices[i].Name = text.Name(s.Choices[i].Name)
 	}
@@ -123,14 +123,14 @@ func (t *Tape) step(i int) *trace.Step {
 
 // Trace returns a copy of the test that does not depend on the tape.
 func (t *Tape) Trace() *trace.Trace {
-	out := &trace.Trace{Model: t.births[0].ref.Model, Obstacle: t.obstacle, Steps: make([]*trace.Step, len(t.Steps))}
+	out := &trace.Trace{Model: t.launches[0].ref.Model, Obstacle: t.obstacle, Steps: make([]*trace.Step, len(t.Steps))}
 	for i := range t.Steps {
 		out.Steps[i] = t.step(i)
 	}
-	for _, b := range t.births[1:] {
+	for _, b := range t.launches[1:] {
 		out.Steps[b.step].Launched = append(out.Steps[b.step].Launched, b.ref)
 	}
-	for _, r := range t.remarks {
+	for _, r := range t.annotations {
 		s := out.Steps[r.step]
 		s.Notes, s.Results = append(s.Notes, r.notes...), append(s.Results, r.results...)
 	}
@@ -141,15 +141,15 @@ func (t *Tape) Trace() *trace.Trace {
 func (t *Tape) LastStep() *trace.Step {
 	last := len(t.Steps) - 1
 	s := t.step(last)
-	for i := len(t.births) - 1; i > 0 && t.births[i].step == last; i-- {
-		s.Launched = append(s.Launched, t.births[i].ref)
+	for i := len(t.launches) - 1; i > 0 && t.launches[i].step == last; i-- {
+		s.Launched = append(s.Launched, t.launches[i].ref)
 	}
 	slices.Reverse(s.Launched)
-	first := len(t.remarks)
-	for first > 0 && t.remarks[first-1].step == last {
+	first := len(t.annotations)
+	for first > 0 && t.annotations[first-1].step == last {
 		first--
 	}
-	for _, r := range t.remarks[first:] {
+	for _, r := range t.annotations[first:] {
 		s.Notes, s.Results = append(s.Notes, r.notes...), append(s.Results, r.results...)
 	}
 	return s

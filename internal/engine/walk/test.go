@@ -25,13 +25,13 @@ func (h *Handle) Test() *Test { return h.test }
 // A Test is the engine's side of an mbt.T. There is a new one for every test.
 type Test struct {
 	tb.T
-	w           *Walker
-	handle      Handle
-	detail      Detail
-	attentive   bool
-	witness     Witness
-	skipAllowed bool
-	rescued     atomic.Bool // it hung, and another goroutine runs its cleanups
+	w                *Walker
+	handle           Handle
+	detail           Detail
+	wantsValues      bool
+	listener         Listener
+	skipAllowed      bool
+	cleanupTakenOver atomic.Bool // it hung, and another goroutine runs its cleanups
 
 	mu      sync.Mutex // results may come from any goroutine
 	results []trace.Result
@@ -40,21 +40,21 @@ type Test struct {
 // inCallback returns the walker, for a call that only the walk's own callbacks
 // may make.
 func (t *Test) inCallback(call string) *Walker {
-	t.enter()
+	t.exitIfEnded()
 	if t.w.phase == cleaningUp {
 		t.Abort(tb.Misuse, "%s is called in a cleanup, after the walk has ended", call)
 	}
 	return t.w
 }
 
-func (t *Test) bare() graph.Handle { return graph.Handle(&t.handle) }
+func (t *Test) pointer() graph.Handle { return graph.Handle(&t.handle) }
 
 // Detail says how much the test records.
 func (t *Test) Detail() Detail { return t.detail }
 
 // State returns the state of the instance whose callback is running.
 func (t *Test) State() string {
-	t.enter()
+	t.exitIfEnded()
 	if t.w.phase == cleaningUp {
 		return t.w.root.state.Declared
 	}
@@ -64,7 +64,7 @@ func (t *Test) State() string {
 // Ask puts a choice on the tape. The caller completes the request, and passes it
 // to Answer.
 func (t *Test) Ask(name string, kind trace.Kind, lo, hi uint64) *trace.Choice {
-	t.enter()
+	t.exitIfEnded()
 	w := t.w
 	if w.phase == cleaningUp {
 		t.inCallback("the choice " + name)
@@ -102,7 +102,7 @@ func (t *Test) Show(c *trace.Choice, text string, snapshot any) {
 
 // StepNumber returns the number of the running step; 0 is Setup.
 func (t *Test) StepNumber() int32 {
-	t.enter()
+	t.exitIfEnded()
 	return int32(len(t.w.Tape.Steps) - 1)
 }
 

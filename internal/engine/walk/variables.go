@@ -7,12 +7,12 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// An observer is the part of an instance that deals with variables.
-type observer struct {
-	cells []graph.Cell // the values before the step numbered stamp
-	stamp int
-	above *Instance    // the nearest ancestor with variables
-	shown []graph.Cell // the values as the trace last showed them
+// An variableState is the part of an instance that deals with variables.
+type variableState struct {
+	cells            []graph.Cell // the values before the step numbered stamp
+	stamp            int
+	observedAncestor *Instance    // the nearest ancestor with variables
+	shown            []graph.Cell // the values as the trace last showed them
 }
 
 // stamp returns a number for the last step on the tape that is never 0.
@@ -37,8 +37,9 @@ func newCells(m *graph.Model) []graph.Cell {
 
 // observe prepares a new instance's variables.
 func (w *Walker) observe(in *Instance) {
-	if in.above = in.parent; in.above != nil && in.above.cells == nil {
-		in.above = in.above.above
+	in.observedAncestor = in.parent
+	if in.observedAncestor != nil && in.observedAncestor.cells == nil {
+		in.observedAncestor = in.observedAncestor.observedAncestor
 	}
 	if len(in.model.Variables) == 0 {
 		return
@@ -58,27 +59,27 @@ func (w *Walker) observe(in *Instance) {
 // the instance that moves, of monitors and instances with invariants, and of
 // their ancestors.
 func (w *Walker) snapshot(mover *Instance) {
-	w.snapshotLine(mover)
+	w.snapshotWithAncestors(mover)
 	for _, in := range w.checked {
-		w.snapshotLine(in)
+		w.snapshotWithAncestors(in)
 	}
 	for _, in := range w.monitors {
-		w.snapshotLine(in)
+		w.snapshotWithAncestors(in)
 	}
-	w.News |= Observed
+	w.Events |= Observed
 }
 
-func (w *Walker) snapshotLine(in *Instance) {
-	for next := w.stamp() + 1; in != nil && in.stamp != next; in = in.above {
+func (w *Walker) snapshotWithAncestors(in *Instance) {
+	for next := w.stamp() + 1; in != nil && in.stamp != next; in = in.observedAncestor {
 		// The SUT of an instance that has ended may be unusable. That is a failure
 		// only if someone asks for its variables.
 		if w.cfg.Tolerant {
-			in.snapshotSurvivors()
+			in.snapshotIgnoringPanics()
 		} else if in.live() && w.checksPurity {
 			w.snapshotWatched(in)
 		} else if in.live() {
 			in.snapshotCells()
-		} else if !survives(in.snapshotCells) {
+		} else if !returnsNormally(in.snapshotCells) {
 			continue
 		}
 		in.stamp = next
@@ -88,7 +89,7 @@ func (w *Walker) snapshotLine(in *Instance) {
 // snapshotOne makes the present values the old ones.
 func (w *Walker) snapshotOne(in *Instance) {
 	if w.cfg.Tolerant {
-		in.snapshotSurvivors()
+		in.snapshotIgnoringPanics()
 	} else {
 		in.snapshotCells()
 	}
@@ -101,15 +102,15 @@ func (in *Instance) snapshotCells() {
 	}
 }
 
-func (in *Instance) snapshotSurvivors() {
+func (in *Instance) snapshotIgnoringPanics() {
 	for i, c := range in.cells {
-		if !survives(func() { c.Snapshot(in.value) }) {
+		if !returnsNormally(func() { c.Snapshot(in.value) }) {
 			in.cells[i] = in.model.Variables[i].NewCell()
 		}
 	}
 }
 
-func survives(f func()) (ok bool) {
+func returnsNormally(f func()) (ok bool) {
 	defer func() { _ = recover() }()
 	f()
 	return true
@@ -134,7 +135,7 @@ func (t *Test) owner(v *graph.Variable, call string) *Instance {
 	if w.phase == settingUp {
 		t.Abort(tb.Misuse, "%s of variable %q is called in Setup, before the model has a state; check the first value in an Invariant", call, v.Name)
 	}
-	for in := w.current; in != nil; in = in.above {
+	for in := w.current; in != nil; in = in.observedAncestor {
 		if vars := in.model.Variables; v.Index < len(vars) && vars[v.Index] == v {
 			return in
 		}
@@ -145,11 +146,11 @@ func (t *Test) owner(v *graph.Variable, call string) *Instance {
 
 func (w *Walker) checkFrame(in *Instance, t *graph.Transition) {
 	for _, v := range t.Frame.Fixed {
-		if w.cfg.Tolerant && !survives(func() { v.Read(in.value) }) {
+		if w.cfg.Tolerant && !returnsNormally(func() { v.Read(in.value) }) {
 			continue
 		}
 		if cell := in.cells[v.Index]; cell.Changed(in.value) {
-			w.fault(tb.Assertion, t, t.Frame.Pos, "%s changed variable %q, which its Assigns does not list\n%s", t.Name, v.Name, cell.Diff(in.value).Describe(v.Name, "now", "was"))
+			w.failStep(tb.Assertion, t, t.Frame.Pos, "%s changed variable %q, which its Assigns does not list\n%s", t.Name, v.Name, cell.Diff(in.value).Describe(v.Name, "now", "was"))
 		}
 	}
 }
@@ -157,7 +158,7 @@ func (w *Walker) checkFrame(in *Instance, t *graph.Transition) {
 // explain adds the last step's results and changed variables to the tape. It
 // must not alter the verdict, so a variable that panics here is passed over.
 func (w *Walker) explain() {
-	w.Tape.remark(remark{results: w.test.takeResults()})
+	w.Tape.annotate(annotation{results: w.test.takeResults()})
 	w.noteLogs()
 	for i := 0; i < len(w.instances) && w.observed > 0; i++ {
 		if in := w.instances[i]; in.cells != nil && in.ready && (in.live() || in == w.Last) {
@@ -175,7 +176,7 @@ func (w *Walker) noteChanges(in *Instance) {
 		if in.parent != nil {
 			name = in.ref.String() + " " + name
 		}
-		survives(func() {
+		returnsNormally(func() {
 			cell := v.NewCell()
 			cell.Snapshot(in.value)
 			if in.shown[i] == nil {

@@ -9,21 +9,21 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// over reports, after user code has returned, whether the test has a verdict.
-func (w *Walker) over() bool {
-	return w.test.Flags.Load()&(tb.Over|tb.Ended) != 0 && w.acknowledge()
+// hasVerdict reports, after user code has returned, whether the test has a verdict.
+func (w *Walker) hasVerdict() bool {
+	return w.test.Flags.Load()&(tb.HasVerdict|tb.Ended) != 0 && w.acknowledge()
 }
 
 func (w *Walker) acknowledge() bool {
-	w.test.enter()
-	w.place(false)
+	w.test.exitIfEnded()
+	w.locateFailure(false)
 	return true
 }
 
-// place notes what was running when the test failed, in the failure.
-func (w *Walker) place(unwound bool) {
+// locateFailure notes what was running when the test failed, in the failure.
+func (w *Walker) locateFailure(unwound bool) {
 	w.test.skipAllowed = w.test.skipAllowed || w.phase == settingUp && w.test.Skipped()
-	w.test.Place(func(f *tb.Failure) { w.locate(f, unwound) })
+	w.test.Locate(func(f *tb.Failure) { w.locate(f, unwound) })
 }
 
 // locate completes a failure from the walker's phase. own says that the failure
@@ -65,14 +65,14 @@ func (w *Walker) checkRaces(t *Test) {
 	if n := raceReports(); w.cfg.FailOnRace && n > w.races {
 		w.races = n
 		t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Race}, Message: "data race; the race detector's report is above"})
-		w.place(false)
+		w.locateFailure(false)
 	}
 }
 
 // reportUnwinding latches a panic with value r or, for a nil r, a Goexit that
 // the T did not make itself. It must be called from the deferred function.
 func (t *Test) reportUnwinding(r any) {
-	if r == nil && t.Flags.Load()&tb.Over != 0 {
+	if r == nil && t.Flags.Load()&tb.HasVerdict != 0 {
 		return
 	}
 	stack := source.Here()
@@ -84,18 +84,18 @@ func (t *Test) reportUnwinding(r any) {
 	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Innermost()}, Message: message, Stack: stack.String()})
 }
 
-// fault fails the test for something that the engine found wrong with a step.
-func (w *Walker) fault(kind tb.Kind, t *graph.Transition, pos source.Pos, format string, args ...any) {
+// failStep fails the test for something that the engine found wrong with a step.
+func (w *Walker) failStep(kind tb.Kind, t *graph.Transition, pos source.Pos, format string, args ...any) {
 	w.test.Report(tb.Failure{Identity: tb.Identity{Kind: kind, Pos: pos, Transition: t.Name}, Message: fmt.Sprintf(format, args...)})
 }
 
 // end makes the test inert, and returns its verdict.
-func (t *Test) end(tape *Tape, steps int) Ending {
+func (t *Test) end(tape *Tape, steps int) TestResult {
 	failure, skip := t.End()
-	e := Ending{Tape: tape, Steps: steps, Failure: failure}
+	e := TestResult{Tape: tape, Steps: steps, Failure: failure}
 	switch {
 	case failure != nil:
-		tape.remark(remark{notes: logNotes(t), results: t.takeResults()})
+		tape.annotate(annotation{notes: logNotes(t), results: t.takeResults()})
 	case skip != nil && t.skipAllowed:
 		e.Skip = skip
 	case skip != nil:

@@ -62,7 +62,7 @@ const (
 
 // The bits of Walker.attention.
 const (
-	poked    = 1 << iota // the watchdog wants a sign of life
+	pinged   = 1 << iota // the watchdog wants a sign of life
 	stopping             // end the test after this step
 )
 
@@ -81,12 +81,12 @@ const (
 // A Walker runs one test at a time, and reuses its memory for the next.
 type Walker struct {
 	// Limit, Detail and Witness apply to the current test. Begin may change them.
-	Limit   int
-	Detail  Detail
-	Witness Witness
-	// News collects what a guided search may care about. The driver clears it.
-	News uint8
-	Tape Tape
+	Limit    int
+	Detail   Detail
+	Listener Listener
+	// Events collects what a guided search may care about. The driver clears it.
+	Events uint8
+	Tape   Tape
 	// Taken counts the current test's steps, without abandoned ones.
 	Taken int
 	// Last is the instance that made the last step.
@@ -104,25 +104,25 @@ type Walker struct {
 	err       error // a malformed child
 	root      Instance
 	results   []bool // of the last evaluation, by check
-	scratch   Menu
-	families  []*family
-	crowd
+	scratch   EnabledSet
+	groups    []*modelGroup
+	instanceSet
 	retries
 	rootCells []graph.Cell
 	labels    map[any]int32
-	ending    Ending
+	result    TestResult
 	races     int // the race detector's reports that are accounted for
 	purity
 
-	// attention is how other goroutines reach the walk: checking it costs a step
+	// requests is how other goroutines reach the walk: checking it costs a step
 	// one load, where a counter for them to read would cost it an atomic write.
-	attention atomic.Uint32
+	requests  atomic.Uint32
 	published atomic.Uint32
 	goroutine atomic.Int64
 
 	// mu is held between tests. Whoever sets lost takes over the current test.
-	mu   sync.Mutex
-	lost bool
+	mu                  sync.Mutex
+	abandonedByWatchdog bool
 }
 
 // begin prepares a test.
@@ -135,22 +135,22 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	t.Init(ctx, w.cfg.Env)
 	t.handle = Handle{&t.T, t}
 	w.test, w.driver = t, driver
-	w.Limit, w.Detail, w.News, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
-	w.phase, w.rejected, w.err, w.labels, w.Witness = settingUp, false, nil, nil, nil
+	w.Limit, w.Detail, w.Events, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
+	w.phase, w.rejected, w.err, w.labels, w.Listener = settingUp, false, nil, nil, nil
 	w.Tape.reset()
-	w.crowd.reset()
+	w.instanceSet.reset()
 	w.retries.reset()
-	for _, f := range w.families {
+	for _, f := range w.groups {
 		f.launched = 0
 	}
 	driver.Begin(w)
-	t.detail, t.witness, t.attentive = w.Detail, w.Witness, w.Detail == Explaining || w.Witness != nil
+	t.detail, t.listener, t.wantsValues = w.Detail, w.Listener, w.Detail == Explaining || w.Listener != nil
 }
 
 // run executes the test. It does not return if user code calls runtime.Goexit,
 // as FailNow does, but its deferred calls finish the test all the same.
 func (w *Walker) run(t *Test) {
-	defer w.wrapUp(t)
+	defer w.endTest(t)
 	for w.walk(t) {
 	}
 }
@@ -165,7 +165,7 @@ func (w *Walker) walk(t *Test) (again bool) {
 			again = true
 		} else if !returned && t.alive() {
 			t.reportUnwinding(r)
-			w.place(true)
+			w.locateFailure(true)
 		}
 	}()
 	if w.phase == settingUp {
@@ -173,7 +173,7 @@ func (w *Walker) walk(t *Test) (again bool) {
 	} else {
 		w.abandon()
 	}
-	for w.Taken < w.Limit && (w.attention.Load()|t.Flags.Load() == 0 || w.attend(t)) {
+	for w.Taken < w.Limit && (w.requests.Load()|t.Flags.Load() == 0 || w.handleFlags(t)) {
 		in, e := w.driver.Next(w)
 		if e == nil {
 			break
@@ -187,24 +187,24 @@ func (w *Walker) walk(t *Test) (again bool) {
 	return false
 }
 
-// attend deals with whatever has raised a flag, and reports whether to go on.
-func (w *Walker) attend(t *Test) bool {
-	t.enter()
-	w.attention.And(^uint32(poked))
+// handleFlags deals with whatever has raised a flag, and reports whether to go on.
+func (w *Walker) handleFlags(t *Test) bool {
+	t.exitIfEnded()
+	w.requests.And(^uint32(pinged))
 	if t.Flags.Load()&tb.Logged != 0 {
 		w.noteLogs()
 	}
-	return t.Flags.Load()&tb.Over == 0 && w.attention.Load()&stopping == 0
+	return t.Flags.Load()&tb.HasVerdict == 0 && w.requests.Load()&stopping == 0
 }
 
 func (w *Walker) setUp() {
 	root := &w.root
 	*root = Instance{}
-	w.admit(root, w.familyOf(w.cfg.Model), nil)
+	w.addInstance(root, w.groupOf(w.cfg.Model), nil)
 	w.current = root
 	w.publish()
-	state := root.model.Setup(w.test.bare())
-	if w.over() {
+	state := root.model.Setup(w.test.pointer())
+	if w.hasVerdict() {
 		return
 	}
 	root.value, root.ready = state, true
@@ -212,11 +212,11 @@ func (w *Walker) setUp() {
 	if raceEnabled {
 		w.checkRaces(w.test)
 	}
-	w.settle()
+	w.afterStep()
 }
 
-// wrapUp accounts for a step that was cut short, and runs the cleanups.
-func (w *Walker) wrapUp(t *Test) {
+// endTest accounts for a step that was cut short, and runs the cleanups.
+func (w *Walker) endTest(t *Test) {
 	defer w.cleanUp(t, false)
 	if !t.alive() {
 		return
@@ -224,8 +224,8 @@ func (w *Walker) wrapUp(t *Test) {
 	if raceEnabled {
 		w.checkRaces(t)
 	}
-	if t.Flags.Load()&tb.Over != 0 {
-		w.place(false)
+	if t.Flags.Load()&tb.HasVerdict != 0 {
+		w.locateFailure(false)
 	}
 	if last := w.Tape.Last(); last.Outcome == unfinished && last.Edge != nil {
 		w.instances[last.Instance].slots[last.Edge.FailedSlot]++
@@ -242,7 +242,7 @@ func (w *Walker) wrapUp(t *Test) {
 // this one ends the goroutine. Once a rescuer has taken over those of a hung test,
 // the test's own goroutine leaves them alone, in case it wakes.
 func (w *Walker) cleanUp(t *Test, rescuer bool) {
-	if !rescuer && t.rescued.Load() {
+	if !rescuer && t.cleanupTakenOver.Load() {
 		return
 	}
 	f := t.NextCleanup()
@@ -250,13 +250,13 @@ func (w *Walker) cleanUp(t *Test, rescuer bool) {
 		return
 	}
 	defer w.cleanUp(t, rescuer)
-	w.attention.And(^uint32(poked))
+	w.requests.And(^uint32(pinged))
 	returned := false
 	defer func() {
 		if r := recover(); !returned {
 			t.reportUnwinding(r)
 		}
-		t.Place(func(f *tb.Failure) { f.During, f.Pos = tb.InCleanup, cmp.Or(f.Pos, w.cfg.Model.Pos) })
+		t.Locate(func(f *tb.Failure) { f.During, f.Pos = tb.InCleanup, cmp.Or(f.Pos, w.cfg.Model.Pos) })
 	}()
 	f()
 	returned = true
@@ -265,9 +265,9 @@ func (w *Walker) cleanUp(t *Test, rescuer bool) {
 	}
 }
 
-// enter ends the calling goroutine if its test is gone, before it can touch a
+// exitIfEnded ends the calling goroutine if its test is gone, before it can touch a
 // walker that has moved on.
-func (t *Test) enter() {
+func (t *Test) exitIfEnded() {
 	if !t.alive() {
 		runtime.Goexit()
 	}

@@ -56,7 +56,8 @@ func folderOf(t testing.TB) *folder {
 		f.checkClaimed(t)
 	})
 	paths, err := traceFiles(t.Name())
-	if f.broken = err != nil; f.broken {
+	f.broken = err != nil
+	if f.broken {
 		fail(t, err.Error())
 	}
 	for _, path := range paths {

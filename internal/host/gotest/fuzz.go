@@ -48,7 +48,7 @@ func Fuzz(f *testing.F, job Job) {
 		surroundings, ctx := host(t), times.context(t)
 		surroundings.FailOnRace = true
 		s := *planned
-		s.t, s.Run = t, planned.Within(surroundings).Start()
+		s.t, s.Run = t, planned.WithHost(surroundings).Start()
 		s.Walk.Env.Late.Forward(s.printLate)
 		switch {
 		case ctx.Err() != nil:
@@ -80,7 +80,7 @@ func (s *session) savedAlready(ctx context.Context, found *runner.Finding) *runn
 	for _, path := range paths {
 		if tr, err := trace.Read(path); err == nil && tr.Model == found.Trace.Model {
 			earlier := s.Start()
-			earlier.Follow(ctx, tr)
+			earlier.ReplayTrace(ctx, tr)
 			if f := earlier.Sum.Finding(found.Identity); f != nil {
 				return f
 			}

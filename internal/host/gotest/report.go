@@ -74,7 +74,7 @@ func (s *session) reportRun(searchEnd time.Time) {
 	t := s.t
 	t.Helper()
 	defer s.Walk.Env.Late.Forward(s.printLate)
-	summary := fmt.Sprintf("%s: %s, seed %d", text.Line(s.Walk.Model.Name), s.Sum.Extent(), *s.Seed)
+	summary := fmt.Sprintf("%s: %s, seed %d", text.Line(s.Walk.Model.Name), s.Sum.Summary(), *s.Seed)
 	ending, caveat := s.ending(searchEnd)
 	if !caveat && ending != "" {
 		summary += "; " + ending

@@ -96,7 +96,7 @@ func (s *session) follow(ctx context.Context, traces []*trace.Trace) {
 	s.t.Helper()
 	for i := 0; i < len(traces) && s.Sum.Err == nil; i++ {
 		name := relative(cmp.Or(traces[i].File, "a trace"))
-		switch followed := s.Follow(ctx, traces[i]); {
+		switch followed := s.ReplayTrace(ctx, traces[i]); {
 		case followed.Stopped:
 			fail(s.t, name+" was not replayed to its end, because go test's -timeout drew near; raise that")
 			s.partial = true
@@ -130,7 +130,8 @@ func newSession(t testing.TB, job Job, host runner.Host, direct *wire.Orders) *s
 		shorten(&job.Settings)
 	}
 	outside, overrides, err := environment()
-	if err = cmp.Or(job.Problem, err); err != nil {
+	err = cmp.Or(job.Problem, err)
+	if err != nil {
 		refuse(t, err)
 	}
 	job.Settings.Apply(outside)
@@ -156,7 +157,7 @@ func newSession(t testing.TB, job Job, host runner.Host, direct *wire.Orders) *s
 func host(t *testing.T) runner.Host {
 	return runner.Host{
 		Bubble: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) },
-		Env:    &tb.Env{Name: t.Name(), Host: t, Alone: sync.OnceValue(func() error { return checkSerial(t) })},
+		Env:    &tb.Env{Name: t.Name(), Host: t, CheckSerial: sync.OnceValue(func() error { return checkSerial(t) })},
 	}
 }
 

@@ -109,7 +109,8 @@ func WriteFile(path string, data []byte) error {
 		return err
 	}
 	_, err = f.Write(data)
-	if err = cmp.Or(err, f.Sync(), f.Close()); err == nil {
+	err = cmp.Or(err, f.Sync(), f.Close())
+	if err == nil {
 		err = os.Rename(partial, path)
 	}
 	if err != nil {

@@ -117,7 +117,7 @@ type Span struct {
 	Count  int64 `json:"count"`
 	Stride int64 `json:"stride"`
 	// Open is how far the first batch has come, if it has begun.
-	Open *runner.Bookmark `json:"open,omitempty"`
+	Open *runner.Checkpoint `json:"open,omitempty"`
 }
 
 // A Search asks for a beginning of a span.
@@ -163,7 +163,7 @@ type Searched struct {
 	Batches int64
 	Sum     runner.Tally
 	Counts  *tally.Counts
-	Open    *runner.Bookmark
+	Open    *runner.Checkpoint
 }
 
 // Replayed is how a replay went.

@@ -97,7 +97,7 @@ func ask(t testing.TB, s *server, request *wire.Request) *wire.Reply {
 	return &reply
 }
 
-func searchUntil(test int64, open *runner.Bookmark) *wire.Request {
+func searchUntil(test int64, open *runner.Checkpoint) *wire.Request {
 	return &wire.Request{Search: &wire.Search{Span: wire.Span{Count: 1, Stride: 1, Open: open}, Patience: time.Hour, Until: test}}
 }
 

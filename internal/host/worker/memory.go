@@ -48,7 +48,8 @@ func (l *memoryLimit) check() {
 	}
 	stacks := make([]byte, 1<<18)
 	stacks = stacks[:runtime.Stack(stacks, true)]
-	if debug.FreeOSMemory(); l.exceeded() { // garbage is not the SUT's fault
+	debug.FreeOSMemory()
+	if l.exceeded() { // garbage is not the SUT's fault
 		fmt.Fprintf(os.Stderr, "\n%s\n\n%s\n", wire.OverLimit, stacks)
 		os.Exit(2)
 	}

@@ -25,7 +25,8 @@ const (
 func settle(before int, most time.Duration) {
 	for start := time.Now(); runtime.NumGoroutine() > before && time.Since(start) < most; {
 		// A goroutine that is on its way out needs microseconds, and a sleep takes far longer.
-		if runtime.Gosched(); time.Since(start) > 200*time.Microsecond {
+		runtime.Gosched()
+		if time.Since(start) > 200*time.Microsecond {
 			time.Sleep(50 * time.Microsecond)
 		}
 	}
@@ -82,7 +83,8 @@ func (r *recorder) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 
 // Draw implements walk.Driver.
 func (r *recorder) Draw(w *walk.Walker, c *trace.Choice) {
-	if r.Driver.Draw(w, c); c.Kind == trace.Pooled {
+	r.Driver.Draw(w, c)
+	if c.Kind == trace.Pooled {
 		c.Origin = w.Origins[c.Num]
 	}
 	r.keep(r.journal.Note(wire.Entry{Drawn: c}))

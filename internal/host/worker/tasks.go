@@ -25,11 +25,11 @@ type slice struct {
 	overdue  atomic.Bool
 	spoilt   bool
 	counts   *tally.Counts // of its whole batches, and the history of all its tests
-	era      tally.Era     // of its latest test
+	era      tally.Bucket  // of its latest test
 }
 
 func (s *server) search(ctx context.Context, request *wire.Search, careful bool) (wire.Reply, error) {
-	sl := &slice{server: s, Search: request, counts: s.plan.NoCounts()}
+	sl := &slice{server: s, Search: request, counts: s.plan.ZeroCounts()}
 	if careful {
 		sl.recorder = &recorder{server: s}
 	}
@@ -55,22 +55,26 @@ func (s *server) search(ctx context.Context, request *wire.Search, careful bool)
 		s.searcher.Continue(ctx, sl)
 		settle(before, batchSettling)
 		batch, counts := s.searcher.Results()
-		if sum.Add(batch); sum.Err != nil || sl.recorder.failed() != nil {
+		sum.Add(batch)
+		if sum.Err != nil || sl.recorder.failed() != nil {
 			return wire.Reply{}, cmp.Or(sum.Err, sl.recorder.failed())
 		}
 		next, more := s.searcher.Position()
-		if sum.Census = sum.Census.Plus(tally.CensusOf(first, next)); more {
+		sum.Histogram = sum.Histogram.Plus(tally.HistogramOf(first, next))
+		if more {
 			var err error
-			if done.Open, err = s.searcher.Bookmark(); err != nil {
+			done.Open, err = s.searcher.Suspend()
+			if err != nil {
 				return wire.Reply{}, err
 			}
 			done.Open.Sum = sum
-			done.Open.Counts.Add(s.plan.NoCounts().Models()...) // time may have run out before its first test
+			done.Open.Counts.Add(s.plan.ZeroCounts().Models()...) // time may have run out before its first test
 			break
 		}
 		done.Sum.Add(&sum)
 		done.Counts.Add(counts...)
-		if done.Batches++; done.Batches == request.Count || sl.spoilt || s.hurry.Load() || request.Until == 0 && time.Since(start) >= request.Time {
+		done.Batches++
+		if done.Batches == request.Count || sl.spoilt || s.hurry.Load() || request.Until == 0 && time.Since(start) >= request.Time {
 			break
 		}
 	}
@@ -83,7 +87,7 @@ func (s *server) search(ctx context.Context, request *wire.Search, careful bool)
 func (s *slice) date() {
 	if s.begun {
 		_, open := s.searcher.Results()
-		s.counts.Date(s.era, slices.Concat(s.counts.Models(), open)...)
+		s.counts.RecordFirsts(s.era, slices.Concat(s.counts.Models(), open)...)
 	}
 }
 
@@ -95,7 +99,7 @@ func (s *slice) Next() walk.Driver {
 	}
 	if next >= s.era.End() {
 		s.date()
-		s.era = tally.EraOf(next)
+		s.era = tally.BucketOf(next)
 	}
 	s.begun = true
 	driver := s.searcher.Next()
@@ -106,8 +110,9 @@ func (s *slice) Next() walk.Driver {
 }
 
 // Done implements walk.Series.
-func (s *slice) Done(e *walk.Ending) {
-	if s.spoilt = e.Lost; s.recorder != nil && !e.Lost {
+func (s *slice) Done(e *walk.TestResult) {
+	s.spoilt = e.Hung
+	if s.recorder != nil && !e.Hung {
 		s.recorder.settleTest(testSettling)
 	}
 	s.searcher.Done(e)
@@ -126,7 +131,7 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, careful bool)
 		driver = rec.record(script, 0)
 	}
 	one, counts, actual := s.plan.RunOne(ctx, driver, request.Hasty, request.Detail == walk.Explaining)
-	if careful && one.Lost == 0 {
+	if careful && one.HungOrCrashed == 0 {
 		rec.settleTest(replaySettling)
 	}
 	replayed := &wire.Replayed{Trace: actual}
@@ -134,11 +139,12 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, careful bool)
 		replayed.Failure = &one.Findings[0].Failure
 	}
 	if request.Strict {
-		replayed.Sum, replayed.Counts = *one, s.plan.NoCounts()
-		replayed.Counts.Date(tally.Scripted, counts...)
-		if replayed.Counts.Add(counts...); one.Lost == 0 {
+		replayed.Sum, replayed.Counts = *one, s.plan.ZeroCounts()
+		replayed.Counts.RecordFirsts(tally.TraceFileBucket, counts...)
+		replayed.Counts.Add(counts...)
+		if one.HungOrCrashed == 0 {
 			replayed.Disabled = script.Disabled
 		}
 	}
-	return wire.Reply{Replayed: replayed, Spoilt: one.Lost > 0}, cmp.Or(one.Err, rec.failed())
+	return wire.Reply{Replayed: replayed, Spoilt: one.HungOrCrashed > 0}, cmp.Or(one.Err, rec.failed())
 }

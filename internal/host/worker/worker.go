@@ -117,7 +117,7 @@ func serve(t *testing.T, orders *wire.Orders, plan *runner.Plan, err error) {
 	watcher.Go(func() { s.watch(watching) })
 	defer watcher.Wait()
 	defer stopWatching()
-	s.send(wire.Reply{Hello: &wire.Hello{Layout: source.Self, NoCounts: plan.NoCounts()}})
+	s.send(wire.Reply{Hello: &wire.Hello{Layout: source.Self, NoCounts: plan.ZeroCounts()}})
 	for r := range requests {
 		reply, err := s.answer(ctx, &r)
 		if err == nil && t.Failed() && !failedBefore {

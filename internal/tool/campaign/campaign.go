@@ -49,7 +49,8 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 	if o.Built == "" {
 		observer.Log.Info().Msg("building")
 	}
-	if state, err = build(ctx, o, f.scratch, *cmp.Or(o.Seed, &seed), observer.Log); err != nil {
+	state, err = build(ctx, o, f.scratch, *cmp.Or(o.Seed, &seed), observer.Log)
+	if err != nil {
 		return nil, err
 	}
 	if stored != nil {
@@ -73,7 +74,8 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 	if err := f.writeReports(state); err != nil || o.Discards(state) {
 		return state, err
 	}
-	if err = f.writePage(ctx, state); err == nil {
+	err = f.writePage(ctx, state)
+	if err == nil {
 		observer.Log.Info().Str("file", filepath.Join(o.Out, reportName)).Msg("report written")
 	}
 	return state, err

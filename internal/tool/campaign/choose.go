@@ -28,7 +28,8 @@ func DeclaredModel(ctx context.Context, o *Options, model string, log zerolog.Lo
 	}
 	defer func() { err = errors.Join(err, bench.close()) }()
 	for _, r := range bench.Runs {
-		if r.Counts, err = r.worker(bench.scratch).Models(ctx); err != nil {
+		r.Counts, err = r.worker(bench.scratch).Models(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,8 @@ func (o *Options) ReadConfig(path string) error {
 			o.Workers = int(c.number(e, 1, MaxWorkers))
 		case "memory-limit":
 			size, err := ParseSize(c.Text(e.Value, e.Name))
-			if o.MemoryLimit = &size; err != nil {
+			o.MemoryLimit = &size
+			if err != nil {
 				c.Fail(e.Value, "memory-limit: %v", err)
 			}
 		case "race":

@@ -94,7 +94,8 @@ func (c *coordinator) watch(done <-chan struct{}) error {
 			return nil
 		case now := <-ticks.C:
 			c.changed.Broadcast()
-			if c.Progress(c.progress()); now.After(due) {
+			c.Progress(c.progress())
+			if now.After(due) {
 				if err := c.checkpoint(); err != nil {
 					return err
 				}
@@ -126,7 +127,8 @@ func (c *coordinator) work(ctx context.Context, w *remote.Worker) error {
 		}
 		err := t.do(ctx, w)
 		c.locked(func() { c.busy-- })
-		if c.changed.Broadcast(); err != nil {
+		c.changed.Broadcast()
+		if err != nil {
 			return fmt.Errorf("%s: %w", t.run.Name(), err)
 		}
 	}

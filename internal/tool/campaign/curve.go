@@ -31,9 +31,10 @@ func (r *Run) Curve() []report.Point {
 	}
 	var curve []report.Point
 	var tests int64
-	for era, n := range total.Census {
-		if tests += n; n > 0 && tests < total.Tests && !r.cutShort() {
-			curve = append(curve, point(tests, counts.AsOf(tally.Era(era))))
+	for era, n := range total.Histogram {
+		tests += n
+		if n > 0 && tests < total.Tests && !r.cutShort() {
+			curve = append(curve, point(tests, counts.AsOf(tally.Bucket(era))))
 		}
 	}
 	return append(curve, point(total.Tests, counts))

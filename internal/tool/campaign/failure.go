@@ -69,7 +69,8 @@ func (r *Run) Failures() []*Failure {
 		} else {
 			f.Unfinished = true
 		}
-		if f.Count, f.File = found.Count, ""; f.Test == untraced {
+		f.Count, f.File = found.Count, ""
+		if f.Test == untraced {
 			f.Test = -1
 		} else if f.Kind != tb.Misfit {
 			f.File = r.traceFile(f)

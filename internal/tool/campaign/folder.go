@@ -61,7 +61,8 @@ func openFolder(dir string) (*folder, error) {
 	} else if !locked {
 		return nil, fmt.Errorf("%s is in use by another mbtrun; wait for that one, or choose another --out", dir)
 	}
-	if f.scratch, err = claimScratch(dir); err != nil {
+	f.scratch, err = claimScratch(dir)
+	if err != nil {
 		return nil, errors.Join(err, f.lock.Close())
 	}
 	return f, nil
@@ -111,7 +112,8 @@ func snapshotOf(s *State) (*snapshot, error) {
 		}
 	}
 	var err error
-	if snap.checkpoint, err = json.Marshal(s); len(snap.checkpoint) > store.MaxJSONSize {
+	snap.checkpoint, err = json.Marshal(s)
+	if len(snap.checkpoint) > store.MaxJSONSize {
 		err = fmt.Errorf("the checkpoint would pass its limit of %d GiB; go on from the last with --resume and fewer --workers, or split the campaign with --run", store.MaxJSONSize>>30)
 	}
 	return snap, err

@@ -80,7 +80,8 @@ func (r *Run) checkPending(shard Shard) error {
 		if s.Stride != int64(shard.Count) || s.First%s.Stride != int64(shard.Index) || nth < from || nth+s.Count > r.Issued {
 			return fmt.Errorf("the batches from number %d on are not among those that it has begun", s.First)
 		}
-		if from = nth + s.Count; r.Settings.Tests > 0 && s.next() >= r.Settings.Tests {
+		from = nth + s.Count
+		if r.Settings.Tests > 0 && s.next() >= r.Settings.Tests {
 			return fmt.Errorf("batch %d goes on after the run's last test", s.First)
 		}
 	}

@@ -107,7 +107,8 @@ func TestEveryStoredFieldHasAKey(t *testing.T) {
 			if tag == "-" || !field.IsExported() {
 				continue
 			}
-			if check(field.Type); !field.Anonymous && !key.MatchString(tag) {
+			check(field.Type)
+			if !field.Anonymous && !key.MatchString(tag) {
 				t.Errorf("%v.%s has the key %q, want one in lowerCamelCase", of, field.Name, tag)
 			}
 		}
@@ -174,7 +175,8 @@ func FuzzCheckpoint(f *testing.F) {
 		for range 8 { // as far as a resumed campaign gets without a worker
 			c.nextTask(&remote.Worker{})
 		}
-		if c.progress(); s.check() != nil {
+		c.progress()
+		if s.check() != nil {
 			t.Errorf("once resumed, it would not load: %v", s.check())
 		}
 	})
@@ -187,7 +189,8 @@ func reportOn(t *testing.T, s *State) {
 		t.Fatal(err)
 	}
 	for name, trace := range snap.traces {
-		if _, _ = trace.Encode(); path.Dir(name) != failuresName {
+		_, _ = trace.Encode()
+		if path.Dir(name) != failuresName {
 			t.Errorf("a trace would be written to %q", name)
 		}
 	}

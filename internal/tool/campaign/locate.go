@@ -18,7 +18,8 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 	patterns := []string{"./..."}
 	if pkg, below, ok := strings.Cut(path, string(filepath.Separator)+store.Root+string(filepath.Separator)); ok {
 		// A fuzz test's file is replayed by whichever Go test runs its model.
-		if patterns = []string{pkg}; o.Run == "" && !ofFuzzTest(filepath.Join(store.Root, below)) {
+		patterns = []string{pkg}
+		if o.Run == "" && !ofFuzzTest(filepath.Join(store.Root, below)) {
 			belongs = func(r *Run) bool { return slices.Contains(store.TestDirs(pkg, r.Test), filepath.Dir(path)) }
 			// Only that Go test is run, so that what is wrong with other tests does not matter.
 			if test := store.TestOf(filepath.Dir(below)); test != "" {
@@ -31,11 +32,13 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 	} else if origin, state, err := originOf(path); err != nil {
 		return nil, err
 	} else if origin != nil {
-		if patterns = []string{origin.Package}; o.Run == "" {
+		patterns = []string{origin.Package}
+		if o.Run == "" {
 			o.Run = text.RunPattern(origin.Test)
 			belongs = func(r *Run) bool { return r.sameCall(origin) && (r.Scenarios > 0) == (origin.Scenarios > 0) }
 		}
-		if o.Build.Race = o.Build.Race || state.Race; o.Build.Tags == nil {
+		o.Build.Race = o.Build.Race || state.Race
+		if o.Build.Tags == nil {
 			o.Build.Tags = state.Tags
 		}
 		o.MemoryLimit, o.All.StepTimeout = cmp.Or(o.MemoryLimit, &state.MemoryLimit), &origin.Settings.StepTimeout

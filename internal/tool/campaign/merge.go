@@ -35,7 +35,8 @@ func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty
 		return nil, nil, err
 	}
 	merged = sumOf(shards)
-	if err = f.writeReports(merged); err == nil {
+	err = f.writeReports(merged)
+	if err == nil {
 		err = f.removeStale(old)
 	}
 	if err == nil {
@@ -75,7 +76,8 @@ func loadMerge(out string) (*State, error) {
 
 // loadShards returns the most advanced copy of each shard.
 func loadShards(dirs []string, out string) (shards map[int]*State, empty []string, err error) {
-	if out, err = filepath.Abs(out); err != nil {
+	out, err = filepath.Abs(out)
+	if err != nil {
 		return nil, nil, err
 	}
 	shards = map[int]*State{}

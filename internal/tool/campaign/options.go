@@ -58,7 +58,7 @@ type ModelOptions struct {
 // settingsFor lays the options over what a call of Run and the MBT_ variables say. It also
 // returns the names that the options add to Disable.
 func (o *Options) settingsFor(model string, code runner.Settings, seed uint64) (Settings, []runner.Name) {
-	s, goals := code, slices.Concat(code.Until, code.Minimum)
+	s, goals := code, slices.Concat(code.Until, code.MinCoverage)
 	var disable []runner.Name
 	if o.Duration > 0 {
 		s.Tests, s.Duration = 0, 0
@@ -68,14 +68,14 @@ func (o *Options) settingsFor(model string, code runner.Settings, seed uint64) (
 		for _, g := range layer.MinCoverage {
 			goals = append(slices.DeleteFunc(goals, func(old runner.Goal) bool { return old.Metric == g.Metric }), g)
 		}
-		disable, s.NoWarnings = append(disable, layer.Disable...), *cmp.Or(layer.NoWarnings, &s.NoWarnings)
+		disable, s.FailOnWarnings = append(disable, layer.Disable...), *cmp.Or(layer.NoWarnings, &s.FailOnWarnings)
 	}
 	if s.Tests == 0 && s.Duration == 0 && o.Duration == 0 {
 		s.Tests = runner.DefaultTests
 	}
 	settings := Settings{
 		Seed: *cmp.Or(o.Seed, s.Seed, &seed), Tests: s.Tests, Duration: s.Duration, Steps: cmp.Or(s.Steps, runner.DefaultSteps),
-		StepTimeout: *cmp.Or(s.StepTimeout, new(runner.DefaultStepTimeout)), MinCoverage: goals, NoWarnings: s.NoWarnings,
+		StepTimeout: *cmp.Or(s.StepTimeout, new(runner.DefaultStepTimeout)), MinCoverage: goals, NoWarnings: s.FailOnWarnings,
 	}
 	for _, name := range disable {
 		settings.Disable = append(settings.Disable, name.Text)

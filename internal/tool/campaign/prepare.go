@@ -52,7 +52,8 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 				malformed = append(malformed, fmt.Errorf("%s %s: %s", pkg.ImportPath, l.Call.Test, l.Err))
 			}
 		}
-		if tests = append(tests, pkg.Tests...); err != nil {
+		tests = append(tests, pkg.Tests...)
+		if err != nil {
 			return nil, errors.Join(append(malformed, err)...)
 		} else if malformed != nil {
 			continue // to name those of the other packages too
@@ -65,7 +66,7 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
 			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
 			if r.Scenarios > 0 { // the campaign's gates are meant for searches
-				r.Settings.MinCoverage, r.Settings.NoWarnings = slices.Concat(l.Settings.Until, l.Settings.Minimum), l.Settings.NoWarnings
+				r.Settings.MinCoverage, r.Settings.NoWarnings = slices.Concat(l.Settings.Until, l.Settings.MinCoverage), l.Settings.FailOnWarnings
 			}
 			orders.Overrides = r.Settings.overrides()
 			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log, FailsWhenIdle: failed != ""}

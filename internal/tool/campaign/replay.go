@@ -72,7 +72,8 @@ func (p *Replayer) Replay(ctx context.Context, path string) (*Replayed, error) {
 	if p.Adopt && !result.misfit {
 		dir := store.Dir(runs[0].target.Package.Dir, runs[0].Test)
 		result.Adopted, err = findTrace(dir, t)
-		if result.Present = result.Adopted != ""; !result.Present && err == nil {
+		result.Present = result.Adopted != ""
+		if !result.Present && err == nil {
 			result.Adopted, err = adoptFile(path, dir)
 		}
 	}
@@ -158,7 +159,8 @@ func (p *Replayer) runsFor(ctx context.Context, t *trace.Trace) ([]*Run, error) 
 
 func (p *Replayer) build(ctx context.Context, o *Options) (built *suite.Suite, err error) {
 	if p.built == nil {
-		if p.scratch, err = os.MkdirTemp("", "mbtrun"); err != nil {
+		p.scratch, err = os.MkdirTemp("", "mbtrun")
+		if err != nil {
 			return nil, err
 		}
 		p.built = map[string]*suite.Suite{}

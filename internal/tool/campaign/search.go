@@ -84,24 +84,26 @@ func (c *coordinator) advance(r *Run, s *span, done *wire.Searched, took time.Du
 
 // died takes in a death, once the span has been brought up to its test.
 func (c *coordinator) died(r *Run, s *span, d *remote.Death) {
-	if s.careful = true; !d.Witnessed || d.Test != s.next() {
+	s.careful = true
+	if !d.Witnessed || d.Test != s.next() {
 		if s.suspect != nil { // the second in a row that no step can be blamed for
 			c.keepUntraced(r, s.suspect)
 		}
 		s.suspect = d
-		if s.blameless++; s.blameless == minLost {
+		s.blameless++
+		if s.blameless == minLost {
 			c.giveUp(r, "its process dies again and again, outside any test; look at what the Go test has started")
 		}
 		return
 	}
 	known := len(r.Total().Findings)
 	f := d.Finding()
-	open := &runner.Bookmark{Next: d.Test + 1, Counts: d.NoCounts}
+	open := &runner.Checkpoint{Next: d.Test + 1, Counts: d.NoCounts}
 	if s.Open != nil {
 		open.Sum.Add(&s.Open.Sum)
 		open.Counts = s.Open.Counts
 	}
-	open.Sum.Add(&runner.Tally{Tests: 1, Steps: int64(f.Found), Lost: 1, Findings: []*runner.Finding{f}, Census: tally.CensusOf(d.Test, d.Test+1)})
+	open.Sum.Add(&runner.Tally{Tests: 1, Steps: int64(f.Found), HungOrCrashed: 1, Findings: []*runner.Finding{f}, Histogram: tally.HistogramOf(d.Test, d.Test+1)})
 	s.Open, s.suspect, s.blameless = open, nil, 0
 	if open.Next%search.BatchSize == 0 || open.Next == r.Settings.Tests {
 		s.Open = nil
@@ -115,7 +117,7 @@ func (c *coordinator) keepUntraced(r *Run, d *remote.Death) {
 	f := d.Finding()
 	f.Test, f.Trace.Steps, f.Found = untraced, f.Trace.Steps[:1], 0
 	f.Flaky = "a new process survived the same tests, so the steps are not known; the cause may be timing, or state that builds up over many tests"
-	addUp(&r.Sum, &runner.Tally{Findings: []*runner.Finding{f}, Lost: 1})
+	addUp(&r.Sum, &runner.Tally{Findings: []*runner.Finding{f}, HungOrCrashed: 1})
 	r.keep(&Failure{*f, d.Output})
 }
 
@@ -125,7 +127,7 @@ func (c *coordinator) takeStock(r *Run, known int) {
 	if n := len(total.Findings); n > known {
 		c.Log.Info().Str("test", r.Test).Str("model", r.Model).Int("failures", n).Msg("shrinking a new failure")
 	}
-	if total.Lost >= minLost && float64(total.Lost) >= hopelessShare*float64(total.Tests) {
+	if total.HungOrCrashed >= minLost && float64(total.HungOrCrashed) >= hopelessShare*float64(total.Tests) {
 		c.giveUp(r, "nearly every test crashes or hangs its process; mend that, or Disable the transition, to look further")
 	}
 }

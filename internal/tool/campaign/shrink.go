@@ -68,7 +68,8 @@ func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, mo
 		}
 		var done *wire.Replayed
 		var output string
-		if done, output, problem = replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, careful); problem != nil {
+		done, output, problem = replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, careful)
+		if problem != nil {
 			return nil, nil
 		}
 		if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining {
@@ -76,7 +77,7 @@ func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, mo
 		}
 		return done.Failure, done.Trace
 	}
-	needsOthers = runner.MinimizeApart(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
+	needsOthers = runner.MinimizeRemotely(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
 	return f, needsOthers, cmp.Or(problem, ctx.Err())
 }
 
@@ -98,7 +99,8 @@ func replayIn(ctx context.Context, w *remote.Worker, replay *wire.Replay, carefu
 		sum := runner.Tally{Tests: 1, Steps: int64(f.Found), Findings: []*runner.Finding{f}}
 		return &wire.Replayed{Failure: &f.Failure, Trace: f.Trace, Sum: sum, Counts: death.NoCounts}, death.Output, nil
 	}
-	if done = reply.Replayed; done.Failure != nil {
+	done = reply.Replayed
+	if done.Failure != nil {
 		done.Failure.Spinning = false // its process has ended, so it costs nothing more
 	}
 	if replay.Detail == walk.Explaining && (done.Failure != nil || !replay.Strict) {
@@ -118,7 +120,7 @@ func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, 
 	}
 	c.locked(func() {
 		r.Replayed = append(r.Replayed, t.name)
-		done.Sum.Census = tally.Census{tally.Scripted: done.Sum.Tests}
+		done.Sum.Histogram = tally.Histogram{tally.TraceFileBucket: done.Sum.Tests}
 		addUp(&r.Sum, &done.Sum)
 		r.Counts.Add(done.Counts.Models()...)
 		for _, f := range done.Sum.Findings {

@@ -18,7 +18,7 @@ func (s *State) Unmet(r *Run) []string {
 	if !s.whole() || total.Skipped() || len(total.Findings) > 0 {
 		return nil
 	}
-	gates := runner.Settings{Minimum: r.Settings.MinCoverage, NoWarnings: r.Settings.NoWarnings}
+	gates := runner.Settings{MinCoverage: r.Settings.MinCoverage, FailOnWarnings: r.Settings.NoWarnings}
 	unmet := gates.Gates(r.Coverage())
 	if r.Scenarios > 0 {
 		return unmet

@@ -23,7 +23,8 @@ func openWorkbench(ctx context.Context, o *Options, log zerolog.Logger) (*workbe
 		return nil, err
 	}
 	b := &workbench{scratch: scratch}
-	if b.State, err = build(ctx, o, scratch, 0, log); err != nil {
+	b.State, err = build(ctx, o, scratch, 0, log)
+	if err != nil {
 		return nil, errors.Join(err, b.close())
 	}
 	return b, nil

@@ -38,11 +38,15 @@ func lastReport(output string, status int) int {
 	}
 	offset, linesLeft := len(output), 0
 	for _, line := range slices.Backward(strings.SplitAfter(output, "\n")) {
-		if offset -= len(line); stackBegin.MatchString(line) {
+		offset -= len(line)
+		if stackBegin.MatchString(line) {
 			linesLeft = maxCauseLines
-		} else if linesLeft--; linesLeft >= 0 && !strings.HasPrefix(line, "[signal ") {
-			if m := cause.FindStringSubmatchIndex(line); m != nil {
-				return max(report, offset+m[2])
+		} else {
+			linesLeft--
+			if linesLeft >= 0 && !strings.HasPrefix(line, "[signal ") {
+				if m := cause.FindStringSubmatchIndex(line); m != nil {
+					return max(report, offset+m[2])
+				}
 			}
 		}
 	}

@@ -42,7 +42,8 @@ const signalTime = 200 * time.Millisecond
 // mourn describes the end of a process: its own, or a kill after it had been frozen for a time.
 func (w *Worker) mourn(ctx context.Context, p *process, careful bool, frozen time.Duration) (*wire.Reply, *Death, error) {
 	d := &Death{Testament: wire.ReadJournal(w.Journal, w.Target.Orders.Call.Model), NoCounts: p.hello.NoCounts, Witnessed: careful}
-	if d.Terminated = frozen == 0 && child.Terminated(p.cmd.ProcessState); d.Terminated {
+	d.Terminated = frozen == 0 && child.Terminated(p.cmd.ProcessState)
+	if d.Terminated {
 		time.Sleep(signalTime)
 	}
 	if ctx.Err() != nil {
@@ -81,8 +82,11 @@ func (w *Worker) relocate(r *wire.Reply) {
 		findings = s.Sum.Findings
 	} else if r.Replayed == nil {
 		return
-	} else if findings = r.Replayed.Sum.Findings; r.Replayed.Failure != nil {
-		move(r.Replayed.Failure)
+	} else {
+		findings = r.Replayed.Sum.Findings
+		if r.Replayed.Failure != nil {
+			move(r.Replayed.Failure)
+		}
 	}
 	for _, f := range findings {
 		move(&f.Failure)

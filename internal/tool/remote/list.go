@@ -42,7 +42,8 @@ func List(ctx context.Context, pkg *suite.Package, pattern, scratch string, log 
 		}
 		var own []wire.Listing
 		var output string
-		if own, output, _, err = listTests(ctx, pkg, tests[i:i+1], patterns[i:i+1], scratch, log); own == nil && output != "" && err == nil {
+		own, output, _, err = listTests(ctx, pkg, tests[i:i+1], patterns[i:i+1], scratch, log)
+		if own == nil && output != "" && err == nil {
 			err = fmt.Errorf("%s %s failed before any call of mbt.Run; mend it, or leave it out with --run:\n%s", pkg.ImportPath, tests[i], output)
 		}
 		listings, failed = append(listings, own...), strings.TrimSpace(failed+"\n"+output)
@@ -89,7 +90,8 @@ func readListings(pkg *suite.Package, path string) (listings []wire.Listing, err
 	}
 	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
 		var l wire.Listing
-		if err = decoder.Decode(&l); l.Version != wire.Version {
+		err = decoder.Decode(&l)
+		if l.Version != wire.Version {
 			err = fmt.Errorf("%s uses another version of Gombat than this mbtrun; install the mbtrun of the version in its go.mod", pkg.ImportPath)
 		}
 		listings = append(listings, l)

@@ -138,7 +138,8 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 	for interrupted, missed := ctx.Done(), 0; ; {
 		select {
 		case reply, alive := <-p.replies:
-			switch missed = 0; {
+			missed = 0
+			switch {
 			case !alive:
 				w.p = nil
 				return w.mourn(ctx, p, r.Careful, 0)
@@ -148,13 +149,15 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 				if err := reply.Check(&r); err != nil {
 					return nil, nil, garbled(err)
 				}
-				if w.relocate(&reply); reply.Spoilt {
+				w.relocate(&reply)
+				if reply.Spoilt {
 					w.Kill()
 				}
 				return &reply, nil, nil
 			}
 		case <-beats.C:
-			if missed++; missed == mayMiss {
+			missed++
+			if missed == mayMiss {
 				w.Kill()
 				return w.mourn(ctx, p, r.Careful, time.Duration(missed)*beat)
 			}

@@ -36,7 +36,8 @@ func giveOrders(cmd *exec.Cmd, orders wire.Orders) error {
 func (w *Worker) start(ctx context.Context) error {
 	err := w.startOnce(ctx)
 	if early, ok := errors.AsType[earlyEnd](err); ok && child.Terminated(early.state) {
-		if time.Sleep(signalTime); ctx.Err() != nil {
+		time.Sleep(signalTime)
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		w.Target.WarnTerminated()
@@ -73,10 +74,12 @@ func (w *Worker) startOnce(ctx context.Context) error {
 	orders.In, inErr = child.Inherit(cmd, theirIn)
 	orders.Out, outErr = child.Inherit(cmd, theirOut)
 	p := &process{cmd: cmd, requests: json.NewEncoder(ourOut), replies: make(chan wire.Reply), output: output}
-	if err = errors.Join(inErr, outErr, giveOrders(cmd, orders)); err == nil {
+	err = errors.Join(inErr, outErr, giveOrders(cmd, orders))
+	if err == nil {
 		p.tidy, err = child.Start(cmd)
 	}
-	if _, _ = theirIn.Close(), theirOut.Close(); err != nil {
+	_, _ = theirIn.Close(), theirOut.Close()
+	if err != nil {
 		return errors.Join(err, ourIn.Close(), ourOut.Close())
 	}
 	go p.attend(ourIn, ourOut)

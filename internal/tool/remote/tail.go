@@ -24,7 +24,8 @@ type tail struct {
 func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.data = append(t.data, p...); len(t.data) > 2*maxTail {
+	t.data = append(t.data, p...)
+	if len(t.data) > 2*maxTail {
 		t.data = append(t.data[:0], t.data[len(t.data)-maxTail:]...)
 	}
 	return len(p), nil
@@ -57,7 +58,8 @@ func replayOutput(text string) string {
 }
 
 func end(text string, n int) string {
-	if text = strings.TrimSpace(text); len(text) > n {
+	text = strings.TrimSpace(text)
+	if len(text) > n {
 		text = "…" + strings.ToValidUTF8(text[len(text)-n:], "")
 	}
 	return text

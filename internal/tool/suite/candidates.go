@@ -84,7 +84,8 @@ func declaredBy(decl ast.Decl) []string {
 	var names []string
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
-		if names = append(names, decl.Name.Name); decl.Recv != nil {
+		names = append(names, decl.Name.Name)
+		if decl.Recv != nil {
 			ast.Inspect(decl.Recv.List[0].Type, func(n ast.Node) bool {
 				if id, ok := n.(*ast.Ident); ok {
 					names = append(names, id.Name)

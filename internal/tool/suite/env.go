@@ -39,7 +39,8 @@ func buildSettings(env map[string]string, dir string) (settings []string, err er
 	for _, word := range flagWord.FindAllString(env["GOFLAGS"], -1) {
 		name, value, _ := strings.Cut(strings.TrimLeft(strings.Trim(word, `'"`), "-"), "=")
 		if name == "overlay" && value != "" {
-			if value, err = overlayDigest(dir, value); err != nil {
+			value, err = overlayDigest(dir, value)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -79,7 +79,8 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 		return nil, err
 	}
 	s := &Suite{Version: manifestVersion, Race: o.Race, Tags: o.Tags}
-	if s.Env, err = buildSettings(env, o.Dir); err != nil {
+	s.Env, err = buildSettings(env, o.Dir)
+	if err != nil {
 		return nil, err
 	}
 	users := l.usersOfRun()

@@ -88,10 +88,12 @@ func open(dir string) (*database, error) {
 }
 
 func (d *database) begin() (err error) {
-	if d.tx, err = d.db.Begin(true); err != nil {
+	d.tx, err = d.db.Begin(true)
+	if err != nil {
 		return err
 	}
-	if d.bucket, err = d.tx.CreateBucketIfNotExists(bucketName); err != nil {
+	d.bucket, err = d.tx.CreateBucketIfNotExists(bucketName)
+	if err != nil {
 		return err
 	}
 	d.cursor = d.bucket.Cursor()

@@ -49,7 +49,8 @@ func (r *reference) peek(key string) (value int, found bool) {
 }
 
 func (r *reference) get(key string) (value int, found bool) {
-	if value, found = r.peek(key); found {
+	value, found = r.peek(key)
+	if found {
 		r.add(key, value)
 	}
 	return value, found

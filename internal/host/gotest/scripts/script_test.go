@@ -17,7 +17,8 @@ func TestScripts(t *testing.T) {
 		t.Skip("builds test binaries")
 	}
 	goEnv, err := usermod.Env()
-	if err = errors.Join(err, usermod.DependOnSource()); err != nil {
+	err = errors.Join(err, usermod.DependOnSource())
+	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{

@@ -10,9 +10,9 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// A Bookmark is a batch that was put down between two tests. Whichever process takes
+// A Checkpoint is a batch that was put down between two tests. Whichever process takes
 // it up, the batch ends as if it had never been.
-type Bookmark struct {
+type Checkpoint struct {
 	Next   int64         `json:"next"` // the number of the next test
 	Sum    Tally         `json:"sum"`
 	Counts *tally.Counts `json:"counts"`
@@ -29,9 +29,9 @@ func (s *Searcher) Continue(ctx context.Context, series walk.Series) {
 	s.supervisor.Run(ctx, nil, series)
 }
 
-// Bookmark puts the batch down. Its Sum begins where Resume was called, if it was.
-func (s *Searcher) Bookmark() (*Bookmark, error) {
-	b := &Bookmark{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}}
+// Suspend puts the batch down. Its Sum begins where Resume was called, if it was.
+func (s *Searcher) Suspend() (*Checkpoint, error) {
+	b := &Checkpoint{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}}
 	b.Counts.Add(s.supervisor.Counts()...)
 	var err error
 	b.Memory, err = s.random.Memory()
@@ -39,7 +39,7 @@ func (s *Searcher) Bookmark() (*Bookmark, error) {
 }
 
 // Resume takes a batch up, with its counts but not its Sum.
-func (s *Searcher) Resume(b *Bookmark) error {
+func (s *Searcher) Resume(b *Checkpoint) error {
 	s.Begin(b.Next / search.BatchSize)
 	if b.Next >= s.end {
 		return fmt.Errorf("a batch was put down at test %d, but the run has only %d", b.Next+1, s.plan.Tests)
@@ -49,5 +49,5 @@ func (s *Searcher) Resume(b *Bookmark) error {
 	if b.Memory == nil {
 		return nil
 	}
-	return s.random.Recall(b.Memory)
+	return s.random.Restore(b.Memory)
 }

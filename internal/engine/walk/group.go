@@ -9,23 +9,23 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// A family is all models of one name. There can be many, because an action may
+// A modelGroup is all models of one name. There can be many, because an action may
 // build a child's model anew for each launch.
-type family struct {
+type modelGroup struct {
 	tally.Model
 	index    int
-	declared *graph.Model // the one last launched
-	walked   *graph.Model // the same, without its disabled transitions
-	launched int          // children, in this test
-	menus    []*Menu      // see graph.State.Menu
-	opened   []*Menu      // those in use since the counts were reset
-	requires [][]int32    // by edge: indices into Requires
-	watched  bool         // the guards of walked are watched for side effects
+	declared *graph.Model  // the one last launched
+	walked   *graph.Model  // the same, without its disabled transitions
+	launched int           // children, in this test
+	sets     []*EnabledSet // see graph.State.Menu
+	opened   []*EnabledSet // those in use since the counts were reset
+	requires [][]int32     // by edge: indices into Requires
+	watched  bool          // the guards of walked are watched for side effects
 }
 
-func (w *Walker) familyOf(m *graph.Model) *family {
-	var f *family
-	for _, known := range w.families {
+func (w *Walker) groupOf(m *graph.Model) *modelGroup {
+	var f *modelGroup
+	for _, known := range w.groups {
 		if known.declared == m && known.watched == w.checksPurity {
 			return known
 		} else if known.Graph.Name == m.Name {
@@ -33,9 +33,9 @@ func (w *Walker) familyOf(m *graph.Model) *family {
 		}
 	}
 	if f == nil {
-		f = &family{index: len(w.families)}
+		f = &modelGroup{index: len(w.groups)}
 		f.Model = tally.Model{Graph: m, Root: m == w.cfg.Model, Slots: make([]int64, m.Slots), Disabled: w.cfg.Disabled(m)}
-		w.families = append(w.families, f)
+		w.groups = append(w.groups, f)
 	} else if f.Graph.Signature != m.Signature {
 		w.refuse(fmt.Errorf("%s: model %q: a different model has the same name, at %s; rename one", m.Pos.Short(), m.Name, f.Graph.Pos.Short()))
 	}
@@ -46,8 +46,8 @@ func (w *Walker) familyOf(m *graph.Model) *family {
 	if f.watched {
 		w.watchGuards(f)
 	}
-	if len(f.menus) < f.walked.Menus {
-		f.menus = make([]*Menu, f.walked.Menus)
+	if len(f.sets) < f.walked.EnabledSets {
+		f.sets = make([]*EnabledSet, f.walked.EnabledSets)
 	}
 	return f
 }
@@ -60,14 +60,14 @@ func (w *Walker) refuse(err error) {
 }
 
 // flush brings the family's counts up to date.
-func (f *family) flush() {
+func (f *modelGroup) flush() {
 	for _, m := range f.opened {
 		m.flush(f.Slots)
 	}
 }
 
 // reset sets the counts to zero.
-func (f *family) reset() {
+func (f *modelGroup) reset() {
 	for _, m := range f.opened {
 		m.hits = 0
 	}

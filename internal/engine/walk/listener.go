@@ -6,9 +6,9 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// A Witness is shown the values that pass through a test, as they are. It must take what it
+// A Listener is shown the values that pass through a test, as they are. It must take what it
 // needs of one at once: user code may change it afterwards.
-type Witness interface {
+type Listener interface {
 	// Picked is given the element that a choice has picked.
 	Picked(c *trace.Choice, element any)
 	// Recorded is given what Record or Equal is. Any goroutine may call it, at any time.
@@ -23,14 +23,14 @@ type Panic struct{ Value any }
 
 func (p Panic) Error() string { return fmt.Sprintf("panic: %v", p.Value) }
 
-// Witness returns the test's witness, or nil.
-func (t *Test) Witness() Witness { return t.witness }
+// Listener returns the test's witness, or nil.
+func (t *Test) Listener() Listener { return t.listener }
 
-// Attentive reports whether results and picked elements are wanted, as text or by a witness.
-func (t *Test) Attentive() bool { return t.attentive }
+// WantsValues reports whether results and picked elements are wanted, as text or by a witness.
+func (t *Test) WantsValues() bool { return t.wantsValues }
 
 func (w *Walker) returned(err error) {
-	if witness := w.test.witness; witness != nil {
+	if witness := w.test.listener; witness != nil {
 		witness.Returned(err)
 	}
 }

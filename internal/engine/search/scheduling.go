@@ -2,44 +2,45 @@ package search
 
 import "github.com/gombat/gombat/internal/engine/walk"
 
-// turns is how one test shares its steps among instances. Under a fair draw alone, a
+// scheduling is how one test shares its steps among instances. Under a fair draw alone, a
 // parent with many children would hardly ever launch another, and no child would get far.
 // Neither remedy favours an instance over its like.
-type turns struct {
-	// loyalty is the chance, in 256, that the last instance moves again.
-	loyalty uint8
-	// escorts says that a child which a step has launched makes the next few steps, and
+type scheduling struct {
+	// stickiness is the chance, in 256, that the last instance moves again.
+	stickiness uint8
+	// bursts says that a child which a step has launched makes the next few steps, and
 	// its parent the one after.
-	escorts bool
+	bursts bool
 
 	preferred     *walk.Instance
 	child, parent *walk.Instance
-	escortLeft    int
+	burstLeft     int
 	known         int32 // how many instances there were before the last step
 }
 
-var turnMix = [...]turns{{}, {}, {}, {}, {loyalty: 208}, {loyalty: 250}, {escorts: true}, {escorts: true, loyalty: 208}}
+var schedulingMix = [...]scheduling{{}, {}, {}, {}, {stickiness: 208}, {stickiness: 250}, {bursts: true}, {bursts: true, stickiness: 208}}
 
-// maxEscort is the most steps for which a new child is escorted.
-const maxEscort = 12
+// maxBurst is the most steps for which a new child is escorted.
+const maxBurst = 12
 
 // prefer may name the instance that Pick tries first.
 func (r *Random) prefer(w *walk.Walker) {
-	if r.escorts {
+	if r.bursts {
 		for ; w.Instance(r.known) != nil; r.known++ {
 			if in := w.Instance(r.known); w.Last != nil && in != w.Last && in.Place() >= 0 {
-				r.child, r.parent, r.escortLeft = in, w.Last, 1+r.rng.intN(maxEscort)
+				r.child, r.parent, r.burstLeft = in, w.Last, 1+r.rng.intN(maxBurst)
 			}
 		}
-		if r.escortLeft--; r.escortLeft >= 0 && r.child.Place() >= 0 {
+		r.burstLeft--
+		if r.burstLeft >= 0 && r.child.Place() >= 0 {
 			r.preferred = r.child
 			return
 		} else if r.parent != nil {
-			r.preferred, r.parent, r.escortLeft = r.parent, nil, 0
+			r.preferred, r.parent, r.burstLeft = r.parent, nil, 0
 			return
 		}
 	}
-	if r.loyalty > 0 && uint8(r.rng.Uint64()) < r.loyalty {
+	if r.stickiness > 0 && uint8(r.rng.Uint64()) < r.stickiness {
 		r.preferred = w.Last
 	}
 }
