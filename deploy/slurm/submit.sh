@@ -34,7 +34,7 @@ else
 fi
 
 # --parsable prints "ID" or "ID;cluster".
-array=$(sbatch --parsable --array="0-$((shards - 1))" --output="$dir/logs/shard-%a.log" "$recipe/shard.sbatch" "$dir" "$@")
+array=$(sbatch --parsable --array="0-$((shards - 1))" --output="$dir/logs/shard-%a.log" "$recipe/shard.sbatch" "$dir" "$shards" "$@")
 array=${array%%;*}
 # Not afterok: when a shard is lost, the merge still reports the others, and names it.
 merge=$(sbatch --parsable --dependency="afterany:$array" --output="$dir/logs/merge.log" "$recipe/merge.sbatch" "$dir")

@@ -24,13 +24,14 @@ func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 // A scheduler says in which variables a job finds its place.
 type scheduler struct {
 	index, count string
-	first        int    // the index of the first job,
-	firstIn      string // or the variable that has it
+	first        int // the index of the first job
+	// findFirst replaces first where the user chooses how jobs are numbered.
+	findFirst func(shards int, shardsGiven bool) (int, error)
 }
 
 var schedulers = map[string]scheduler{
 	"kubernetes": {index: "JOB_COMPLETION_INDEX"},
-	"slurm":      {index: "SLURM_ARRAY_TASK_ID", count: "SLURM_ARRAY_TASK_COUNT", firstIn: "SLURM_ARRAY_TASK_MIN"},
+	"slurm":      {index: "SLURM_ARRAY_TASK_ID", count: "SLURM_ARRAY_TASK_COUNT", findFirst: firstSlurmTask},
 	"gitlab":     {index: "CI_NODE_INDEX", count: "CI_NODE_TOTAL", first: 1},
 	"circleci":   {index: "CIRCLE_NODE_INDEX", count: "CIRCLE_NODE_TOTAL"},
 	"buildkite":  {index: "BUILDKITE_PARALLEL_JOB", count: "BUILDKITE_PARALLEL_JOB_COUNT"},
@@ -45,7 +46,8 @@ func ParseShard(text string) (Shard, error) {
 	s.Count, countErr = strconv.Atoi(count)
 	if from, ok := schedulers[index]; ok && (!hasCount || countErr == nil) {
 		var err error
-		if s, err = from.shard(s.Count, hasCount); err != nil {
+		s, err = from.shard(s.Count, hasCount)
+		if err != nil {
 			return s, err
 		}
 	} else if indexErr != nil || countErr != nil {
@@ -57,21 +59,65 @@ func ParseShard(text string) (Shard, error) {
 	return s, nil
 }
 
-func (from scheduler) shard(count int, hasCount bool) (s Shard, err error) {
-	read := func(name string) int {
-		n, problem := strconv.Atoi(os.Getenv(name))
-		if problem != nil && err == nil {
-			err = fmt.Errorf("the variable %s is %q, not a number as in a parallel job", name, os.Getenv(name))
+func (from scheduler) shard(count int, hasCount bool) (Shard, error) {
+	index, err := numberIn(from.index)
+	if err != nil {
+		return Shard{}, err
+	}
+	if !hasCount {
+		if from.count == "" {
+			return Shard{}, errors.New("this scheduler does not tell the number of jobs; add it, as in kubernetes/8")
 		}
-		return n
+		count, err = numberIn(from.count)
+		if err != nil {
+			return Shard{}, err
+		}
 	}
-	if s = (Shard{read(from.index) - from.first, count}); from.firstIn != "" {
-		s.Index -= read(from.firstIn)
+	first := from.first
+	if from.findFirst != nil {
+		first, err = from.findFirst(count, hasCount)
 	}
-	if !hasCount && from.count == "" {
-		return s, errors.New("this scheduler does not tell the number of jobs; add it, as in kubernetes/8")
-	} else if !hasCount {
-		s.Count = read(from.count)
+	return Shard{index - first, count}, err
+}
+
+// firstSlurmTask returns the ID of the task that runs shard 0. Slurm describes only the
+// array that was submitted, which may repeat some tasks of an earlier one. Its lowest
+// ID is therefore trusted only if that is 0, or if the array has a task for each shard.
+func firstSlurmTask(shards int, shardsGiven bool) (int, error) {
+	lowest, err := numberIn("SLURM_ARRAY_TASK_MIN")
+	if err != nil {
+		return 0, err
 	}
-	return s, err
+	if shardsGiven && lowest == 0 {
+		return 0, nil
+	}
+	tasks, err := numberIn("SLURM_ARRAY_TASK_COUNT")
+	if err != nil {
+		return 0, err
+	}
+	highest, err := numberIn("SLURM_ARRAY_TASK_MAX")
+	if err != nil {
+		highest = lowest + tasks - 1
+	}
+	complete := tasks == shards && highest-lowest+1 == tasks
+	// Without a given number of shards, an array such as 4-6 only looks complete.
+	if complete && (shardsGiven || lowest <= 1) {
+		return lowest, nil
+	}
+	n := "N"
+	if shardsGiven {
+		n = strconv.Itoa(shards)
+	}
+	return 0, fmt.Errorf("this job array (lowest ID %d, highest %d, count %d) may be only a part of the campaign, so the task's shard is unknown; "+
+		"write --shard $SLURM_ARRAY_TASK_ID/%s if the whole array starts at 0, or --shard $((SLURM_ARRAY_TASK_ID-1))/%[4]s if it starts at 1",
+		lowest, highest, tasks, n)
+}
+
+// numberIn reads an environment variable that holds an integer.
+func numberIn(variable string) (int, error) {
+	n, err := strconv.Atoi(os.Getenv(variable))
+	if err != nil {
+		return 0, fmt.Errorf("the variable %s is %q, not a number as in a parallel job", variable, os.Getenv(variable))
+	}
+	return n, nil
 }
