@@ -98,3 +98,21 @@ func TestBothJobsCanBeSubmitted(t *testing.T) {
 		equal(t, file+": submit.sh waits for it", strings.Contains(script, "outcome "+job.Name), true)
 	}
 }
+
+// The default fsGroupPolicy of a CSI driver leaves a ReadWriteMany volume as it is.
+func TestTheVolumeIsWritableWithoutFSGroup(t *testing.T) {
+	shards, merge := load[batch.Job](t, "shards.yaml"), load[batch.Job](t, "merge.yaml")
+	pod := shards.Spec.Template.Spec
+	if len(pod.InitContainers) != 1 {
+		t.Fatalf("got %d init containers, want one that gives the volume to the pod's user", len(pod.InitContainers))
+	}
+	owner, mounts := pod.InitContainers[0], container(shards).VolumeMounts
+	chown := fmt.Sprintf("sh -c chown %d %s ||", *pod.SecurityContext.RunAsUser, mounts[0].MountPath)
+	equal(t, "the command begins with "+chown, strings.HasPrefix(strings.Join(owner.Command, " "), chown), true)
+	equal(t, "volumeMounts", owner.VolumeMounts, mounts)
+	equal(t, "image", owner.Image, container(shards).Image)
+	equal(t, "runAsUser", owner.SecurityContext.RunAsUser, new(int64(0)))
+	equal(t, "runAsNonRoot, which must override the pod's", owner.SecurityContext.RunAsNonRoot, new(false))
+	equal(t, "added capabilities", owner.SecurityContext.Capabilities.Add, []core.Capability{"CHOWN"})
+	equal(t, "the user of the merge", merge.Spec.Template.Spec.SecurityContext.RunAsUser, pod.SecurityContext.RunAsUser)
+}

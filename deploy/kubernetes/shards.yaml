@@ -32,6 +32,19 @@ spec:
         runAsNonRoot: true
         runAsUser: 65532
         fsGroup: 65532
+      # By default, Kubernetes applies fsGroup only to ReadWriteOnce volumes, so this one
+      # may belong to root. A server that refuses the chown may still let everyone write.
+      initContainers:
+        - name: own-volume
+          image: CAMPAIGN_IMAGE
+          command: [sh, -c, chown 65532 /campaign || echo "the volume must already be writable by user 65532"]
+          securityContext:
+            runAsNonRoot: false
+            runAsUser: 0
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL], add: [CHOWN]}
+          volumeMounts:
+            - {name: campaign, mountPath: /campaign}
       containers:
         - name: mbtrun
           image: CAMPAIGN_IMAGE
