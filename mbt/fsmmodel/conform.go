@@ -20,8 +20,10 @@ import (
 //     nor [Event.MayFail] declares that;
 //   - the machine is left in mid-transition.
 //
-// A self-loop's [fsm.NoTransitionError] is no error. An asynchronous transition is
-// completed within its step, by a call of [fsm.FSM.Transition].
+// A self-loop's [fsm.NoTransitionError] is no error. An asynchronous transition ends
+// within its step, which waits for the SUT to call [fsm.FSM.Transition]. If the SUT has
+// not done so after 250 ms, the step makes the call, and from then on makes it at once
+// for that event and state. For a SUT that is slower, wait in [Event.Try].
 //
 // Forbidden events are not steps, and appear in neither traces nor coverage. The
 // machine is asked about them: one that it does not list as available is refused

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/mbt"
@@ -25,6 +26,10 @@ type Event[S any] struct {
 	tryPos, doPos source.Pos
 	branches      []branch[S]
 	allowances    []*allowance
+
+	// completedBySUT maps a source state to a bool: whether the SUT itself completed the
+	// event's first asynchronous transition from there. Parallel runs may share it.
+	completedBySUT sync.Map
 }
 
 // A route is the transition for the entries of an event that share a destination.

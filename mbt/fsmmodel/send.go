@@ -2,6 +2,7 @@ package fsmmodel
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/looplab/fsm"
 
@@ -26,15 +27,27 @@ func (e *Event[S]) send(s S, t *mbt.T, dst string) (ending, error) {
 	machine := e.table.machineOf(s, t)
 	moved := machine.Current() != t.State()
 
-	switch own := outermost(err).(type) { //nolint:errorlint // it is unwrapped already
+	fsmErr, alone := findFSMError(err)
+	// An AsyncError or a NoTransitionError is no error in itself. What counts is the
+	// callback's error inside it, and any error that was joined to it.
+	tookPlace := func(callbackErr error) {
+		moved = true
+		if alone {
+			err = callbackErr
+		}
+	}
+	switch own := fsmErr.(type) { //nolint:errorlint // it is unwrapped already
+	case nil:
+		if err == nil {
+			// A wrapper that completes its asynchronous transitions may hide the AsyncError.
+			awaitTransition(machine, longWait)
+		}
 	case fsm.AsyncError:
-		// Transition fails only if a goroutine of the SUT came first, and then it has
-		// waited for that one to finish.
-		_ = machine.Transition()
-		err, moved = own.Err, true
+		e.completeAsync(machine, t.State(), own)
+		tookPlace(own.Err)
 	case fsm.NoTransitionError:
 		if !moved || dst == t.State() {
-			err, moved = own.Err, true
+			tookPlace(own.Err)
 		}
 	case fsm.InvalidEventError, fsm.UnknownEventError, fsm.InTransitionError:
 		if !moved {
@@ -66,18 +79,28 @@ func (e *Event[S]) checkArrival(s S, t *mbt.T, want string) {
 	e.fail(t, tb.Assertion, "astray from "+t.State(), "left the machine in state %q, want %q\n%s", got, want, hint)
 }
 
-// outermost returns the first error of package fsm in a chain, or nil. Unlike
-// errors.As, it does not look inside that one, at what a callback reported. Nor does
-// it look into joined errors, where a self-loop's could hide a real one.
-func outermost(err error) error {
-	switch err := err.(type) { //nolint:errorlint // this is the unwrapping
+// findFSMError returns the first error of package fsm in err's tree, or nil. Unlike
+// errors.As, it does not look inside that one, at what a callback reported.
+//
+// alone is false if the tree also holds an independent error, as errors.Join makes.
+// In fmt.Errorf("%w: %w", label, cause), the label only describes the cause.
+func findFSMError(err error) (found error, alone bool) { //nolint:revive,staticcheck // the error is what is searched for, not a failure
+	switch wrapper := err.(type) { //nolint:errorlint // this is the unwrapping
 	case fsm.AsyncError, fsm.CanceledError, fsm.NoTransitionError,
 		fsm.InvalidEventError, fsm.UnknownEventError, fsm.InTransitionError:
-		return err
+		return err, true
 	case interface{ Unwrap() error }:
-		return outermost(err.Unwrap())
+		return findFSMError(wrapper.Unwrap())
+	case interface{ Unwrap() []error }:
+		parts := wrapper.Unwrap()
+		for i, part := range parts {
+			if found, alone := findFSMError(part); found != nil {
+				isCause := i == len(parts)-1 && strings.HasSuffix(err.Error(), ": "+part.Error())
+				return found, alone && (len(parts) == 1 || isCause)
+			}
+		}
 	}
-	return nil
+	return nil, false
 }
 
 // reason returns an error without the words that package fsm puts before a cancel.

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/looplab/fsm"
 
@@ -133,14 +135,71 @@ func TestAnAsyncTransitionIsCompletedBeforeDo(t *testing.T) {
 }
 
 func TestTheSUTMayCompleteAnAsyncTransitionItself(t *testing.T) {
-	var completions sync.WaitGroup
-	defer completions.Wait()
-	m, table := conform(door(), fsm.Callbacks{"leave_shut": func(_ context.Context, e *fsm.Event) {
-		e.Async()
-		completions.Go(func() { _ = e.FSM.Transition() })
-	}})
-	table.Event("open").Do(func(*fsm.FSM, *mbt.T) { completions.Wait() })
-	wantWarnings(t, wantPass(t, m))
+	for _, hidesAsyncError := range []bool{false, true} {
+		t.Run(fmt.Sprint("hidesAsyncError=", hidesAsyncError), func(t *testing.T) {
+			var completions sync.WaitGroup
+			defer completions.Wait()
+			var ready, entered atomic.Bool
+			m, table := conform(door(), fsm.Callbacks{
+				"leave_shut": func(_ context.Context, e *fsm.Event) {
+					e.Async()
+					ready.Store(false)
+					entered.Store(false)
+					completions.Go(func() {
+						time.Sleep(2 * time.Millisecond)
+						ready.Store(true)
+						if err := e.FSM.Transition(); err != nil {
+							t.Errorf("the SUT's own call: %v", err)
+						}
+					})
+				},
+				"enter_state": func(_ context.Context, e *fsm.Event) {
+					if e.Src == "shut" {
+						time.Sleep(2 * time.Millisecond)
+						entered.Store(ready.Load())
+					}
+				},
+			})
+			for _, event := range []string{"open", "kick"} {
+				table.Event(event).Try(func(f *fsm.FSM, t *mbt.T) error {
+					err := f.Event(t.Context(), event)
+					if hidesAsyncError {
+						return nil
+					}
+					return err
+				}).Do(func(_ *fsm.FSM, t *mbt.T) { mbt.Equal(t, "entered after the SUT's work", entered.Load(), true) })
+			}
+			wantPass(t, m, mbt.Tests(20))
+		})
+	}
+}
+
+func TestASelfLoopAmongSeveralErrors(t *testing.T) {
+	const asError = "took place, but with an error: "
+	label := func(err error) error { return fmt.Errorf("%w: %w", errOther, err) }
+	for name, c := range map[string]struct {
+		wrap        func(error) error
+		callbackErr error
+		message     string // empty for a pass
+	}{
+		"labelled":                {label, nil, ""},
+		"joined to nothing":       {func(err error) error { return errors.Join(err, nil) }, nil, ""},
+		"labelled callback error": {label, errJammed, asError + "jammed"},
+		"joined to an error":      {func(err error) error { return errors.Join(errJammed, err) }, nil, asError + "jammed"},
+		"followed by an error":    {func(err error) error { return fmt.Errorf("%w: %w", err, errJammed) }, nil, asError + "no transition: jammed"},
+		"joined, then labelled":   {func(err error) error { return label(errors.Join(errJammed, err)) }, nil, asError + "other: jammed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m, table := conform(door(), fsm.Callbacks{"after_knock": sets(c.callbackErr)})
+			knock := table.Event("knock").Try(func(f *fsm.FSM, t *mbt.T) error { return c.wrap(f.Event(t.Context(), "knock")) })
+			if c.message == "" {
+				wantPass(t, m)
+				return
+			}
+			knock.MayCancel(nil) // It must not excuse an event that took place.
+			wantFailure(t, m, c.message, "knock")
+		})
+	}
 }
 
 func TestAStuckMachineIsNoCancel(t *testing.T) {
