@@ -6,6 +6,7 @@ require (
 	github.com/alicebob/miniredis/v2 v2.39.0
 	github.com/emirpasic/gods v1.18.1
 	github.com/hashicorp/golang-lru/v2 v2.0.5
+	github.com/hashicorp/yamux v0.1.2
 	github.com/leanovate/gopter v0.2.11
 	github.com/gombat/gombat v0.0.0
 	github.com/spf13/afero v1.15.0

@@ -17,6 +17,12 @@ type (
 	lingerSetter   interface{ SetLinger(seconds int) error }
 )
 
+// Methods that a tls.Conn has beyond net.Conn.
+type (
+	handshaker  interface{ Handshake() error }
+	connWrapper interface{ NetConn() net.Conn }
+)
+
 // optional returns sut as an I, or fails and says how to do without the method.
 func optional[I any](t *mbt.T, sut any, method, transition string) I {
 	t.Helper()
@@ -47,6 +53,13 @@ func mayBlamePeer(t *mbt.T, call string, err error) {
 		t.Helper()
 		t.Fatalf("%s: %v; but only the peer is closed, and no deadline has passed", call, err)
 	}
+}
+
+// isPermanentTimeout reports whether a timeout says that it cannot be lifted. That
+// of a socket is temporary, while that of a Write on a tls.Conn is not.
+func isPermanentTimeout(err error) bool {
+	timeout, ok := errors.AsType[net.Error](err)
+	return ok && timeout.Timeout() && !timeout.Temporary() //nolint:staticcheck // crypto/tls tells it in no other way
 }
 
 func must(t *mbt.T, call string, err error) {

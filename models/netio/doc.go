@@ -32,6 +32,18 @@
 // match [net.ErrClosed] after one's own Close, and [os.ErrDeadlineExceeded] after a
 // deadline, which can then be lifted. A stream ends with [io.EOF] itself.
 //
+// # What it may do
+//
+// A pair of [crypto/tls.Conn] passes ConnModel, because these are allowed:
+//
+//   - Once the peer is closed, Close, CloseWrite and setting a deadline may fail.
+//   - After Close, Read may still return what had arrived: data, and the stream's end.
+//   - A write timeout may be permanent, if its [net.Error] is not Temporary. That end
+//     is then not half-closed, and its Close may cut off what the peer reads.
+//   - A connection with a Handshake method sends messages of its own. If a closed end
+//     may have left one unread, a reset may cut off what its peer reads. So a wrapper
+//     of a tls.Conn should keep that method.
+//
 // # What it may lack
 //
 // A missing method is a failure, so that a wrapper cannot hide one by accident.
@@ -53,4 +65,5 @@
 // Guards read only the model's own account of what was done. Where systems differ,
 // as after a reset, an action allows several results and leaves the same account
 // whichever it got. So one seed gives the same steps on every run and every network.
+// Only a permanent write timeout and a refused deadline change the account.
 package netio

@@ -6,6 +6,8 @@ import (
 	"io"
 	"net"
 	"os"
+	"slices"
+	"time"
 
 	"github.com/gombat/gombat/mbt"
 )
@@ -19,7 +21,7 @@ const (
 )
 
 // An end is one side of a connection, with the model's account of it. The account
-// follows from the steps alone, never from what a call returned.
+// follows from the steps alone, except after a permanent write timeout or a refused deadline.
 type end struct {
 	sut  net.Conn
 	peer *end
@@ -29,7 +31,18 @@ type end struct {
 	doneWriting, closed         bool
 	// reset says that the peer is closed and will never read some of our bytes.
 	// TCP answers that with a reset, which may destroy what is unread here.
+	// It is also set if the peer closed while its writes were broken.
 	reset bool
+	// writesBroken says that a Write has timed out for good, as it does in crypto/tls.
+	// Whatever this end sends afterwards, even the end of its stream, may be corrupt.
+	writesBroken bool
+	// sendsMessages says that the connection has a handshake, and so sends bytes of its
+	// own, such as TLS's session tickets and close_notify. They too can cause a reset.
+	sendsMessages bool
+	// hasRead says that this end has read data, and so all that the peer sent before it.
+	hasRead bool
+	// mayHaveSeenEnd says that the peer's stream had ended when this end was closed.
+	mayHaveSeenEnd bool
 }
 
 // newPair returns an end that has a peer. Neither has a connection yet.
@@ -42,8 +55,13 @@ func newPair() *end {
 // attach gives the end its connection, until the test is over.
 func (e *end) attach(t *mbt.T, conn net.Conn) {
 	e.sut = conn
+	_, e.sendsMessages = conn.(handshaker)
 	t.Cleanup(func() {
-		if tcp, ok := conn.(lingerSetter); ok {
+		socket := conn
+		if wrapper, ok := conn.(connWrapper); ok {
+			socket = wrapper.NetConn()
+		}
+		if tcp, ok := socket.(lingerSetter); ok {
 			_ = tcp.SetLinger(0) // a reset leaves no port in TIME_WAIT
 		}
 		_ = conn.Close()
@@ -77,9 +95,11 @@ func (e *end) read(t *mbt.T) error {
 func (e *end) readLate(t *mbt.T) error {
 	buf := make([]byte, 1)
 	_, err := io.ReadFull(e.sut, buf)
-	e.readDeadline = never
-	must(t, "SetReadDeadline", e.sut.SetReadDeadline(never.time()))
+	must(t, "SetReadDeadline", e.changeDeadline(t, e.sut.SetReadDeadline, never, &e.readDeadline))
 	if errors.Is(err, os.ErrDeadlineExceeded) {
+		if e.readDeadline == past {
+			return nil // The peer is closed, and the deadline could not be lifted.
+		}
 		_, err = io.ReadFull(e.sut, buf)
 	}
 	if err != nil {
@@ -99,6 +119,30 @@ func (e *end) readAfterReset(t *mbt.T) {
 	}
 }
 
+// readAfterClose allows what a buffering connection such as a tls.Conn has already
+// received: some of the unread bytes, and the end of the stream. Otherwise a Read
+// must fail with net.ErrClosed.
+func (e *end) readAfterClose(t *mbt.T) {
+	buf := make([]byte, len(e.unread)+1)
+	n, err := 0, error(nil)
+	for err == nil {
+		var more int
+		more, err = e.sut.Read(buf[n:])
+		n += more
+		if !bytes.HasPrefix(e.unread, buf[:n]) {
+			t.Fatalf("read %q after Close, which is no prefix of %q", buf[:n], e.unread)
+		}
+	}
+	switch {
+	case errors.Is(err, net.ErrClosed):
+	case e.mayHaveSeenEnd && e.reset:
+		mayBlamePeer(t, "Read", err)
+	case e.mayHaveSeenEnd && n == len(e.unread) && isEOF(err):
+	default:
+		t.Fatalf("Read after Close: got %v, want %v", err, net.ErrClosed)
+	}
+}
+
 // readNothing is a Read that has to fail.
 func (e *end) readNothing(t *mbt.T) error {
 	n, err := e.sut.Read(make([]byte, 1))
@@ -110,16 +154,22 @@ func (e *end) readNothing(t *mbt.T) error {
 func (e *end) take(n int) []byte {
 	taken := e.unread[:min(n, len(e.unread))]
 	e.unread = e.unread[len(taken):]
+	e.hasRead = e.hasRead || len(taken) > 0
 	return taken
 }
 
 func (e *end) write(t *mbt.T) error {
 	data := t.Bytes("data", 1, chunk)
-	e.peer.unread = append(e.peer.unread, data...)
+	unread := append(slices.Clip(e.peer.unread), data...)
 	n, err := e.sut.Write(data)
+	if e.stillTimesOut(err) {
+		mbt.Equal(t, "bytes written", n, 0)
+		return nil
+	}
 	if err != nil {
 		return err
 	}
+	e.peer.unread = unread
 	mbt.Equal(t, "bytes written", n, len(data))
 	clear(data) // shows up a Write that keeps the slice
 	return nil
@@ -129,7 +179,21 @@ func (e *end) write(t *mbt.T) error {
 func (e *end) writeToClosedPeer(t *mbt.T) {
 	e.reset = true
 	_, err := e.sut.Write([]byte{0})
-	mayBlamePeer(t, "Write", err)
+	if !e.stillTimesOut(err) {
+		mayBlamePeer(t, "Write", err)
+	}
+}
+
+// writeLate is a Write after its deadline.
+func (e *end) writeLate(t *mbt.T) error {
+	err := e.writeNothing(t)
+	e.writesBroken = e.writesBroken || isPermanentTimeout(err)
+	return err
+}
+
+// stillTimesOut reports whether a Write has repeated an earlier, permanent timeout.
+func (e *end) stillTimesOut(err error) bool {
+	return e.writesBroken && errors.Is(err, os.ErrDeadlineExceeded)
 }
 
 // writeNothing is a Write that has to fail.
@@ -142,19 +206,38 @@ func (e *end) writeNothing(t *mbt.T) error {
 }
 
 func (e *end) setDeadline(t *mbt.T) error {
-	d := pickDeadline(t)
-	e.readDeadline, e.writeDeadline = d, d
-	return e.sut.SetDeadline(d.time())
+	return e.changeDeadline(t, e.sut.SetDeadline, pickDeadline(t), &e.readDeadline, &e.writeDeadline)
 }
 
 func (e *end) setReadDeadline(t *mbt.T) error {
-	e.readDeadline = pickDeadline(t)
-	return e.sut.SetReadDeadline(e.readDeadline.time())
+	return e.changeDeadline(t, e.sut.SetReadDeadline, pickDeadline(t), &e.readDeadline)
 }
 
 func (e *end) setWriteDeadline(t *mbt.T) error {
-	e.writeDeadline = pickDeadline(t)
-	return e.sut.SetWriteDeadline(e.writeDeadline.time())
+	return e.changeDeadline(t, e.sut.SetWriteDeadline, pickDeadline(t), &e.writeDeadline)
+}
+
+// changeDeadline calls set and records the new deadline in the given fields. Once the
+// peer is closed, set may fail, as it does on a net.Pipe. Either the old deadline or
+// the new one may then apply, so the earlier of them is recorded.
+func (e *end) changeDeadline(t *mbt.T, set func(time.Time) error, d deadline, fields ...*deadline) error {
+	err := set(d.time())
+	for _, field := range fields {
+		if err == nil || d == past {
+			*field = d
+		}
+	}
+	return e.unlessPeerClosed(t, "setting a deadline", err)
+}
+
+// unlessPeerClosed returns err, unless a closed peer can explain it.
+func (e *end) unlessPeerClosed(t *mbt.T, call string, err error) error {
+	if e.peerOpen() {
+		return err
+	}
+	t.Helper()
+	mayBlamePeer(t, call, err)
+	return nil
 }
 
 func (e *end) deadlineDuringRead(t *mbt.T) error {
@@ -166,18 +249,29 @@ func (e *end) deadlineDuringRead(t *mbt.T) error {
 
 func (e *end) closeWrite(t *mbt.T) error {
 	e.doneWriting = true
-	err := optional[halfCloser](t, e.sut, "CloseWrite", "close write").CloseWrite()
-	if e.peerOpen() {
-		return err
+	if e.sendsMessages && e.peer.closed {
+		e.reset = true
 	}
-	mayBlamePeer(t, "CloseWrite", err)
-	return nil
+	err := optional[halfCloser](t, e.sut, "CloseWrite", "close write").CloseWrite()
+	return e.unlessPeerClosed(t, "CloseWrite", err)
 }
 
-func (e *end) close(*mbt.T) error {
-	e.noteClosed()
-	return e.sut.Close()
+// closeWriteWeight rules out a half-close that would corrupt a connection still in use.
+// As a guard it would always be true for sockets, and cause a warning.
+func (e *end) closeWriteWeight() float64 {
+	if e.writesBroken {
+		return 0
+	}
+	return 0.4
 }
+
+// close may fail if the peer is closed, since a protocol may have a last message to send.
+func (e *end) close(t *mbt.T) error {
+	e.noteClosed()
+	return e.unlessPeerClosed(t, "Close", e.sut.Close())
+}
+
+func (e *end) closeAgain(*mbt.T) error { return e.sut.Close() }
 
 func (e *end) closeDuringRead(t *mbt.T) error {
 	e.noteClosed()
@@ -186,7 +280,9 @@ func (e *end) closeDuringRead(t *mbt.T) error {
 
 func (e *end) noteClosed() {
 	e.closed, e.doneWriting = true, true
-	if e.dataWaiting() {
+	e.mayHaveSeenEnd = e.peer.doneWriting
+	messageMayBeUnread := e.peer.sendsMessages && (!e.hasRead || e.peer.doneWriting)
+	if e.dataWaiting() || messageMayBeUnread || e.writesBroken {
 		e.peer.reset = true
 	}
 }

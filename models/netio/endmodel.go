@@ -59,9 +59,9 @@ func endModel() *mbt.Model[*end] {
 	m.Transition("write times out").From("open").
 		When("peer open", (*end).peerOpen).
 		When("too late", not((*end).writeInTime)).
-		Try((*end).writeNothing).Expect(os.ErrDeadlineExceeded)
+		Try((*end).writeLate).Expect(os.ErrDeadlineExceeded)
 
-	m.Transition("close write").From("open").To("half-closed").Weight(0.4).
+	m.Transition("close write").From("open").To("half-closed").WeightFunc((*end).closeWriteWeight).
 		Try((*end).closeWrite)
 	m.Transition("write after close write").From("half-closed").Weight(0.5).
 		Try((*end).writeNothing).ExpectFunc("any error", func(error) bool { return true })
@@ -75,11 +75,11 @@ func endModel() *mbt.Model[*end] {
 
 	// One use each: with self-loops, closed ends would take most of a test's steps.
 	m.Transition("read after close").From("closed").To("discarded").
-		Try((*end).readNothing).Expect(net.ErrClosed)
+		Do((*end).readAfterClose)
 	m.Transition("write after close").From("closed").To("discarded").
 		Try((*end).writeNothing).Expect(net.ErrClosed)
 	m.Transition("close again").From("closed").To("discarded").
-		Try((*end).close).Expect(net.ErrClosed)
+		Try((*end).closeAgain).Expect(net.ErrClosed)
 	return m
 }
 

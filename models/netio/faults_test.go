@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -28,6 +29,10 @@ func TestCatchesFaults(t *testing.T) {
 		{"ignored read deadline", withConn(func(c socket) net.Conn { return noReadDeadline{c} }), "deadline", "hung"},
 		{"ignored write deadline", withConn(func(c socket) net.Conn { return noWriteDeadline{c} }), "write times out", "timeout"},
 		{"deadline never lifted", withConn(func(c socket) net.Conn { return keepsDeadline{c} }), "read", ""},
+		{"temporary write timeout stays", withConn(func(c socket) net.Conn { return &keepsWriteError{socket: c} }), "write times out", "timeout"},
+		{"Close fails with an open peer", withConn(func(c socket) net.Conn { return failsToClose{c} }), "close", "broken"},
+		{"EOF after Close", withConn(func(c socket) net.Conn { return readsAfterClose{c, 0, io.EOF} }), "read after close", "got EOF"},
+		{"invented bytes after Close", withConn(func(c socket) net.Conn { return readsAfterClose{c, 1, net.ErrClosed} }), "read after close", "no prefix"},
 		{"no ErrClosed", withConn(func(c socket) net.Conn { return hidesErrClosed{c} }), "write after close", "closed network connection"},
 		{"wrapped EOF", withConn(func(c socket) net.Conn { return wrapsEOF{c} }), "read EOF", "not wrapped"},
 		{"no EOF after half-close", withConn(func(c socket) net.Conn { return &sendsNoEOF{socket: c} }), "read EOF", "hung"},
@@ -98,6 +103,41 @@ func (c keepsDeadline) SetReadDeadline(d time.Time) error {
 		return nil
 	}
 	return c.socket.SetReadDeadline(d)
+}
+
+// keepsWriteError repeats a timeout that claims to be temporary, where a Write would succeed.
+type keepsWriteError struct {
+	socket
+	err error
+}
+
+func (c *keepsWriteError) Write(p []byte) (int, error) {
+	if _, err := c.socket.Write(nil); err == nil && c.err != nil {
+		return 0, c.err
+	}
+	n, err := c.socket.Write(p)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		c.err = err
+	}
+	return n, err
+}
+
+type failsToClose struct{ socket }
+
+func (c failsToClose) Close() error { return errors.Join(c.socket.Close(), errors.New("broken")) }
+
+// readsAfterClose returns n and err from a Read of its closed connection.
+type readsAfterClose struct {
+	socket
+	n   int
+	err error
+}
+
+func (c readsAfterClose) Read(p []byte) (int, error) {
+	if _, err := c.socket.Read(nil); errors.Is(err, net.ErrClosed) {
+		return c.n, c.err
+	}
+	return c.socket.Read(p)
 }
 
 type hidesErrClosed struct{ socket }

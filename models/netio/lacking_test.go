@@ -3,12 +3,14 @@ package netio_test
 import (
 	"bufio"
 	"errors"
+	"io"
 	"net"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/gombat/gombat/mbt"
+	"github.com/gombat/gombat/models/netio"
 )
 
 // Each row of the table in the package's documentation is needed, and is enough.
@@ -46,11 +48,49 @@ func TestLackingFeatures(t *testing.T) {
 	}
 }
 
-// A wrapper may hand over what it has buffered even after the deadline. This one
-// does so after Close too, which the model would report.
+// A wrapper may hand over what it has buffered even after the deadline, or after Close.
 func TestBufferedReadsPass(t *testing.T) {
 	m := withConn(func(c socket) net.Conn { return buffered{c, bufio.NewReader(c)} })
-	wantClean(t, explore(t, m, mbt.Tests(100), mbt.Disable("read after close")))
+	wantClean(t, explore(t, m, mbt.Tests(100)))
+}
+
+// Like a net.Pipe, these ends refuse deadlines once the peer is closed. Close fails then too.
+func TestCallsMayFailOnceThePeerIsClosed(t *testing.T) {
+	m := netio.ConnModel(func(t *mbt.T) (net.Conn, net.Conn, error) {
+		a, b, err := socketPair(t)
+		if err != nil {
+			return nil, nil, err
+		}
+		first := &needsPeer{socket: a.(socket)}
+		first.peer = &needsPeer{socket: b.(socket), peer: first}
+		return first, first.peer, nil
+	})
+	wantClean(t, explore(t, m, mbt.Tests(300)))
+}
+
+type needsPeer struct {
+	socket
+	peer   *needsPeer
+	closed bool
+}
+
+func (c *needsPeer) set(set func(time.Time) error, d time.Time) error {
+	if c.peer.closed {
+		return io.ErrClosedPipe
+	}
+	return set(d)
+}
+
+func (c *needsPeer) SetDeadline(d time.Time) error      { return c.set(c.socket.SetDeadline, d) }
+func (c *needsPeer) SetReadDeadline(d time.Time) error  { return c.set(c.socket.SetReadDeadline, d) }
+func (c *needsPeer) SetWriteDeadline(d time.Time) error { return c.set(c.socket.SetWriteDeadline, d) }
+
+func (c *needsPeer) Close() error {
+	c.closed = true
+	if err := c.socket.Close(); err != nil || !c.peer.closed {
+		return err
+	}
+	return io.ErrClosedPipe
 }
 
 type refusesDeadlines struct{ socket }
