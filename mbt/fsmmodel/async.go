@@ -36,12 +36,12 @@ func (e *Event[S]) completeAsync(machine *fsm.FSM, src string, async fsm.AsyncEr
 // a pause of the whole process does not count against the SUT.
 func awaitTransition(machine *fsm.FSM, limit time.Duration) bool {
 	const interval = time.Millisecond
-	for slept := time.Duration(0); stuck(machine); slept += interval {
+	for slept := time.Duration(0); inTransition(machine); slept += interval {
 		if slept >= limit {
 			return false
 		}
 		runtime.Gosched() // This is often enough, and much quicker than a sleep.
-		if stuck(machine) {
+		if inTransition(machine) {
 			time.Sleep(interval)
 		}
 	}

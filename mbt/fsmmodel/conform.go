@@ -30,25 +30,26 @@ import (
 // before any callback runs, and so changes nothing.
 func Conform[S any](m *mbt.Model[S], initial string, events fsm.Events, machine func(S) *fsm.FSM) *Table[S] {
 	table := newTable(m, initial)
-	if table.machine = machine; machine == nil {
+	table.machine = machine
+	if machine == nil {
 		table.refuse(table.pos, "Conform is given a nil function")
 	}
 	table.declare(events)
-	// As transitions, the refusals would be a way out of every state, and so hide
-	// real dead ends. An invariant also sees states in which a test stops.
+	// Forbidden events are checked in an invariant. As transitions they would leave every
+	// state, and so hide real dead ends. An invariant also runs in the last state of a test.
 	m.Invariant(invariantName, table.compare)
 	return table
 }
 
 const invariantName = "the machine follows the table"
 
-// compare checks the machine at rest against the model's state.
+// compare checks, between steps, that the machine is in the model's state and accepts the same events.
 func (table *Table[S]) compare(s S, t *mbt.T) {
 	machine, state := table.machineOf(s, t), t.State()
 	if got := machine.Current(); got != state {
 		t.Fatalf("the machine is in state %q, but the model is in %q", got, state)
 	}
-	if stuck(machine) {
+	if inTransition(machine) {
 		t.Fatalf("the machine is in mid-transition in state %q, where it refuses every event\n%s", state, whyStuck)
 	}
 	available := machine.AvailableTransitions()
@@ -75,9 +76,9 @@ func (table *Table[S]) machineOf(s S, t *mbt.T) *fsm.FSM {
 
 const whyStuck = "Either an event's context ended before the state changed, or an asynchronous transition was canceled or never completed."
 
-// stuck reports whether a transition has begun and not ended. Package fsm shows
+// inTransition reports whether a transition has begun and not ended. Package fsm shows
 // that only by refusing an event that it lists as available.
-func stuck(machine *fsm.FSM) bool {
+func inTransition(machine *fsm.FSM) bool {
 	available := machine.AvailableTransitions()
 	return len(available) > 0 && !machine.Can(available[0])
 }

@@ -48,7 +48,7 @@ func TestAMachineThatDiffersFromTheTable(t *testing.T) {
 	}
 }
 
-// Conform asks about forbidden events and does not send them. This is why it may.
+// Conform asks about forbidden events and does not send them. This test shows that asking is enough.
 func TestAnEventThatIsNotAvailableIsRefusedAndChangesNothing(t *testing.T) {
 	called := func(_ context.Context, e *fsm.Event) { t.Errorf("a callback ran for %s in %s", e.Event, e.Src) }
 	for _, state := range []string{"shut", "ajar", "broken"} {

@@ -17,8 +17,8 @@ type Event[S any] struct {
 	table  *Table[S]
 	name   string
 	routes []route[S]
-	// pos is where failures point: the event's Try, or else its first mention, or
-	// else the table.
+	// pos is the line reported for a failure: that of the event's Try, or else of the
+	// first call of Table.Event for it, or else of Import or Conform.
 	pos source.Pos
 
 	try           func(S, *mbt.T) error
@@ -38,7 +38,7 @@ type route[S any] struct {
 	dst string
 }
 
-// A branch is a NextIf.
+// A branch records a call of NextIf.
 type branch[S any] struct {
 	holds func(S) bool
 	to    string
@@ -164,11 +164,11 @@ func (e *Event[S]) destination(s S, src, dst string) string {
 	return dst
 }
 
-// An allowance is a MayCancel or a MayFail. A step returns it as its error, to
-// select the outcome that the transition has for it.
+// An allowance records a call of MayCancel or MayFail. A step returns it as its
+// error, which selects the Catch that was declared for it.
 type allowance struct {
 	how    ending
-	target error // nil: any
+	target error // nil matches any error
 }
 
 // Error names the outcome in traces and in coverage.

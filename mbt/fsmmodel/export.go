@@ -26,7 +26,7 @@ func Export[S any](m *mbt.Model[S]) (initial string, events fsm.Events, err erro
 	if err != nil {
 		return "", nil, err
 	}
-	var obstacles []error
+	var problems []error
 	reported := map[*graph.Outcome]bool{} // once for all the sources of its transition
 	for _, edge := range g.Edges {
 		tr, src, dst := edge.Transition, edge.From, edge.Arrivals[0].To
@@ -37,12 +37,12 @@ func Export[S any](m *mbt.Model[S]) (initial string, events fsm.Events, err erro
 				continue
 			}
 			reported[outcome] = true
-			obstacles = append(obstacles, fmt.Errorf("%s: model %q: transition %q leads from %q to %q, or else to %q (%s); an event has one destination for each source, so split it in two",
+			problems = append(problems, fmt.Errorf("%s: model %q: transition %q leads from %q to %q, or else to %q (%s); an event has one destination for each source, so split it in two",
 				outcome.Pos.Short(), g.Name, tr.Name, src.Name, dst.Name, arrival.To.Name, tr.Label(i)))
 		}
 	}
-	if obstacles != nil {
-		return "", nil, errors.Join(obstacles...)
+	if problems != nil {
+		return "", nil, errors.Join(problems...)
 	}
 	return g.States[0].Name, merge(events), nil
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// fail ends the test for what an event did. Failures of one event are the same
-// only if their symptoms are, so a symptom must hold no drawn value.
+// fail ends the test with a failure of this event. Failures are grouped by event and
+// symptom, so the symptom must not contain a drawn value.
 func (e *Event[S]) fail(t *mbt.T, kind tb.Kind, symptom, format string, args ...any) {
 	id := tb.Identity{Kind: kind, Pos: e.pos, Transition: e.name + ": " + symptom}
 	abort(t, id, fmt.Sprintf("event %q in state %q %s", e.name, t.State(), fmt.Sprintf(format, args...)))
@@ -24,9 +24,8 @@ func (table *Table[S]) failInState(t *mbt.T, event, format string) {
 	abort(t, id, fmt.Sprintf(format, event, t.State()))
 }
 
-// abort is t.Fatal with an identity of the caller's choosing. Fatal finds its
-// position on the stack, which here holds no user code, so it would make one
-// failure of everything that a table can get wrong.
+// abort is like t.Fatal, but the caller gives the failure's identity. Fatal takes it from
+// the stack, which holds no user code here, so all failures of a table would count as one.
 func abort(t *mbt.T, id tb.Identity, message string) {
 	(*walk.Handle)(t).Test().Report(tb.Failure{Identity: id, Message: message})
 	runtime.Goexit()

@@ -12,8 +12,8 @@ import (
 
 // send gives the event to the live machine, and works out how it ended.
 //
-// The error alone does not tell: a callback that sends a further event may pass
-// that one's error on, of whatever type. So the machine's state has a say.
+// The error is not enough for that, because a callback that sends a further event may
+// pass on that event's error. So send also checks whether the state changed.
 func (e *Event[S]) send(s S, t *mbt.T, dst string) (ending, error) {
 	var err error
 	if e.try != nil {
@@ -54,7 +54,7 @@ func (e *Event[S]) send(s S, t *mbt.T, dst string) (ending, error) {
 			e.fail(t, tb.Assertion, "refused in "+t.State(), "is in the table, but the machine refused: %v", err)
 		}
 	}
-	if stuck(machine) {
+	if inTransition(machine) {
 		e.fail(t, tb.Assertion, "stuck", "left the machine in mid-transition, where it refuses every event\n%s", whyStuck)
 	}
 	switch {
@@ -84,7 +84,7 @@ func (e *Event[S]) checkArrival(s S, t *mbt.T, want string) {
 //
 // alone is false if the tree also holds an independent error, as errors.Join makes.
 // In fmt.Errorf("%w: %w", label, cause), the label only describes the cause.
-func findFSMError(err error) (found error, alone bool) { //nolint:revive,staticcheck // the error is what is searched for, not a failure
+func findFSMError(err error) (found error, alone bool) { //nolint:revive // the error is what is searched for, not a failure
 	switch wrapper := err.(type) { //nolint:errorlint // this is the unwrapping
 	case fsm.AsyncError, fsm.CanceledError, fsm.NoTransitionError,
 		fsm.InvalidEventError, fsm.UnknownEventError, fsm.InTransitionError:
@@ -103,8 +103,8 @@ func findFSMError(err error) (found error, alone bool) { //nolint:revive,staticc
 	return nil, false
 }
 
-// reason returns an error without the words that package fsm puts before a cancel.
-func reason(err error) error {
+// cancelReason returns the error inside an fsm.CanceledError, and any other error as it is.
+func cancelReason(err error) error {
 	cancel, direct := err.(fsm.CanceledError) //nolint:errorlint // a wrapper's words are kept
 	switch {
 	case !direct:

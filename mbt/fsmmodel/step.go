@@ -5,7 +5,7 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// An ending is how the sending of an event ended.
+// An ending says whether an event returned an error, and whether the state changed.
 type ending uint8
 
 const (
@@ -22,7 +22,8 @@ func (e *Event[S]) step(s S, t *mbt.T, dst string) error {
 	if live {
 		how, err = e.send(s, t, dst)
 	} else if e.try != nil {
-		if err = e.try(s, t); err != nil {
+		err = e.try(s, t)
+		if err != nil {
 			how = unknown
 		}
 	}
@@ -38,8 +39,8 @@ func (e *Event[S]) step(s S, t *mbt.T, dst string) error {
 		outcome = a
 	}
 
-	// The state is checked before Do, whose own checks would otherwise fail for a
-	// reason that they cannot name. But a NextIf may depend on what Do does.
+	// The state is checked before Do, whose own checks would report a wrong state less
+	// clearly. With a NextIf it is checked after Do, on which the condition may depend.
 	branching := outcome == nil && len(e.branches) > 0
 	if live && !branching {
 		e.checkArrival(s, t, dst)
@@ -62,9 +63,9 @@ func (e *Event[S]) allowanceFor(t *mbt.T, how ending, err error, dst string) *al
 	}
 	switch how {
 	case canceled:
-		e.fail(t, tb.Error, "canceled on the way to "+dst, "was canceled: %v\nIf that is intended, declare it with MayCancel.", reason(err))
+		e.fail(t, tb.Error, "canceled on the way to "+dst, "was canceled: %v\nIf that is intended, declare it with MayCancel.", cancelReason(err))
 	case failed:
-		e.fail(t, tb.Error, "failed on the way to "+dst, "took place, but with an error: %v\nIf that is intended, declare it with MayFail. To stop an event, call Cancel in a before_ or leave_ callback.", reason(err))
+		e.fail(t, tb.Error, "failed on the way to "+dst, "took place, but with an error: %v\nIf that is intended, declare it with MayFail. To stop an event, call Cancel in a before_ or leave_ callback.", cancelReason(err))
 	default:
 		e.fail(t, tb.Error, "failed on the way to "+dst, "returned an error: %v\nIf that is intended, declare it with MayCancel or MayFail.", err)
 	}

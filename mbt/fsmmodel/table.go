@@ -50,7 +50,7 @@ func (table *Table[S]) Event(name string) *Event[S] {
 	e := table.events[name]
 	if e == nil {
 		table.refuse(pos, "the table has no event %q%s", name, text.Hint(name, slices.Sorted(maps.Keys(table.events))))
-		return &Event[S]{table: table, name: name} // it has no routes, so the chained calls come to nothing
+		return &Event[S]{table: table, name: name} // it has no routes, so chained calls have no effect
 	}
 	if e.pos == table.pos {
 		e.pos = pos
@@ -59,7 +59,7 @@ func (table *Table[S]) Event(name string) *Event[S] {
 }
 
 func (table *Table[S]) declare(events fsm.Events) {
-	for _, entry := range merge(table.soundEntries(events)) {
+	for _, entry := range merge(table.validEntries(events)) {
 		e := table.events[entry.Name]
 		if e == nil {
 			e = &Event[S]{table: table, name: entry.Name, pos: table.pos}
@@ -74,35 +74,36 @@ func (table *Table[S]) declare(events fsm.Events) {
 	}
 }
 
-// soundEntries refuses what is wrong with a table, and returns the rest, with one
-// source to an entry.
-func (table *Table[S]) soundEntries(events fsm.Events) fsm.Events {
+// validEntries reports the invalid entries of a table, and returns the others, split
+// so that each has one source.
+func (table *Table[S]) validEntries(events fsm.Events) fsm.Events {
 	if len(events) == 0 {
 		table.refuse(table.pos, "the table is empty")
 	}
 	type departure struct{ event, src string }
 	entryOf := map[departure]int{}
-	var sound fsm.Events
+	var valid fsm.Events
 	for i, entry := range events {
-		if lack := lacking(entry); lack != "" {
-			table.refuse(table.pos, "entry %d of the table (event %q) has %s", i, entry.Name, lack)
+		if missing := missingField(entry); missing != "" {
+			table.refuse(table.pos, "entry %d of the table (event %q) has %s", i, entry.Name, missing)
 			continue
 		}
 		for _, src := range entry.Src {
 			first, taken := entryOf[departure{entry.Name, src}]
 			if !taken {
 				entryOf[departure{entry.Name, src}] = i
-				sound = append(sound, fsm.EventDesc{Name: entry.Name, Src: []string{src}, Dst: entry.Dst})
+				valid = append(valid, fsm.EventDesc{Name: entry.Name, Src: []string{src}, Dst: entry.Dst})
 			} else if first != i {
 				table.refuse(table.pos, "the table has two entries for event %q in state %q: entry %d leads to %q, entry %d to %q; looplab/fsm would ignore the first",
 					entry.Name, src, first, events[first].Dst, i, entry.Dst)
 			}
 		}
 	}
-	return sound
+	return valid
 }
 
-func lacking(entry fsm.EventDesc) string {
+// missingField describes the field that an entry lacks, or returns "".
+func missingField(entry fsm.EventDesc) string {
 	switch {
 	case entry.Name == "":
 		return "no Name"
@@ -116,8 +117,8 @@ func lacking(entry fsm.EventDesc) string {
 	return ""
 }
 
-// merge joins the entries that share an event and a destination. Guards are
-// judged by transition, so the fewer transitions, the fewer one-sided guards.
+// merge joins the entries that share an event and a destination. Guard coverage is
+// counted for each transition, so fewer transitions mean fewer needless warnings.
 func merge(events fsm.Events) fsm.Events {
 	type arrival struct{ event, dst string }
 	index := map[arrival]int{}
@@ -138,6 +139,7 @@ func merge(events fsm.Events) fsm.Events {
 // declaration, it panics if the model is frozen.
 func (table *Table[S]) edit() source.Pos { return (*graph.Builder)(table.model).Edit() }
 
+// refuse records a mistake in a declaration, to be reported when the model is first used.
 func (table *Table[S]) refuse(pos source.Pos, format string, args ...any) {
 	(*graph.Builder)(table.model).Refuse(pos, format, args...)
 }

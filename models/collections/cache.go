@@ -13,7 +13,7 @@ import (
 // model can insist on the very instant of expiry.
 func cacheModel(newCache func() expiringCache) *mbt.Model[*cacheState] {
 	m := mbt.New[*cacheState]("cache")
-	m.Setup(func(*mbt.T) *cacheState { return &cacheState{sut: newCache(), want: map[string]lease{}} })
+	m.Setup(func(*mbt.T) *cacheState { return &cacheState{sut: newCache(), want: map[string]expectedEntry{}} })
 	m.Invariant("holds only live entries", (*cacheState).checkLen)
 
 	m.Transition("set").Weight(2).Do((*cacheState).set)
@@ -26,28 +26,28 @@ func cacheModel(newCache func() expiringCache) *mbt.Model[*cacheState] {
 
 type cacheState struct {
 	sut  expiringCache
-	want map[string]lease
+	want map[string]expectedEntry
 }
 
-type lease struct {
+type expectedEntry struct {
 	value int
 	until time.Time
 }
 
-func drawName(t *mbt.T) string { return t.String("key", "abc", 1, 1) }
+func drawCacheKey(t *mbt.T) string { return t.String("key", "abc", 1, 1) }
 
 func drawMinutes(t *mbt.T) time.Duration { return time.Duration(t.Int("minutes", 1, 60)) * time.Minute }
 
 func (c *cacheState) notEmpty() bool { return len(c.want) > 0 }
 
 func (c *cacheState) set(t *mbt.T) {
-	key, value, ttl := drawName(t), t.Int("value", 0, 99), drawMinutes(t)
+	key, value, ttl := drawCacheKey(t), t.Int("value", 0, 99), drawMinutes(t)
 	c.sut.Set(key, value, ttl)
-	c.want[key] = lease{value, time.Now().Add(ttl)}
+	c.want[key] = expectedEntry{value, time.Now().Add(ttl)}
 }
 
 func (c *cacheState) get(t *mbt.T) {
-	key := drawName(t)
+	key := drawCacheKey(t)
 	got, found := c.sut.Get(key)
 	want, live := c.want[key]
 	mbt.Equal(t, "found", found, live)
@@ -55,14 +55,14 @@ func (c *cacheState) get(t *mbt.T) {
 }
 
 func (c *cacheState) delete(t *mbt.T) {
-	key := drawName(t)
+	key := drawCacheKey(t)
 	c.sut.Delete(key)
 	delete(c.want, key)
 }
 
-func (c *cacheState) sleep(t *mbt.T) { c.pass(drawMinutes(t)) }
+func (c *cacheState) sleep(t *mbt.T) { c.advanceClock(drawMinutes(t)) }
 
-// sleepUntilExpiry looks on both sides of the next expiry, which a random sleep would not.
+// sleepUntilExpiry checks just before and at the next expiry, which a random sleep would miss.
 func (c *cacheState) sleepUntilExpiry(t *mbt.T) {
 	var next time.Time
 	for _, l := range c.want {
@@ -70,15 +70,15 @@ func (c *cacheState) sleepUntilExpiry(t *mbt.T) {
 			next = l.until
 		}
 	}
-	c.pass(time.Until(next) - time.Nanosecond)
+	c.advanceClock(time.Until(next) - time.Nanosecond)
 	c.checkLen(t)
-	c.pass(time.Nanosecond)
+	c.advanceClock(time.Nanosecond)
 }
 
-func (c *cacheState) pass(d time.Duration) {
+func (c *cacheState) advanceClock(d time.Duration) {
 	time.Sleep(d)
 	synctest.Wait() // for the timers that are due at this same instant
-	maps.DeleteFunc(c.want, func(_ string, l lease) bool { return !l.until.After(time.Now()) })
+	maps.DeleteFunc(c.want, func(_ string, l expectedEntry) bool { return !l.until.After(time.Now()) })
 }
 
 func (c *cacheState) checkLen(t *mbt.T) { mbt.Equal(t, "len", c.sut.Len(), len(c.want)) }

@@ -57,7 +57,7 @@ func (c *timerCache) Len() int {
 	return len(c.entries)
 }
 
-// expire spares a newer entry: Stop comes too late for a timer that waits for the lock.
+// expire leaves a newer entry alone, since Stop cannot cancel a timer that already waits for the lock.
 func (c *timerCache) expire(key string, e *timedEntry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

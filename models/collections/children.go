@@ -10,10 +10,10 @@ import (
 // equal share of the steps.
 const maxChildren = 3
 
-// children are the instances that a model has launched, to be asked about in guards.
+// children holds the instances that a model has launched, so that guards can count them.
 type children []*mbt.Instance
 
-// add also forgets those that are done, so that counting stays cheap.
+// add appends a child and drops those that are done, so that counting stays cheap.
 func (c *children) add(child *mbt.Instance) {
 	*c = append(slices.DeleteFunc(*c, (*mbt.Instance).Done), child)
 }

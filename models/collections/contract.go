@@ -68,11 +68,11 @@ func ListModel[L List](newList func() L, elements func(L) []int) *mbt.Model[L] {
 	refused := func(name string) *mbt.Transition[L] {
 		return m.Transition(name).Weight(0.2).Assigns().ExpectPanic("out of range")
 	}
-	refused("insert outside").Do(func(l L, t *mbt.T) { l.Insert(outside(t, len(seq.Now(t))+1), 0) })
-	refused("remove outside").Do(func(l L, t *mbt.T) { l.Remove(outside(t, len(seq.Now(t)))) })
-	refused("get outside").Do(func(l L, t *mbt.T) { l.Get(outside(t, len(seq.Now(t)))) })
+	refused("insert outside").Do(func(l L, t *mbt.T) { l.Insert(drawInvalidIndex(t, len(seq.Now(t))+1), 0) })
+	refused("remove outside").Do(func(l L, t *mbt.T) { l.Remove(drawInvalidIndex(t, len(seq.Now(t)))) })
+	refused("get outside").Do(func(l L, t *mbt.T) { l.Get(drawInvalidIndex(t, len(seq.Now(t)))) })
 	return m
 }
 
-// outside draws an index just outside the n valid ones.
-func outside(t *mbt.T, n int) int { return mbt.Pick(t, "i", []int{n, -1}) }
+// drawInvalidIndex draws an index just outside the n valid ones.
+func drawInvalidIndex(t *mbt.T, n int) int { return mbt.Pick(t, "i", []int{n, -1}) }

@@ -10,5 +10,5 @@
 //   - contract.go: one model for every implementation of an interface.
 //
 // Each model takes its SUT as an argument, so that the tests can hand it faulty ones.
-// Only the last is of use as it stands, and so is exported: see [ListModel].
+// Only the last can be reused unchanged, so only it is exported: see [ListModel].
 package collections

@@ -21,7 +21,7 @@ func failFastModel(newList func() failFastList) *mbt.Model[*failFast] {
 	m.Transition("clear").Weight(0.2).Do((*failFast).clear)
 	m.Transition("iterate").When("few iterators", (*failFast).fewIterators).Weight(3).Assigns().
 		Do(func(l *failFast, t *mbt.T) {
-			l.iterators.add(iterators.Launch(t, &iterator{list: l, sut: l.sut.Iterator(), known: l.edits}))
+			l.iterators.add(iterators.Launch(t, &iterator{list: l, sut: l.sut.Iterator(), editsSeen: l.edits}))
 		})
 	return m
 }
@@ -29,7 +29,7 @@ func failFastModel(newList func() failFastList) *mbt.Model[*failFast] {
 type failFast struct {
 	sut       failFastList
 	seq       *mbt.Var[[]int]
-	edits     int // those that must invalidate iterators
+	edits     int // the number of changes that must invalidate iterators
 	iterators children
 }
 
@@ -85,13 +85,13 @@ func iteratorModel() *mbt.Model[*iterator] {
 }
 
 type iterator struct {
-	list  *failFast
-	sut   failFastIterator
-	known int // the list's edits, when this iterator was made or last removed
-	pos   int // of the next element
+	list      *failFast
+	sut       failFastIterator
+	editsSeen int // the list's edits, when this iterator was made or last removed
+	pos       int // the index of the next element
 }
 
-func (it *iterator) valid() bool   { return it.known == it.list.edits }
+func (it *iterator) valid() bool   { return it.editsSeen == it.list.edits }
 func (it *iterator) stale() bool   { return !it.valid() }
 func (it *iterator) hasNext() bool { return it.pos < it.list.len() }
 func (it *iterator) atEnd() bool   { return !it.hasNext() }
@@ -113,7 +113,7 @@ func (it *iterator) remove(t *mbt.T) error {
 	}
 	it.pos--
 	it.list.edits++
-	it.known = it.list.edits
+	it.editsSeen = it.list.edits
 	it.list.seq.Want(t, slices.Delete(it.list.seq.Old(t), it.pos, it.pos+1))
 	return nil
 }
@@ -132,5 +132,5 @@ func (it *iterator) tryRemove(t *mbt.T) error {
 	return err
 }
 
-// checkListUnchanged does what Assigns cannot, which covers only an instance's own variables.
+// checkListUnchanged is needed because Assigns covers only an instance's own variables.
 func (it *iterator) checkListUnchanged(t *mbt.T) { it.list.seq.Want(t, it.list.seq.Old(t)) }

@@ -15,8 +15,8 @@ type fault struct {
 	message string
 }
 
-// readable bounds the steps of a shrunk trace. No fault here needs more than 7.
-const readable = 10
+// maxShrunkSteps bounds the steps of a shrunk trace. No fault here needs more than 7.
+const maxShrunkSteps = 10
 
 func checkCaught(t *testing.T, faults []fault) {
 	for _, f := range faults {
@@ -24,7 +24,7 @@ func checkCaught(t *testing.T, faults []fault) {
 			// A fault can show in several ways, and which comes first is up to the search.
 			failures := explore(t, f.model, mbt.MaxFailures(5)).Failures
 			if !slices.ContainsFunc(failures, func(got mbt.Failure) bool {
-				return strings.Contains(got.Message, f.message) && !got.Flaky && len(got.Trace.Steps) <= readable
+				return strings.Contains(got.Message, f.message) && !got.Flaky && len(got.Trace.Steps) <= maxShrunkSteps
 			}) {
 				t.Errorf("want a short, repeatable failure with %q; got %v", f.message, failures)
 			}

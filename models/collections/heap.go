@@ -7,7 +7,7 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// heapFuncs is package container/heap as a value.
+// heapFuncs holds the functions of container/heap, so that a test can replace one.
 type heapFuncs struct {
 	Init   func(heap.Interface)
 	Push   func(heap.Interface, any)
@@ -18,8 +18,8 @@ type heapFuncs struct {
 
 func stdHeap() heapFuncs { return heapFuncs{heap.Init, heap.Push, heap.Pop, heap.Remove, heap.Fix} }
 
-// heapModel sees a heap as a bag of numbers. Changing the slice behind the package's
-// back is allowed, but then only Init may follow.
+// heapModel treats a heap as a multiset of numbers. The slice may be appended to
+// directly, but Init must then be called before any other heap function.
 func heapModel(sut heapFuncs) *mbt.Model[*heapState] {
 	m := mbt.New[*heapState]("heap")
 	bag := mbt.Observe(m, "bag", func(h *heapState) []int { return sorted(h.items) })

@@ -53,7 +53,7 @@ func elementListModel(newList func() elementList) *mbt.Model[*listState] {
 type listState struct {
 	sut     elementList
 	want    []int
-	made    int // elements are numbered, so that no two can be confused
+	created int // elements are numbered, so that no two can be confused
 	cursors children
 }
 
@@ -94,9 +94,9 @@ func (l *listState) len(t *mbt.T) { mbt.Equal(t, "len", l.sut.Len(), len(l.want)
 
 // newValueAt returns a new value, and expects it at position i.
 func (l *listState) newValueAt(i int) int {
-	l.made++
-	l.want = slices.Insert(l.want, i, l.made)
-	return l.made
+	l.created++
+	l.want = slices.Insert(l.want, i, l.created)
+	return l.created
 }
 
 func (l *listState) pick(t *mbt.T, name string) *list.Element {
@@ -132,8 +132,8 @@ func cursorModel() *mbt.Model[*cursor] {
 	attached("remove").To("detached").Weight(2).Do((*cursor).remove)
 	m.Transition("removed by another").From("attached").To("detached").When("gone", (*cursor).gone)
 
-	m.Transition("insert in vain").From("detached").Do((*cursor).insertInVain)
-	m.Transition("move in vain").From("detached").Do((*cursor).moveInVain)
+	m.Transition("insert in vain").From("detached").Do((*cursor).insertAtRemoved)
+	m.Transition("move in vain").From("detached").Do((*cursor).moveRemoved)
 	m.Transition("remove again").From("detached").Do((*cursor).removeAgain)
 	m.Transition("close").From("detached").To("closed")
 	return m
@@ -191,12 +191,12 @@ func (c *cursor) remove(t *mbt.T) {
 	c.want = without(c.want, v)
 }
 
-func (c *cursor) insertInVain(t *mbt.T) {
+func (c *cursor) insertAtRemoved(t *mbt.T) {
 	mbt.Equal(t, "inserted before", c.sut.InsertBefore(0, c.at) != nil, false)
 	mbt.Equal(t, "inserted after", c.sut.InsertAfter(0, c.at) != nil, false)
 }
 
-func (c *cursor) moveInVain(*mbt.T) {
+func (c *cursor) moveRemoved(*mbt.T) {
 	c.sut.MoveToFront(c.at)
 	c.sut.MoveToBack(c.at)
 }

@@ -41,7 +41,8 @@ func (l acceptsRemoved) InsertAfter(v any, mark *list.Element) *list.Element {
 type revives struct{ *list.List }
 
 func (l revives) MoveToBack(e *list.Element) {
-	if l.List.MoveToBack(e); l.Back() != e {
+	l.List.MoveToBack(e)
+	if l.Back() != e {
 		l.PushBack(e.Value)
 	}
 }

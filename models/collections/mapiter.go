@@ -55,7 +55,7 @@ func mapModel(newMap func() intMap) *mbt.Model[*mapState] {
 type mapState struct {
 	sut       intMap
 	want      [mapKeys]mapEntry
-	made      int // how many entries have been created
+	created   int // how many entries have been created
 	iterators children
 }
 
@@ -83,8 +83,8 @@ func (s *mapState) putMany(t *mbt.T) {
 func (s *mapState) store(key, value int) {
 	s.sut.Put(key, value)
 	if !s.want[key].exists() {
-		s.made++
-		s.want[key].serial = s.made
+		s.created++
+		s.want[key].serial = s.created
 	}
 	s.want[key].value = value
 }
@@ -118,8 +118,8 @@ func (s *mapState) len(t *mbt.T) {
 }
 
 // pullModel is an iterator from [iter.Pull2]. The runtime picks the order, and whether
-// an entry created meanwhile is produced, and so even the moment of the end. None of
-// that may reach a guard or a state, or the seed would no longer decide the walk.
+// an entry created meanwhile is produced, and so also when the iteration ends. No guard
+// or state may depend on these, or one seed would no longer give the same steps.
 func pullModel() *mbt.Model[*pull] {
 	m := mbt.New[*pull]("iterator")
 	m.Initial("fresh")
@@ -136,16 +136,16 @@ func pullModel() *mbt.Model[*pull] {
 
 type pull struct {
 	*mapState
-	pullNext func() (key, value int, ok bool)
-	pullStop func()
-	due      int          // entries up to this serial must be produced, unless deleted
-	produced [mapKeys]int // by key, the serial of the last entry produced
-	ended    bool
+	pullNext     func() (key, value int, ok bool)
+	pullStop     func()
+	lastRequired int          // entries up to this serial must be produced, unless deleted
+	produced     [mapKeys]int // by key, the serial of the last entry produced
+	ended        bool
 }
 
 // first starts the iteration: iter.Pull2 itself does not.
 func (p *pull) first(t *mbt.T) {
-	p.due = p.made
+	p.lastRequired = p.created
 	p.next(t)
 }
 
@@ -188,7 +188,7 @@ func (p *pull) checkProduced(t *mbt.T, key, value int) {
 
 func (p *pull) checkNoneMissed(t *mbt.T) {
 	for key, entry := range p.want {
-		if entry.exists() && entry.serial <= p.due && p.produced[key] != entry.serial {
+		if entry.exists() && entry.serial <= p.lastRequired && p.produced[key] != entry.serial {
 			t.Fatalf("ended without key %d, which was there all along", key)
 		}
 	}

@@ -65,21 +65,21 @@ func valuesOfTheStart(m builtinMap, yield func(int, int) bool) {
 	}
 }
 
-// byPosition keeps an index into the sorted keys. It mends the index either when
-// earlier keys go or when they come, but not both.
-func byPosition(mendsDeletion bool) func(builtinMap, func(int, int) bool) {
-	pick := func(stale, mended int) int {
-		if mendsDeletion {
-			return min(stale, mended)
+// byPosition keeps an index into the sorted keys. It corrects the index either when
+// earlier keys are deleted or when they are added, but not both.
+func byPosition(handlesDeletion bool) func(builtinMap, func(int, int) bool) {
+	pick := func(stale, corrected int) int {
+		if handlesDeletion {
+			return min(stale, corrected)
 		}
-		return max(stale, mended)
+		return max(stale, corrected)
 	}
 	return func(m builtinMap, yield func(int, int) bool) {
 		for i, keys := 0, sortedKeys(m); i < len(keys) && yield(keys[i], m[keys[i]]); {
 			last := keys[i]
 			keys = sortedKeys(m)
-			mended, _ := slices.BinarySearch(keys, last+1)
-			i = pick(i+1, mended)
+			corrected, _ := slices.BinarySearch(keys, last+1)
+			i = pick(i+1, corrected)
 		}
 	}
 }

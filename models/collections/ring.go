@@ -7,7 +7,7 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// ringFuncs is package container/ring as a value.
+// ringFuncs holds the methods of ring.Ring, so that a test can replace one.
 type ringFuncs struct {
 	Next, Prev   func(*ring.Ring) *ring.Ring
 	Move, Unlink func(*ring.Ring, int) *ring.Ring
@@ -22,7 +22,7 @@ func stdRing() ringFuncs {
 	}
 }
 
-// ringModel sees a ring as the sequence that starts at the element in hand. What is
+// ringModel treats a ring as the sequence that starts at the current element. What is
 // cut out of it is a ring too, and is kept to be linked in again.
 func ringModel(sut ringFuncs) *mbt.Model[*ringState] {
 	m := mbt.New[*ringState]("ring")
@@ -45,11 +45,11 @@ func ringModel(sut ringFuncs) *mbt.Model[*ringState] {
 }
 
 type ringState struct {
-	sut    ringFuncs
-	at     *ring.Ring
-	seq    *mbt.Var[[]int]
-	spares mbt.Pool[*ring.Ring]
-	made   int // elements are numbered, so that no two can be confused
+	sut     ringFuncs
+	at      *ring.Ring
+	seq     *mbt.Var[[]int]
+	spares  mbt.Pool[*ring.Ring]
+	created int // elements are numbered, so that no two can be confused
 }
 
 func (r *ringState) hasSpare() bool { return r.spares.Len() > 0 }
@@ -75,7 +75,7 @@ func (r *ringState) len(t *mbt.T) { mbt.Equal(t, "len", r.sut.Len(r.at), len(r.s
 func (r *ringState) linkNew(t *mbt.T)   { r.link(t, r.newRing(t)) }
 func (r *ringState) linkSpare(t *mbt.T) { r.link(t, r.spares.Take(t, "spare")) }
 
-// link inserts another ring after the element in hand.
+// link inserts another ring after the current element.
 func (r *ringState) link(t *mbt.T, other *ring.Ring) {
 	old, inserted := r.seq.Old(t), ringValues(other)
 	mbt.Equal(t, "former next", r.sut.Link(r.at, other).Value.(int), old[1%len(old)])
@@ -93,7 +93,7 @@ func (r *ringState) unlink(t *mbt.T) {
 	r.checkCut(t, r.sut.Unlink(r.at, n), n%len(r.seq.Old(t)))
 }
 
-// checkCut checks that the n elements after the one in hand have become the ring cut.
+// checkCut checks that the n elements after the current one have moved to the ring named cut.
 func (r *ringState) checkCut(t *mbt.T, cut *ring.Ring, n int) {
 	old := r.seq.Old(t)
 	if n > 0 {
@@ -106,8 +106,8 @@ func (r *ringState) checkCut(t *mbt.T, cut *ring.Ring, n int) {
 func (r *ringState) newRing(t *mbt.T) *ring.Ring {
 	e := ring.New(t.Int("size", 1, 4))
 	for range e.Len() {
-		r.made++
-		e.Value, e = r.made, e.Next()
+		r.created++
+		e.Value, e = r.created, e.Next()
 	}
 	return e
 }

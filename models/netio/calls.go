@@ -23,8 +23,8 @@ type (
 	connWrapper interface{ NetConn() net.Conn }
 )
 
-// optional returns sut as an I, or fails and says how to do without the method.
-func optional[I any](t *mbt.T, sut any, method, transition string) I {
+// requireMethod returns sut as an I, or fails and names the transition to disable.
+func requireMethod[I any](t *mbt.T, sut any, method, transition string) I {
 	t.Helper()
 	i, ok := sut.(I)
 	if !ok {
@@ -46,9 +46,9 @@ func interrupt(t *mbt.T, call func(*mbt.T) error, wake func() error) error {
 	return call(t)
 }
 
-// mayBlamePeer allows whatever a system says of a closed peer, including nothing.
-// It fails on the two errors that speak of this end.
-func mayBlamePeer(t *mbt.T, call string, err error) {
+// checkClosedPeerError checks the result of a call whose peer is closed. Systems differ, so it
+// accepts nil and any error, except the two that describe the state of this end.
+func checkClosedPeerError(t *mbt.T, call string, err error) {
 	if errors.Is(err, net.ErrClosed) || errors.Is(err, os.ErrDeadlineExceeded) {
 		t.Helper()
 		t.Fatalf("%s: %v; but only the peer is closed, and no deadline has passed", call, err)

@@ -50,8 +50,8 @@ func handshake(t *mbt.T, a, b net.Conn) {
 	must(t, "Handshake", errors.Join(errs[:]...))
 }
 
-// maxOpenEnds allows two connections at once. More would share out the steps of a
-// test so thinly that none got far.
+// maxOpenEnds allows two connections at once. With more, each would get too few
+// of a test's steps to reach its later states.
 const maxOpenEnds = 4
 
 // connections holds the ends that a test has launched.

@@ -6,7 +6,7 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// A deadline is so far from now that no test depends on the clock.
+// A deadline is unset, long past or far ahead, so that no test depends on the clock.
 type deadline string
 
 const (

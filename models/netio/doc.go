@@ -28,7 +28,7 @@
 //     connection waits so. If Dial needs Accept, for a handshake say, make the pair
 //     yourself and use ConnModel.
 //
-// Close must bear being called twice, since cleanups close everything. Errors must
+// Close must be safe to call twice, since cleanups close everything. Errors must
 // match [net.ErrClosed] after one's own Close, and [os.ErrDeadlineExceeded] after a
 // deadline, which can then be lifted. A stream ends with [io.EOF] itself.
 //
@@ -62,8 +62,8 @@
 // bytes are lost or a deadline is ignored, the step hangs, and fails after
 // [mbt.StepTimeout].
 //
-// Guards read only the model's own account of what was done. Where systems differ,
-// as after a reset, an action allows several results and leaves the same account
+// Guards read only the model's own record of what was done. Where systems differ,
+// as after a reset, an action allows several results and leaves the same record
 // whichever it got. So one seed gives the same steps on every run and every network.
-// Only a permanent write timeout and a refused deadline change the account.
+// Only a permanent write timeout and a refused deadline change the record.
 package netio

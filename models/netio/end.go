@@ -13,15 +13,16 @@ import (
 )
 
 const (
-	// chunk is the most bytes in one Read or Write.
-	chunk = 448
-	// highWater unread bytes stop the writer. With chunk it makes the 512 that the
-	// package asks for. It is low because kernels charge a buffer per write as well.
-	highWater = 64
+	// maxChunk is the largest number of bytes in one Read or Write.
+	maxChunk = 448
+	// maxUnread is the number of unread bytes at which the model stops writing. With
+	// one more write, that makes the 512 bytes that a connection must buffer. It is low
+	// because a kernel also counts an overhead for each write against its buffer.
+	maxUnread = 64
 )
 
-// An end is one side of a connection, with the model's account of it. The account
-// follows from the steps alone, except after a permanent write timeout or a refused deadline.
+// An end is one side of a connection, with the state that the model expects of it. That
+// state depends only on the steps, except after a permanent write timeout or a refused deadline.
 type end struct {
 	sut  net.Conn
 	peer *end
@@ -68,19 +69,19 @@ func (e *end) attach(t *mbt.T, conn net.Conn) {
 	})
 }
 
-func (e *end) intact() bool      { return !e.reset }
-func (e *end) readInTime() bool  { return e.readDeadline != past }
-func (e *end) writeInTime() bool { return e.writeDeadline != past }
-func (e *end) dataWaiting() bool { return len(e.unread) > 0 }
-func (e *end) streamEnded() bool { return !e.dataWaiting() && e.peer.doneWriting }
-func (e *end) peerSilent() bool  { return !e.dataWaiting() && !e.peer.doneWriting }
-func (e *end) peerOpen() bool    { return !e.peer.closed }
-func (e *end) peerHasRoom() bool { return len(e.peer.unread) < highWater }
+func (e *end) intact() bool              { return !e.reset }
+func (e *end) beforeReadDeadline() bool  { return e.readDeadline != past }
+func (e *end) beforeWriteDeadline() bool { return e.writeDeadline != past }
+func (e *end) dataWaiting() bool         { return len(e.unread) > 0 }
+func (e *end) streamEnded() bool         { return !e.dataWaiting() && e.peer.doneWriting }
+func (e *end) peerSilent() bool          { return !e.dataWaiting() && !e.peer.doneWriting }
+func (e *end) peerOpen() bool            { return !e.peer.closed }
+func (e *end) peerHasRoom() bool         { return len(e.peer.unread) < maxUnread }
 
 // read fills a buffer as far as the unread bytes allow, in however many pieces they
-// come. So it is the step, and not the kernel, that decides how much is left.
+// come. The number of bytes left therefore does not depend on the kernel.
 func (e *end) read(t *mbt.T) error {
-	buf := make([]byte, t.Int("size", 1, chunk))
+	buf := make([]byte, t.Int("size", 1, maxChunk))
 	want := e.take(len(buf))
 	n, err := io.ReadAtLeast(e.sut, buf, len(want))
 	if err != nil {
@@ -90,9 +91,9 @@ func (e *end) read(t *mbt.T) error {
 	return nil
 }
 
-// readLate reads a byte that is waiting behind a past deadline. A socket times out,
-// and a buffering wrapper may not; either way the byte must arrive once.
-func (e *end) readLate(t *mbt.T) error {
+// readAfterDeadline reads a waiting byte after the deadline has passed. A socket
+// times out, but a buffering wrapper may not. Either way the byte must arrive once.
+func (e *end) readAfterDeadline(t *mbt.T) error {
 	buf := make([]byte, 1)
 	_, err := io.ReadFull(e.sut, buf)
 	must(t, "SetReadDeadline", e.changeDeadline(t, e.sut.SetReadDeadline, never, &e.readDeadline))
@@ -113,7 +114,7 @@ func (e *end) readLate(t *mbt.T) error {
 func (e *end) readAfterReset(t *mbt.T) {
 	sent := e.take(len(e.unread))
 	got, err := io.ReadAll(e.sut)
-	mayBlamePeer(t, "Read", err)
+	checkClosedPeerError(t, "Read", err)
 	if !bytes.HasPrefix(sent, got) {
 		t.Fatalf("read %q, which is no prefix of %q", got, sent)
 	}
@@ -136,21 +137,21 @@ func (e *end) readAfterClose(t *mbt.T) {
 	switch {
 	case errors.Is(err, net.ErrClosed):
 	case e.mayHaveSeenEnd && e.reset:
-		mayBlamePeer(t, "Read", err)
+		checkClosedPeerError(t, "Read", err)
 	case e.mayHaveSeenEnd && n == len(e.unread) && isEOF(err):
 	default:
 		t.Fatalf("Read after Close: got %v, want %v", err, net.ErrClosed)
 	}
 }
 
-// readNothing is a Read that has to fail.
-func (e *end) readNothing(t *mbt.T) error {
+// readExpectingError is a Read that has to fail.
+func (e *end) readExpectingError(t *mbt.T) error {
 	n, err := e.sut.Read(make([]byte, 1))
 	mbt.Equal(t, "bytes read", n, 0)
 	return err
 }
 
-// take removes up to n unread bytes from the account.
+// take removes up to n bytes from e.unread, and returns them.
 func (e *end) take(n int) []byte {
 	taken := e.unread[:min(n, len(e.unread))]
 	e.unread = e.unread[len(taken):]
@@ -159,7 +160,7 @@ func (e *end) take(n int) []byte {
 }
 
 func (e *end) write(t *mbt.T) error {
-	data := t.Bytes("data", 1, chunk)
+	data := t.Bytes("data", 1, maxChunk)
 	unread := append(slices.Clip(e.peer.unread), data...)
 	n, err := e.sut.Write(data)
 	if e.stillTimesOut(err) {
@@ -171,22 +172,22 @@ func (e *end) write(t *mbt.T) error {
 	}
 	e.peer.unread = unread
 	mbt.Equal(t, "bytes written", n, len(data))
-	clear(data) // shows up a Write that keeps the slice
+	clear(data) // This exposes a Write that keeps the slice.
 	return nil
 }
 
-// writeToClosedPeer may succeed: TCP learns only from the answer that no one reads.
+// writeToClosedPeer may succeed: TCP finds out that the peer is closed only from its reply.
 func (e *end) writeToClosedPeer(t *mbt.T) {
 	e.reset = true
 	_, err := e.sut.Write([]byte{0})
 	if !e.stillTimesOut(err) {
-		mayBlamePeer(t, "Write", err)
+		checkClosedPeerError(t, "Write", err)
 	}
 }
 
-// writeLate is a Write after its deadline.
-func (e *end) writeLate(t *mbt.T) error {
-	err := e.writeNothing(t)
+// writeAfterDeadline is a Write after its deadline.
+func (e *end) writeAfterDeadline(t *mbt.T) error {
+	err := e.writeExpectingError(t)
 	e.writesBroken = e.writesBroken || isPermanentTimeout(err)
 	return err
 }
@@ -196,8 +197,8 @@ func (e *end) stillTimesOut(err error) bool {
 	return e.writesBroken && errors.Is(err, os.ErrDeadlineExceeded)
 }
 
-// writeNothing is a Write that has to fail.
-func (e *end) writeNothing(t *mbt.T) error {
+// writeExpectingError is a Write that has to fail.
+func (e *end) writeExpectingError(t *mbt.T) error {
 	n, err := e.sut.Write([]byte{0})
 	if err != nil {
 		mbt.Equal(t, "bytes written", n, 0)
@@ -236,7 +237,7 @@ func (e *end) unlessPeerClosed(t *mbt.T, call string, err error) error {
 		return err
 	}
 	t.Helper()
-	mayBlamePeer(t, call, err)
+	checkClosedPeerError(t, call, err)
 	return nil
 }
 
@@ -244,7 +245,7 @@ func (e *end) deadlineDuringRead(t *mbt.T) error {
 	// An end that refuses deadlines should fail here, and not hang in the Read.
 	must(t, "SetReadDeadline", e.sut.SetReadDeadline(e.readDeadline.time()))
 	e.readDeadline = past
-	return interrupt(t, e.readNothing, func() error { return e.sut.SetReadDeadline(past.time()) })
+	return interrupt(t, e.readExpectingError, func() error { return e.sut.SetReadDeadline(past.time()) })
 }
 
 func (e *end) closeWrite(t *mbt.T) error {
@@ -252,7 +253,7 @@ func (e *end) closeWrite(t *mbt.T) error {
 	if e.sendsMessages && e.peer.closed {
 		e.reset = true
 	}
-	err := optional[halfCloser](t, e.sut, "CloseWrite", "close write").CloseWrite()
+	err := requireMethod[halfCloser](t, e.sut, "CloseWrite", "close write").CloseWrite()
 	return e.unlessPeerClosed(t, "CloseWrite", err)
 }
 
@@ -267,18 +268,18 @@ func (e *end) closeWriteWeight() float64 {
 
 // close may fail if the peer is closed, since a protocol may have a last message to send.
 func (e *end) close(t *mbt.T) error {
-	e.noteClosed()
+	e.markClosed()
 	return e.unlessPeerClosed(t, "Close", e.sut.Close())
 }
 
 func (e *end) closeAgain(*mbt.T) error { return e.sut.Close() }
 
 func (e *end) closeDuringRead(t *mbt.T) error {
-	e.noteClosed()
-	return interrupt(t, e.readNothing, e.sut.Close)
+	e.markClosed()
+	return interrupt(t, e.readExpectingError, e.sut.Close)
 }
 
-func (e *end) noteClosed() {
+func (e *end) markClosed() {
 	e.closed, e.doneWriting = true, true
 	e.mayHaveSeenEnd = e.peer.doneWriting
 	messageMayBeUnread := e.peer.sendsMessages && (!e.hasRead || e.peer.doneWriting)

@@ -36,7 +36,8 @@ func ExampleConnModel() {
 		if err != nil {
 			return nil, nil, err
 		}
-		if a, err = net.Dial("tcp", l.Addr().String()); err != nil {
+		a, err = net.Dial("tcp", l.Addr().String())
+		if err != nil {
 			return nil, nil, err
 		}
 		b, err = l.Accept()

@@ -55,7 +55,7 @@ var flaws = []struct {
 		name: "guard too strong",
 		add: func(m model) {
 			m.Transition("accept late").From("listening").When("closed", func(l *listener) bool { return l.closed }).
-				Try((*listener).acceptNothing).Expect(net.ErrClosed)
+				Try((*listener).acceptExpectingError).Expect(net.ErrClosed)
 		},
 		want:  coverage.Warning{Kind: coverage.AlwaysFalse, State: "listening", Transition: "accept late", Guard: "closed"},
 		cause: "never taken",

@@ -37,7 +37,7 @@ func ListenerModel(listen func(*mbt.T) (net.Listener, error), dial func(network,
 	m.Transition("set accept deadline").From("listening").To("expired").Weight(0.5).
 		Try((*listener).deadlineDuringAccept).Expect(os.ErrDeadlineExceeded)
 	m.Transition("accept times out").From("expired").
-		Try((*listener).acceptNothing).Expect(os.ErrDeadlineExceeded)
+		Try((*listener).acceptExpectingError).Expect(os.ErrDeadlineExceeded)
 	m.Transition("lift accept deadline").From("expired").To("listening").Weight(2).
 		Try((*listener).liftDeadline)
 
@@ -47,7 +47,7 @@ func ListenerModel(listen func(*mbt.T) (net.Listener, error), dial func(network,
 		Try((*listener).closeDuringAccept).Expect(net.ErrClosed)
 
 	m.Transition("accept after close").From("closed").To("discarded").
-		Try((*listener).acceptNothing).Expect(net.ErrClosed)
+		Try((*listener).acceptExpectingError).Expect(net.ErrClosed)
 	m.Transition("close again").From("closed").To("discarded").
 		Try((*listener).close).Expect(net.ErrClosed)
 	return m
@@ -87,8 +87,8 @@ func (l *listener) accept(t *mbt.T) error {
 	return nil
 }
 
-// acceptNothing is an Accept that has to fail.
-func (l *listener) acceptNothing(*mbt.T) error {
+// acceptExpectingError is an Accept that has to fail.
+func (l *listener) acceptExpectingError(*mbt.T) error {
 	conn, err := l.sut.Accept()
 	if err == nil {
 		_ = conn.Close()
@@ -97,10 +97,10 @@ func (l *listener) acceptNothing(*mbt.T) error {
 }
 
 func (l *listener) deadlineDuringAccept(t *mbt.T) error {
-	sut := optional[deadlineSetter](t, l.sut, "SetDeadline", "set accept deadline")
+	sut := requireMethod[deadlineSetter](t, l.sut, "SetDeadline", "set accept deadline")
 	// A listener that refuses deadlines should fail here, and not hang in the Accept.
 	must(t, "SetDeadline", sut.SetDeadline(future.time()))
-	return interrupt(t, l.acceptNothing, func() error { return sut.SetDeadline(past.time()) })
+	return interrupt(t, l.acceptExpectingError, func() error { return sut.SetDeadline(past.time()) })
 }
 
 func (l *listener) liftDeadline(*mbt.T) error {
@@ -114,5 +114,5 @@ func (l *listener) close(*mbt.T) error {
 
 func (l *listener) closeDuringAccept(t *mbt.T) error {
 	l.closed = true
-	return interrupt(t, l.acceptNothing, l.sut.Close)
+	return interrupt(t, l.acceptExpectingError, l.sut.Close)
 }

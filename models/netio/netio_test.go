@@ -33,7 +33,8 @@ func socketPair(t *mbt.T) (a, b net.Conn, err error) {
 		return nil, nil, err
 	}
 	defer func() { _ = l.Close() }()
-	if a, err = net.Dial("unix", l.Addr().String()); err != nil {
+	a, err = net.Dial("unix", l.Addr().String())
+	if err != nil {
 		return nil, nil, err
 	}
 	b, err = l.Accept()

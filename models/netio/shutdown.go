@@ -7,9 +7,9 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// shutdownModel is a monitor. It moves right after the step that closes the
-// listener, whichever that is, so a connection that died with it fails there and
-// not at some later use. Its coverage shows that tests do drain a server.
+// shutdownModel is a monitor. It runs right after any step that closes the listener,
+// so a connection that was closed with the listener is reported at that step. Its
+// coverage shows whether tests go on to close all connections.
 func shutdownModel() *mbt.Model[*listener] {
 	m := mbt.New[*listener]("shutdown")
 	m.Initial("serving")
