@@ -3,8 +3,10 @@ package mbt
 import (
 	"math"
 	"reflect"
+	"time"
 	"unicode/utf8"
 
+	patterns "github.com/gombat/gombat/internal/base/pattern"
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -20,7 +22,7 @@ const maxLength = 1 << 26
 // earlier ones. It shrinks toward zero.
 func (t *T) Int(name string, lo, hi int) int {
 	if lo > hi {
-		t.engine().Abort(tb.Misuse, "Int(%q, %d, %d): the range is empty; guard the transition with When", name, lo, hi)
+		t.engine().Abort(tb.Misuse, "Int(%q, %d, %d): the range is empty; %s", name, lo, hi, t.engine().AdviceOnEmptyRange())
 	}
 	c := t.engine().Ask(name, trace.Int, uint64(lo), uint64(hi))
 	t.engine().Answer(c)
@@ -30,11 +32,22 @@ func (t *T) Int(name string, lo, hi int) int {
 // Uint64 is [T.Int] for unsigned integers.
 func (t *T) Uint64(name string, lo, hi uint64) uint64 {
 	if lo > hi {
-		t.engine().Abort(tb.Misuse, "Uint64(%q, %d, %d): the range is empty; guard the transition with When", name, lo, hi)
+		t.engine().Abort(tb.Misuse, "Uint64(%q, %d, %d): the range is empty; %s", name, lo, hi, t.engine().AdviceOnEmptyRange())
 	}
 	c := t.engine().Ask(name, trace.Uint, lo, hi)
 	t.engine().Answer(c)
 	return c.Num
+}
+
+// Duration draws a length of time from lo to hi, inclusive. The default search favours the
+// bounds, and round values such as 5s. It shrinks toward zero.
+func (t *T) Duration(name string, lo, hi time.Duration) time.Duration {
+	if lo > hi {
+		t.engine().Abort(tb.Misuse, "Duration(%q, %v, %v): the range is empty; %s", name, lo, hi, t.engine().AdviceOnEmptyRange())
+	}
+	c := t.engine().Ask(name, trace.Duration, uint64(lo), uint64(hi))
+	t.engine().Answer(c)
+	return time.Duration(c.Num)
 }
 
 // Float64 draws a number from lo to hi, inclusive, which must be finite. It shrinks
@@ -77,6 +90,23 @@ func (t *T) String(name, alphabet string, minLen, maxLen int) string {
 	return t.text(name, trace.String, alphabet, minLen, maxLen)
 }
 
+// Text draws from minLen to maxLen runes of any valid Unicode. It often draws the awkward ones:
+// NUL, separators, combining marks, letters whose case changes their length, and the last code
+// points. It shrinks toward few runes, and toward "a".
+func (t *T) Text(name string, minLen, maxLen int) string {
+	return t.text(name, trace.Unicode, "", minLen, min(maxLen, max(minLen, maxLength)))
+}
+
+// Matching draws a string that a regular expression matches as a whole. The syntax is that of
+// package [regexp]. A pattern that is not valid, or for which no match can be found, fails the
+// test. It shrinks toward short matches.
+func (t *T) Matching(name, pattern string) string {
+	if _, err := patterns.Compile(pattern); err != nil {
+		t.engine().Abort(tb.Misuse, "Matching(%q): the pattern `%s` cannot be used: %v", name, pattern, err)
+	}
+	return t.text(name, trace.Matching, pattern, 0, 0)
+}
+
 func (t *T) text(name string, kind trace.Kind, alphabet string, minLen, maxLen int) string {
 	if minLen < 0 || minLen > maxLen || maxLen > maxLength {
 		t.engine().Abort(tb.Misuse, "choice %q: the lengths %d to %d must be in order, and between 0 and %d", name, minLen, maxLen, maxLength)
@@ -95,13 +125,13 @@ const maxLabelled = 256
 // use up, a [Pool] gives trace files that are easier to read and edit.
 func Pick[E any](t *T, name string, from []E) E {
 	if len(from) == 0 {
-		t.engine().Abort(tb.Misuse, "Pick(%q): there is nothing to pick from; guard the transition with When", name)
+		t.engine().Abort(tb.Misuse, "Pick(%q): there is nothing to pick from; %s", name, t.engine().AdviceOnEmptyRange())
 	}
 	c := t.engine().Ask(name, trace.Pick, 0, uint64(len(from)-1))
 	if t.engine().Detail() != walk.Searching && len(from) <= maxLabelled {
-		c.Among = make([]int32, len(from))
+		c.Element = &trace.Element{Among: make([]int32, len(from))}
 		for i, e := range from {
-			c.Among[i] = t.engine().Label(identity(e))
+			c.Element.Among[i] = t.engine().Label(identity(e))
 		}
 	}
 	t.engine().Answer(c)
@@ -109,8 +139,8 @@ func Pick[E any](t *T, name string, from []E) E {
 }
 
 func show[E any](t *T, c *trace.Choice, e E) E {
-	if witness := t.engine().Listener(); witness != nil {
-		witness.Picked(c, e)
+	if listener := t.engine().Listener(); listener != nil && c.Depth == 0 {
+		listener.Picked(c, e)
 	}
 	if t.engine().Detail() == walk.Explaining {
 		text := value.Render(e)

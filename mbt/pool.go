@@ -27,6 +27,30 @@ func (p *Pool[E]) Add(t *T, e E) {
 	p.next.Nth++
 }
 
+// PickIf draws one of the elements that ok accepts. If there is none, it abandons the step as a
+// false [T.Require] does, and it is counted like one under the choice's name.
+func (p *Pool[E]) PickIf(t *T, name string, ok func(E) bool) E {
+	var accepted Pool[E]
+	for i, e := range p.elements {
+		if ok(e) {
+			accepted.elements, accepted.origins = append(accepted.elements, e), append(accepted.origins, p.origins[i])
+		}
+	}
+	t.engine().RequireElement(name, accepted.Len() > 0)
+	return accepted.Pick(t, name)
+}
+
+// DeleteFunc removes the elements for which del returns true.
+func (p *Pool[E]) DeleteFunc(del func(E) bool) {
+	var kept Pool[E]
+	for i, e := range p.elements {
+		if !del(e) {
+			kept.elements, kept.origins = append(kept.elements, e), append(kept.origins, p.origins[i])
+		}
+	}
+	p.elements, p.origins = kept.elements, kept.origins
+}
+
 // Pick draws an element. An empty pool fails the test.
 func (p *Pool[E]) Pick(t *T, name string) E { return p.elements[p.draw(t, name)] }
 
@@ -40,7 +64,7 @@ func (p *Pool[E]) Take(t *T, name string) E {
 
 func (p *Pool[E]) draw(t *T, name string) int {
 	if p.Len() == 0 {
-		t.engine().Abort(tb.Misuse, "choice %q: the pool is empty; guard the transition with When", name)
+		t.engine().Abort(tb.Misuse, "choice %q: the pool is empty; %s", name, t.engine().AdviceOnEmptyRange())
 	}
 	c := t.engine().Ask(name, trace.Pooled, 0, uint64(p.Len()-1))
 	t.engine().AnswerFrom(c, p.origins)

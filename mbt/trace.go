@@ -2,22 +2,22 @@ package mbt
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/gombat/gombat/internal/base/text"
-	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/host/console"
 )
 
-// A Trace is one test. [Replay] runs it again.
+// A Trace is one test. [Replay] runs it again. That of a property has one step, "check",
+// whose Choices are what the property drew.
 type Trace struct {
 	Setup []Choice
 	Steps []Step
 
 	model, file, failure string
 	modelLine, setupLine int
+	property             bool
 }
 
 // A Step is one execution of a transition. The moves of monitors are not steps.
@@ -35,33 +35,7 @@ type Step struct {
 	line int
 }
 
-// A Choice is a named value, as it was when it was drawn or recorded.
-type Choice struct {
-	Name string
-	// Value is an int, uint64, float64, bool, []byte or string; anything else is
-	// rendered as a string. For a pick it is the element.
-	//
-	// In a trace that is written by hand or read from a file, a Pick is given by its
-	// position, and an element of a Pool by the step that added it, as in "step 2".
-	Value any
-
-	// spelling is how a replay is given the value, and text how it is shown, as long as it
-	// equals original.
-	spelling, text string
-	original       any
-	line           int
-}
-
-func (c Choice) unedited() bool { return value.For[any]().Equal(c.Value, c.original) }
-
-func (c Choice) shown() string {
-	if c.text != "" && c.unedited() {
-		return c.text
-	}
-	return value.Render(c.Value)
-}
-
-// ReadTrace reads a trace file. Types are not known until a replay, so each Value is
+// ReadTrace reads a trace file. Types are not known until a replay, so each single value is
 // the string that the file spells.
 func ReadTrace(path string) (Trace, error) {
 	t, err := trace.Read(path)
@@ -77,8 +51,9 @@ func (t Trace) String() string {
 	for i, s := range append([]Step{{Choices: t.Setup}}, t.Steps...) {
 		step := shown.Steps[i]
 		step.From, step.To = cmp.Or(s.From, graph.SoleState), cmp.Or(s.To, graph.SoleState)
-		for k, c := range s.Choices {
-			step.Choices[k].Text = c.shown()
+		step.Choices = nil
+		for _, c := range s.Choices {
+			step.Choices = append(step.Choices, trace.Choice{Name: c.Name, Text: c.shown()})
 		}
 		for _, r := range s.Results {
 			step.Results = append(step.Results, trace.Result{Name: r.Name, Text: r.shown()})
@@ -89,13 +64,13 @@ func (t Trace) String() string {
 
 func traceOf(t *trace.Trace) Trace {
 	out := Trace{
-		Setup: choicesOf(t.Steps[0]), model: t.Model, file: t.File, failure: t.Failure,
+		Setup: choicesOf(t.Steps[0].Choices), property: t.Property, model: t.Model, file: t.File, failure: t.Failure,
 		modelLine: t.ModelLine, setupLine: t.Steps[0].Line,
 	}
 	for _, s := range t.Steps[1:] {
 		step := Step{
 			Model: s.By.Model, Transition: s.Transition, From: s.From, To: s.To, Instance: s.By.Number,
-			Choices: choicesOf(s), Abandoned: s.Abandoned, line: s.Line,
+			Choices: choicesOf(s.Choices), Abandoned: s.Abandoned, line: s.Line,
 		}
 		for _, r := range s.Results {
 			step.Results = append(step.Results, Choice{Name: r.Name, Value: r.Value, text: r.Text, original: r.Value})
@@ -105,43 +80,17 @@ func traceOf(t *trace.Trace) Trace {
 	return out
 }
 
-func choicesOf(s *trace.Step) []Choice {
-	var choices []Choice
-	for i := range s.Choices {
-		c := &s.Choices[i]
-		choice := Choice{Name: c.Name, Value: c.Value(), text: c.String(), original: c.Value(), line: c.Line}
-		if c.IsPick() {
-			choice.spelling = c.Literal()
-		}
-		choices = append(choices, choice)
-	}
-	return choices
-}
-
 // script turns the trace into one that can be replayed.
 func (t Trace) script() *trace.Trace {
 	out := &trace.Trace{
-		Model: t.model, ModelLine: t.modelLine, File: t.file, Failure: t.failure,
-		Steps: []*trace.Step{{Choices: literals(t.Setup), Line: t.setupLine}},
+		Model: t.model, ModelLine: t.modelLine, File: t.file, Failure: t.failure, Property: t.property,
+		Steps: []*trace.Step{{Choices: appendLiterals(nil, t.Setup, 0), Line: t.setupLine}},
 	}
 	for _, s := range t.Steps {
 		out.Steps = append(out.Steps, &trace.Step{
 			By: trace.Ref{Model: text.Name(s.Model), Number: s.Instance}, Transition: text.Name(s.Transition),
-			Choices: literals(s.Choices), Abandoned: s.Abandoned, Line: s.line,
+			Choices: appendLiterals(nil, s.Choices, 0), Abandoned: s.Abandoned, Line: s.line,
 		})
-	}
-	return out
-}
-
-func literals(choices []Choice) []trace.Choice {
-	out := make([]trace.Choice, len(choices))
-	for i, c := range choices {
-		out[i] = trace.Choice{Name: text.Name(c.Name), Text: fmt.Sprint(c.Value), Line: c.line}
-		if c.spelling != "" && c.unedited() {
-			out[i].Text = c.spelling
-		} else if data, ok := c.Value.([]byte); ok {
-			out[i].Text = string(data)
-		}
 	}
 	return out
 }

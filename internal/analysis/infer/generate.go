@@ -120,11 +120,11 @@ func (d *restrictedDriver) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	return nil, nil
 }
 
-// Draw draws again until a value meets the preconditions. It cannot check a Pick, whose element is
-// not known yet. If that, or a value that never fits, violates them, the checker ends the test.
+// Draw draws again until a value meets the preconditions. It cannot check a Pick or a nested
+// value, which is not known yet. If that, or a value that never fits, violates them, the checker ends the test.
 func (d *restrictedDriver) Draw(w *walk.Walker, c *trace.Choice) {
 	d.Driver.Draw(w, c)
-	if d.checker == nil || c.IsPick() {
+	if d.checker == nil || !c.IsArgument() {
 		return
 	}
 	d.step.Args = append(d.step.Args, sample.Named[datum]{Name: c.Name})

@@ -43,10 +43,8 @@ func (a *arguments) add(choices []trace.Choice) {
 func portable(choices []trace.Choice) []trace.Choice {
 	choices = slices.Clone(choices)
 	for i := range choices {
-		choices[i].Among = nil
-		if choices[i].Kind == trace.Pooled {
-			choices[i].Origin = trace.ByPosition
-		}
+		choices[i].Element = nil
+		choices[i].ByPosition()
 	}
 	return choices
 }
@@ -103,7 +101,7 @@ func variants(asked, made []trace.Choice, most int) (lists [][]trace.Choice) {
 			for n := range min(c.Hi, uint64(most)) + 1 {
 				vary(i, n)
 			}
-		case unseen && !c.IsText():
+		case unseen && !c.InText() && !c.HasParts():
 			vary(i, c.Hi)
 		}
 	}

@@ -250,7 +250,7 @@ func (x *Explorer) addState(key Key, path []*trace.Step) *state {
 func argumentsKey(choices []trace.Choice) string {
 	var out strings.Builder
 	for i := range choices {
-		if c := &choices[i]; c.IsText() {
+		if c := &choices[i]; c.InText() {
 			fmt.Fprintf(&out, "%q=%q ", c.Name, c.Text)
 		} else {
 			fmt.Fprintf(&out, "%q=%d ", c.Name, c.Num)

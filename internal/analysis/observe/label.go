@@ -31,11 +31,8 @@ func (x *Explorer) summarise(e *Edge, steps []*step) {
 		if e.Transition == launch && e.From.Kind == Start { // the arguments are those of the parent's step
 			break
 		}
-		for _, c := range s.last().Choices {
-			if c.Kind == trace.Pooled { // the step that added it differs from test to test
-				c.Kind = trace.Pick
-			}
-			e.Arguments = countValue(e.Arguments, c.Name, c.String())
+		for _, v := range trace.Values(portable(s.last().Choices)) { // the step that added an element differs from test to test
+			e.Arguments = countValue(e.Arguments, v[0].Name, v.String())
 		}
 		for _, r := range s.last().Results {
 			e.Results = countValue(e.Results, r.Name, r.Text)

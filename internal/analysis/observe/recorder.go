@@ -138,10 +138,12 @@ func (r *recorder) result(e *walk.TestResult) (run *Run, states []*capturedState
 
 // annotate gives a step its results, and the elements that it picked.
 func annotate(step *trace.Step, s *sample.Step[string]) {
-	for i, arg := range s.Args[:min(len(s.Args), len(step.Choices))] {
-		if c := &step.Choices[i]; c.IsPick() {
-			c.Text = arg.Value
+	args := s.Args
+	for _, v := range trace.Values(step.Choices) {
+		if len(args) > 0 && v[0].IsPick() {
+			v[0].Text = args[0].Value
 		}
+		args = args[min(1, len(args)):]
 	}
 	for _, r := range s.Results {
 		step.Results = append(step.Results, trace.Result{Name: r.Name, Text: r.Value})

@@ -149,7 +149,7 @@ func (t *Tap[V]) Unfinished() *Step[V] {
 // Draw implements walk.Driver.
 func (t *Tap[V]) Draw(w *walk.Walker, c *trace.Choice) {
 	t.Driver.Draw(w, c)
-	if !c.IsPick() {
+	if c.IsArgument() {
 		t.Picked(c, c.Value())
 	}
 }

@@ -60,6 +60,17 @@ func Caller() Pos {
 	return ""
 }
 
+// CallDepth returns the number of calls on the stack that are not Gombat's or the runtime's, as
+// far as the buffer has room for.
+func CallDepth(buffer []uintptr) (depth int) {
+	for _, pc := range buffer[:runtime.Callers(2, buffer)] {
+		if callSite(pc) != "" {
+			depth++
+		}
+	}
+	return depth
+}
+
 func callSite(pc uintptr) Pos {
 	if pos, known := callSites.Load(pc); known {
 		return pos.(Pos)

@@ -12,7 +12,8 @@ const (
 	maxNodes = 5_600_000
 	// maxUnexpected limits the nodes that are not where the file's Layout has any.
 	maxUnexpected = 500_000
-	maxDepth      = 100
+	// MaxDepth is how deeply lists and mappings may be nested.
+	MaxDepth = 100
 )
 
 // A Layout says where a format has its nodes, so that a large file of that format can be told
@@ -104,8 +105,8 @@ func (c *counter) key(name []byte) {
 // excess returns an error if the file has passed a limit.
 func (c *counter) excess() error {
 	switch {
-	case len(c.open)-1 > maxDepth:
-		return fmt.Errorf("lists and mappings are nested beyond the depth limit of %d", maxDepth)
+	case len(c.open)-1 > MaxDepth:
+		return fmt.Errorf("lists and mappings are nested beyond the depth limit of %d", MaxDepth)
 	case c.unexpected > maxUnexpected:
 		return fmt.Errorf("the file has more than the limit of %d keys and values that its format has no place for", maxUnexpected)
 	case c.nodes > maxNodes:

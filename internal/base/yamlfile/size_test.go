@@ -113,7 +113,7 @@ func TestFilesWithTooManyNodesAreRefused(t *testing.T) {
 		"any keys":      "names:\n" + names.String(),
 		"commas, plain": "a: " + many("a, "),
 		"commas, block": "a: |\n" + many(" - a,\n"),
-		"100 levels":    strings.Repeat("[", maxDepth) + strings.Repeat("]", maxDepth),
+		"100 levels":    strings.Repeat("[", MaxDepth) + strings.Repeat("]", MaxDepth),
 	} {
 		if err := checkSize("f", []byte(text), layout); err != nil {
 			t.Errorf("%s: %v", name, err)

@@ -202,19 +202,21 @@ func (f *File) Text(n *yaml.Node, what string) string {
 }
 
 // CheckVersion refuses a file without a version, or with one above the newest
-// known. Call it first: a newer file may have keys that mean nothing yet.
-func (f *File) CheckVersion(newest int) {
+// known, and returns the version. Call it first: a newer file may have keys that mean nothing yet.
+func (f *File) CheckVersion(newest int) int {
 	for _, e := range f.Entries(f.Root, "the file") {
 		if e.Name != "version" {
 			continue
 		}
 		written := f.Text(e.Value, "version")
-		if v, err := strconv.Atoi(written); err != nil || v < 1 {
-			f.Fail(e.Value, "version %q is not a version; write \"version: %d\"", written, newest)
-		} else if v > newest {
-			f.Fail(e.Value, "the file has version %d, and this Gombat reads up to version %d; upgrade Gombat", v, newest)
+		version, err := strconv.Atoi(written)
+		if err != nil || version < 1 {
+			f.Fail(e.Value, `version %q is not a version; write "version: 1"`, written)
+		} else if version > newest {
+			f.Fail(e.Value, "the file has version %d, and this Gombat reads up to version %d; upgrade Gombat", version, newest)
 		}
-		return
+		return version
 	}
-	f.Fail(f.Root, "the file has no version; begin it with \"version: %d\"", newest)
+	f.Fail(f.Root, `the file has no version; begin it with "version: 1"`)
+	return 0
 }

@@ -57,6 +57,9 @@ func New(name string, state reflect.Type) *Builder {
 	return &Builder{model: Model{Name: text.Name(name), Type: state, Pos: source.Caller()}}
 }
 
+// MarkProperty makes the model that of a property.
+func (b *Builder) MarkProperty() { b.model.Property = true }
+
 // Name returns the model's name.
 func (b *Builder) Name() string { return b.model.Name }
 

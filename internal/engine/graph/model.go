@@ -30,6 +30,9 @@ type Model struct {
 	Transitions []*Transition `json:"transitions"`
 	Accepted    []Acceptance  `json:"accepted,omitempty"`
 	ChildNames  []string      `json:"childNames,omitempty"`
+	// Property marks the model of a property. It has one transition, which a test takes once, and
+	// nothing that is shown of it mentions states, transitions or steps.
+	Property bool `json:"property,omitzero"`
 
 	Setup      func(Handle) Subject `json:"-"`
 	Invariants []Invariant          `json:"-"`

@@ -15,7 +15,7 @@ import (
 
 const (
 	// replayBudget is what shrinking one failure may spend. A replay costs 1, and
-	// 1 more for each stepsPerReplay steps.
+	// 1 more for each stepsPerReplay steps or choices.
 	replayBudget   = 10_000
 	stepsPerReplay = 2_000
 	// A replay that hangs costs more, since it takes long and leaks a goroutine;
@@ -114,7 +114,7 @@ type minimizer struct {
 func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trace.Trace) {
 	failure, actual := m.replay(t, detail, m.Stuck && detail != walk.Explaining)
 	m.Replays++
-	m.spent += 1 + t.Len()/stepsPerReplay
+	m.spent += 1 + max(t.Len(), t.CountChoices())/stepsPerReplay
 	if failure != nil && failure.Spinning {
 		m.spent += spinCost
 	} else if failure != nil && failure.Stuck {

@@ -1,9 +1,12 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"unicode/utf8"
 
+	"github.com/gombat/gombat/internal/base/pattern"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
@@ -12,6 +15,9 @@ import (
 // maxExhausted is the most values of one choice that an exhaustive search tries.
 // Of a wider choice it tries the simplest, the next one and the bounds.
 const maxExhausted = 1024
+
+// maxExhaustedLevels is how deeply an exhaustive search lets a generator call itself.
+const maxExhaustedLevels = 4
 
 // Exhaustive tries every test of one step, then of two, and so on, so that its
 // first failure is a shortest one. A test is a list of decisions, and the next
@@ -26,14 +32,17 @@ type Exhaustive struct {
 
 	decisions []decision
 	at        int
-	steps     int  // the most steps in a test
-	deeper    bool // a test of this round could have gone on
+	steps     int    // the most steps in a test
+	deeper    bool   // a test of this round could have gone on
+	fallback  values // ends recursions, and gives samples of what cannot be enumerated
 }
 
 type decision struct{ taken, of int }
 
 // Begin implements walk.Driver.
-func (x *Exhaustive) Begin(w *walk.Walker) { x.at, x.steps = 0, w.Limit }
+func (x *Exhaustive) Begin(w *walk.Walker) {
+	x.at, x.steps, x.fallback.rng, x.fallback.uniform = 0, w.Limit, rng{}, true
+}
 
 // Pick implements walk.Picker, and makes every other decision too.
 func (x *Exhaustive) Pick(n int) int {
@@ -66,12 +75,39 @@ func (x *Exhaustive) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 }
 
 // Draw implements walk.Driver.
-func (x *Exhaustive) Draw(_ *walk.Walker, c *trace.Choice) {
+func (x *Exhaustive) Draw(w *walk.Walker, c *trace.Choice) {
+	if c.Depth == 0 && !c.HasParts() {
+		x.enumerate(w, c)
+		return
+	}
+	switch {
+	case !x.fallback.keepFinite(w, c, limits{size: maxExhausted, levels: maxExhaustedLevels}):
+		x.enumerate(w, c)
+	case !x.fallback.lacksKeys(): // a map with enough keys is also reached with no equal ones
+		x.Sampled = cmp.Or(x.Sampled, fmt.Sprintf("a recursive value was cut off after %d levels", maxExhaustedLevels))
+	}
+	x.fallback.noteLength(c)
+}
+
+func (x *Exhaustive) enumerate(w *walk.Walker, c *trace.Choice) {
 	span := c.Hi - c.Lo
 	switch {
-	case c.IsText():
+	case c.Kind == trace.Bytes, c.Kind == trace.String, c.Kind == trace.Unicode:
 		x.drawText(c)
-	case span == 0 || c.Kind != trace.Float && span < maxExhausted:
+	case c.Kind == trace.Permutation:
+		permute(c, x.Pick)
+	case c.Kind == trace.Matching, c.Kind == trace.Time, c.IsFloat() && math.IsInf(math.Float64frombits(c.Hi), 1):
+		const samples = 16
+		x.Sampled = cmp.Or(x.Sampled, fmt.Sprintf("the values of choice %q cannot be listed, so a few were tried", c.Name))
+		c.Simplify()
+		if n := x.Pick(samples); n > 0 {
+			x.fallback.rng.seed(0, int64(n))
+			x.fallback.drawSingle(w, c)
+		}
+	case (c.Kind == trace.List || c.Kind == trace.Map) && span >= maxExhausted:
+		x.sample(c)
+		c.Num = c.Lo + uint64(x.Pick(4))
+	case span == 0 || !c.IsFloat() && span < maxExhausted:
 		c.Num = c.Lo + uint64(x.Pick(int(span)+1))
 	default:
 		x.sample(c)
@@ -118,6 +154,9 @@ func letterCount(c *trace.Choice) int {
 	if c.Kind == trace.Bytes {
 		return 256
 	}
+	if c.Kind == trace.Unicode {
+		return pattern.Runes
+	}
 	return utf8.RuneCountInString(c.Alphabet)
 }
 
@@ -126,9 +165,12 @@ func spell(c *trace.Choice, length int, letter func() int) {
 	alphabet := []rune(c.Alphabet)
 	text := make([]byte, 0, length)
 	for range length {
-		if c.Kind == trace.Bytes {
+		switch c.Kind {
+		case trace.Bytes:
 			text = append(text, byte(letter()))
-		} else {
+		case trace.Unicode:
+			text = utf8.AppendRune(text, pattern.OfRank(letter()))
+		default:
 			text = utf8.AppendRune(text, alphabet[letter()])
 		}
 	}

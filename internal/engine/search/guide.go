@@ -51,7 +51,7 @@ func (g *guide) signalsOf(in *walk.Instance) *modelSignals {
 // learn takes in the walker's news.
 func (g *guide) learn(w *walk.Walker) {
 	length := int32(len(w.Tape.Steps))
-	if length < 2 || len(g.Steps)+len(g.Choices)+int(length)+len(w.Tape.Choices) > maxKept {
+	if length < 2 || len(g.Prefixes.Steps)+len(g.Prefixes.Choices)+int(length)+len(w.Tape.Choices) > maxKept {
 		return
 	}
 	mover := w.Instance(w.Tape.Steps[length-1].Instance)
@@ -177,24 +177,10 @@ func (g *guide) endTest(tape *walk.Tape) {
 	var longest int32
 	for _, id := range g.pending {
 		l := &g.Corpus[id]
-		l.Start, l.pending, longest = int32(len(g.Steps)), false, max(longest, l.Cut)
+		l.Start, l.pending, longest = int32(len(g.Prefixes.Steps)), false, max(longest, l.Cut)
 	}
 	g.pending = g.pending[:0]
-	choices := len(tape.Choices)
-	if int(longest) < len(tape.Steps) {
-		choices = int(tape.Steps[longest].Choices)
-	}
-	for _, s := range tape.Steps[:longest] {
-		kept := keptStep{Instance: s.Instance, Choices: s.Choices + int32(len(g.Choices))}
-		if s.Edge != nil {
-			kept.Edge = int32(s.Edge.ID)
-		}
-		g.Steps = append(g.Steps, kept)
-	}
-	for i := range tape.Choices[:choices] {
-		c := &tape.Choices[i]
-		g.Choices = append(g.Choices, keptChoice{c.Kind, c.Num, bytesText(c.Text)})
-	}
+	g.Prefixes.AppendPrefix(tape, int(longest))
 }
 
 // worthBoosting reports whether the last pulled test found anything to pull toward.

@@ -1,116 +1,98 @@
 package search
 
 import (
-	"encoding/base64"
 	"encoding/json"
 
-	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// A memory is all that the tests of a batch have taught. It is plain data, so that a
-// batch of slow tests can be put down in one process and taken up in another.
+// A memory is all that the search has learnt from the tests of a batch. It is plain data, so that
+// a batch of slow tests can be suspended in one process and resumed in another.
 type memory struct {
-	Corpus []corpusEntry `json:"leads,omitempty"`
-	// Topics[guardTopic] is that of the guards; the others belong to Models. Listed
-	// are those met in this batch, in the order of meeting.
-	Signals []*signal       `json:"topics,omitempty"`
+	Corpus []corpusEntry `json:"corpus,omitempty"`
+	// Signals[guardSignal] stands for the guards; the others belong to Models. Listed
+	// has those that this batch has met, in that order.
+	Signals []*signal       `json:"signals,omitempty"`
 	Listed  []int32         `json:"listed,omitempty"`
 	Models  []*modelSignals `json:"models,omitempty"`
-	// Steps and Choices are the tests that leads point into, end to end.
-	Steps   []keptStep   `json:"steps,omitempty"`
-	Choices []keptChoice `json:"choices,omitempty"`
+	// Prefixes holds the beginnings of the tests that the corpus refers to, end to end.
+	Prefixes walk.Tape `json:"prefixes"`
 
-	Tests     int  `json:"tests,omitzero"`
-	LastWin   int  `json:"lastWin,omitzero"` // the last test in which a restart found a new lead
-	IdleBoost bool `json:"idlePull,omitzero"`
+	Tests int `json:"tests,omitzero"`
+	// LastWin is the last test in which a restart added to the corpus.
+	LastWin int `json:"lastWin,omitzero"`
+	// IdleBoost says that the last boosted test found nothing to boost.
+	IdleBoost bool `json:"idleBoost,omitzero"`
 }
 
 const guardSignal = 0
 
-// A corpusEntry is a prefix of a test, which reached something.
+// A corpusEntry is a prefix of a test that gave a signal a new value.
 type corpusEntry struct {
-	Signal int32 `json:"topic,omitzero"`
-	// Start is where the test's Setup is in Steps; Cut is the prefix's length, with Setup.
+	Signal int32 `json:"signal,omitzero"`
+	// Start is where the test's Setup is in Prefixes; Cut is the prefix's length, with Setup.
 	Start int32 `json:"start,omitzero"`
 	Cut   int32 `json:"cut,omitzero"`
-	// Since is the length at which the topic last had its first value. The steps
-	// before are probably idle, so a restart tries without them.
+	// Since is the length at which the signal last had its first value. The steps
+	// before that are probably not needed, so a restart tries without them.
 	Since    int32 `json:"since,omitzero"`
 	Instance int32 `json:"instance,omitzero"`
-	// Edge and Value enumerate the steps that can follow the prefix.
+	// Edge and Value count through the steps that can follow the prefix. Salt is the random
+	// place at which both counts begin.
 	Edge  uint32 `json:"edge,omitzero"`
 	Value uint32 `json:"value,omitzero"`
 	Salt  uint32 `json:"salt,omitzero"`
 
-	pending bool // it points into the running test
+	pending bool // it is a prefix of the running test, which is not in Prefixes yet
 }
 
-// A signal is one thing that can take new values. Each has its own stack of leads,
-// so that a topic with many values does not drown one with few.
+// A signal is something whose new values show progress: an instance's state, a variable, or the
+// results of the guards. Each has its own stack of corpus entries, so that a signal with many
+// values does not crowd out one with few.
 type signal struct {
 	ID       int32            `json:"id"`
 	Listed   bool             `json:"listed"`
-	Open     []int32          `json:"open"` // leads that are not used up, the newest last
+	Open     []int32          `json:"open"` // the entries with steps left to try, the newest last
 	Distinct int              `json:"distinct"`
 	ByValue  map[uint64]int32 `json:"byValue"`
 	// Unbounded says that there are too many values. Only Extremes count then.
-	Unbounded bool       `json:"endless"`
+	Unbounded bool       `json:"unbounded"`
 	Extremes  [2]float64 `json:"extremes"`
 
-	// In the running test:
+	// These describe the running test: its number in the batch, the signal's first and latest
+	// value in it, and what corpusEntry.Since would be now.
 	test        int
 	first, last uint64
 	since       int32
 }
 
+// modelSignals lists the signals of one model.
 type modelSignals struct {
 	Name      string  `json:"name,omitzero"`
 	States    int32   `json:"states,omitzero"`
 	Variables []int32 `json:"variables,omitempty"`
-	ByState   []int32 `json:"byState,omitempty"` // lead + 1
-	Covered   []bool  `json:"covered,omitempty"` // by state: nothing there is left to pull toward
+	ByState   []int32 `json:"byState,omitempty"` // the state's corpus entry plus 1, or 0
+	Covered   []bool  `json:"covered,omitempty"` // by state: all its edges and guard results have occurred
 }
 
-type keptStep struct {
-	Edge     int32 `json:"edge,omitzero"`
-	Instance int32 `json:"instance,omitzero"`
-	Choices  int32 `json:"choices,omitzero"`
-}
-
-type keptChoice struct {
-	Kind trace.Kind `json:"kind,omitzero"`
-	Num  uint64     `json:"num,omitzero"`
-	Text bytesText  `json:"text,omitzero"`
-}
-
-// bytesText is a string that need not be UTF-8.
-type bytesText string
-
-func (t bytesText) MarshalText() ([]byte, error) {
-	return base64.StdEncoding.AppendEncode(nil, []byte(t)), nil
-}
-
-func (t *bytesText) UnmarshalText(text []byte) error {
-	data, err := base64.StdEncoding.AppendDecode(nil, text)
-	*t = bytesText(data)
-	return err
-}
-
-// reset forgets everything, but keeps the memory for the next batch.
+// reset forgets everything, but keeps the allocations for the next batch.
 func (m *memory) reset() {
 	if m.Signals == nil {
 		m.newSignal()
 	}
 	for _, id := range m.Listed {
-		t := m.Signals[id]
-		clear(t.ByValue)
-		*t = signal{ID: id, Open: t.Open[:0], ByValue: t.ByValue}
+		s := m.Signals[id]
+		clear(s.ByValue)
+		*s = signal{ID: id, Open: s.Open[:0], ByValue: s.ByValue}
 	}
 	for _, model := range m.Models {
 		clear(model.ByState)
 		clear(model.Covered)
 	}
-	*m = memory{Corpus: m.Corpus[:0], Signals: m.Signals, Listed: m.Listed[:0], Models: m.Models, Steps: m.Steps[:0], Choices: m.Choices[:0]}
+	*m = memory{
+		Corpus: m.Corpus[:0], Signals: m.Signals, Listed: m.Listed[:0], Models: m.Models,
+		Prefixes: walk.Tape{Steps: m.Prefixes.Steps[:0], Choices: m.Prefixes.Choices[:0]},
+	}
 }
 
 func (m *memory) newSignal() int32 {
@@ -119,17 +101,10 @@ func (m *memory) newSignal() int32 {
 	return id
 }
 
-func (m *memory) choicesOf(step int32) []keptChoice {
-	if int(step)+1 < len(m.Steps) {
-		return m.Choices[m.Steps[step].Choices:m.Steps[step+1].Choices]
-	}
-	return m.Choices[m.Steps[step].Choices:]
-}
-
-// Memory returns what the batch's tests have taught so far.
+// Memory returns what the search has learnt from the batch so far.
 func (r *Random) Memory() (json.RawMessage, error) { return json.Marshal(&r.memory) }
 
-// Restore takes up a batch where another search of the same settings left it.
+// Restore resumes a batch where another search with the same settings suspended it.
 func (r *Random) Restore(saved json.RawMessage) error {
 	m, err := readMemory(saved)
 	if err == nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
@@ -54,7 +55,6 @@ const (
 type Random struct {
 	settings Settings
 	stream   uint64
-	rng      rng
 	number   int64
 
 	style    style
@@ -67,11 +67,13 @@ type Random struct {
 	values
 	guide
 	restart
+	repeated trace.Answers // the choices of the step that a restart repeats
 }
 
 // NewRandom returns a search that is ready for its first batch.
 func NewRandom(s Settings) *Random {
 	r := &Random{settings: s, stream: value.Mix(s.Seed, value.HashString(s.Model))}
+	r.uniform = s.RandomWalk
 	r.Reset()
 	return r
 }
@@ -89,11 +91,10 @@ func (r *Random) Test(number int64) walk.Driver {
 func (r *Random) Begin(*walk.Walker) {
 	r.rng.seed(r.stream, r.number)
 	r.style, r.mask, r.phaseEnd, r.scheduling = weighted, 0, 0, scheduling{}
-	r.restart, r.fastUntil = restart{}, 0
+	r.restart, r.fastUntil, r.started = restart{}, 0, false
 	if r.settings.RandomWalk {
 		return
 	}
-	r.started = false
 	r.beginTest()
 	r.style = styleMix[r.rng.intN(len(styleMix))]
 	switch {
@@ -186,6 +187,19 @@ func (r *Random) vary(e *graph.Edge) {
 		r.mask |= bit
 	} else {
 		r.mask = bit
+	}
+}
+
+// Draw implements walk.Driver.
+func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
+	if c.Depth > 0 || c.HasParts() {
+		r.track(w, c)
+		if r.stage == free || !r.drawOfRestart(c) {
+			r.drawPart(w, c)
+		}
+		r.noteLength(c)
+	} else if r.stage == free || !r.drawOfRestart(c) {
+		r.drawSingle(w, c)
 	}
 }
 

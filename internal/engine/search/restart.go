@@ -32,8 +32,7 @@ const (
 type restart struct {
 	stage     stage
 	entry     int32
-	next, end int32        // the steps of memory.Steps that are still to repeat
-	repeat    []keptChoice // the choices of the step being repeated
+	next, end int32 // the steps of memory.Steps that are still to repeat
 	active    bool
 	shortcut  bool // the prefix's idle beginning is left out
 	edges     int  // how many were enabled after the prefix
@@ -52,7 +51,8 @@ func (r *Random) beginRestart() {
 	id := t.Open[len(t.Open)-1]
 	l := &r.Corpus[id]
 	r.restart = restart{stage: following, active: true, entry: id, next: l.Start + 1, end: l.Start + l.Cut}
-	r.repeat, r.growing = r.choicesOf(l.Start), true
+	r.growing = true
+	r.repeated.Reset(r.Prefixes.ChoicesOf(int(l.Start)), 0)
 	if l.Since > 1 && l.Since < l.Cut {
 		r.next, r.shortcut = l.Start+l.Since, true
 	}
@@ -90,7 +90,7 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 	l := &r.Corpus[r.entry]
 	wanted := l.Instance
 	if r.next < r.end {
-		wanted = r.Steps[r.next].Instance
+		wanted = r.Prefixes.Steps[r.next].Instance
 	}
 	if w.SeveralAwake() {
 		r.preferred = w.Instance(wanted)
@@ -105,8 +105,8 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 	}
 	if in.ID() == wanted {
 		for _, o := range menu.Options {
-			if o.Edge.ID == int(r.Steps[r.next].Edge) {
-				r.repeat = r.choicesOf(r.next)
+			if o.Edge.ID == int(r.Prefixes.Steps[r.next].EdgeID) {
+				r.repeated.Reset(r.Prefixes.ChoicesOf(int(r.next)), 0)
 				r.next++
 				return in, o.Edge, true
 			}
@@ -116,29 +116,17 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 	return in, r.choose(menu), true
 }
 
+// drawOfRestart answers a draw if the restart has a value for it.
 func (r *Random) drawOfRestart(c *trace.Choice) bool {
 	if r.stage == following {
-		if len(r.repeat) == 0 {
-			return false
-		}
-		before := &r.repeat[0]
-		r.repeat = r.repeat[1:]
-		if before.Kind != c.Kind {
-			return false
-		}
-		c.Num, c.Text = before.Num, string(before.Text)
-		if c.Fits() {
-			return true
-		}
-		c.Num, c.Text = 0, ""
-		return false
+		return repeat(&r.repeated, c)
 	}
 	if r.tries > 0 {
 		r.tries = max(r.tries, wideTries)
 		return false
 	}
 	// A Bool keeps its odds, which the model may rely on.
-	if c.IsText() || c.Kind == trace.Float || c.Kind == trace.Bool || c.Hi-c.Lo >= maxEnumerated {
+	if !c.IsInteger() && !c.IsPick() || c.Hi-c.Lo >= maxEnumerated {
 		r.tries = wideTries
 		return false
 	}

@@ -55,13 +55,13 @@ func (m *memory) check() error {
 		}
 	}
 	for id, l := range m.Corpus {
-		if noTopic(l.Signal) || l.Start < 0 || l.Cut < 1 || int(l.Start)+int(l.Cut) > len(m.Steps) || l.Instance < 0 {
+		if noTopic(l.Signal) || l.Start < 0 || l.Cut < 1 || int(l.Start)+int(l.Cut) > len(m.Prefixes.Steps) || l.Instance < 0 {
 			return fmt.Errorf("lead %d does not fit the rest", id)
 		}
 	}
 	var before int32
-	for i, s := range m.Steps {
-		if s.Choices < before || int(s.Choices) > len(m.Choices) || s.Instance < 0 {
+	for i, s := range m.Prefixes.Steps {
+		if s.Choices < before || int(s.Choices) > len(m.Prefixes.Choices) || s.Instance < 0 {
 			return fmt.Errorf("step %d does not fit the rest", i)
 		}
 		before = s.Choices

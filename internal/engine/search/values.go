@@ -3,7 +3,7 @@ package search
 import (
 	"math"
 	"math/bits"
-	"unicode/utf8"
+	"time"
 
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
@@ -17,61 +17,77 @@ const (
 	lookBack = 8
 )
 
-// values holds what is particular to one test's draws.
+// values draws random values, of the sorts that bugs like.
 type values struct {
-	// bias is the share, in 16, of draws that are not uniform. It varies by test,
-	// so that some tests crowd onto few values and others spread out.
+	rng rng
+	// uniform asks for no bias at all.
+	uniform bool
+	// bias is the share, in 16, of draws that are not uniform. It varies by test, so that some
+	// tests crowd onto few values and others spread out. started says that this test has one.
 	bias    uint64
 	started bool
-	letters []rune
-	// alphabet is the string that letters was made from.
+	// letters are the runes of alphabet, which the last String had.
+	letters  []rune
 	alphabet string
+
+	nesting
 }
 
-// Draw implements walk.Driver.
-func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
-	if r.stage != free && r.drawOfRestart(c) {
-		return
+func (v *values) start() {
+	if !v.started && !v.uniform {
+		v.started, v.bias = true, [...]uint64{4, 8, 8, 14}[v.rng.intN(4)]
 	}
-	if !r.started && !r.settings.RandomWalk {
-		r.started, r.bias = true, [...]uint64{4, 8, 8, 14}[r.rng.intN(4)]
-	}
+}
+
+func (v *values) biased() bool { return v.rng.Uint64()&15 < v.bias }
+
+// drawSingle draws a value that has no parts.
+func (v *values) drawSingle(w *walk.Walker, c *trace.Choice) {
+	v.start()
 	switch c.Kind {
-	case trace.Bool:
-		c.Num = c.Lo
-		if r.rng.float() < float64(c.Odds) {
-			c.Num = c.Hi
-		}
-	case trace.Float:
-		r.drawFloat(w, c)
-	case trace.Bytes, trace.String:
-		r.drawText(w, c)
-	default:
-		x := r.rng.Uint64()
+	case trace.Int, trace.Uint, trace.Pick, trace.Pooled, trace.Duration:
+		x := v.rng.Uint64()
 		if span := c.Hi - c.Lo; span+1 == 0 {
-			c.Num = r.rng.Uint64()
+			c.Num = v.rng.Uint64()
 		} else {
 			offset, _ := bits.Mul64(x, span+1)
 			c.Num = c.Lo + offset
 		}
-		// The uniform value came from the high bits; the low ones are still fresh.
-		if c.Hi-c.Lo > narrowRange && x&15 < r.bias {
-			if n := r.interestingInteger(w, c, x>>4); c.Holds(n) {
+		// The uniform value came from the high bits, so the low ones are still unused.
+		if c.Hi-c.Lo > narrowRange && x&15 < v.bias {
+			if n := v.interestingInteger(w, c, x>>4); c.Holds(n) {
 				c.Num = n
 			}
 		}
+	case trace.Bool:
+		c.Num = c.Lo
+		if v.rng.float() < float64(c.Odds) {
+			c.Num = c.Hi
+		}
+	case trace.Float, trace.Float32:
+		v.drawFloat(w, c)
+	case trace.Time:
+		v.drawTime(w, c)
+	case trace.Permutation:
+		v.drawPermutation(c)
+	default:
+		v.drawText(w, c)
 	}
 }
 
-// interestingInteger returns an integer of a sort that bugs like. It may be out of range.
-func (r *Random) interestingInteger(w *walk.Walker, c *trace.Choice, x uint64) uint64 {
+// interestingInteger returns an integer of a sort that bugs like, chosen by the random bits x. It
+// may be out of range.
+func (v *values) interestingInteger(w *walk.Walker, c *trace.Choice, x uint64) uint64 {
 	sort, x := x&15, x>>4
 	nudge := [4]uint64{0, 0, 1, math.MaxUint64}[x&3]
 	x >>= 2
 	switch {
-	case sort < 6: // as before, one off, or a few
-		if earlier := r.earlier(w, c); earlier != nil {
+	case sort < 6: // equal to an earlier one, or close to it
+		if earlier := v.earlier(w, c); earlier != nil {
 			return earlier.Num + [...]uint64{0, 0, 0, 0, x&2 - 1, nudge * (1 + x&7)}[sort%6]
+		}
+		if c.Kind == trace.Duration {
+			return v.roundDuration(c)
 		}
 		return c.Num
 	case sort < 8:
@@ -80,9 +96,11 @@ func (r *Random) interestingInteger(w *walk.Walker, c *trace.Choice, x uint64) u
 		return c.Hi - nudge&1
 	case c.IsPick():
 		return c.Num
+	case c.Kind == trace.Duration && sort > 10:
+		return v.roundDuration(c) + nudge*(x&1)
 	}
 	magnitude, negative := c.Hi, false
-	if c.Kind == trace.Int && int64(c.Lo) < 0 && (x&1 == 0 || int64(c.Hi) <= 0) {
+	if c.IsSigned() && int64(c.Lo) < 0 && (x&1 == 0 || int64(c.Hi) <= 0) {
 		magnitude, negative = -c.Lo, true
 	}
 	var n uint64
@@ -90,11 +108,11 @@ func (r *Random) interestingInteger(w *walk.Walker, c *trace.Choice, x uint64) u
 	case sort < 12: // small
 		n = x >> 1 & 7 >> (x >> 4 & 1)
 	case sort < 15: // about a power of two
-		n = 1<<r.rng.intN(width) + nudge
+		n = 1<<v.rng.intN(width) + nudge
 	case x&2 == 0: // about a power of ten
-		n = uint64(math.Pow10(r.rng.intN(width*3/10+1))) + nudge
+		n = uint64(math.Pow10(v.rng.intN(width*3/10+1))) + nudge
 	default: // of any number of digits
-		n = r.rng.Uint64() >> (63 - r.rng.intN(width))
+		n = v.rng.Uint64() >> (63 - v.rng.intN(width))
 	}
 	if negative {
 		return -n
@@ -102,14 +120,34 @@ func (r *Random) interestingInteger(w *walk.Walker, c *trace.Choice, x uint64) u
 	return n
 }
 
+// roundDuration returns a few of some unit or, if that is out of range, the uniform value of c cut
+// down to whole units.
+func (v *values) roundDuration(c *trace.Choice) uint64 {
+	units := [...]time.Duration{time.Microsecond, time.Millisecond, time.Second, time.Minute, time.Hour, 24 * time.Hour}
+	uniform := time.Duration(c.Num)
+	fitting := len(units)
+	for fitting > 1 && units[fitting-1] > max(time.Duration(c.Hi), time.Duration(c.Lo).Abs()) {
+		fitting--
+	}
+	unit := units[max(v.rng.intN(fitting), v.rng.intN(fitting))]
+	round := unit * [...]time.Duration{1, 1, 1, 2, 5, 10, 30, 100}[v.rng.intN(8)]
+	if uniform < 0 {
+		round = -round
+	}
+	if v.rng.intN(3) > 0 && c.Holds(uint64(round)) {
+		return uint64(round)
+	}
+	return uint64(uniform.Truncate(unit))
+}
+
 // earlier returns a choice of this test that c could repeat, or nil. It prefers
 // one of the same name, and looks at a few recent ones or a few anywhere.
-func (r *Random) earlier(w *walk.Walker, c *trace.Choice) *trace.Choice {
+func (v *values) earlier(w *walk.Walker, c *trace.Choice) *trace.Choice {
 	past := w.Tape.Choices[:len(w.Tape.Choices)-1]
 	if len(past) == 0 {
 		return nil
 	}
-	x := r.rng.Uint64()
+	x := v.rng.Uint64()
 	from := len(past) - 1 - int(x>>2&3)%len(past)
 	if x&1 == 0 {
 		hi, _ := bits.Mul64(x, uint64(len(past)))
@@ -117,7 +155,7 @@ func (r *Random) earlier(w *walk.Walker, c *trace.Choice) *trace.Choice {
 	}
 	var alike *trace.Choice
 	for i := from; i >= max(0, from-lookBack); i-- {
-		if p := &past[i]; p.Kind == c.Kind && (c.IsText() || c.Kind == trace.Float || c.Holds(p.Num)) {
+		if p := &past[i]; p.Kind == c.Kind && (c.Holds(p.Num) || c.InText() || c.IsFloat()) {
 			if x&0x70 == 0 || p.Name == c.Name {
 				return p
 			} else if alike == nil {
@@ -128,84 +166,118 @@ func (r *Random) earlier(w *walk.Walker, c *trace.Choice) *trace.Choice {
 	return alike
 }
 
-func (r *Random) biased() bool { return r.rng.Uint64()&15 < r.bias }
-
-func (r *Random) drawFloat(w *walk.Walker, c *trace.Choice) {
+func (v *values) drawFloat(w *walk.Walker, c *trace.Choice) {
 	_, lo, hi := c.Float()
-	v := between(lo, hi, r.rng.float())
-	if r.biased() {
-		sign := float64(1 - 2*r.rng.intN(2))
+	var f float64
+	if math.IsInf(hi, 1) {
+		f = v.anyFloat(c.Kind)
+	} else {
+		f = between(lo, hi, v.rng.float())
+	}
+	if v.biased() {
+		sign := float64(1 - 2*v.rng.intN(2))
 		candidates := [...]float64{
-			lo, hi, 0, sign * float64(r.rng.intN(8)), math.Round(v), math.Ldexp(sign, r.rng.intN(128)-64),
-			math.Nextafter(lo, hi), math.Nextafter(hi, lo), v, v, v,
+			lo, hi, 0, sign * float64(v.rng.intN(8)), math.Round(f), math.Ldexp(sign, v.rng.intN(128)-64),
+			math.Nextafter(lo, hi), math.Nextafter(hi, lo), f, f, f,
 		}
-		if earlier := r.earlier(w, c); earlier != nil {
-			f, _, _ := earlier.Float()
-			copy(candidates[8:], []float64{f, f, math.Nextafter(f, sign*math.Inf(1))})
+		if earlier := v.earlier(w, c); earlier != nil {
+			e, _, _ := earlier.Float()
+			copy(candidates[8:], []float64{e, e, math.Nextafter(e, sign*math.Inf(1))})
 		}
-		if f := candidates[r.rng.intN(len(candidates))]; lo <= f && f <= hi {
-			v = f
+		if candidate := candidates[v.rng.intN(len(candidates))]; lo <= candidate && candidate <= hi {
+			f = candidate
 		}
 	}
-	c.Num = math.Float64bits(v)
+	c.SetFloat(f)
+}
+
+// anyFloat draws from all floats: mostly of an everyday size, and otherwise special or of any size.
+func (v *values) anyFloat(kind trace.Kind) float64 {
+	greatest, least, lastWhole := math.MaxFloat64, math.SmallestNonzeroFloat64, float64(1<<53)
+	anySize := math.Float64frombits(v.rng.Uint64())
+	if kind == trace.Float32 {
+		greatest, least, lastWhole = math.MaxFloat32, math.SmallestNonzeroFloat32, 1<<24
+		anySize = float64(math.Float32frombits(uint32(v.rng.Uint64())))
+	}
+	sign := float64(1 - 2*v.rng.intN(2))
+	switch way := v.rng.intN(8); {
+	case way < 2:
+		return [...]float64{math.NaN(), math.NaN(), math.Copysign(0, -1), math.Copysign(0, -1), sign * math.Inf(1), sign * greatest, sign * least, sign * lastWhole}[v.rng.intN(8)]
+	case way < 4 && !math.IsNaN(anySize): // a file cannot keep the payload of a NaN
+		return anySize
+	}
+	return sign * math.Ldexp(v.rng.float(), v.rng.intN(24))
 }
 
 // between interpolates without overflow, even over the whole range of float64.
 func between(lo, hi, share float64) float64 { return min(max(lo*(1-share)+hi*share, lo), hi) }
 
-func (r *Random) drawText(w *walk.Walker, c *trace.Choice) {
-	length := c.Lo + r.rng.upTo(c.Hi-c.Lo)
-	if r.biased() {
-		if r.rng.intN(2) == 0 && r.reuseText(w, c) {
-			return
-		}
-		power := uint64(1)<<r.rng.intN(bits.Len64(c.Hi)) + r.rng.upTo(2) - 1
-		if n := [...]uint64{c.Lo, c.Lo, c.Lo + 1, c.Lo + r.rng.upTo(4), c.Hi, power}[r.rng.intN(6)]; c.Holds(n) {
-			length = n
-		}
-	}
-	text := make([]byte, 0, length)
-	uniform := r.biased() && r.rng.intN(4) == 0 // one letter throughout
-	for i := range length {
-		if uniform && i > 0 {
-			text = append(text, text[:len(text)/int(i)]...)
-		} else {
-			text = r.appendLetter(text, c)
-		}
-	}
-	c.Text = string(text)
+// notableTimes are instants at which representations of time begin, end or skip.
+var notableTimes = []time.Time{
+	{}, time.Unix(0, 0), time.Unix(math.MaxInt32, 0), time.Unix(math.MinInt32, 0), time.Unix(0, math.MaxInt64), time.Unix(0, math.MinInt64),
+	time.Date(2000, 2, 29, 0, 0, 0, 0, time.UTC), time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC), time.Date(9999, 12, 31, 23, 59, 59, 999999999, time.UTC),
 }
 
-// reuseText reuses an earlier text: whole, shortened or extended.
-func (r *Random) reuseText(w *walk.Walker, c *trace.Choice) bool {
-	earlier := r.earlier(w, c)
-	if earlier == nil {
-		return false
+// drawTime draws a time from the years 1 to 9999, which RFC 3339 can write. Most are within a
+// century after 1970.
+func (v *values) drawTime(w *walk.Walker, c *trace.Choice) {
+	const century = 100 * 365 * 24 * 60 * 60
+	t := time.Unix(int64(v.rng.upTo(century)), int64(v.rng.intN(1e9)))
+	switch way := v.rng.intN(16); {
+	case way < 2:
+		t = time.Date(1+v.rng.intN(9999), 1, 1+v.rng.intN(365), t.UTC().Hour(), 0, 0, 0, time.UTC)
+	case way < 5:
+		t = notableTimes[v.rng.intN(len(notableTimes))]
+		t = t.Add([...]time.Duration{0, 0, 1, -1, time.Second, -time.Second}[v.rng.intN(6)])
+	case way < 9:
+		t = t.Truncate([...]time.Duration{time.Microsecond, time.Millisecond, time.Second, 24 * time.Hour}[v.rng.intN(4)])
+	case way < 11:
+		if earlier := v.earlier(w, c); earlier != nil {
+			t = earlier.Time()
+		}
 	}
-	c.Text = earlier.Text
-	switch r.rng.intN(6) {
-	case 0:
-		_, size := utf8.DecodeLastRuneInString(c.Text)
-		c.Text = c.Text[:len(c.Text)-size]
-	case 1:
-		c.Text = string(r.appendLetter([]byte(c.Text), c))
+	t = t.UTC()
+	if v.rng.intN(3) == 0 {
+		t = t.In(time.FixedZone("", [...]int{60, -300, 330, 345, -720, 840}[v.rng.intN(6)]*60))
 	}
-	return c.Fits()
+	if t.Year() < 1 || t.Year() > 9999 {
+		t = time.Time{}
+	}
+	c.SetTime(t)
 }
 
-func (r *Random) appendLetter(text []byte, c *trace.Choice) []byte {
-	if c.Kind == trace.Bytes {
-		x := r.rng.Uint64()
-		if x&63 < r.bias {
-			return append(text, [...]byte{0, 0, 1, '\n', 0x7f, 0x80, 0xff, 0xff}[x>>6&7])
+// drawPermutation draws a uniform one or, at times, the given order, its reverse, or one swap.
+func (v *values) drawPermutation(c *trace.Choice) {
+	n := int(c.Hi)
+	pick := v.rng.intN
+	if v.biased() {
+		switch swapped := v.rng.intN(max(n, 1)); v.rng.intN(8) {
+		case 0:
+			pick = func(int) int { return 0 }
+		case 1:
+			pick = func(left int) int { return max(0, 2*left-n-1) }
+		case 2:
+			pick = func(left int) int {
+				if left != swapped+1 {
+					return 0
+				}
+				return v.rng.intN(left)
+			}
 		}
-		return append(text, byte(x>>56))
 	}
-	if c.Alphabet != r.alphabet {
-		r.alphabet, r.letters = c.Alphabet, []rune(c.Alphabet)
+	permute(c, pick)
+}
+
+// permute sets a Permutation by swapping each place with one of those that are left. If pick
+// always returns 0, the order stays as it is.
+func permute(c *trace.Choice, pick func(left int) int) {
+	positions := make([]int, c.Hi)
+	for i := range positions {
+		positions[i] = i
 	}
-	if len(r.letters) == 0 {
-		return text
+	for i := range len(positions) - 1 {
+		k := i + pick(len(positions)-i)
+		positions[i], positions[k] = positions[k], positions[i]
 	}
-	return utf8.AppendRune(text, r.letters[r.rng.intN(len(r.letters))])
+	c.SetPositions(positions)
 }

@@ -23,7 +23,8 @@ func (s *shrinker) without(t *trace.Trace, gone func(i int, step *trace.Step) bo
 }
 
 // dropCarefully is drop for a few steps of a short trace. If the repair does not
-// keep the failure, it also tries positions as they were, and counted from the end.
+// keep the failure, it also tries positions as they were, and one lower where the
+// bound varies.
 func (s *shrinker) dropCarefully(gone func(i int, step *trace.Step) bool) bool {
 	if s.drop(gone) {
 		return true
@@ -40,8 +41,8 @@ func (s *shrinker) dropCarefully(gone func(i int, step *trace.Step) bool) bool {
 		first++
 	}
 	varying := s.varyingBounds()
-	later := sites(s.best, func(step int, c *trace.Choice) bool { return step > first && varying(c) })
-	return len(later) > 0 && s.try(s.edited(later, func(c *trace.Choice) { c.FromTop = true }).Rearranged(kept))
+	later := sites(s.best, func(step int, c *trace.Choice) bool { return step > first && varying(c) && lowerable(c) })
+	return len(later) > 0 && s.try(s.edited(later, func(c *trace.Choice) { c.Num-- }).Rearranged(kept))
 }
 
 // varyingBounds returns a test for choices whose upper bound may depend on earlier
@@ -75,7 +76,8 @@ func (s *shrinker) dropGroups() {
 	// Steps about another key, handle or child than the last step's.
 	final := s.best.Steps[s.best.Len()]
 	butLast(func(step *trace.Step) bool { return step.By.Number > 0 && step.By != final.By })
-	for _, c := range final.Choices {
+	keys := valuesWhere(final.Choices, func(c *trace.Choice) bool { return !c.HasParts() })
+	for _, c := range keys[:min(len(keys), short)] {
 		butLast(func(step *trace.Step) bool {
 			return slices.ContainsFunc(step.Choices, func(d trace.Choice) bool { return d.Name == c.Name && !sameValue(&c, &d) })
 		})
@@ -98,12 +100,12 @@ func sameValue(a, b *trace.Choice) bool {
 	switch {
 	case a.Kind != b.Kind:
 		return false
-	case a.IsText():
+	case a.InText():
 		return a.Text == b.Text
 	case a.Kind == trace.Pooled:
 		return a.Origin == b.Origin
-	case len(a.Among) > 0 && len(b.Among) > 0:
-		return a.Among[a.Num] == b.Among[b.Num]
+	case len(a.Among()) > 0 && len(b.Among()) > 0:
+		return a.Among()[a.Num] == b.Among()[b.Num]
 	}
 	return a.Num == b.Num
 }

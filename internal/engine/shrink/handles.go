@@ -26,7 +26,7 @@ func kindOf(s *trace.Step) kind { return kind{s.By.Model, s.Transition} }
 
 func traceHandles(t *trace.Trace) *handles {
 	h := &handles{maker: map[int32]int{}, taker: map[int32]int{}, family: map[int32]string{}}
-	h.picks = sites(t, func(_ int, c *trace.Choice) bool { return len(c.Among) > 0 })
+	h.picks = sites(t, func(_ int, c *trace.Choice) bool { return len(c.Among()) > 0 })
 	// Picks are from the same slice if they have a name or an element in common.
 	byName := map[string]string{}
 	windows := map[string][]window{}
@@ -34,8 +34,8 @@ func traceHandles(t *trace.Trace) *handles {
 	for _, at := range h.picks {
 		c := at.in(t)
 		family, known := byName[c.Name]
-		for i := 0; !known && i < len(c.Among); i++ {
-			family, known = h.family[c.Among[i]]
+		for i := 0; !known && i < len(c.Among()); i++ {
+			family, known = h.family[c.Among()[i]]
 		}
 		if !known {
 			family = c.Name
@@ -44,11 +44,11 @@ func traceHandles(t *trace.Trace) *handles {
 		w := window{from: 1, to: at.step}
 		if before, ok := previous[family]; ok {
 			w.from = max(1, before.step)
-			if b := before.in(t); !slices.Contains(c.Among, b.Among[b.Num]) {
-				h.taker[b.Among[b.Num]] = before.step
+			if b := before.in(t); !slices.Contains(c.Among(), b.Among()[b.Num]) {
+				h.taker[b.Among()[b.Num]] = before.step
 			}
 		}
-		for _, label := range c.Among {
+		for _, label := range c.Among() {
 			if _, seen := h.family[label]; !seen {
 				h.family[label], w.fresh = family, append(w.fresh, label)
 			}
@@ -127,7 +127,7 @@ func (h *handles) repair(t *trace.Trace, gone func(int, *trace.Step) bool) (*tra
 	var positions []uint64
 	for _, at := range h.picks {
 		c := at.in(t)
-		chosen := c.Among[c.Num]
+		chosen := c.Among()[c.Num]
 		dropped[at.step] = dropped[at.step] || dropped[h.maker[chosen]]
 		if dropped[at.step] {
 			if h.taker[chosen] == at.step && !dropped[h.maker[chosen]] && len(lingering) < medium {
@@ -136,7 +136,7 @@ func (h *handles) repair(t *trace.Trace, gone func(int, *trace.Step) bool) (*tra
 			continue
 		}
 		var position uint64
-		for _, label := range c.Among[:c.Num] {
+		for _, label := range c.Among()[:c.Num] {
 			if !dropped[h.maker[label]] {
 				position++
 			}

@@ -1,9 +1,8 @@
 package shrink
 
 import (
-	"math"
 	"slices"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/gombat/gombat/internal/engine/trace"
 )
@@ -14,21 +13,19 @@ func simplest(c *trace.Choice) trace.Choice {
 	return s
 }
 
+// lowerable reports whether a single value is not the simplest that it could be.
 func lowerable(c *trace.Choice) bool {
 	s := simplest(c)
-	return c.Num != s.Num || c.IsText() && c.Text != s.Text
+	return c.Num != s.Num || c.InText() && c.Text != s.Text
 }
 
-// simplify is Choice.Simplify, and makes a pooled pick go by its position.
 func simplify(c *trace.Choice) {
 	c.Simplify()
-	if c.Kind == trace.Pooled {
-		c.Origin = trace.ByPosition
-	}
+	c.ByPosition()
 }
 
 // simplifyAll sets all choices to their simplest at once, or else all of one name.
-// Most values do not matter, and this finds out in few replays.
+// Most values do not matter, and this finds that out in few replays.
 func (s *shrinker) simplifyAll() {
 	if s.try(s.edited(sites(s.best, func(_ int, c *trace.Choice) bool { return lowerable(c) }), simplify)) {
 		return
@@ -42,28 +39,30 @@ func (s *shrinker) simplifyAll() {
 func choiceNames(t *trace.Trace) []string {
 	var names []string
 	for _, at := range sites(t, anyChoice) {
-		if name := at.in(t).Name; !slices.Contains(names, name) && len(names) < medium {
+		if name := at.in(t).Name; len(names) < medium && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// lowerChoices lowers each choice: together with those that equal it, as a key
-// must be; together with those that are close; and alone.
+// loweredTogether lists the relations by which choices are lowered as a group: equal ones, as the
+// uses of one key must be; numbers that are close; and last a choice by itself.
+var loweredTogether = []func(c, d *trace.Choice) bool{
+	func(c, d *trace.Choice) bool { return c.Name == d.Name && sameValue(c, d) },
+	sameValue,
+	func(c, d *trace.Choice) bool {
+		const near = 4
+		return c.IsInteger() && c.Kind == d.Kind && c.Num-d.Num+near <= 2*near && c.Hi-c.Lo > medium && lowerable(d)
+	},
+	func(c, d *trace.Choice) bool { return c == d },
+}
+
+// lowerChoices lowers each single value.
 func (s *shrinker) lowerChoices() {
-	const near = 4
-	companies := []func(c, d *trace.Choice) bool{
-		func(c, d *trace.Choice) bool { return c.Name == d.Name && sameValue(c, d) },
-		sameValue,
-		func(c, d *trace.Choice) bool {
-			return c.IsInteger() && c.Kind == d.Kind && c.Num-d.Num+near <= 2*near && c.Hi-c.Lo > medium && lowerable(d)
-		},
-		func(c, d *trace.Choice) bool { return c == d },
-	}
 	all := sites(s.best, anyChoice)
 	for n := 0; n < len(all) && !s.Spent(); n++ {
-		for _, together := range companies {
+		for _, together := range loweredTogether {
 			if n >= len(all) || !lowerable(all[n].in(s.best)) {
 				break
 			}
@@ -84,145 +83,38 @@ func (s *shrinker) lowerChoices() {
 // It edits the trace as it was, since a success may move the sites.
 func (s *shrinker) lower(c trace.Choice, group []site) {
 	base := s.best
+	setText := func(text string) *trace.Trace { return edited(base, group, func(d *trace.Choice) { d.Text = text }) }
+	tryText := func(text string) bool { return s.try(setText(text)) }
 	switch {
+	case c.Kind == trace.Time:
+		lowerTime(c, tryText)
+	case c.Kind == trace.Permutation:
+		lowerPermutation(c, s.Spent, tryText)
 	case c.IsText():
+		// If an earlier number sets the least length, a shorter text lowers that number too.
+		least := c.Lo
+		length, drawn := s.lengthOf(group[0], int(least))
+		if drawn && least > 0 && !length.in(base).IsNegative() {
+			c.Lo = simplest(length.in(base)).Num
+		}
 		lowerText(c, s.Spent, func(text string) bool {
-			return s.try(edited(base, group, func(d *trace.Choice) { d.Text = text }))
+			t, n := setText(text), uint64(len(text))
+			if c.Kind != trace.Bytes {
+				n = uint64(utf8.RuneCountInString(text))
+			}
+			if n < least {
+				t = edited(t, []site{length}, func(d *trace.Choice) { d.Num = n })
+			}
+			return s.try(t)
 		})
-	case c.Kind == trace.Float:
-		lowerFloat(c, func(v float64) bool {
-			return s.try(edited(base, group, func(d *trace.Choice) { d.Num = math.Float64bits(v) }))
-		})
+	case c.IsFloat():
+		lowerFloat(c, func(v float64) bool { return s.try(edited(base, group, func(d *trace.Choice) { d.SetFloat(v) })) })
 	default:
 		lowerInteger(c, func(n uint64) bool {
 			return s.try(edited(base, group, func(d *trace.Choice) {
 				d.Num += n - c.Num
-				if d.Kind == trace.Pooled {
-					d.Origin = trace.ByPosition
-				}
+				d.ByPosition()
 			}))
-		})
-	}
-}
-
-func lowerInteger(c trace.Choice, try func(uint64) bool) {
-	target := simplest(&c).Num
-	direction, distance := uint64(1), c.Num-target
-	if c.Kind == trace.Int && int64(c.Num) < int64(target) {
-		if c.Holds(-c.Num) && try(-c.Num) {
-			return
-		}
-		direction, distance = math.MaxUint64, target-c.Num
-	}
-	descend(distance, func(d uint64) bool { return try(target + direction*d) })
-	// The other side of zero may fail sooner. If so, the next round descends there.
-	if opposite := -direction * (distance - 1); c.Kind == trace.Int && target == 0 && c.Holds(opposite) {
-		try(opposite)
-	}
-}
-
-// descend looks for the least distance that works, given one that does. Small
-// ones come first. If a step or two down fails, the value is probably exact, and
-// only roots of it are tried in place of a binary search.
-func descend(distance uint64, works func(uint64) bool) {
-	const small = 8
-	for d := range min(distance, small) {
-		if works(d) {
-			return
-		}
-	}
-	if distance <= small {
-		return
-	}
-	moved := false
-	for _, d := range []uint64{distance / 2, distance - 1, distance - 2, distance & -distance, distance & (distance - 1)} {
-		moved = d < distance && works(d)
-		if moved {
-			distance = d
-			break
-		}
-	}
-	for low := uint64(small - 1); moved && low+1 < distance; {
-		if middle := low + (distance-low)/2; works(middle) {
-			distance = middle
-		} else {
-			low = middle
-		}
-	}
-}
-
-func lowerFloat(c trace.Choice, try func(float64) bool) {
-	v, lo, hi := c.Float()
-	within := func(f float64) bool { return lo <= f && f <= hi && try(f) }
-	plain := simplest(&c)
-	if target, _, _ := plain.Float(); try(target) {
-		return
-	}
-	if v < 0 && within(-v) {
-		v = -v
-	}
-	magnitude := math.Abs(v)
-	if magnitude >= 1<<53 { // whole, and ordered as its bits are
-		descend(math.Float64bits(magnitude), func(d uint64) bool { return within(math.Copysign(math.Trunc(math.Float64frombits(d)), v)) })
-		return
-	}
-	// Fewer decimals come first, and then a lower number with as many.
-	for scale := 1.0; scale < 1e9; scale *= 10 {
-		if units := math.Round(magnitude * scale); units/scale == magnitude {
-			descend(uint64(units), func(d uint64) bool { return within(math.Copysign(float64(d)/scale, v)) })
-			return
-		}
-		if within(math.Floor(v*scale)/scale) || within(math.Ceil(v*scale)/scale) {
-			return
-		}
-	}
-}
-
-func lowerText(c trace.Choice, spent func() bool, try func(string) bool) {
-	if try(simplest(&c).Text) {
-		return
-	}
-	letters, plainest := c.Letters(), c.PlainestLetter()
-	attempt := func(candidate []string) bool {
-		ok := len(candidate) >= int(c.Lo) && try(strings.Join(candidate, ""))
-		if ok {
-			letters = candidate
-		}
-		return ok
-	}
-	plain := func(part []string) bool {
-		return !slices.ContainsFunc(part, func(letter string) bool { return letter != plainest })
-	}
-	if plain(letters) || attempt(slices.Repeat([]string{plainest}, len(letters))) { // only the length matters
-		descend(uint64(len(letters))-c.Lo, func(d uint64) bool { return attempt(slices.Repeat([]string{plainest}, int(c.Lo+d))) })
-		return
-	}
-	for size := len(letters) / 2; size > 0; size /= 2 {
-		for from := 0; from+size <= len(letters) && !spent(); {
-			// Removing any part of a plain stretch comes to the same, so its end will do.
-			if next := from + 2*size; next <= len(letters) && plain(letters[from:next]) {
-				from += size
-				continue
-			}
-			if attempt(slices.Concat(letters[:from], letters[from+size:])) {
-				continue
-			}
-			attempt(slices.Concat(letters[:from], slices.Repeat([]string{plainest}, size), letters[from+size:]))
-			from += size
-		}
-	}
-	alphabet := strings.Split(c.Alphabet, "")
-	for i := range min(len(letters), short) {
-		rank := uint64(letters[i][0])
-		if c.Kind == trace.String {
-			rank = uint64(slices.Index(alphabet, letters[i]))
-		}
-		descend(rank, func(d uint64) bool {
-			letter := string([]byte{byte(d)})
-			if c.Kind == trace.String {
-				letter = alphabet[d]
-			}
-			return attempt(slices.Concat(letters[:i], []string{letter}, letters[i+1:]))
 		})
 	}
 }
@@ -232,11 +124,8 @@ func lowerText(c trace.Choice, spent func() bool, try func(string) bool) {
 func (s *shrinker) lowerAndDrop() {
 	for _, at := range sites(s.best, func(step int, c *trace.Choice) bool { return step == 0 && c.IsInteger() && lowerable(c) }) {
 		lowered := s.edited([]site{at}, func(c *trace.Choice) {
-			if c.Kind == trace.Int && int64(c.Num) < 0 {
-				c.Num++
-			} else {
-				c.Num--
-			}
+			direction, _ := towardSimplest(c)
+			c.Num += direction
 		})
 		for i := 1; i < min(s.best.Len(), medium); i++ {
 			if s.try(s.without(lowered, span(i, i+1))) {
@@ -244,4 +133,57 @@ func (s *shrinker) lowerAndDrop() {
 			}
 		}
 	}
+}
+
+// lowerPairs lowers a number while it moves a later one of the same step by as much: the other way,
+// which keeps their sum, or the same way, which keeps their distance.
+func (s *shrinker) lowerPairs() {
+	const partners = 3
+	numbers := sites(s.best, func(_ int, c *trace.Choice) bool { return c.IsInteger() })
+	for i, at := range numbers[:min(len(numbers), medium)] {
+		if !lowerable(at.in(s.best)) {
+			continue
+		}
+		tried := 0
+		for _, partner := range numbers[i+1:] {
+			if partner.step != at.step && at.step > 0 || tried == partners || s.Spent() {
+				break
+			}
+			// A part of a value that is at its simplest has likely no bearing on the failure.
+			if partner.in(s.best).Kind != at.in(s.best).Kind || !lowerable(partner.in(s.best)) {
+				continue
+			}
+			tried++
+			if s.lowerPair(at, partner) {
+				return
+			}
+		}
+	}
+}
+
+func (s *shrinker) lowerPair(at, partner site) bool {
+	base, other := s.best, partner.in(s.best)
+	direction, distance := towardSimplest(at.in(base))
+	moved := func(amount, partnerDirection uint64) bool {
+		t := edited(base, []site{at}, func(c *trace.Choice) { c.Num += direction * amount })
+		return s.try(edited(t, []site{partner}, func(c *trace.Choice) {
+			c.Num += partnerDirection * amount
+			// A range that is all of a sized integer wraps around, as sums of that type do.
+			if size := c.Hi - c.Lo + 1; size&(size-1) == 0 && size > medium {
+				c.Num = c.Lo + (c.Num-c.Lo)&(size-1)
+			}
+		}))
+	}
+	room := other.Hi - other.Num
+	if direction == 1 {
+		room = other.Num - other.Lo
+	}
+	if size := other.Hi - other.Lo + 1; room < distance && size&(size-1) == 0 && size > medium && moved(distance, -direction) {
+		return true
+	}
+	if advance(min(distance, room), func(amount uint64) bool { return moved(amount, -direction) }) {
+		return true
+	}
+	// The partner's bounds may depend on the first number, so they set no limit here.
+	return advance(distance, func(amount uint64) bool { return moved(amount, direction) })
 }

@@ -19,7 +19,7 @@ func (s *shrinker) mergeStep(i int) {
 	step := s.best.Steps[i]
 	for k := range step.Choices {
 		amount := &step.Choices[k]
-		if amount.Num == 0 && amount.Text == "" {
+		if amount.Num == 0 && amount.Text == "" || k >= short {
 			continue
 		}
 		for _, takers := range s.takers(i, amount) {
@@ -39,7 +39,7 @@ func (s *shrinker) mergeStep(i int) {
 // takers returns the choices of other steps that could take an amount, in groups
 // of one transition and name, the nearest first.
 func (s *shrinker) takers(from int, amount *trace.Choice) [][]site {
-	if !amount.IsInteger() && !amount.IsText() && amount.Kind != trace.Float {
+	if !amount.IsInteger() && !amount.IsFloat() && (!amount.IsText() || amount.Kind == trace.Matching) {
 		return nil
 	}
 	all := sites(s.best, func(step int, c *trace.Choice) bool {
@@ -62,11 +62,11 @@ func (s *shrinker) takers(from int, amount *trace.Choice) [][]site {
 // spread adds an amount to the takers, or subtracts it, as far as each has room.
 func spread(t *trace.Trace, takers []site, amount *trace.Choice, subtract bool) *trace.Trace {
 	rest := *amount
-	if subtract && rest.Kind == trace.Float {
+	if subtract && rest.IsFloat() {
 		rest.Num ^= 1 << 63
 	}
-	downward := subtract != (rest.Kind == trace.Int && int64(rest.Num) < 0)
-	if rest.Kind == trace.Int && int64(rest.Num) < 0 {
+	downward := subtract != (rest.IsNegative())
+	if rest.IsNegative() {
 		rest.Num = -rest.Num
 	}
 	return edited(t, takers, func(c *trace.Choice) {
@@ -76,7 +76,7 @@ func spread(t *trace.Trace, takers []site, amount *trace.Choice, subtract bool) 
 			c.Text += rest.Text
 			c.Clamp()
 			rest.Text = rest.Text[min(len(rest.Text), len(c.Text)-len(own)):]
-		case c.Kind == trace.Float:
+		case c.IsFloat():
 			sum := math.Float64frombits(c.Num) + math.Float64frombits(rest.Num)
 			c.Num = math.Float64bits(sum)
 			c.Clamp()
@@ -100,7 +100,7 @@ func (s *shrinker) shiftAmounts() {
 	for _, at := range sites(s.best, func(_ int, c *trace.Choice) bool { return c.IsInteger() && lowerable(c) }) {
 		c := at.in(s.best)
 		takers := sites(s.best, func(step int, d *trace.Choice) bool { return step > at.step && d.Name == c.Name && d.Kind == c.Kind })
-		if c.Kind == trace.Int && int64(c.Num) < 0 {
+		if c.IsNegative() {
 			continue
 		}
 		amount, spare := trace.Choice{Kind: c.Kind}, c.Num-simplest(c).Num

@@ -33,7 +33,7 @@ func (s *shrinker) perturb() {
 func (s *shrinker) change(t *trace.Trace, rng *rand.Rand) *trace.Trace {
 	i := 1 + rng.IntN(t.Len())
 	order := t.Where(func(k int, _ *trace.Step) bool { return k != i })
-	choices := sites(t, func(_ int, c *trace.Choice) bool { return c.Kind != trace.Float })
+	choices := sites(t, func(_ int, c *trace.Choice) bool { return !c.IsFloat() })
 	switch way := rng.IntN(4); {
 	case way == 0:
 		return t.Rearranged(slices.Insert(order, 1+rng.IntN(len(order)), i))
@@ -43,8 +43,7 @@ func (s *shrinker) change(t *trace.Trace, rng *rand.Rand) *trace.Trace {
 			return t
 		}
 		step := s.newStep(t.Steps[i].By, m.Transitions[rng.IntN(len(m.Transitions))].Name)
-		step.Choices = append(step.Choices, t.Steps[i].Choices...)
-		slices.Reverse(step.Choices) // the old values come first where the names agree
+		step.Choices = slices.Concat(t.Steps[i].Choices, step.Choices) // the old values come first where the names agree
 		other := *t
 		other.Steps = slices.Clone(t.Steps)
 		other.Steps[i] = step
@@ -52,12 +51,10 @@ func (s *shrinker) change(t *trace.Trace, rng *rand.Rand) *trace.Trace {
 	}
 	other := choices[rng.IntN(len(choices))].in(t)
 	return edited(t, []site{choices[rng.IntN(len(choices))]}, func(c *trace.Choice) {
-		if c.Kind == trace.Pooled {
-			c.Origin = trace.ByPosition
-		}
-		if !c.IsText() {
+		c.ByPosition()
+		if !c.InText() {
 			c.Num = [...]uint64{c.Num - 1, c.Num + 1, c.Lo, c.Hi, other.Num}[rng.IntN(5)]
-		} else if other.IsText() {
+		} else if other.IsText() && c.IsText() {
 			c.Text = other.Text
 		}
 	})

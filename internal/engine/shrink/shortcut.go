@@ -128,7 +128,7 @@ func (s *shrinker) spliced(from, to int, route []*graph.Edge) *trace.Trace {
 func (s *shrinker) newStep(by trace.Ref, transition string) *trace.Step {
 	step := &trace.Step{By: by, Transition: transition}
 	if i := slices.IndexFunc(s.best.Steps, func(o *trace.Step) bool { return kindOf(o) == kindOf(step) }); i >= 0 {
-		step.Choices = slices.DeleteFunc(slices.Clone(s.best.Steps[i].Choices), func(c trace.Choice) bool { return c.Kind == trace.Pooled })
+		step.Choices = valuesWhere(s.best.Steps[i].Choices, func(c *trace.Choice) bool { return c.Kind != trace.Pooled })
 	}
 	return step
 }

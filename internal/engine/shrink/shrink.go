@@ -1,26 +1,18 @@
 // Package shrink makes a failing trace short and its values simple.
 //
-// It knows a test only through a replay function. A replay skips the steps that
-// cannot be made and returns what really happened, so a candidate need only be
-// roughly right, and every trace that is kept has been seen to fail.
+// It knows a test only through a replay function. A replay skips the steps that cannot be made,
+// gives a draw that has no value the simplest one, and returns what really happened. So a candidate
+// need only be roughly right, and every trace that is kept has been seen to fail.
 package shrink
 
 import (
-	"cmp"
-	"fmt"
-	"hash/maphash"
-	"math"
-	"math/bits"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// Passes whose cost grows faster than the trace wait until it is this short.
+// A pass whose cost grows faster than the trace waits until the trace has at most this many steps.
 const (
 	short  = 16
 	medium = 128
@@ -31,9 +23,36 @@ type Subject struct {
 	// Replay runs a candidate. If that fails in the same way, it returns the test
 	// as it went, up to the failure; otherwise nil.
 	Replay func(*trace.Trace) *trace.Trace
-	// Spent reports that no more replays are to be had.
+	// Spent reports that the budget of replays is used up.
 	Spent  func() bool
 	Models []*graph.Model
+}
+
+// passes lists the ways to make candidates, the cheap and the large cuts first. Each must earn its
+// place: "go run ./shrinking/ablate" in benchmarks/ measures the shrinker without each line.
+var passes = []func(*shrinker){
+	(*shrinker).dropGroups,
+	(*shrinker).dropSpans,
+	(*shrinker).dropCycles,
+	(*shrinker).takeShortcuts,
+	(*shrinker).replaceByParts,
+	(*shrinker).deleteElements,
+	(*shrinker).simplifyAll,
+	(*shrinker).joinLists,
+	(*shrinker).mergeAmounts,
+	(*shrinker).dropPairs,
+	(*shrinker).lowerChoices,
+	(*shrinker).sortSiblings,
+	(*shrinker).lowerPairs,
+	(*shrinker).deleteAndReindex,
+	(*shrinker).deleteNeighbours,
+	(*shrinker).lowerAndDrop,
+	(*shrinker).mergeKeys,
+	(*shrinker).shiftAmounts,
+	(*shrinker).takeDetours,
+	(*shrinker).substitute,
+	(*shrinker).substituteBare,
+	(*shrinker).perturb,
 }
 
 // Shrink returns the smallest failing trace that it finds. The result depends on
@@ -42,15 +61,10 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, examples: examplesOf(failing)}
 	s.adopt(failing)
 	s.try(failing.Completed())
-	// Cheap passes come first, and any progress makes them worth another go.
-	passes := []func(){
-		s.dropGroups, s.dropSpans, s.dropCycles, s.takeShortcuts, s.simplifyAll,
-		s.mergeAmounts, s.dropPairs, s.lowerChoices, s.lowerAndDrop, s.mergeKeys, s.shiftAmounts,
-		s.takeDetours, s.substitute, s.substituteBare, s.perturb,
-	}
+	// After any progress, the cheaper passes may succeed again.
 	for i := 0; i < len(passes) && !s.Spent(); i++ {
 		before := s.best
-		passes[i]()
+		passes[i](s)
 		if s.best != before {
 			i = -1
 		}
@@ -83,8 +97,10 @@ func (s *shrinker) replay(candidate *trace.Trace) *trace.Trace {
 
 // try replays a candidate, and keeps the result if that is smaller. Since only smaller
 // traces are kept, shrinking ends.
-func (s *shrinker) try(candidate *trace.Trace) bool {
-	actual := s.replay(candidate)
+func (s *shrinker) try(candidate *trace.Trace) bool { return s.keep(s.replay(candidate)) }
+
+// keep makes the result of a replay, which may be nil, the best trace if it is smaller.
+func (s *shrinker) keep(actual *trace.Trace) bool {
 	if actual == nil || compare(actual, s.best) >= 0 {
 		return false
 	}
@@ -110,17 +126,26 @@ func edited(t *trace.Trace, sites []site, edit func(*trace.Choice)) *trace.Trace
 	return &c
 }
 
+// withChoices returns a copy of a trace in which one step has other choices: some lists of them, end to end.
+func withChoices(t *trace.Trace, step int, choices ...[]trace.Choice) *trace.Trace {
+	c, changed := *t, *t.Steps[step]
+	changed.Choices = slices.Concat(choices...)
+	c.Steps = slices.Clone(t.Steps)
+	c.Steps[step] = &changed
+	return &c
+}
+
 // A site is the place of a choice in a trace.
 type site struct{ step, choice int }
 
 func (at site) in(t *trace.Trace) *trace.Choice { return &t.Steps[at.step].Choices[at.choice] }
 
-// sites returns the places of the choices that match.
+// sites returns the places of the single values that match, at any depth.
 func sites(t *trace.Trace, match func(step int, c *trace.Choice) bool) []site {
 	var found []site
 	for i, step := range t.Steps {
 		for k := range step.Choices {
-			if match(i, &step.Choices[k]) {
+			if c := &step.Choices[k]; !c.HasParts() && match(i, c) {
 				found = append(found, site{i, k})
 			}
 		}
@@ -130,81 +155,12 @@ func sites(t *trace.Trace, match func(step int, c *trace.Choice) bool) []site {
 
 func anyChoice(int, *trace.Choice) bool { return true }
 
-// compare orders traces by steps, then by number of choices, then by the choices.
-func compare(a, b *trace.Trace) int {
-	if a.Len() != b.Len() {
-		return a.Len() - b.Len()
-	}
-	x, y := sites(a, anyChoice), sites(b, anyChoice)
-	return cmp.Or(len(x)-len(y), slices.CompareFunc(x, y, func(p, q site) int {
-		c, d := p.in(a), q.in(b)
-		return cmp.Or(cmp.Compare(complexity(c), complexity(d)), cmp.Compare(spelling(c), spelling(d)))
-	}))
-}
-
-// complexity is lower for a value that is nearer to zero, whole, or shorter.
-func complexity(c *trace.Choice) uint64 {
-	switch c.Kind {
-	case trace.Int:
-		if int64(c.Num) < 0 {
-			return ^c.Num<<1 | 1
-		}
-		return max(c.Num<<1, 1) - 1
-	case trace.Float:
-		v, _, _ := c.Float()
-		if v == math.Trunc(v) {
-			return math.Float64bits(math.Abs(v))
-		}
-		return 1<<63 | uint64(len(c.Literal()))
-	case trace.Bytes:
-		return uint64(len(c.Text))
-	case trace.String:
-		return uint64(utf8.RuneCountInString(c.Text))
-	}
-	return c.Num
-}
-
-// spelling breaks ties of complexity.
-func spelling(c *trace.Choice) string {
-	switch c.Kind {
-	case trace.Int:
-		if int64(c.Num) < 0 {
-			return "-"
-		}
-	case trace.Float: // by magnitude, then by sign
-		return fmt.Sprintf("%016x", bits.RotateLeft64(c.Num, 1))
-	case trace.Bytes:
-		return c.Text
-	case trace.String:
-		return strings.Map(func(r rune) rune { return rune(strings.IndexRune(c.Alphabet, r)) }, c.Text)
-	}
-	return ""
-}
-
-// fingerprint hashes what a replay looks at.
-func fingerprint(t *trace.Trace) uint64 {
-	var h uint64
-	for _, s := range t.Steps {
-		h = value.Mix(value.Mix(h, value.HashString(s.Transition)), value.HashString(s.By.Model)+uint64(s.By.Number))
-		if s.Bold {
-			h = ^h
-		}
-		for i := range s.Choices {
-			switch c := &s.Choices[i]; {
-			case c.Kind == trace.Pooled && c.Origin != trace.ByPosition:
-				h = value.Mix(h, uint64(c.Origin.Step)<<32|uint64(c.Origin.Nth))
-			case c.IsText():
-				h = value.Mix(h, maphash.String(textSeed, c.Text))
-			case c.FromTop:
-				h = value.Mix(h, ^(c.Hi - c.Num))
-			default:
-				h = value.Mix(h, c.Num)
-			}
+// valuesWhere returns those of the outermost values among some choices whose first choice matches.
+func valuesWhere(choices []trace.Choice, match func(*trace.Choice) bool) (kept []trace.Choice) {
+	for _, v := range trace.Values(choices) {
+		if match(&v[0]) {
+			kept = append(kept, v...)
 		}
 	}
-	return h
+	return kept
 }
-
-// textSeed differs between processes, which changes fingerprints but not which
-// of them are equal.
-var textSeed = maphash.MakeSeed()

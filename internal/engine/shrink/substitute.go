@@ -104,15 +104,14 @@ func (s *shrinker) substitutesFor(step *trace.Step) []*trace.Step {
 	if m == nil {
 		return nil
 	}
-	isPick := func(c trace.Choice) bool { return c.IsPick() }
-	picks := slices.DeleteFunc(slices.Clone(step.Choices), func(c trace.Choice) bool { return !isPick(c) })
+	picks := valuesWhere(step.Choices, (*trace.Choice).IsPick)
 	var steps, bare []*trace.Step
 	for _, e := range stateNamed(m, step.From).Open {
-		substitute := trace.Step{By: step.By, Transition: e.Transition.Name, Choices: step.Choices, Bold: true}
+		substitute := trace.Step{By: step.By, Transition: e.Transition.Name, Choices: step.Choices}
 		bare = append(bare, new(substitute))
 		for _, example := range s.examples {
 			if kindOf(example) == kindOf(&substitute) && len(example.Choices) > 0 {
-				substitute.Choices = slices.Concat(picks, slices.DeleteFunc(slices.Clone(example.Choices), isPick))
+				substitute.Choices = slices.Concat(picks, valuesWhere(example.Choices, func(c *trace.Choice) bool { return !c.IsPick() }))
 				steps = append(steps, new(substitute))
 			}
 		}

@@ -3,26 +3,15 @@ package trace
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/gombat/gombat/internal/base/pattern"
 	"github.com/gombat/gombat/internal/base/value"
-)
-
-// A Kind says what a choice draws, and so what its fields mean.
-type Kind uint8
-
-// The kinds of choice. Checkpoints hold them by number, so a new one goes last.
-const (
-	Literal Kind = iota // read from a file: Text is spelled out, and its type is not known yet
-	Int                 // Num, Lo and Hi are two's complement
-	Uint
-	Float  // Num, Lo and Hi are IEEE bits
-	Bool   // Num is 0 or 1
-	Bytes  // Text is the value; Lo and Hi bound its length
-	String // as Bytes, with the length in runes of Alphabet
-	Pick   // Num is a position; Text shows the element
-	Pooled // as Pick, but Origin is what identifies the element
 )
 
 // A Choice is a request for a value together with its answer. For every integer
@@ -30,19 +19,36 @@ const (
 type Choice struct {
 	Name string
 	Kind Kind
-	// FromTop asks a replay to keep the distance from Hi if that has changed.
-	FromTop     bool
+	// Depth is the number of values that the choice is a part of; see Value.
+	Depth       uint16
 	Odds        float32 // of true, for a Bool
 	Num, Lo, Hi uint64
 	Text        string
 	Alphabet    string
 	Origin      Origin
-	// Among numbers the elements that a Pick chose from, by their first
-	// appearance in the test. Only replays record it.
+	Line        int32 // in a file
+	// CallDepth is the depth of the call stack at the draw. It shows the shape of what a plain
+	// recursive function has drawn. Only a replay for shrinking records it.
+	CallDepth int32
+	// Element is what a replay has recorded of the element that was picked, or nil.
+	Element *Element
+}
+
+// An Element describes what a Pick, a pool or a Shuffle has given.
+type Element struct {
+	// Among numbers the elements that a Pick chose from, by their first appearance in the test.
 	Among []int32
-	// Picked is a snapshot of the element that Text shows.
-	Picked *any `json:"-"`
-	Line   int  // in a file
+	// Snapshot is the element as it was, and Shown is its text if the choice's Text has another use.
+	Snapshot any
+	Shown    string
+}
+
+// Among returns Element.Among, or nil.
+func (c *Choice) Among() []int32 {
+	if c.Element == nil {
+		return nil
+	}
+	return c.Element.Among
 }
 
 // An Origin names an element of a pool by the step that added it.
@@ -51,8 +57,12 @@ type Origin struct {
 	Nth  int32 `json:"nth"`  // among those that the step added to the pool, from 0
 }
 
-// ByPosition is the origin that asks a replay to go by the choice's Num instead.
-var ByPosition = Origin{Nth: -1}
+// ByPosition turns a choice from a pool into a Pick, so that a replay goes by its Num.
+func (c *Choice) ByPosition() {
+	if c.Kind == Pooled {
+		c.Kind, c.Origin = Pick, Origin{}
+	}
+}
 
 func (o Origin) String() string {
 	s := "setup"
@@ -70,14 +80,69 @@ func (c *Choice) Float() (v, lo, hi float64) {
 	return math.Float64frombits(c.Num), math.Float64frombits(c.Lo), math.Float64frombits(c.Hi)
 }
 
-// IsText reports whether the value is in Text.
-func (c *Choice) IsText() bool { return c.Kind == Bytes || c.Kind == String }
+// SetFloat sets the value of a Float, or the nearest that a Float32 can hold.
+func (c *Choice) SetFloat(v float64) {
+	if c.Kind == Float32 {
+		v = float64(float32(v))
+	}
+	c.Num = math.Float64bits(v)
+}
 
-// IsInteger reports whether the value is an Int or a Uint.
-func (c *Choice) IsInteger() bool { return c.Kind == Int || c.Kind == Uint }
+// Pattern returns the compiled pattern of a Matching. It has been checked before the draw.
+func (c *Choice) Pattern() *pattern.Pattern {
+	p, err := pattern.Compile(c.Alphabet)
+	if err != nil { // only a damaged checkpoint can have one
+		p, _ = pattern.Compile("")
+	}
+	return p
+}
 
-// IsPick reports whether the value is the position of an element.
-func (c *Choice) IsPick() bool { return c.Kind == Pick || c.Kind == Pooled }
+// Time returns the value of a Time.
+func (c *Choice) Time() time.Time {
+	t, _ := time.ParseInLocation(time.RFC3339Nano, c.Text, time.UTC) // Parse has checked it
+	return t
+}
+
+// SetTime sets the value of a Time.
+func (c *Choice) SetTime(t time.Time) { c.Text = t.Format(time.RFC3339Nano) }
+
+// Positions returns the value of a Permutation. What is no number is returned as -1.
+func (c *Choice) Positions() (positions []int) {
+	for number := range strings.FieldsFuncSeq(c.Text, func(r rune) bool { return r == ',' }) {
+		n, err := strconv.Atoi(strings.TrimSpace(number))
+		if err != nil {
+			n = -1
+		}
+		positions = append(positions, n)
+	}
+	return positions
+}
+
+// SetPositions sets the value of a Permutation.
+func (c *Choice) SetPositions(positions []int) {
+	var out []byte
+	for _, n := range positions {
+		out = append(strconv.AppendInt(out, int64(n), 10), ',')
+	}
+	c.Text = strings.TrimSuffix(string(out), ",")
+}
+
+// nearestPermutation drops the positions that are out of range or repeated, and appends those that are missing.
+func (c *Choice) nearestPermutation() []int {
+	seen := make([]bool, c.Hi)
+	var positions []int
+	for _, n := range c.Positions() {
+		if 0 <= n && n < len(seen) && !seen[n] {
+			seen[n], positions = true, append(positions, n)
+		}
+	}
+	for n := range seen {
+		if !seen[n] {
+			positions = append(positions, n)
+		}
+	}
+	return positions
+}
 
 // Holds reports whether the integer n lies within the bounds.
 func (c *Choice) Holds(n uint64) bool { return n-c.Lo <= c.Hi-c.Lo }
@@ -85,9 +150,17 @@ func (c *Choice) Holds(n uint64) bool { return n-c.Lo <= c.Hi-c.Lo }
 // Fits reports whether the value lies within the bounds.
 func (c *Choice) Fits() bool {
 	switch c.Kind {
-	case Float:
+	case Float, Float32:
 		v, lo, hi := c.Float()
-		return lo <= v && v <= hi
+		return lo <= v && v <= hi || math.IsNaN(v) && math.IsInf(hi, 1)
+	case Unicode:
+		return c.Holds(uint64(utf8.RuneCountInString(c.Text))) && utf8.ValidString(c.Text)
+	case Matching:
+		return c.Pattern().Matches(c.Text)
+	case Permutation:
+		return slices.Equal(c.Positions(), c.nearestPermutation())
+	case Time, Group, Map: // whether a map has the right number of keys shows only as it is drawn
+		return true
 	case Bytes:
 		return c.Holds(uint64(len(c.Text)))
 	case String:
@@ -100,16 +173,27 @@ func (c *Choice) Fits() bool {
 // Clamp moves the value to the nearest one within the bounds.
 func (c *Choice) Clamp() {
 	switch c.Kind {
-	case Int:
+	case Int, Duration:
 		c.Num = uint64(min(max(int64(c.Num), int64(c.Lo)), int64(c.Hi)))
-	case Float:
-		v, lo, hi := c.Float()
-		c.Num = math.Float64bits(min(max(v, lo), hi))
-	case Bytes, String:
+	case Float, Float32:
+		if v, lo, hi := c.Float(); !c.Fits() && math.IsNaN(v) {
+			c.SetFloat(min(max(0, lo), hi))
+		} else {
+			c.SetFloat(min(max(v, lo), hi))
+		}
+	case Matching:
+		if !c.Fits() {
+			c.Text = c.Pattern().Simplest
+		}
+	case Time:
+		c.SetTime(c.Time())
+	case Permutation:
+		c.SetPositions(c.nearestPermutation())
+	case Bytes, String, Unicode:
 		letters, plainest := c.Letters(), c.PlainestLetter()
 		letters = letters[:min(uint64(len(letters)), c.Hi)]
 		for i, letter := range letters {
-			if c.Kind == String && !strings.Contains(c.Alphabet, letter) {
+			if c.Kind == String && !strings.Contains(c.Alphabet, letter) || c.Kind == Unicode && !utf8.ValidString(letter) {
 				letters[i] = plainest
 			}
 		}
@@ -128,7 +212,7 @@ func (c *Choice) Simplify() {
 
 // Letters splits a text into its bytes or runes.
 func (c *Choice) Letters() []string {
-	if c.Kind == String {
+	if c.Kind != Bytes {
 		return strings.Split(c.Text, "")
 	}
 	letters := make([]string, len(c.Text))
@@ -138,32 +222,39 @@ func (c *Choice) Letters() []string {
 	return letters
 }
 
-// PlainestLetter returns the zero byte, or the first rune of the alphabet.
+// PlainestLetter returns the zero byte, the first rune of the alphabet, or the simplest of all runes.
 func (c *Choice) PlainestLetter() string {
 	if c.Kind == Bytes {
 		return "\x00"
+	}
+	if c.Kind != String {
+		return string(pattern.OfRank(0))
 	}
 	_, size := utf8.DecodeRuneInString(c.Alphabet)
 	return c.Alphabet[:size]
 }
 
-// Value returns the value as a Go value. For a pick that is the element, if the
-// test recorded it.
+// Value returns the value of a choice without parts as a Go value. For a pick that is the
+// element, if the test recorded it.
 func (c *Choice) Value() any {
 	switch c.Kind {
 	case Int:
 		return int(c.Num)
 	case Uint:
 		return c.Num
-	case Float:
+	case Duration:
+		return time.Duration(c.Num)
+	case Time:
+		return c.Time()
+	case Float, Float32:
 		return math.Float64frombits(c.Num)
 	case Bool:
 		return c.Num != 0
 	case Bytes:
 		return []byte(c.Text)
-	case Pick, Pooled:
-		if c.Picked != nil {
-			return *c.Picked
+	case Pick, Pooled, Permutation:
+		if c.Element != nil && c.Element.Snapshot != nil {
+			return c.Element.Snapshot
 		}
 		return c.String()
 	}
@@ -173,7 +264,7 @@ func (c *Choice) Value() any {
 // pooledWidth is how much of an element of a pool is shown.
 const pooledWidth = 40
 
-// String shows the value to a reader.
+// String shows the value of a choice without parts to a reader.
 func (c *Choice) String() string {
 	switch {
 	case c.Kind == Pooled && c.Text != "":
@@ -188,8 +279,30 @@ func (c *Choice) String() string {
 		return fmt.Sprintf("(at position %d)", c.Num)
 	case c.Kind == Pooled:
 		return fmt.Sprintf("(from %v)", c.Origin)
-	case c.Kind == Pick, c.Kind == Literal:
+	case c.Kind == Permutation && c.Element != nil && c.Element.Shown != "":
+		return c.Element.Shown
+	case c.Kind == Permutation:
+		return "(at positions " + c.Text + ")"
+	case c.Kind == Pick, c.Kind == Literal, c.Kind == Time:
 		return c.Text
+	case c.Kind == Float32:
+		return c.Literal()
+	case c.Kind == Unicode, c.Kind == Matching:
+		return escapeMarks(value.Render(c.Text))
 	}
 	return value.Render(c.Value())
+}
+
+// escapeMarks spells out the marks that would combine with the character before them, which
+// may be the opening quote.
+func escapeMarks(quoted string) string {
+	var out strings.Builder
+	for _, r := range quoted {
+		if unicode.IsMark(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }

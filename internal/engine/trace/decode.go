@@ -17,8 +17,9 @@ const maxFileSize = 16 << 20
 
 var errTooLarge = fmt.Errorf("the trace is larger than the limit of %d MiB", maxFileSize>>20)
 
-// Read reads a trace file. Its choices are of kind Literal. An error begins with
-// the file and, if it has one, the line.
+// Read reads a trace file. Its single values are of kind Literal, its lists of kind List, its
+// mappings of kind Group, and its nulls of kind Optional. An error begins with the file and, if
+// it has one, the line.
 func Read(path string) (*Trace, error) {
 	f, err := yamlfile.Read(path, maxFileSize, layout())
 	if err != nil {
@@ -39,7 +40,9 @@ func Decode(path string, data []byte) (*Trace, error) {
 // layout says where a trace file may have many nodes. A key that is added to steps belongs here too.
 func layout() *yamlfile.Layout {
 	single := &yamlfile.Layout{}
-	choices := &yamlfile.Layout{AnyKey: &yamlfile.Layout{Items: single}}
+	nested := &yamlfile.Layout{}
+	nested.AnyKey, nested.Items = nested, nested
+	choices := &yamlfile.Layout{AnyKey: nested}
 	step := &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{"do": single, "by": single, "with": choices, "abandoned": single}}
 	return &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{
 		"version": single, "model": single, "failure": single, "setup": choices, "steps": {Items: step},
@@ -47,7 +50,7 @@ func layout() *yamlfile.Layout {
 }
 
 func decode(f *yamlfile.File) (*Trace, error) {
-	f.CheckVersion(Version)
+	version := f.CheckVersion(newestVersion)
 	t := &Trace{File: f.Path, Steps: []*Step{{Line: f.Root.Line}}}
 	f.Advice = misplaced
 	var steps *yaml.Node
@@ -58,7 +61,7 @@ func decode(f *yamlfile.File) (*Trace, error) {
 		case "failure":
 			t.Failure = f.Text(e.Value, "failure")
 		case "setup":
-			t.Steps[0].Choices, t.Steps[0].Line = decodeChoices(f, e.Value, "setup"), e.Key.Line
+			t.Steps[0].Choices, t.Steps[0].Line = decodeChoices(f, e.Value, "setup", version), e.Key.Line
 		case "steps":
 			steps = e.Value
 		}
@@ -76,7 +79,7 @@ func decode(f *yamlfile.File) (*Trace, error) {
 			if f.Err != nil {
 				break
 			}
-			t.Steps = append(t.Steps, decodeStep(f, item, t.Model))
+			t.Steps = append(t.Steps, decodeStep(f, item, t.Model, version))
 		}
 	}
 	if f.Err != nil {
@@ -99,7 +102,7 @@ func misplaced(what, key string) string {
 
 var childSyntax = regexp.MustCompile(`(?s)^(.+)#([1-9]\d{0,8})$`)
 
-func decodeStep(f *yamlfile.File, n *yaml.Node, root string) *Step {
+func decodeStep(f *yamlfile.File, n *yaml.Node, root string, version int) *Step {
 	s := &Step{By: Ref{Model: root}, Line: n.Line}
 	for _, e := range f.Entries(n, "a step", stepKeys...) {
 		switch e.Name {
@@ -114,7 +117,7 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string) *Step {
 				f.Fail(e.Value, "by: %q lacks the child's number; write %q, with no space, for the first of its kind", by, by+"#1")
 			}
 		case "with":
-			s.Choices = decodeChoices(f, e.Value, "with")
+			s.Choices = decodeChoices(f, e.Value, "with", version)
 		case "abandoned":
 			var err error
 			s.Abandoned, err = ParseBool(f.Text(e.Value, "abandoned"))
@@ -129,16 +132,60 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string) *Step {
 	return s
 }
 
-func decodeChoices(f *yamlfile.File, n *yaml.Node, what string) []Choice {
+func decodeChoices(f *yamlfile.File, n *yaml.Node, what string, version int) []Choice {
 	var choices []Choice
 	for _, e := range f.Entries(n, what) {
-		if yamlfile.Empty(e.Value) {
-			f.Fail(e.Key, `choice %q has no value; write "name: value", with the space, or "" for an empty text`, e.Name)
+		name := text.Name(e.Name)
+		what := "choice " + strconv.Quote(name) // It is built once, since both the name and the list may be long.
+		requireValue(f, e)
+		if version > 1 {
+			choices = appendValue(choices, f, e.Value, Choice{Name: name}, what)
+			continue
 		}
-		what := "choice " + strconv.Quote(e.Name) // It is built once, since both the name and the list may be long.
 		for _, item := range f.Items(e.Value) {
-			choices = append(choices, Choice{Name: text.Name(e.Name), Text: f.Text(item, what), Line: item.Line})
+			if item.Kind == yaml.MappingNode || item.Kind == yaml.SequenceNode {
+				f.Fail(item, `%s must be a single value; a file with nested values needs "version: 2"`, what)
+			}
+			choices = append(choices, Choice{Name: name, Text: f.Text(item, what), Line: int32(item.Line)})
 		}
+	}
+	return choices
+}
+
+func requireValue(f *yamlfile.File, e yamlfile.Entry) {
+	if yamlfile.Empty(e.Value) {
+		f.Fail(e.Key, `choice %q has no value; write "name: value", with the space, or "" for an empty text`, e.Name)
+	}
+}
+
+// appendValue appends a value with all its parts. c has its name and its depth.
+func appendValue(choices []Choice, f *yamlfile.File, n *yaml.Node, c Choice, what string) []Choice {
+	c.Line = int32(n.Line)
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	switch {
+	case c.Depth > MaxDepth: // aliases can nest what the file itself does not
+		f.Fail(n, "%s is nested beyond the depth limit of %d", what, MaxDepth)
+	case n.Kind == yaml.SequenceNode:
+		c.Kind = List
+		choices = append(choices, c)
+		for _, item := range f.Items(n) {
+			choices = appendValue(choices, f, item, Choice{Depth: c.Depth + 1}, what)
+		}
+	case n.Kind == yaml.MappingNode:
+		c.Kind = Group
+		choices = append(choices, c)
+		for _, e := range f.Entries(n, what) {
+			requireValue(f, e)
+			choices = appendValue(choices, f, e.Value, Choice{Name: text.Name(e.Name), Depth: c.Depth + 1}, what)
+		}
+	default:
+		c.Text = f.Text(n, what)
+		if n.Tag == "!!null" {
+			c.Kind = Optional
+		}
+		choices = append(choices, c)
 	}
 	return choices
 }

@@ -10,10 +10,15 @@ import (
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/gombat/gombat/internal/base/yamlfile"
 )
 
-// Version is the version of the file format.
-const Version = 1
+// newestVersion is the newest version of the file format. Version 2 adds nested values.
+const newestVersion = 2
+
+// maxFileDepth leaves room for the levels of a file that are above its values.
+const maxFileDepth = yamlfile.MaxDepth - 5
 
 // Comment writes lines as a YAML comment, to stand before what Encode writes.
 func Comment(lines ...string) []byte {
@@ -44,13 +49,25 @@ func (t *Trace) Encode() ([]byte, error) {
 		return nil, errTooLarge
 	}
 	doc := &yaml.Node{Kind: yaml.MappingNode}
-	put(doc, "version", plain(strconv.Itoa(Version)))
+	version := 1
+	for _, s := range t.Steps {
+		for i := range s.Choices {
+			c := &s.Choices[i]
+			if c.HasParts() || c.Kind == Permutation {
+				version = 2
+			}
+			if c.Depth > maxFileDepth {
+				return nil, fmt.Errorf("a value is nested beyond a file's limit of %d levels", maxFileDepth)
+			}
+		}
+	}
+	put(doc, "version", plain(strconv.Itoa(version)))
 	put(doc, "model", scalar(t.Model))
 	if t.Failure != "" {
 		put(doc, "failure", scalar(t.Failure))
 	}
 	if len(t.Steps[0].Choices) > 0 {
-		put(doc, "setup", values(t.Steps[0]))
+		put(doc, "setup", choicesNode(t.Steps[0].Choices))
 	}
 	referred := map[int]bool{}
 	for _, s := range t.Steps {
@@ -69,7 +86,7 @@ func (t *Trace) Encode() ([]byte, error) {
 			put(step, "by", scalar(s.By.String()))
 		}
 		if len(s.Choices) > 0 {
-			put(step, "with", values(s))
+			put(step, "with", choicesNode(s.Choices))
 		}
 		if s.Abandoned {
 			put(step, "abandoned", plain("true"))
@@ -100,35 +117,6 @@ func (t *Trace) textSize() (size int) {
 		}
 	}
 	return size
-}
-
-// values maps each name to its value, or to a list if it was drawn several times.
-// A comment shows what positions stood for.
-func values(s *Step) *yaml.Node {
-	var names, picked []string
-	byName := map[string][]*yaml.Node{}
-	for i := range s.Choices {
-		c := &s.Choices[i]
-		if byName[c.Name] == nil {
-			names = append(names, c.Name)
-		}
-		node := plain(c.Literal())
-		if c.IsText() || c.Kind == Literal {
-			node = scalar(c.Text)
-		} else if c.Kind == Pick && c.Text != "" && len(picked) < 4 {
-			picked = append(picked, comment(c.Text))
-		}
-		byName[c.Name] = append(byName[c.Name], node)
-	}
-	mapping := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, LineComment: strings.Join(picked, ", ")}
-	for _, name := range names {
-		if nodes := byName[name]; len(nodes) == 1 {
-			put(mapping, name, nodes[0])
-		} else {
-			put(mapping, name, &yaml.Node{Kind: yaml.SequenceNode, Content: nodes})
-		}
-	}
-	return mapping
 }
 
 func put(mapping *yaml.Node, key string, v *yaml.Node) {

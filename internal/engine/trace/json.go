@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,22 +14,27 @@ import (
 
 // storedChoice is a Choice whose text, which need not be UTF-8, is bytes.
 type storedChoice struct {
-	Name     string  `json:"name"`
-	Kind     Kind    `json:"kind,omitzero"`
-	FromTop  bool    `json:"fromTop,omitzero"`
-	Num      uint64  `json:"num,omitzero"`
-	Lo       uint64  `json:"lo,omitzero"`
-	Hi       uint64  `json:"hi,omitzero"`
-	Text     []byte  `json:"text,omitempty"`
-	Alphabet string  `json:"alphabet,omitzero"`
-	Origin   Origin  `json:"origin,omitzero"`
-	Among    []int32 `json:"among,omitempty"`
-	Line     int     `json:"line,omitzero"`
+	Name      string  `json:"name"`
+	Kind      Kind    `json:"kind,omitzero"`
+	Depth     uint16  `json:"depth,omitzero"`
+	Num       uint64  `json:"num,omitzero"`
+	Lo        uint64  `json:"lo,omitzero"`
+	Hi        uint64  `json:"hi,omitzero"`
+	Text      []byte  `json:"text,omitempty"`
+	Alphabet  string  `json:"alphabet,omitzero"`
+	Origin    Origin  `json:"origin,omitzero"`
+	Among     []int32 `json:"among,omitempty"`
+	Shown     string  `json:"shown,omitzero"`
+	Line      int32   `json:"line,omitzero"`
+	CallDepth int32   `json:"callDepth,omitzero"`
 }
 
 // MarshalJSON implements json.Marshaler.
 func (c *Choice) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedChoice{text.Name(c.Name), c.Kind, c.FromTop, c.Num, c.Lo, c.Hi, []byte(c.Text), c.Alphabet, c.Origin, c.Among, c.Line})
+	element := cmp.Or(c.Element, &Element{})
+	return json.Marshal(storedChoice{
+		text.Name(c.Name), c.Kind, c.Depth, c.Num, c.Lo, c.Hi, []byte(c.Text), c.Alphabet, c.Origin, element.Among, element.Shown, c.Line, c.CallDepth,
+	})
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -36,8 +42,11 @@ func (c *Choice) UnmarshalJSON(data []byte) error {
 	var s storedChoice
 	err := json.Unmarshal(data, &s)
 	*c = Choice{
-		Name: s.Name, Kind: s.Kind, FromTop: s.FromTop, Num: s.Num, Lo: s.Lo, Hi: s.Hi,
-		Text: string(s.Text), Alphabet: s.Alphabet, Origin: s.Origin, Among: s.Among, Line: s.Line,
+		Name: s.Name, Kind: s.Kind, Depth: s.Depth, Num: s.Num, Lo: s.Lo, Hi: s.Hi,
+		Text: string(s.Text), Alphabet: s.Alphabet, Origin: s.Origin, Line: s.Line, CallDepth: s.CallDepth,
+	}
+	if s.Among != nil || s.Shown != "" {
+		c.Element = &Element{Among: s.Among, Shown: s.Shown}
 	}
 	return err
 }
@@ -51,9 +60,17 @@ func (t *Trace) Check() error {
 		if s == nil || s.By.Number < 0 || i == 0 && s.By.Number > 0 {
 			return fmt.Errorf("step %d of a trace has no instance to make it", i)
 		}
+		var deepest uint16
 		for _, c := range s.Choices {
-			if c.Kind > Pooled || c.Origin.Step < 0 {
+			if c.Kind >= kinds || c.Origin.Step < 0 {
 				return fmt.Errorf("choice %q in step %d of a trace has an unknown kind or origin", c.Name, i)
+			}
+			if c.Depth > min(deepest, MaxDepth) || c.Kind == Permutation && c.Hi > uint64(len(c.Text)) {
+				return fmt.Errorf("choice %q in step %d of a trace does not fit the value that it is a part of", c.Name, i)
+			}
+			deepest = c.Depth
+			if c.HasParts() {
+				deepest++
 			}
 		}
 	}

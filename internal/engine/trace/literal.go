@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gombat/gombat/internal/base/value"
 )
@@ -16,8 +17,10 @@ var originSyntax = regexp.MustCompile(`^(?:setup|step +([1-9]\d{0,8}))(?:\.([1-9
 // Literal spells the value so that Parse reads it back.
 func (c *Choice) Literal() string {
 	switch c.Kind {
-	case Literal, Bytes, String:
+	case Literal, Bytes, String, Unicode, Matching, Time, Permutation, Optional:
 		return c.Text
+	case Float32:
+		return strconv.FormatFloat(math.Float64frombits(c.Num), 'g', -1, 32)
 	case Pick:
 		return strconv.FormatUint(c.Num, 10)
 	case Pooled:
@@ -32,13 +35,21 @@ func (c *Choice) Parse(literal string) error {
 	switch c.Kind {
 	case Int, Uint, Pick:
 		c.Num, err = parseInteger(literal, c.Kind == Int)
-	case Float:
+	case Float, Float32:
 		var f float64
-		f, err = strconv.ParseFloat(literal, 64)
-		if err != nil {
+		// YAML spells infinity and NaN with a dot.
+		if f, err = strconv.ParseFloat(yamlFloats.Replace(strings.ToLower(literal)), 64); err != nil {
 			err = errors.New("it is not a number")
 		}
-		c.Num = math.Float64bits(f)
+		c.SetFloat(f)
+	case Duration:
+		var d time.Duration
+		if d, err = time.ParseDuration(strings.ReplaceAll(literal, " ", "")); err != nil {
+			err = errors.New("it is not a length of time, such as 1.5s")
+		}
+		c.Num = uint64(d)
+	case Time:
+		err = c.parseTime(literal)
 	case Bool:
 		var b bool
 		b, err = ParseBool(literal)
@@ -59,6 +70,19 @@ func (c *Choice) Parse(literal string) error {
 		c.Text = literal
 	}
 	return err
+}
+
+var yamlFloats = strings.NewReplacer(".inf", "inf", ".nan", "nan")
+
+// parseTime reads RFC 3339, and what YAML tools write in its place. Without a zone it is UTC.
+func (c *Choice) parseTime(literal string) error {
+	for _, layout := range []string{time.RFC3339Nano, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, literal, time.UTC); err == nil {
+			c.SetTime(t)
+			return nil
+		}
+	}
+	return errors.New("it is not a time")
 }
 
 // parseInteger reads Go's spellings of an integer, except the octal one that
@@ -98,7 +122,25 @@ func (c *Choice) Bounds() string {
 	switch c.Kind {
 	case Int:
 		return fmt.Sprintf("an integer from %d to %d", int64(c.Lo), int64(c.Hi))
-	case Float:
+	case Duration:
+		return fmt.Sprintf("a length of time from %v to %v", time.Duration(c.Lo), time.Duration(c.Hi))
+	case Unicode:
+		return fmt.Sprintf("%d to %d characters", c.Lo, c.Hi)
+	case Matching:
+		return "a text that matches " + value.Render(c.Alphabet)
+	case Time:
+		return "a time such as 2006-01-02T15:04:05Z"
+	case Permutation:
+		return fmt.Sprintf("a list that has each position below %d once", c.Hi)
+	case Group:
+		return "its parts, as in {name: value}"
+	case List:
+		return fmt.Sprintf("a list of %d to %d elements", c.Lo, c.Hi)
+	case Map:
+		return fmt.Sprintf("%d to %d entries with different keys", c.Lo, c.Hi)
+	case Optional:
+		return "null, or a value"
+	case Float, Float32:
 		_, lo, hi := c.Float()
 		return fmt.Sprintf("a number from %v to %v", lo, hi)
 	case Bool:

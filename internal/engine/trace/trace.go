@@ -20,6 +20,8 @@ type Trace struct {
 	// File is where the trace was read from, and ModelLine the line of its model.
 	File      string `json:"file,omitzero"`
 	ModelLine int    `json:"modelLine,omitzero"`
+	// Property marks the test of a property, which has one step and is shown without it.
+	Property bool `json:"property,omitzero"`
 	// Obstacle is set in the record of a lenient replay that had to leave a step out. It says
 	// why the first such step was not enabled.
 	Obstacle string `json:"obstacle,omitzero"`
@@ -47,10 +49,7 @@ type Step struct {
 	// Abandoned marks a step that a false Require ended. It is kept because what
 	// it did before is not rolled back.
 	Abandoned bool `json:"abandoned,omitzero"`
-	// Bold asks a replay to take the upper bound, not the simplest value, for an integer
-	// that the step does not give.
-	Bold bool `json:"bold,omitzero"`
-	Line int  `json:"line,omitzero"` // in a file
+	Line      int  `json:"line,omitzero"` // in a file
 
 	// The rest is observed, and a replay ignores it.
 	From     string   `json:"from,omitzero"`
@@ -84,11 +83,29 @@ func (s *Step) Call() string {
 	if len(s.Choices) == 0 {
 		return name
 	}
-	args := make([]string, len(s.Choices))
-	for i := range s.Choices {
-		args[i] = s.Choices[i].Name + "=" + s.Choices[i].String()
+	var args []string
+	for _, v := range Values(s.Choices) {
+		args = append(args, v[0].Name+"="+v.String())
 	}
 	return name + "(" + strings.Join(args, ", ") + ")"
+}
+
+// Version returns the oldest version of the file formats that can hold the trace.
+func (t *Trace) Version() int {
+	for _, s := range t.Steps {
+		if slices.ContainsFunc(s.Choices, func(c Choice) bool { return c.Kind > Pooled }) {
+			return 2
+		}
+	}
+	return 1
+}
+
+// CountChoices returns the number of choices in all steps, at any depth.
+func (t *Trace) CountChoices() (n int) {
+	for _, s := range t.Steps {
+		n += len(s.Choices)
+	}
+	return n
 }
 
 // Len returns the number of steps, without Setup.
@@ -98,7 +115,7 @@ func (t *Trace) Len() int { return len(t.Steps) - 1 }
 // with 0. It renumbers references to children and to pooled elements, and leaves
 // out each step that refers to one which no earlier step makes.
 func (t *Trace) Rearranged(indices []int) *Trace {
-	out := &Trace{Model: t.Model, Failure: t.Failure, Steps: make([]*Step, 0, len(indices))}
+	out := &Trace{Model: t.Model, Failure: t.Failure, Property: t.Property, Steps: make([]*Step, 0, len(indices))}
 	moved := make([]int32, len(t.Steps)) // new index + 1
 	renamed := map[Ref]Ref{}
 	launches := map[string]int{}

@@ -13,7 +13,7 @@ const maxPath = 12
 
 // noteDeadEnds counts each instance that is stuck outside a final state.
 func (w *Walker) noteDeadEnds() {
-	if w.limited || w.hasVerdict() {
+	if w.limited || w.cfg.Model.Property || w.hasVerdict() {
 		return
 	}
 	for _, in := range w.instances {

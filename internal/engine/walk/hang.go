@@ -57,7 +57,7 @@ func (s *Supervisor) takeOver(why string) *TestResult {
 func (w *Walker) copyOfStuck() *Walker {
 	w.published.Load()
 	r := &Walker{cfg: w.cfg, Taken: w.Taken, phase: w.phase, current: w.current, invariant: w.invariant}
-	r.Tape = Tape{Steps: quietCopy(w.Tape.Steps), Choices: quietCopy(w.Tape.Choices), launches: quietCopy(w.Tape.launches), annotations: quietCopy(w.Tape.annotations)}
+	r.Tape = Tape{property: w.Tape.property, Steps: quietCopy(w.Tape.Steps), Choices: quietCopy(w.Tape.Choices), launches: quietCopy(w.Tape.launches), annotations: quietCopy(w.Tape.annotations)}
 	if len(r.Tape.launches) == 0 {
 		r.Tape.launches = []launch{{ref: trace.Ref{Model: w.cfg.Model.Name}}}
 	}

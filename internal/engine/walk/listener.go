@@ -9,7 +9,8 @@ import (
 // A Listener is shown the values that pass through a test, as they are. It must take what it
 // needs of one at once: user code may change it afterwards.
 type Listener interface {
-	// Picked is given the element that a choice has picked.
+	// Picked is given the element that a choice has picked, or the value that it has built from parts.
+	// It is not called for a choice that is a part of another.
 	Picked(c *trace.Choice, element any)
 	// Recorded is given what Record or Equal is. Any goroutine may call it, at any time.
 	Recorded(name string, v any)

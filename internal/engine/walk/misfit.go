@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
@@ -16,21 +19,24 @@ func (s *Script) misfit(w *Walker, line int, why func() string) {
 	if !s.Strict {
 		return
 	}
-	what := "the setup"
-	if s.at > 0 {
-		what = fmt.Sprint("step ", s.at)
+	subject := "the setup does not fit the model"
+	if w.cfg.Model.Property {
+		subject = "the values do not fit the property"
+	} else if s.at > 0 {
+		subject = fmt.Sprintf("step %d does not fit the model", s.at)
 	}
-	f := tb.Failure{Identity: tb.Identity{Kind: tb.Misfit}, Message: what + " does not fit the model: " + why()}
+	f := tb.Failure{Identity: tb.Identity{Kind: tb.Misfit}, Message: subject + ": " + why()}
 	if s.Trace.File != "" {
 		f.Pos = source.Pos(fmt.Sprintf("%s:%d", s.Trace.File, line))
 		if s.Trace.Failure != "" {
-			f.Message += "\nThe file is a saved failure. If that was a mistake in the model, and is mended, delete the file."
+			f.Message += "\nThe file is a saved failure. If that was a mistake in the model, and is fixed, delete the file."
 		}
 	}
 	w.test.Report(f)
 	if w.phase == choosing { // or it would be blamed on a guard
 		w.test.Locate(func(f *tb.Failure) { f.During = tb.InReplay })
 	}
+	w.test.endDraw()
 	runtime.Goexit()
 }
 
@@ -70,32 +76,75 @@ func (s *Script) checkLastStep(w *Walker) {
 	if was := w.Tape.Last().Abandoned(); was != step.Abandoned {
 		s.misfit(w, step.Line, func() string {
 			if was {
-				return fmt.Sprintf("Require %q was false; change the step's values, or remove it", w.require)
+				return fmt.Sprintf("Require %q was false; change the values, or remove them", w.require)
 			}
 			return `no Require was false; remove "abandoned"`
 		})
 	}
-	if i := slices.Index(s.used, false); i >= 0 {
-		c := &step.Choices[i]
-		s.misfit(w, c.Line, func() string {
+	if v := s.answers.Unused(); v != nil {
+		s.misfit(w, int(v[0].Line), func() string {
 			var drawn []string
-			for _, d := range w.Tape.choicesOf(len(w.Tape.Steps) - 1) {
-				drawn = append(drawn, d.Name)
+			for _, d := range w.Tape.ChoicesOf(len(w.Tape.Steps) - 1) {
+				if d.Name != "" && (d.Depth == 0 || !slices.Contains(drawn, d.Name) && len(drawn) < 100) {
+					drawn = append(drawn, d.Name)
+				}
 			}
-			return fmt.Sprintf("the value %s of %q was not used (choices made: %s); rename or remove it", c.String(), c.Name, list(drawn))
+			if v[0].Name == "" {
+				return fmt.Sprintf("the element %s was not used; remove it", v)
+			}
+			return fmt.Sprintf("the value %s of %q was not used (choices made: %s); rename or remove it", v, v[0].Name, list(drawn))
 		})
 	}
 }
 
-// refuseMissing ends a strict script whose step lacks a value, perhaps by a slip in its name.
-func (s *Script) refuseMissing(w *Walker, step *trace.Step, c *trace.Choice) {
-	line, why := step.Line, fmt.Sprintf("no value is given for %q; add one: %s", c.Name, c.Bounds())
-	for i := range step.Choices {
+// refuseMissing ends a strict script whose step lacks a value, perhaps by a typo in its name.
+func (s *Script) refuseMissing(w *Walker, c *trace.Choice) {
+	step := s.Trace.Steps[s.at]
+	line, why := step.Line, fmt.Sprintf("no value is given for %s; add one: %s", w.pathOf(c), c.Bounds())
+	if c.Name == "" {
+		why = fmt.Sprintf("%s has too few different keys; add an entry", w.pathOf(c))
+	}
+	for _, given := range s.answers.Remaining(c) {
 		// A value of another name may be for a later choice, unless it is the step's only one.
-		if given := &step.Choices[i]; !s.used[i] && (len(step.Choices) == 1 || len(c.Name) > 2 && text.Hint(given.Name, []string{c.Name}) != "") {
-			line, why = given.Line, fmt.Sprintf("no value is given for %q, but one is for %q; correct that name, or add one: %s", c.Name, given.Name, c.Bounds())
+		if len(step.Choices) == 1 || len(c.Name) > 2 && text.Hint(given.Name, []string{c.Name}) != "" {
+			line, why = int(given.Line), fmt.Sprintf("no value is given for %s, but one is for %q; correct that name, or add one: %s", w.pathOf(c), given.Name, c.Bounds())
 		}
 	}
-	*c = trace.Choice{Name: c.Name, Text: "?"} // the report shows no value that was not given
+	*c = trace.Choice{Name: c.Name, Depth: c.Depth, Text: "?"} // the report shows no value that was not given
 	s.misfit(w, line, func() string { return why })
+}
+
+// refuseValue ends a strict script whose step has a value that does not fit.
+func (s *Script) refuseValue(w *Walker, c, given *trace.Choice, cause error) {
+	path, bounds, shown := strings.Trim(w.pathOf(c), `"`), c.Bounds(), value.Render(given.Literal())
+	if given.HasParts() {
+		shown = "the value given"
+	} else if c.HasParts() && s.Trace.File != "" && s.Trace.Version() == 1 {
+		bounds += `, in a file of "version: 2"`
+	}
+	*c = trace.Choice{Name: c.Name, Depth: c.Depth, Text: "?"}
+	if !given.HasParts() {
+		c.Text = given.Literal() // the report shows what was given
+	}
+	s.misfit(w, int(given.Line), func() string { return fmt.Sprintf("%s: %s: %v; give %s", path, shown, cause, bounds) })
+}
+
+// pathOf names the latest choice by the values that it is a part of, as in "orders[2].name".
+func (w *Walker) pathOf(c *trace.Choice) string {
+	choices := w.Tape.Choices
+	path, depth, name, earlier := "", c.Depth, c.Name, 0
+	for i := len(choices) - 2; depth > 0; i-- {
+		switch outer := &choices[i]; {
+		case outer.Depth == depth:
+			earlier++
+		case outer.Depth < depth:
+			if outer.Kind == trace.Group {
+				path = "." + name + path
+			} else if outer.Kind != trace.Optional {
+				path = fmt.Sprintf("[%d]%s", earlier, path)
+			}
+			depth, name, earlier = outer.Depth, outer.Name, 0
+		}
+	}
+	return strconv.Quote(name + path)
 }

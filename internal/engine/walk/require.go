@@ -85,6 +85,7 @@ func (w *Walker) abandon() {
 	w.tries++
 	a.tries++
 	a.require, a.chose = w.require, int(last.Choices) < len(w.Tape.Choices)
+	a.chose = a.chose && !w.cfg.Model.Property // a property is called once in a test
 	a.setAside = !a.chose || a.tries >= triesPerTurn
 	w.phase, w.rejected, w.needsAfterStep = choosing, false, true
 	if w.Detail == Explaining {
@@ -118,6 +119,14 @@ func (t *Test) Require(name string, ok bool) {
 		w.rejected, w.require = true, name
 	}
 	panic(rejection{})
+}
+
+// RequireElement is Require for a pick that may have nothing to pick from. Outside an action it
+// is a mistake only if it is false.
+func (t *Test) RequireElement(name string, found bool) {
+	if phase := t.w.phase; !found || phase == acting || phase == monitoring {
+		t.Require(name, found)
+	}
 }
 
 // otherRequires is the name under which an edge's Requires are counted once it has

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
-	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
@@ -18,7 +18,7 @@ type Script struct {
 	Trace  *trace.Trace
 	Detail Detail
 	// Strict makes it a failure if the trace does not fit the model. Otherwise the
-	// script skips the steps that cannot be made, and bends values into range.
+	// script skips the steps that cannot be made, and moves values into range.
 	Strict bool
 	// Disabled is set if a strict script stopped at a disabled transition.
 	Disabled string
@@ -26,9 +26,10 @@ type Script struct {
 	// no verdict, the test was stopped.
 	Finished bool
 
-	at      int     // the step that is being followed
-	used    []bool  // by choice of that step
-	onTape  []int32 // by step: where it is on the tape, or -1
+	at      int           // the step that is being followed
+	answers trace.Answers // for that step
+	callers []uintptr     // a buffer for Choice.CallDepth
+	onTape  []int32       // by step: where it is on the tape, or -1
 	actors  map[trace.Ref]*Instance
 	adopted int // how many of the walker's instances are in actors
 }
@@ -43,7 +44,7 @@ func (s *Script) Begin(w *Walker) {
 
 func (s *Script) follow(step, onTape int) {
 	s.at, s.onTape[step] = step, int32(onTape)
-	s.used = append(s.used[:0], make([]bool, len(s.Trace.Steps[step].Choices))...)
+	s.answers.Reset(s.Trace.Steps[step].Choices, 0)
 }
 
 // Next implements Driver.
@@ -155,58 +156,49 @@ func (w *Walker) canMove(in *Instance) bool {
 	return len(w.withoutBarred(in, w.Evaluate(in)).Options) > 0
 }
 
-// Draw implements Driver. It takes the step's first unused value of that name.
+// Draw implements Driver. A draw that the step has no value for takes the simplest.
 func (s *Script) Draw(w *Walker, c *trace.Choice) {
-	c.Simplify()
 	c.Name = text.Name(c.Name)
-	step := s.Trace.Steps[s.at]
-	for i := range step.Choices {
-		if given := &step.Choices[i]; !s.used[i] && given.Name == c.Name {
-			s.used[i] = true
-			s.answer(w, c, given)
-			return
+	if s.Detail == Shrinking && c.Depth == 0 {
+		c.CallDepth = s.callDepth(w)
+	}
+	given, err := s.answers.Answer(c)
+	if given == nil {
+		c.Simplify()
+		// A saved failure ends where it struck. Once the bug is fixed, its last step
+		// runs on, perhaps to choices that were never drawn.
+		if s.Strict && !(s.Trace.Failure != "" && s.at == s.Trace.Len() && s.answers.Unused() == nil) {
+			s.refuseMissing(w, c)
 		}
-	}
-	if step.Bold && c.IsInteger() {
-		c.Num = c.Hi
-	}
-	// A saved failure ends where it struck. Once the bug is mended, its last step
-	// runs on, perhaps to choices that were never drawn.
-	if s.Trace.Failure != "" && s.at == s.Trace.Len() && !slices.Contains(s.used, false) {
 		return
 	}
-	if s.Strict {
-		s.refuseMissing(w, step, c)
+	if err == nil && c.Kind == trace.Pooled && given.Kind != trace.Pick {
+		err = s.findInPool(w, c)
+	}
+	// A saved failure may have struck while a list was being drawn, and so before its end.
+	cutShort := c.Kind == trace.List && c.Num < c.Lo && s.Trace.Failure != "" && s.at == s.Trace.Len()
+	if err == nil && !c.Fits() && !cutShort {
+		err = errors.New("it is out of range")
+	}
+	if err != nil && s.Strict {
+		s.refuseValue(w, c, given, err)
+	}
+	if err != nil || cutShort {
+		c.Clamp()
 	}
 }
 
-func (s *Script) answer(w *Walker, c, given *trace.Choice) {
-	var err error
-	switch {
-	case given.Kind != c.Kind:
-		err = c.Parse(given.Literal())
-	case c.IsText():
-		c.Text = given.Text
-	default:
-		c.Num, c.Origin = given.Num, given.Origin
-		if given.FromTop {
-			c.Num += c.Hi - given.Hi
-		}
+// callDepth returns the depth of the call stack. Finding it takes long, so a step with very many
+// draws goes without.
+func (s *Script) callDepth(w *Walker) int32 {
+	const mostDraws, mostCalls = 512, 256
+	if len(w.Tape.Choices)-int(w.Tape.Last().Choices) > mostDraws || len(s.Trace.Steps[s.at].Choices) < 3 {
+		return 0
 	}
-	if err == nil && c.Kind == trace.Pooled && c.Origin != trace.ByPosition {
-		err = s.findInPool(w, c)
+	if s.callers == nil {
+		s.callers = make([]uintptr, mostCalls)
 	}
-	if err == nil && !c.Fits() {
-		err = errors.New("it is out of range")
-	}
-	if err != nil {
-		c.Clamp()
-		s.misfit(w, given.Line, func() string {
-			bounds := c.Bounds()
-			*c = trace.Choice{Name: c.Name, Text: given.Literal()} // the report shows what was given
-			return fmt.Sprintf("%s: %s: %v; give %s", c.Name, value.Render(c.Text), err, bounds)
-		})
-	}
+	return int32(source.CallDepth(s.callers))
 }
 
 func (s *Script) findInPool(w *Walker, c *trace.Choice) error {

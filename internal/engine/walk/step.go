@@ -17,7 +17,7 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 	}
 	w.test.exitIfEnded() // a guard or variable may have outlasted the StepTimeout
 	taped := extend(w, &w.Tape.Steps)
-	*taped = TapeStep{e, in.id, int32(len(w.Tape.Choices)), unfinished}
+	*taped = TapeStep{e, int32(e.ID), in.id, int32(len(w.Tape.Choices)), unfinished}
 	w.phase = acting
 	w.publish()
 	if e.SimpleAction == nil {

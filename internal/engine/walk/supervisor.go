@@ -208,6 +208,7 @@ func (w *Walker) nextTest(ctx context.Context, series Series) *Test {
 		return nil
 	}
 	if t := w.test; t != nil {
+		t.stopDraws()
 		w.result = t.end(&w.Tape, w.Taken)
 		w.result.Err, w.test = w.err, nil
 		if f := w.result.Failure; f != nil && errors.Is(context.Cause(ctx), ErrOutOfTime) {

@@ -8,21 +8,25 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// A Tape records a test in flat slices, which the next test reuses.
+// A Tape records a test in flat slices, which the next test reuses. The search keeps the
+// beginnings of tests on a tape too, and saves its steps and choices as JSON.
 type Tape struct {
-	Steps       []TapeStep // Steps[0] stands for Setup
-	Choices     []trace.Choice
-	launches    []launch // by instance
+	Steps       []TapeStep     `json:"steps,omitempty"` // Steps[0] stands for Setup
+	Choices     []trace.Choice `json:"choices,omitempty"`
+	launches    []launch       // by instance
 	annotations []annotation
-	obstacle    string // see trace.Trace.Obstacle
+	// For these, see the fields of trace.Trace.
+	obstacle string
+	property bool
 }
 
-// A TapeStep is a step on a tape.
+// A TapeStep is a step on a tape. It has numbers where a trace.Step has names.
 type TapeStep struct {
-	Edge     *graph.Edge
-	Instance int32
-	Choices  int32 // the index of its first choice
-	Outcome  int32
+	Edge     *graph.Edge `json:"-"`
+	EdgeID   int32       `json:"edge,omitzero"`
+	Instance int32       `json:"instance,omitzero"`
+	Choices  int32       `json:"choices,omitzero"` // the index of its first choice
+	Outcome  int32       `json:"-"`
 }
 
 // The outcomes of a step that did not complete.
@@ -39,16 +43,16 @@ type launch struct {
 	step int
 }
 
-// A annotation is text that belongs to a step.
+// An annotation is text that belongs to a step.
 type annotation struct {
 	step    int
 	notes   []string
 	results []trace.Result
 }
 
-func (t *Tape) reset() {
+func (t *Tape) reset(property bool) {
 	t.Steps, t.Choices, t.launches, t.annotations = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.launches[:0], t.annotations[:0]
-	t.obstacle = ""
+	t.obstacle, t.property = "", property
 }
 
 // extend lengthens one of the tape's slices by an element, which it returns.
@@ -61,8 +65,8 @@ func extend[E any](w *Walker, s *[]E) *E {
 	return &(*s)[n]
 }
 
-// grow heads for the capacity that a test of full length will need, in a few leaps, where
-// append would copy a long tape over and over.
+// grow estimates the capacity that a test of full length will need, and reaches it in a few
+// reallocations. append would copy a long tape many more times.
 func grow[E any](w *Walker, s *[]E) {
 	const leastFactor, mostFactor = 1.5, 8
 	factor := min(max(1.05*float64(w.cfg.Steps)/float64(len(w.Tape.Steps)), leastFactor), mostFactor)
@@ -72,8 +76,17 @@ func grow[E any](w *Walker, s *[]E) {
 // Last returns the step that is running, or that ran last.
 func (t *Tape) Last() *TapeStep { return &t.Steps[len(t.Steps)-1] }
 
-// choicesOf returns the choices of the i-th step.
-func (t *Tape) choicesOf(i int) []trace.Choice {
+// AppendPrefix appends the first steps of another tape, with their choices.
+func (t *Tape) AppendPrefix(other *Tape, steps int) {
+	offset := int32(len(t.Choices))
+	for i, s := range other.Steps[:steps] {
+		s.Choices += offset
+		t.Steps, t.Choices = append(t.Steps, s), append(t.Choices, other.ChoicesOf(i)...)
+	}
+}
+
+// ChoicesOf returns the choices of the i-th step.
+func (t *Tape) ChoicesOf(i int) []trace.Choice {
 	if i+1 < len(t.Steps) {
 		return t.Choices[t.Steps[i].Choices:t.Steps[i+1].Choices]
 	}
@@ -102,10 +115,10 @@ func logNotes(t *Test) []string {
 	return logs
 }
 
-// step names the i-th step, without its remarks.
+// step names the i-th step, without its annotations.
 func (t *Tape) step(i int) *trace.Step {
 	taped := &t.Steps[i]
-	s := &trace.Step{By: t.launches[taped.Instance].ref, Choices: slices.Clone(t.choicesOf(i)), Abandoned: taped.Abandoned()}
+	s := &trace.Step{By: t.launches[taped.Instance].ref, Choices: slices.Clone(t.ChoicesOf(i)), Abandoned: taped.Abandoned()}
 	for i := range s.Choices { // this is not done at each draw, which would slow it
 		s.Choices[i].Name = text.Name(s.Choices[i].Name)
 	}
@@ -123,7 +136,7 @@ func (t *Tape) step(i int) *trace.Step {
 
 // Trace returns a copy of the test that does not depend on the tape.
 func (t *Tape) Trace() *trace.Trace {
-	out := &trace.Trace{Model: t.launches[0].ref.Model, Obstacle: t.obstacle, Steps: make([]*trace.Step, len(t.Steps))}
+	out := &trace.Trace{Model: t.launches[0].ref.Model, Property: t.property, Obstacle: t.obstacle, Steps: make([]*trace.Step, len(t.Steps))}
 	for i := range t.Steps {
 		out.Steps[i] = t.step(i)
 	}

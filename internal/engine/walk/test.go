@@ -25,13 +25,14 @@ func (h *Handle) Test() *Test { return h.test }
 // A Test is the engine's side of an mbt.T. There is a new one for every test.
 type Test struct {
 	tb.T
-	w                *Walker
+	w *Walker
+	drawing
 	handle           Handle
 	detail           Detail
 	wantsValues      bool
 	listener         Listener
 	skipAllowed      bool
-	cleanupTakenOver atomic.Bool // it hung, and another goroutine runs its cleanups
+	cleanupTakenOver atomic.Bool // the test has hung, and another goroutine runs its cleanups
 
 	mu      sync.Mutex // results may come from any goroutine
 	results []trace.Result
@@ -61,63 +62,10 @@ func (t *Test) State() string {
 	return t.w.current.state.Declared
 }
 
-// Ask puts a choice on the tape. The caller completes the request, and passes it
-// to Answer.
-func (t *Test) Ask(name string, kind trace.Kind, lo, hi uint64) *trace.Choice {
-	t.exitIfEnded()
-	w := t.w
-	if w.phase == cleaningUp {
-		t.inCallback("the choice " + name)
-	}
-	c := extend(w, &w.Tape.Choices)
-	*c = trace.Choice{}
-	c.Name, c.Kind, c.Lo, c.Hi = name, kind, lo, hi
-	return c
-}
-
-// Answer has the driver draw a value.
-func (t *Test) Answer(c *trace.Choice) {
-	t.w.driver.Draw(t.w, c)
-	t.w.publish()
-}
-
-// AnswerFrom draws the position of one of a pool's elements.
-func (t *Test) AnswerFrom(c *trace.Choice, origins []trace.Origin) {
-	t.w.Origins = origins
-	t.Answer(c)
-	c.Origin = origins[c.Num]
-}
-
-// A Viewer is a driver that wants to know how the element that it last picked is shown.
-type Viewer interface{ Shown(text string) }
-
-// Show describes a picked element.
-func (t *Test) Show(c *trace.Choice, text string, snapshot any) {
-	c.Text, c.Picked = text, &snapshot
-	if v, ok := t.w.driver.(Viewer); ok {
-		v.Shown(text)
-	}
-	t.w.publish()
-}
-
 // StepNumber returns the number of the running step; 0 is Setup.
 func (t *Test) StepNumber() int32 {
 	t.exitIfEnded()
 	return int32(len(t.w.Tape.Steps) - 1)
-}
-
-// Label numbers the distinct elements that picks have met in this test, in order
-// of appearance. The key must be comparable.
-func (t *Test) Label(key any) int32 {
-	if t.w.labels == nil {
-		t.w.labels = map[any]int32{}
-	}
-	label, known := t.w.labels[key]
-	if !known {
-		label = int32(len(t.w.labels))
-		t.w.labels[key] = label
-	}
-	return label
 }
 
 // maxResults bounds the results that one step shows.

@@ -22,7 +22,7 @@ func (w *Walker) acknowledge() bool {
 
 // locateFailure notes what was running when the test failed, in the failure.
 func (w *Walker) locateFailure(unwound bool) {
-	w.test.skipAllowed = w.test.skipAllowed || w.phase == settingUp && w.test.Skipped()
+	w.test.skipAllowed = w.test.skipAllowed || (w.phase == settingUp || w.cfg.Model.Property) && w.test.Skipped()
 	w.test.Locate(func(f *tb.Failure) { w.locate(f, unwound) })
 }
 

@@ -93,6 +93,8 @@ type Walker struct {
 	Last *Instance
 	// Origins lists the elements of the pool that is being drawn from.
 	Origins []trace.Origin
+	// Generator identifies the code that makes the value with parts that is being begun.
+	Generator uintptr
 
 	cfg       *Config
 	test      *Test
@@ -137,7 +139,7 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	w.test, w.driver = t, driver
 	w.Limit, w.Detail, w.Events, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
 	w.phase, w.rejected, w.err, w.labels, w.Listener = settingUp, false, nil, nil, nil
-	w.Tape.reset()
+	w.Tape.reset(w.cfg.Model.Property)
 	w.instanceSet.reset()
 	w.retries.reset()
 	for _, f := range w.groups {
@@ -227,7 +229,7 @@ func (w *Walker) endTest(t *Test) {
 	if t.Flags.Load()&tb.HasVerdict != 0 {
 		w.locateFailure(false)
 	}
-	if last := w.Tape.Last(); last.Outcome == unfinished && last.Edge != nil {
+	if last := w.Tape.Last(); last.Outcome == unfinished && last.Edge != nil && !t.skipAllowed {
 		w.instances[last.Instance].slots[last.Edge.FailedSlot]++
 		w.Taken++
 	}

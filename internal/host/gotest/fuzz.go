@@ -56,7 +56,7 @@ func Fuzz(f *testing.F, job Job) {
 		case len(input) == 0:
 			s.follow(ctx, traces)
 		default:
-			s.Sum.Add(s.Try(ctx, (*search.Input)(&input)))
+			s.Sum.Add(s.Try(ctx, &search.Input{Bytes: input}))
 			s.checkFinished(ctx)
 		}
 		for i, found := range s.Sum.Findings {
