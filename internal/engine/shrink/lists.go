@@ -80,6 +80,12 @@ func (s *shrinker) withoutElements(q *sequence, first, end int) (candidates []*t
 	return candidates
 }
 
+// keepIfShorter is keep for a candidate that was meant to have fewer choices. If it has not, a
+// number was wrongly taken for a length, and keeping it would lower that number by one at a time.
+func (s *shrinker) keepIfShorter(actual *trace.Trace) bool {
+	return actual != nil && (actual.Len() < s.best.Len() || actual.CountChoices() < s.best.CountChoices()) && s.keep(actual)
+}
+
 // deleteElements removes all the elements of a list, then halves, quarters, and so on down to
 // single ones.
 func (s *shrinker) deleteElements() {
@@ -94,28 +100,37 @@ func (s *shrinker) deleteElements() {
 			last, size, position = start, n, 0
 		}
 		choices := s.best.Steps[q.step].Choices
-		for ; size > 0; size, position = (min(size, n)+1)/2*min(size-1, 1), 0 {
+		for ; size > 0; size, position = nextSize(min(size, n)), 0 {
 			for ; position < n && !s.Spent(); position += size {
 				end := min(position+size, n)
 				// Removing either of two equal stretches comes to the same.
 				if end+size <= n && compareChoices(q.between(position, end).of(choices), q.between(end, end+size).of(choices)) == 0 {
 					continue
 				}
+				fixedLength := false
 				for _, candidate := range s.withoutElements(q, position, end) {
 					actual := s.replay(candidate)
-					fixedLength := actual != nil && actual.Len() == s.best.Len() && actual.CountChoices() == s.best.CountChoices()
-					if fixedLength && end-position == n { // its values do not matter, and nothing shortens it
-						size = 0
-						return s.keep(actual)
-					}
-					if s.keep(actual) {
+					if s.keepIfShorter(actual) {
 						return true
 					}
+					fixedLength = actual != nil && end-position == n
+				}
+				if fixedLength { // its values do not matter, and nothing shortens it
+					size = 0
+					return false
 				}
 			}
 		}
 		return false
 	})
+}
+
+// nextSize halves a size, and rounds up. After 1 it is 0.
+func nextSize(size int) int {
+	if size == 1 {
+		return 0
+	}
+	return (size + 1) / 2
 }
 
 // deleteAndReindex removes an element, and lowers the step's greater numbers by one, in case they
@@ -129,7 +144,7 @@ func (s *shrinker) deleteAndReindex() {
 					return step == q.step && (c.IsInteger() || c.Kind == trace.Pick) && uint64(i) < c.Num && c.Num < uint64(n)
 				})
 				later = slices.DeleteFunc(later, func(at site) bool { return at.choice < q.elements[0].from })
-				if len(later) > 0 && s.try(edited(t, later, func(c *trace.Choice) { c.Num-- })) {
+				if len(later) > 0 && s.keepIfShorter(s.replay(edited(t, later, func(c *trace.Choice) { c.Num-- }))) {
 					return true
 				}
 			}
