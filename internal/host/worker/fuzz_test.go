@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -28,10 +29,10 @@ func callback[F any](f F) graph.Callback[F] { return graph.Wrap(f, f) }
 // safe returns a model that gives a search something of every kind to remember.
 func safe() *graph.Builder {
 	dial := func(s graph.Subject) *uint64 { return (*uint64)(s) }
-	thief := graph.New("thief", nil)
+	thief := graph.New("thief", reflect.TypeFor[*uint64]())
 	thief.Transition("listen").When("near", callback(func(s graph.Subject) bool { return *dial(s) > 1 }))
 
-	b := graph.New("safe", nil)
+	b := graph.New("safe", reflect.TypeFor[*uint64]())
 	b.Child(thief)
 	b.Setup(callback(func(graph.Handle) graph.Subject { return graph.Subject(new(uint64)) }))
 	b.Initial("shut")
