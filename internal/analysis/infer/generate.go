@@ -54,13 +54,17 @@ func (b *batch) Next() (driver walk.Driver) {
 
 // Done implements walk.Series.
 func (b *batch) Done(e *walk.TestResult) {
-	if e.Hung || e.Err != nil || e.Skip != nil {
+	if e.Hung || e.Err != nil {
 		var one runner.Tally
 		one.Count(e, b.report.Generated)
 		b.stopIfFatal(&one)
 		return
 	}
-	b.done(e)
+	if e.Skip == nil {
+		b.done(e)
+	} else {
+		b.report.Skipped++
+	}
 	b.random.Learn(e.Tape)
 	b.report.Generated++
 }

@@ -75,6 +75,8 @@ type inference struct {
 	report   Report
 	// The inference stops once err or report.Hung is set.
 	err error
+	// skipped is the sum of the single tests that Setup has skipped.
+	skipped runner.Tally
 
 	propertySet
 	selection

@@ -18,11 +18,14 @@ type Report struct {
 	// SuiteGenerated says that the suite includes generated tests. Failing lists its trace files that fail.
 	SuiteGenerated bool
 	Failing        []string
+	// SkippedFiles lists the trace files that Setup skipped, which are not in the suite.
+	SkippedFiles []string
 	// Suite is set only by the structural technique.
 	Suite []*trace.Trace
 
-	Generated int64
-	Rounds    int
+	// Skipped is how many of the Generated tests were skipped by their Setup.
+	Generated, Skipped int64
+	Rounds             int
 	// TimedOut says that generation was cut short, and Truncated that the selection was.
 	TimedOut, Truncated bool
 

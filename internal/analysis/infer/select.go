@@ -69,7 +69,7 @@ func (inf *inference) replayFor(t *trace.Trace, c cause, detail walk.Detail) *se
 	}
 	ch := inf.newChecker(&walk.Script{Trace: t, Detail: detail}, false)
 	failure, actual := inf.runOne(ch.tap)
-	if inf.stopped() {
+	if actual == nil || inf.stopped() {
 		return nil
 	}
 	found := &selectedTest{trace: actual, violations: ch.result(failure), round: inf.report.Rounds}

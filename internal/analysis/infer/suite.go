@@ -19,26 +19,30 @@ const (
 	suiteSteps                   = 10
 	minSuiteTests, maxSuiteTests = 20, 200
 	suiteTestsPerTransition      = 4
+	// maxTriesPerSuiteTest bounds the search for tests that Setup does not skip.
+	maxTriesPerSuiteTest = 20
 )
 
-// runOne runs a test, and returns its failure, if any, and the steps that it took. A mistake in the
-// model, a Skip or a hang stops the inference.
+// runOne runs a test, and returns its failure, if any, and the steps that it took, which are nil if
+// Setup skipped it. A mistake in the model or a hang stops the inference.
 func (inf *inference) runOne(driver walk.Driver) (*tb.Failure, *trace.Trace) {
 	one, _, actual := inf.plan.RunOne(inf.ctx, driver, false, true)
 	inf.stopIfFatal(one)
+	if one.Skip != nil {
+		inf.skipped.Add(one)
+		return nil, nil
+	}
 	if len(one.Findings) == 0 {
 		return nil, actual
 	}
 	return &one.Findings[0].Failure, actual
 }
 
-// stopIfFatal stops the inference if a test's tally shows an error, a Skip or a hang.
+// stopIfFatal stops the inference if a test's tally shows an error or a hang.
 func (inf *inference) stopIfFatal(one *runner.Tally) {
 	switch {
 	case one.Err != nil:
 		inf.err = one.Err
-	case one.Skip != nil:
-		inf.err = fmt.Errorf("the model's Setup skips the run: %s", one.Skip.Message)
 	case one.HungOrCrashed > 0 && len(one.Findings) > 0:
 		inf.report.Hung = one.Findings[0]
 	}
@@ -55,6 +59,13 @@ func (inf *inference) prepareSuite() {
 	for i := 0; i < len(existing) && !inf.stopped(); i++ {
 		inf.addFile(existing[i])
 	}
+	if len(inf.Suite) == 0 && !inf.report.SuiteGenerated { // Setup has skipped every file
+		inf.report.SuiteGenerated = true
+		inf.generateSuite()
+	}
+	if len(inf.Suite) == 0 && inf.skipped.Skip != nil && !inf.stopped() {
+		inf.err = fmt.Errorf("nothing can be inferred: Setup skips every test: %s", inf.skipped.Skip.Message)
+	}
 	inf.report.SuiteTests = len(inf.Suite)
 }
 
@@ -64,7 +75,10 @@ func (inf *inference) addFile(file *trace.Trace) {
 	if file.Failure != "" {
 		driver = inf.restrict(driver, nil)
 	}
-	switch failure := inf.addTest(driver); {
+	failure, added := inf.addTest(driver)
+	switch {
+	case !added:
+		inf.report.SkippedFiles = append(inf.report.SkippedFiles, file.File)
 	case failure == nil:
 	case failure.Kind == tb.Misfit:
 		inf.err = fmt.Errorf("%s: %s", failure.Pos, failure.Message)
@@ -82,19 +96,23 @@ func (inf *inference) generateSuite() {
 	steps := max(suiteSteps, 2*len(inf.plan.Walk.Model.States))
 	// Plain walks have none of the boundary values that generated tests will.
 	random := search.NewRandom(search.Settings{Seed: ^*inf.plan.Seed, Model: inf.root, RandomWalk: true})
-	for n := 0; n < tests && !inf.stopped(); n++ {
+	for n := 0; len(inf.Suite) < tests && n/maxTriesPerSuiteTest < tests && !inf.stopped(); n++ {
+		if len(inf.Suite) == 0 && inf.skipped.SkipsAlways() {
+			break
+		}
 		inf.addTest(inf.restrict(stepLimiter{random.Test(int64(n)), steps}, nil))
 	}
 }
 
-// addTest runs a test, adds the steps that it took to the suite, and returns its failure, if any.
-func (inf *inference) addTest(driver walk.Driver) *tb.Failure {
+// addTest runs a test, and adds the steps that it took to the suite, unless Setup skips it. It
+// returns the test's failure, if any.
+func (inf *inference) addTest(driver walk.Driver) (failure *tb.Failure, added bool) {
 	failure, actual := inf.runOne(inf.wrap(driver))
 	if actual != nil {
 		inf.Suite = append(inf.Suite, actual)
 		inf.report.SuiteSteps += actual.Len()
 	}
-	return failure
+	return failure, actual != nil
 }
 
 // inferFromSuite discards the points, and infers them again from the current suite.

@@ -42,6 +42,9 @@ func appendNew[E comparable](list []E, e E) []E {
 // none, every state that the arguments can reach has been explored.
 func (x *Explorer) Caveats() []string {
 	c := caveats{sentences: slices.Clone(x.sentences)}
+	if len(x.Skips) > 0 {
+		c.addCaveat("The suite is without %s that Setup skipped.", text.Count(len(x.Skips), "test"))
+	}
 	left, deep, cut := 0, 0, false
 	for _, s := range x.states {
 		cut = cut || s.Truncated

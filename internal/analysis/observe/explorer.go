@@ -36,6 +36,8 @@ type Explorer struct {
 	// Tests counts the tests of the suite, Explored the states in which every transition was tried,
 	// and Tries the tests that were run to explore them.
 	Tests, Explored, Tries int
+	// Skips has the message of each test that was left out of the suite because Setup skipped it.
+	Skips []string
 
 	snapshots map[Key]*Snapshot
 	byKey     map[Key]*state
@@ -187,6 +189,10 @@ func (x *Explorer) RunSuite(ctx context.Context, tests int, test func(int) Case,
 }
 
 func (x *Explorer) addSuiteRun(run *Run) {
+	if run.Skip != nil {
+		x.Skips = append(x.Skips, *run.Skip)
+		return
+	}
 	x.Tests++
 	x.noteStrayFailure(run)
 	path := stepsOf(run)

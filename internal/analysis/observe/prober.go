@@ -92,8 +92,6 @@ func (b *batch) Done(e *walk.TestResult) {
 	switch f := e.Failure; {
 	case e.Err != nil:
 		b.err = e.Err
-	case e.Skip != nil:
-		b.err = fmt.Errorf("there is nothing to observe: Setup skips the run: %s", e.Skip.Message)
 	case f != nil && f.Kind == tb.Misfit:
 		b.err = fmt.Errorf("%s: %s", f.Pos.Short(), f.Message)
 	case b.Cases[len(b.reply.Runs)].Trial == nil && b.Cases[len(b.reply.Runs)].Test == nil && !e.Hung:

@@ -63,6 +63,8 @@ type Run struct {
 	FalseRequire string `json:",omitzero"`
 	// StrayFailure is the message of a failure that belongs to none of Steps.
 	StrayFailure string `json:",omitzero"`
+	// Skip is the message of Setup's call of Skip, if it made one. The run then has no steps.
+	Skip *string `json:",omitempty"`
 	// Fatal says that the test hung, or ended its process.
 	Fatal bool `json:",omitzero"`
 }

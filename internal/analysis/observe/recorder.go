@@ -102,6 +102,9 @@ func (r *recorder) stepAt(step int) *recordedStep {
 
 // result returns the run of the finished test, and the states that the run refers to.
 func (r *recorder) result(e *walk.TestResult) (run *Run, states []*capturedState) {
+	if e.Skip != nil {
+		return &Run{Skip: &e.Skip.Message}, nil
+	}
 	run = &Run{Fatal: e.Hung}
 	steps, failure := e.Tape.Trace().Steps, e.Failure
 	if before := r.stepAt(r.trialIndex - 1); before != nil && before.capturedState != nil && before.key != "" {

@@ -135,10 +135,17 @@ func (s *observer) runSuite(ctx context.Context) (suite string, err error) {
 		}
 	}
 	err = s.RunSuite(ctx, len(files), func(i int) observe.Case { return observe.Case{Test: files[i]} }, func(int) bool { return true })
+	filesRun := s.Tests
+	if filesRun == 0 && len(s.Skips) > 0 {
+		generated = cmp.Or(generated, observe.DefaultTests)
+	}
 	if err == nil {
 		err = s.RunSuite(ctx, generated, func(i int) observe.Case { return observe.Case{Number: int64(i)} }, func(i int) bool {
 			return s.OnlyTest == nil || s.OnlyTest.MatchString(fmt.Sprint("test ", i+1))
 		})
+	}
+	if err == nil && s.Tests == 0 && len(s.Skips) > 0 {
+		return "", fmt.Errorf("there is nothing to observe: Setup skips every test of the suite: %s", s.Skips[0])
 	}
 	if err == nil && s.Tests == 0 {
 		if generated > 0 {
@@ -147,11 +154,11 @@ func (s *observer) runSuite(ctx context.Context) (suite string, err error) {
 		err = fmt.Errorf("--only-test %q matches no test of the suite; it has: %s", s.OnlyTest, text.List(names, 8))
 	}
 	var parts []string
-	if len(files) > 0 {
-		parts = append(parts, text.Count(len(files), "trace file"))
+	if filesRun > 0 {
+		parts = append(parts, text.Count(filesRun, "trace file"))
 	}
-	if s.Tests > len(files) {
-		parts = append(parts, fmt.Sprintf("%s (seed %d)", text.Count(s.Tests-len(files), "generated test"), *s.Seed))
+	if s.Tests > filesRun {
+		parts = append(parts, fmt.Sprintf("%s (seed %d)", text.Count(s.Tests-filesRun, "generated test"), *s.Seed))
 	}
 	return strings.Join(parts, " and "), err
 }
