@@ -15,7 +15,6 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/host/console"
 	"github.com/gombat/gombat/internal/host/store"
-	"github.com/gombat/gombat/internal/host/wire"
 )
 
 // raceAdvice follows a data race, which no replay in the same process can show again.
@@ -62,9 +61,6 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 			report += raceAdvice
 		}
 		fail(s.t, report)
-		if s.direct {
-			fmt.Fprint(os.Stderr, wire.DirectFailure)
-		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -46,10 +47,10 @@ func Run(t *testing.T, job Job) *runner.Run {
 	t.Helper()
 	orders := worker.Orders()
 	if orders == nil {
-		return run(t, job, nil)
+		return run(t, job, nil).Run
 	}
 	if orders.Direct != nil && job.Model != nil && orders.Call.Test == t.Name() && orders.Call.Model == job.Model.Name() {
-		return run(t, job, orders)
+		return runDirect(t, job, orders)
 	}
 	outside, _, err := environment()
 	job.Settings.Apply(outside)
@@ -58,7 +59,7 @@ func Run(t *testing.T, job Job) *runner.Run {
 }
 
 // run is Run in a process that go test has started, or that mbtrun has given direct orders.
-func run(t *testing.T, job Job, direct *wire.Orders) *runner.Run {
+func run(t *testing.T, job Job, direct *wire.Orders) *session {
 	t.Helper()
 	// Where runs overlap, it may be another one that has failed the Go test.
 	surroundings, failedBefore, files := host(t), true, &folder{}
@@ -88,6 +89,18 @@ func run(t *testing.T, job Job, direct *wire.Orders) *runner.Run {
 	}
 	s.reportFindings(ctx, times.shrinkEnd)
 	s.reportRun(times.searchEnd)
+	return s
+}
+
+// runDirect makes one call of a direct run, and ends the Go test if the call fails.
+func runDirect(t *testing.T, job Job, orders *wire.Orders) *runner.Run {
+	t.Helper()
+	fmt.Fprint(os.Stderr, wire.DirectBegins)
+	s := run(t, job, orders)
+	if len(s.Sum.Findings) > 0 || s.partial {
+		t.FailNow()
+	}
+	fmt.Fprint(os.Stderr, wire.DirectPassed)
 	return s.Run
 }
 

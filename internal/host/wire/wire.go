@@ -32,8 +32,9 @@ const (
 	OutputBegins = "\x00mbt: replay\n"
 	// OutputEnds is printed after it.
 	OutputEnds = "\x00mbt: replayed\n"
-	// DirectFailure is printed by a direct run that has found a failure.
-	DirectFailure = "\x00mbt: failed\n"
+	// DirectBegins is printed when a call of a direct run begins, and DirectPassed when it has
+	// passed. A call that fails ends the Go test, so the last of these marks gives the verdict.
+	DirectBegins, DirectPassed = "\x00mbt: call\n", "\x00mbt: passed\n"
 	// OverLimit begins what a worker prints when it passes its memory limit.
 	OverLimit = "fatal error: memory limit exceeded"
 )
@@ -156,6 +157,9 @@ type Hello struct {
 	Layout source.Layout
 	// NoCounts are those of no test. They stand for the counts that die with the process.
 	NoCounts *tally.Counts
+	// FailedBeforeRun says that the Go test had failed before its first call of Run.
+	// FailedAfterIdleCall says that it failed after a call which returned an empty Result.
+	FailedBeforeRun, FailedAfterIdleCall bool
 }
 
 // Searched is the sum of the whole batches that a search did, and how far it came in the next.

@@ -45,6 +45,19 @@ func ChangedDir() string {
 // calls counts the calls of Run, by wire.Call with no Nth.
 var calls sync.Map
 
+// idleCallers holds each *testing.T that had not failed when a call of Run returned without running.
+var idleCallers sync.Map
+
+// failedAfterIdleCall reports whether one of those has failed since, perhaps over its empty Result.
+func failedAfterIdleCall() bool {
+	for t := range idleCallers.Range {
+		if t.(*testing.T).Failed() {
+			return true
+		}
+	}
+	return false
+}
+
 // Take handles a call of Run. If the orders are for this call, it serves them and then
 // ends the test. Otherwise it returns at once, so that the test goes on to its next call.
 func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runner.Settings, host runner.Host, problem error) {
@@ -67,6 +80,8 @@ func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runn
 		plan, err := runner.NewPlan(model, settings, host)
 		serve(t, orders, plan, err)
 		t.SkipNow()
+	case !t.Failed():
+		idleCallers.Store(t, nil)
 	}
 }
 
@@ -117,7 +132,9 @@ func serve(t *testing.T, orders *wire.Orders, plan *runner.Plan, err error) {
 	watcher.Go(func() { s.watch(watching) })
 	defer watcher.Wait()
 	defer stopWatching()
-	s.send(wire.Reply{Hello: &wire.Hello{Layout: source.Self, NoCounts: plan.ZeroCounts()}})
+	hello := &wire.Hello{Layout: source.Self, NoCounts: plan.ZeroCounts(), FailedAfterIdleCall: failedAfterIdleCall()}
+	hello.FailedBeforeRun = failedBefore && !hello.FailedAfterIdleCall
+	s.send(wire.Reply{Hello: hello})
 	for r := range requests {
 		reply, err := s.answer(ctx, &r)
 		if err == nil && t.Failed() && !failedBefore {

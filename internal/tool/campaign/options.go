@@ -63,7 +63,7 @@ func (o *Options) settingsFor(model string, code runner.Settings, seed uint64) (
 	if o.Duration > 0 {
 		s.Tests, s.Duration = 0, 0
 	}
-	for _, layer := range []*ModelOptions{&o.All, cmp.Or(o.Models[model], &ModelOptions{}), &o.Flags} {
+	for _, layer := range o.layers(model) {
 		s.Apply(layer.Overrides)
 		for _, g := range layer.MinCoverage {
 			goals = append(slices.DeleteFunc(goals, func(old runner.Goal) bool { return old.Metric == g.Metric }), g)
@@ -83,7 +83,18 @@ func (o *Options) settingsFor(model string, code runner.Settings, seed uint64) (
 	return settings, disable
 }
 
-// overrides returns what a worker needs of the settings.
-func (s *Settings) overrides() runner.Overrides {
-	return runner.Overrides{Seed: &s.Seed, Tests: cmp.Or(s.Tests, math.MaxInt64), Steps: s.Steps, StepTimeout: &s.StepTimeout}
+// workerOverrides returns what a worker lays over the settings of a run's call. The call's own
+// limits are left out, since a direct run applies the overrides to other calls too.
+func (o *Options) workerOverrides(r *Run) runner.Overrides {
+	var s runner.Settings
+	for _, layer := range o.layers(r.Model) {
+		s.Apply(layer.Overrides)
+	}
+	s.Seed, s.Tests, s.Duration = &r.Settings.Seed, cmp.Or(r.Settings.Tests, math.MaxInt64), 0
+	return s.Overrides
+}
+
+// layers returns the options that apply to a model, the weakest first.
+func (o *Options) layers(model string) []*ModelOptions {
+	return []*ModelOptions{&o.All, cmp.Or(o.Models[model], &ModelOptions{}), &o.Flags}
 }

@@ -68,8 +68,8 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 			if r.Scenarios > 0 { // the campaign's gates are meant for searches
 				r.Settings.MinCoverage, r.Settings.NoWarnings = slices.Concat(l.Settings.Until, l.Settings.MinCoverage), l.Settings.FailOnWarnings
 			}
-			orders.Overrides = r.Settings.overrides()
-			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log, FailsWhenIdle: failed != ""}
+			orders.Overrides = o.workerOverrides(r)
+			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log, FailsWhenIdle: failed != "", Scenarios: r.Scenarios}
 			s.Runs, models = append(s.Runs, r), append(models, r.Model)
 			if l.Settings.Exhaustive {
 				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")

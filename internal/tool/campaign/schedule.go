@@ -70,9 +70,7 @@ func (s *span) next() int64 {
 func (c *coordinator) nextTask(w *remote.Worker) *task {
 	for _, r := range c.state.Runs {
 		if len(r.scripts) > 0 {
-			file := r.scripts[0]
-			r.scripts = r.scripts[1:]
-			return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.replayFile(ctx, w, r, file) }}
+			return c.replayTask(r)
 		}
 		if f := c.unshrunk(r); f != nil {
 			r.shrinking = append(r.shrinking, f.Identity)
@@ -87,6 +85,25 @@ func (c *coordinator) nextTask(w *remote.Worker) *task {
 	r.searching++
 	limit := min(c.turn(w), max(c.timeLeft(r), 0))
 	return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.search(ctx, w, r, s, limit) }}
+}
+
+// replayTask returns the task of replaying a run's next trace file, or else all its scenarios. Those
+// share a process, because the Go test may check at its end that they have all been run.
+func (c *coordinator) replayTask(r *Run) *task {
+	n := 1
+	if r.Scenarios > 0 {
+		n = len(r.scripts)
+	}
+	taken := r.scripts[:n]
+	r.scripts = r.scripts[n:]
+	return &task{r, func(ctx context.Context, w *remote.Worker) error {
+		for _, s := range taken {
+			if err := c.replayFile(ctx, w, r, s); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
 }
 
 // unshrunk returns a finding that is due for shrinking, or nil.

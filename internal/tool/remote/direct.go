@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/runner"
@@ -27,12 +28,18 @@ func (t *Target) RunDirect(ctx context.Context, direct wire.Direct, budget runne
 	}
 	defer tidy()
 	err = cmd.Wait()
+	if cmd.ProcessState != nil && child.Terminated(cmd.ProcessState) {
+		time.Sleep(signalTime)
+	}
 	if ctx.Err() != nil || cmd.ProcessState == nil {
 		return "", cmp.Or(ctx.Err(), err)
 	}
 	// A Go test that fails when a run is empty does so here too, if it also runs other models.
-	if cmd.ProcessState.Success() || t.FailsWhenIdle && !strings.Contains(output.String(), wire.DirectFailure) {
+	printed := output.String()
+	callsPassed := strings.LastIndex(printed, wire.DirectPassed) > strings.LastIndex(printed, wire.DirectBegins)
+	if cmd.ProcessState.Success() || t.FailsWhenIdle && callsPassed {
 		return "", nil
 	}
-	return cmp.Or(strings.ReplaceAll(output.last(maxOutput), wire.DirectFailure, ""), cmd.ProcessState.String()), nil
+	printed = strings.NewReplacer(wire.DirectBegins, "", wire.DirectPassed, "").Replace(printed)
+	return cmp.Or(end(printed, maxOutput), cmd.ProcessState.String()), nil
 }

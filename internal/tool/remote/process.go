@@ -43,9 +43,11 @@ type Target struct {
 	// Failed, if set, is given the output of a process that failed after its last request: in a
 	// cleanup of the Go test, say, or in TestMain.
 	Failed func(output string)
-	// FailsWhenIdle says that the Go test failed when it was listed, with no test of the model run.
-	// It may check that certain things have happened, so only a process that has searched counts.
+	// FailsWhenIdle says that a Go test of the package failed when it was listed, with no test of
+	// a model run. It may be this one, checking that its model has done something.
 	FailsWhenIdle bool
+	// Scenarios is the number of the call's Replay options.
+	Scenarios int
 }
 
 // WarnTerminated logs that a process was ended from outside, and that this is not taken for a crash.
@@ -75,6 +77,7 @@ type process struct {
 	hello    wire.Hello
 	tidy     func()
 	searched bool // it has been asked for a search
+	replays  int  // how many strict replays it has been asked for
 }
 
 // Models returns the target's model and the children that it declares, and runs no test.
@@ -127,6 +130,9 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 	}
 	p := w.p
 	p.searched = p.searched || r.Search != nil
+	if r.Replay != nil && r.Replay.Strict {
+		p.replays++
+	}
 	_ = p.requests.Encode(r) // if this fails, the process has died, which shows below
 	beat, mayMiss := cmp.Or(w.beat, wire.Heartbeat), frozenBeats
 	if r.Replay != nil && r.Replay.Hasty {
@@ -225,9 +231,19 @@ func (w *Worker) Close(ctx context.Context) {
 // checkExit reports a process that was asked to end, and failed in doing so.
 func (w *Worker) checkExit(ctx context.Context, p *process) {
 	t, state := w.Target, p.cmd.ProcessState
-	if t.Failed != nil && !state.Success() && ctx.Err() == nil && !child.Terminated(state) && (p.searched || !t.FailsWhenIdle) {
+	if t.Failed != nil && !state.Success() && ctx.Err() == nil && !child.Terminated(state) && p.exitIsVerdict(t) {
 		t.Failed(cmp.Or(p.output.afterReplays(), state.String()))
 	}
+}
+
+// exitIsVerdict reports whether the Go test would also fail under go test, if it fails in this
+// process. It might not if it has failed over an empty Result, or if it checks for work that this
+// process was not given.
+func (p *process) exitIsVerdict(t *Target) bool {
+	if p.hello.FailedAfterIdleCall {
+		return false
+	}
+	return p.hello.FailedBeforeRun || !t.FailsWhenIdle || p.searched || t.Scenarios > 0 && p.replays >= t.Scenarios
 }
 
 // Output ends the process, and returns the end of what it printed during its last
