@@ -54,8 +54,8 @@ func TestCampaignFileKeepsItsMeaning(t *testing.T) {
 		Build: suite.Options{Dir: filepath.Dir(path), Patterns: []string{"./depot", "./more/..."}, Race: true, Tags: []string{"slow", "net"}},
 		Run:   "^Test(Depot|Gate)$", Seed: new(uint64(1<<64 - 1)), Workers: 3, MemoryLimit: new(uint64(3 << 29)), Duration: 90 * time.Minute,
 		All: campaign.ModelOptions{
-			Overrides:  runner.Overrides{Tests: 1e6, Steps: 50, StepTimeout: new(time.Duration(0))},
-			NoWarnings: new(true),
+			Overrides:      runner.Overrides{Tests: 1e6, Steps: 50, StepTimeout: new(time.Duration(0))},
+			FailOnWarnings: new(true),
 			MinCoverage: []runner.Goal{
 				{Metric: coverage.States, Percent: 100}, {Metric: coverage.Transitions, Percent: 99.5},
 				{Metric: coverage.Outcomes, Percent: 80}, {Metric: coverage.Pairs, Percent: 1}, {Metric: coverage.Guards, Percent: 90},
@@ -63,11 +63,11 @@ func TestCampaignFileKeepsItsMeaning(t *testing.T) {
 		},
 		Models: map[string]*campaign.ModelOptions{
 			"depot": {
-				Pos:         line(16),
-				Overrides:   runner.Overrides{Tests: 500, Steps: 20, StepTimeout: new(2 * time.Second), Duration: 45 * time.Minute},
-				NoWarnings:  new(false),
-				MinCoverage: []runner.Goal{{Metric: coverage.Guards, Percent: 50}},
-				Disable:     []runner.Name{{Text: "knock", Pos: line(23)}, {Text: "courier.deliver", Pos: line(23)}},
+				Pos:            line(16),
+				Overrides:      runner.Overrides{Tests: 500, Steps: 20, StepTimeout: new(2 * time.Second), Duration: 45 * time.Minute},
+				FailOnWarnings: new(false),
+				MinCoverage:    []runner.Goal{{Metric: coverage.Guards, Percent: 50}},
+				Disable:        []runner.Name{{Text: "knock", Pos: line(23)}, {Text: "courier.deliver", Pos: line(23)}},
 			},
 			"gate": {Pos: line(24), Disable: []runner.Name{{Text: "force", Pos: line(25)}}},
 		},

@@ -37,8 +37,8 @@ func (p *Plan) disabled(m *graph.Model) []bool {
 
 // checkDisable refuses names that match nothing in the models. Unless those are
 // all there will be, it lets a name pass that may be of an undeclared child.
-func (s *Settings) checkDisable(models []*graph.Model, complete bool) error {
-	for _, n := range s.Disable {
+func checkDisable(names []Name, models []*graph.Model, complete bool) error {
+	for _, n := range names {
 		var valid []string
 		ofKnownModel := !strings.Contains(n.Text, ".")
 		for _, m := range models {
@@ -56,6 +56,6 @@ func (s *Settings) checkDisable(models []*graph.Model, complete bool) error {
 }
 
 // CheckDisable refuses, after a whole run, the names that have matched nothing.
-func (s *Settings) CheckDisable(counts *tally.Counts) error {
-	return s.checkDisable(Graphs(counts), true)
+func CheckDisable(names []Name, counts *tally.Counts) error {
+	return checkDisable(names, Graphs(counts), true)
 }

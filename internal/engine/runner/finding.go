@@ -99,6 +99,9 @@ func (t *Tally) Skipped() bool {
 	return t.Skip != nil && len(t.Findings) == 0 && (t.Skips == t.Tests || t.Skips == 0)
 }
 
+// Passed reports whether no test has failed, and the run is not skipped.
+func (t *Tally) Passed() bool { return len(t.Findings) == 0 && !t.Skipped() }
+
 // SkipsAlways reports whether it is plain that further tests would be skipped too.
 func (t *Tally) SkipsAlways() bool {
 	return t.Skipped() && t.OutrightSkips == t.Skips && (t.Skips >= maxOutrightSkips || t.Skips == 0)
@@ -120,7 +123,7 @@ const fewTests = 20
 func (t *Tally) Caveat(timedOut bool) string {
 	ran := t.Tests - t.Skips
 	switch {
-	case len(t.Findings) > 0 || t.Skipped():
+	case !t.Passed():
 	case t.Skips >= 9*ran && t.Skips > 0:
 		return fmt.Sprintf("Setup skipped %d of %s: %s", t.Skips, text.Count(t.Tests, "test"), t.Skip.Headline())
 	case timedOut && ran < fewTests:

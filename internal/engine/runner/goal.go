@@ -52,19 +52,23 @@ func unmetGoals(goals []Goal, report *coverage.Report) []string {
 	return unmet
 }
 
-// Gates describes how a report falls short of what the settings demand.
-func (s *Settings) Gates(report *coverage.Report) []string {
-	unmet := unmetGoals(slices.Concat(s.Until, s.MinCoverage), report)
-	if s.FailOnWarnings {
+// Unmet describes the gates that a finished run has not passed. A run that failed or was skipped
+// was cut short, so it is not judged. If needsStep is set, a run that made no step does not pass.
+func (g Gates) Unmet(sum *Tally, report *coverage.Report, needsStep bool) []string {
+	if !sum.Passed() {
+		return nil
+	}
+	unmet := unmetGoals(g.MinCoverage, report)
+	if g.FailOnWarnings {
 		if n := len(report.Warnings()); n > 0 {
 			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", text.Count(n, "warning")))
 		}
 	}
+	if needsStep && sum.Steps == 0 {
+		unmet = append(unmet, "no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time")
+	}
 	return unmet
 }
-
-// NoStep is the complaint about a run that made no step.
-const NoStep = "no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time"
 
 func (p *Plan) met(counts *tally.Counts) bool {
 	return p.Until != nil && !slices.ContainsFunc(p.Until, func(g Goal) bool {

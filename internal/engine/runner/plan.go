@@ -57,7 +57,7 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.checkDisable(p.Models, false); err != nil {
+	if err := checkDisable(p.Disable, p.Models, false); err != nil {
 		return nil, err
 	}
 	if p.Synctest && host.Bubble == nil {
@@ -88,9 +88,8 @@ func (p *Plan) fillDefaults() {
 		p.Seed = new(rand.Uint64())
 	}
 	p.FillBudget()
-	p.Tests = cmp.Or(p.Tests, math.MaxInt64)
-	p.Steps, p.MaxFailures = cmp.Or(p.Steps, DefaultSteps), max(p.MaxFailures, 1)
-	p.StepTimeout = cmp.Or(p.StepTimeout, new(DefaultStepTimeout))
+	p.FillLimits()
+	p.Tests, p.MaxFailures = cmp.Or(p.Tests, math.MaxInt64), max(p.MaxFailures, 1)
 	// A search that may end at any test cannot work ahead.
 	if p.Workers == 0 || p.Exhaustive || p.Until != nil {
 		p.Workers = 1

@@ -38,14 +38,8 @@ func (r *Run) Exhausted() bool {
 	return r.Progress != nil && r.Progress.Finished && r.Progress.Sampled == ""
 }
 
-// Unmet describes the gates that the run has not passed. A run that failed was
-// cut short, so its coverage is not held against it.
-func (r *Run) Unmet() []string {
-	if len(r.Sum.Findings) > 0 || r.Sum.Skipped() {
-		return nil
-	}
-	return r.Gates(r.Report())
-}
+// Unmet describes the gates of its settings that the run has not passed.
+func (r *Run) Unmet() []string { return r.AllGates().Unmet(&r.Sum, r.Report(), false) }
 
 // Search runs batches until the budget is spent, or a deadline that is not zero.
 //
@@ -97,8 +91,8 @@ func (r *Run) Search(ctx context.Context, deadline time.Time) {
 	workers.Wait()
 	r.TimedOut = !ended && stop.Err() != nil
 	r.Sum.Findings = r.Sum.Findings[:min(len(r.Sum.Findings), r.MaxFailures)]
-	if !r.Over() && !r.TimedOut && !r.Sum.Skipped() && len(r.Sum.Findings) == 0 && !r.hostHasFailed() {
-		r.Sum.Err = r.CheckDisable(r.Counts)
+	if !r.Over() && !r.TimedOut && r.Sum.Passed() && !r.hostHasFailed() {
+		r.Sum.Err = CheckDisable(r.Disable, r.Counts)
 	}
 }
 

@@ -4,6 +4,7 @@ package runner
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -21,6 +22,7 @@ const (
 // Settings are the options of a run. A zero field stands for its default.
 type Settings struct {
 	Overrides
+	Gates
 	// MaxSteps is the Steps given in code, which no override raises.
 	MaxSteps int
 
@@ -31,13 +33,12 @@ type Settings struct {
 	Exhaustive       bool
 	Synctest         bool
 	Until            []Goal
-	MinCoverage      []Goal
-	FailOnWarnings   bool
 	// Replay, if not nil, replaces the search.
 	Replay []*trace.Trace `json:"-"`
 }
 
-// Overrides are the settings that can also be given from outside the code.
+// Overrides are the settings that can also be given from outside the code. Checkpoints store
+// them and the Gates, so the JSON keys of both must not change.
 type Overrides struct {
 	Seed        *uint64        `json:"seed,omitempty,string"`
 	Tests       int64          `json:"tests,omitempty"`
@@ -46,6 +47,17 @@ type Overrides struct {
 	Workers     int            `json:"workers,omitempty"`
 	StepTimeout *time.Duration `json:"stepTimeout,omitempty"`
 	MaxFailures int            `json:"maxFailures,omitempty"`
+}
+
+// Gates are what a run must meet, beyond having no failure.
+type Gates struct {
+	MinCoverage    []Goal `json:"minCoverage,omitempty"`
+	FailOnWarnings bool   `json:"failOnWarnings,omitzero"`
+}
+
+// AllGates returns the gates together with the goals of Until, which must be met too.
+func (s *Settings) AllGates() Gates {
+	return Gates{MinCoverage: slices.Concat(s.Until, s.MinCoverage), FailOnWarnings: s.FailOnWarnings}
 }
 
 // Apply lays other settings over these. A budget is replaced as a whole.
@@ -58,6 +70,11 @@ func (s *Settings) Apply(over Overrides) {
 	}
 	s.Seed, s.StepTimeout = cmp.Or(over.Seed, s.Seed), cmp.Or(over.StepTimeout, s.StepTimeout)
 	s.Workers, s.MaxFailures = cmp.Or(over.Workers, s.Workers), cmp.Or(over.MaxFailures, s.MaxFailures)
+}
+
+// FillLimits gives their defaults to the limits on one test.
+func (o *Overrides) FillLimits() {
+	o.Steps, o.StepTimeout = cmp.Or(o.Steps, DefaultSteps), cmp.Or(o.StepTimeout, new(DefaultStepTimeout))
 }
 
 // FillBudget gives the default budget to settings that have none.

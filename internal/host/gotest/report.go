@@ -92,11 +92,8 @@ func (s *session) reportRun(searchEnd time.Time) {
 	if s.direct {
 		return // the campaign checks the gates, over all its tests
 	}
-	for _, unmet := range s.Unmet() {
+	for _, unmet := range s.AllGates().Unmet(&s.Sum, s.Report(), s.Replay == nil) {
 		t.Error(text.Printable(unmet))
-	}
-	if s.Sum.Steps == 0 && s.Replay == nil {
-		t.Error(runner.NoStep)
 	}
 	s.notify(s.skippedTraces...)
 	if caveat {

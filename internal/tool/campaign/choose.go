@@ -97,7 +97,7 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 	if own := slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.Model != model }); len(own) > 0 {
 		runs = own
 	}
-	sum := &Run{Package: runs[0].Package, Call: runs[0].Call, Counts: &tally.Counts{}}
+	sum := &Run{Package: runs[0].Package, Call: runs[0].Call, Settings: runs[0].Settings, Counts: &tally.Counts{}}
 	for _, r := range runs {
 		if !r.sameCall(sum) && !alike(runs[0], r) {
 			return nil, severalModels(runs)

@@ -126,7 +126,7 @@ func (c config) setting(e yamlfile.Entry, m *ModelOptions) {
 	case "step-timeout":
 		m.StepTimeout = new(c.duration(e, 0))
 	case "fail-on-warnings":
-		m.NoWarnings = new(c.boolean(e))
+		m.FailOnWarnings = new(c.boolean(e))
 	case "disable":
 		for _, item := range c.Items(e.Value) {
 			m.Disable = append(m.Disable, runner.Name{Text: c.Text(item, e.Name), Pos: c.pos(item)})

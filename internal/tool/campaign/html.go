@@ -46,7 +46,7 @@ func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 func (r *Run) forReport() *report.Run {
 	total := r.Total()
 	return &report.Run{
-		Package: r.Package, Name: r.Test + " ·" + strings.TrimPrefix(r.Name(), r.Package+" "+r.Test), Seed: r.Settings.Seed,
+		Package: r.Package, Name: r.Test + " ·" + strings.TrimPrefix(r.Name(), r.Package+" "+r.Test), Seed: *r.Settings.Seed,
 		Tests: total.Tests, Steps: total.Steps, Skipped: total.Skipped(),
 		Warnings: r.Warnings(), Counts: r.allCounts(), Roots: r.Roots,
 	}

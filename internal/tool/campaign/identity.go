@@ -26,12 +26,6 @@ func (s *State) resumeAs(fresh *State) error {
 
 // difference says in what two campaigns differ, beyond their shard and progress, or "".
 func (s *State) difference(o *State) string {
-	differ := func(what string, a, b any) string {
-		if x, y := fmt.Sprint(a), fmt.Sprint(b); x != y {
-			return fmt.Sprintf("%s: %s, not %s", what, x, y)
-		}
-		return ""
-	}
 	if d := cmp.Or(differ("other settings: --race", s.Race, o.Race), differ("other settings: --tags", s.Tags, o.Tags)); d != "" {
 		return d
 	}
@@ -47,10 +41,7 @@ func (s *State) difference(o *State) string {
 	}
 	d := cmp.Or(differ("duration", s.Duration, o.Duration), differ("memory limit", s.MemoryLimit, o.MemoryLimit), differ("number of shards", s.Shard.Count, o.Shard.Count))
 	for i, r := range s.Runs {
-		a, b, of := r.Settings, o.Runs[i].Settings, " of "+r.Model
-		d = cmp.Or(d, differ("seed", a.Seed, b.Seed), differ("tests"+of, a.Tests, b.Tests), differ("duration"+of, a.Duration, b.Duration),
-			differ("steps"+of, a.Steps, b.Steps), differ("step timeout"+of, a.StepTimeout, b.StepTimeout), differ("disabled transitions"+of, a.Disable, b.Disable),
-			differ("coverage gates"+of, a.MinCoverage, b.MinCoverage), differ("fail-on-warnings"+of, a.NoWarnings, b.NoWarnings))
+		d = cmp.Or(d, r.Settings.difference(&o.Runs[i].Settings, r.Model))
 	}
 	if d != "" {
 		d = "other settings: " + d

@@ -49,7 +49,9 @@ func (s *State) check() error {
 
 func (r *Run) check(shard Shard) error {
 	switch set := &r.Settings; {
-	case set.Tests < 0 || set.Steps < 1 || min(set.Duration, set.StepTimeout, r.Spent) < 0:
+	case set.Seed == nil || set.StepTimeout == nil:
+		return errors.New("its seed or its step timeout is missing")
+	case set.Tests < 0 || set.Steps < 1 || min(set.Duration, *set.StepTimeout, r.Spent) < 0:
 		return errors.New("a budget or a time is out of range")
 	case r.Issued < 0 || r.Issued > r.batches(shard):
 		return fmt.Errorf("it has begun %d of its %d batches", r.Issued, r.batches(shard))

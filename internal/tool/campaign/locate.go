@@ -41,7 +41,7 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 		if o.Build.Tags == nil {
 			o.Build.Tags = state.Tags
 		}
-		o.MemoryLimit, o.All.StepTimeout = cmp.Or(o.MemoryLimit, &state.MemoryLimit), &origin.Settings.StepTimeout
+		o.MemoryLimit, o.All.StepTimeout = cmp.Or(o.MemoryLimit, &state.MemoryLimit), origin.Settings.StepTimeout
 	}
 	if o.Build.Patterns == nil {
 		o.Build.Patterns = patterns

@@ -1,9 +1,6 @@
 package campaign
 
 import (
-	"cmp"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/gombat/gombat/internal/base/source"
@@ -50,51 +47,7 @@ func (o *Options) Discards(s *State) bool {
 type ModelOptions struct {
 	Pos source.Pos
 	runner.Overrides
-	Disable     []runner.Name
-	MinCoverage []runner.Goal
-	NoWarnings  *bool
-}
-
-// settingsFor lays the options over what a call of Run and the MBT_ variables say. It also
-// returns the names that the options add to Disable.
-func (o *Options) settingsFor(model string, code runner.Settings, seed uint64) (Settings, []runner.Name) {
-	s, goals := code, slices.Concat(code.Until, code.MinCoverage)
-	var disable []runner.Name
-	if o.Duration > 0 {
-		s.Tests, s.Duration = 0, 0
-	}
-	for _, layer := range o.layers(model) {
-		s.Apply(layer.Overrides)
-		for _, g := range layer.MinCoverage {
-			goals = append(slices.DeleteFunc(goals, func(old runner.Goal) bool { return old.Metric == g.Metric }), g)
-		}
-		disable, s.FailOnWarnings = append(disable, layer.Disable...), *cmp.Or(layer.NoWarnings, &s.FailOnWarnings)
-	}
-	if s.Tests == 0 && s.Duration == 0 && o.Duration == 0 {
-		s.Tests = runner.DefaultTests
-	}
-	settings := Settings{
-		Seed: *cmp.Or(o.Seed, s.Seed, &seed), Tests: s.Tests, Duration: s.Duration, Steps: cmp.Or(s.Steps, runner.DefaultSteps),
-		StepTimeout: *cmp.Or(s.StepTimeout, new(runner.DefaultStepTimeout)), MinCoverage: goals, NoWarnings: s.FailOnWarnings,
-	}
-	for _, name := range disable {
-		settings.Disable = append(settings.Disable, name.Text)
-	}
-	return settings, disable
-}
-
-// workerOverrides returns what a worker lays over the settings of a run's call. The call's own
-// limits are left out, since a direct run applies the overrides to other calls too.
-func (o *Options) workerOverrides(r *Run) runner.Overrides {
-	var s runner.Settings
-	for _, layer := range o.layers(r.Model) {
-		s.Apply(layer.Overrides)
-	}
-	s.Seed, s.Tests, s.Duration = &r.Settings.Seed, cmp.Or(r.Settings.Tests, math.MaxInt64), 0
-	return s.Overrides
-}
-
-// layers returns the options that apply to a model, the weakest first.
-func (o *Options) layers(model string) []*ModelOptions {
-	return []*ModelOptions{&o.All, cmp.Or(o.Models[model], &ModelOptions{}), &o.Flags}
+	Disable        []runner.Name
+	MinCoverage    []runner.Goal
+	FailOnWarnings *bool
 }

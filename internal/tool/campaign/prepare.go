@@ -66,7 +66,7 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
 			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
 			if r.Scenarios > 0 { // the campaign's gates are meant for searches
-				r.Settings.MinCoverage, r.Settings.NoWarnings = slices.Concat(l.Settings.Until, l.Settings.MinCoverage), l.Settings.FailOnWarnings
+				r.Settings.Gates = l.Settings.AllGates()
 			}
 			orders.Overrides = o.workerOverrides(r)
 			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log, FailsWhenIdle: failed != "", Scenarios: r.Scenarios}

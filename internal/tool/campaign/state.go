@@ -77,18 +77,6 @@ type Run struct {
 	schedule
 }
 
-// Settings are all that decides what a run does and whether it passes.
-type Settings struct {
-	Seed        uint64        `json:"seed,string"`
-	Tests       int64         `json:"tests,omitzero"`    // 0: no limit
-	Duration    time.Duration `json:"duration,omitzero"` // of workers' time; 0: no limit
-	Steps       int           `json:"steps"`
-	StepTimeout time.Duration `json:"stepTimeout"`
-	Disable     []string      `json:"disable,omitempty"`
-	MinCoverage []runner.Goal `json:"minCoverage,omitempty"`
-	NoWarnings  bool          `json:"failOnWarnings,omitzero"`
-}
-
 // Name names the run among all of a campaign.
 func (r *Run) Name() string {
 	name := fmt.Sprintf("%s %s %s", r.Package, r.Test, r.Model)

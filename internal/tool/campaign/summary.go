@@ -68,7 +68,7 @@ func summaryOf(s *State) summary {
 	for _, r := range s.Runs {
 		total, report := r.Total(), r.Coverage()
 		run := runSummary{
-			Package: r.Package, Test: r.Test, Model: r.Model, Seed: r.Settings.Seed, Tests: total.Tests, Steps: total.Steps,
+			Package: r.Package, Test: r.Test, Model: r.Model, Seed: *r.Settings.Seed, Tests: total.Tests, Steps: total.Steps,
 			Failures: []failureSummary{}, Warnings: []warningSummary{}, Coverage: map[coverage.Metric]float64{},
 			Unmet: s.Unmet(r), GaveUp: r.GaveUp, SkippedTests: total.Skips,
 		}

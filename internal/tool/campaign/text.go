@@ -59,7 +59,7 @@ func (s *State) Text(dir, built string) string {
 
 // extent says how much a run has done.
 func (r *Run) extent() string {
-	return fmt.Sprintf("%s, seed %d", r.Total().Summary(), r.Settings.Seed)
+	return fmt.Sprintf("%s, seed %d", r.Total().Summary(), *r.Settings.Seed)
 }
 
 // remarks returns a run's coverage and warnings, or why it has none.

@@ -14,24 +14,16 @@ func (s *State) whole() bool { return s.Complete && !s.loneShard() }
 
 // Unmet describes the gates that a run has not passed.
 func (s *State) Unmet(r *Run) []string {
-	total := r.Total()
-	if !s.whole() || total.Skipped() || len(total.Findings) > 0 {
+	if !s.whole() {
 		return nil
 	}
-	gates := runner.Settings{MinCoverage: r.Settings.MinCoverage, FailOnWarnings: r.Settings.NoWarnings}
-	unmet := gates.Gates(r.Coverage())
-	if r.Scenarios > 0 {
-		return unmet
-	}
-	if total.Steps == 0 {
-		unmet = append(unmet, runner.NoStep)
-	}
+	total, searched := r.Total(), r.Scenarios == 0
+	unmet := r.Settings.Unmet(total, r.Coverage(), searched)
 	// Only now is it known that a name is not that of an undeclared child.
-	for _, name := range r.Settings.Disable {
-		gates.Disable = append(gates.Disable, runner.Name{Text: name, Pos: "the campaign file"})
-	}
-	if err := gates.CheckDisable(r.allCounts()); err != nil {
-		unmet = append(unmet, err.Error())
+	if searched && total.Passed() {
+		if err := runner.CheckDisable(r.Settings.disabledNames(), r.allCounts()); err != nil {
+			unmet = append(unmet, err.Error())
+		}
 	}
 	return unmet
 }
