@@ -44,17 +44,23 @@ func (t *Tally) Check() error {
 	return t.Histogram.Check(t.Tests)
 }
 
-// Check checks a bookmark, which should be in the batch with a number.
+// Check checks a checkpoint, which should be in the batch with a number. It leaves out the search's
+// memory, whose format may change with any release; see CheckMemory.
 func (b *Checkpoint) Check(batch int64) error {
 	switch {
 	case b.Next < 0 || b.Next/search.BatchSize != batch:
 		return fmt.Errorf("batch %d was put down at test %d, which is not in it", batch, b.Next)
 	case b.Counts == nil || len(b.Sum.Findings) > search.BatchSize:
 		return fmt.Errorf("batch %d has no counts, or more failures than tests", batch)
-	case b.Memory != nil:
-		if err := search.CheckMemory(b.Memory); err != nil {
-			return fmt.Errorf("batch %d: %w", batch, err)
-		}
 	}
 	return b.Sum.Check()
+}
+
+// CheckMemory checks the search's memory in a checkpoint. Only the code that wrote the memory can
+// read it, so this is for resuming alone.
+func (b *Checkpoint) CheckMemory() error {
+	if b.Memory == nil {
+		return nil
+	}
+	return search.CheckMemory(b.Memory)
 }

@@ -61,6 +61,9 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 			}
 			return nil, fmt.Errorf("%s cannot be resumed: %w\n%s", o.Out, err, advice)
 		}
+		if err := stored.checkMemories(f.dir); err != nil {
+			return nil, err
+		}
 		state = stored
 	}
 	c := &coordinator{state: state, folder: f, Observer: observer}

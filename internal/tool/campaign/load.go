@@ -70,6 +70,22 @@ func (r *Run) check(shard Shard) error {
 	return cmp.Or(errs...)
 }
 
+// checkMemories checks what only resuming needs of the checkpoint in a folder. It must be known by
+// then that the same code wrote the checkpoint.
+func (s *State) checkMemories(dir string) error {
+	for _, r := range s.Runs {
+		for _, pending := range r.Pending {
+			if pending.Open == nil {
+				continue
+			}
+			if err := pending.Open.CheckMemory(); err != nil {
+				return store.Damaged(filepath.Join(dir, checkpointName), fmt.Errorf("run %q: batch %d: %w", r.Name(), pending.First, err))
+			}
+		}
+	}
+	return nil
+}
+
 // checkPending makes sure that the spans are the shard's, have been issued, and do not
 // overlap, which would count their tests twice.
 func (r *Run) checkPending(shard Shard) error {

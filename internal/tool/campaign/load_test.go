@@ -131,12 +131,28 @@ func TestDamageIsNamed(t *testing.T) {
 		{`"stride":2`, `"stride":0`, `run "example.com/fixture/store TestSkipped skipped": it has no batch`},
 		{`"issued":\d+`, `"issued":0`, "not among those that it has begun"},
 		{`"next":\d+`, `"next":99999`, "which is not in it"},
-		{`"cut":\d+`, `"cut":99999`, "the search's memory: lead 0"},
+		{`"stepTimeout":\d+`, `"stepTimeout":null`, "step timeout is missing"},
 	} {
 		_, err := loadText(t, dir, regexp.MustCompile(c.pattern).ReplaceAll(checkpointIn(t, interrupted), []byte(c.replacement)))
 		if err == nil || !strings.HasPrefix(err.Error(), filepath.Join(dir, checkpointName)+" is damaged: ") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s for %s: got %v, want the file and %q", c.replacement, c.pattern, err, c.want)
 		}
+	}
+}
+
+func TestOnlyResumingReadsTheSearchsMemory(t *testing.T) {
+	dir := t.TempDir()
+	foreign := strings.ReplaceAll(string(checkpointIn(t, interrupted)), `"memory":`, `"memory":"of another format","unused":`)
+	s, err := loadText(t, dir, []byte(foreign))
+	if err != nil {
+		t.Fatal(err)
+	}
+	reportOn(t, s)
+	if _, _, err := loadShards([]string{dir, finished}, ""); err != nil {
+		t.Errorf("it cannot be merged: %v", err)
+	}
+	if err := s.checkMemories(dir); err == nil || !strings.HasPrefix(err.Error(), filepath.Join(dir, checkpointName)+" is damaged: ") {
+		t.Errorf("on resuming got %v, want the file named as damaged", err)
 	}
 }
 
