@@ -41,6 +41,8 @@ type Failure struct {
 	// whose goroutine still uses a processor.
 	Stuck    bool `json:"stuck,omitzero"`
 	Spinning bool `json:"spinning,omitzero"`
+	// Goexit marks a test that was ended by a runtime.Goexit which its own T did not call.
+	Goexit bool `json:"-"`
 }
 
 // An Activity says what was running when a test failed. Its text is shown after "in", and is

@@ -81,7 +81,7 @@ func (t *Test) reportUnwinding(r any) {
 		message = "runtime.Goexit was called; if that was Fatal or FailNow of a *testing.T, use the *mbt.T instead, and for Skip, a guard\n" +
 			"An *mbt.T that was kept from an earlier test calls it too."
 	}
-	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Innermost()}, Message: message, Stack: stack.String()})
+	t.Report(tb.Failure{Identity: tb.Identity{Kind: tb.Panic, Pos: stack.Innermost()}, Message: message, Stack: stack.String(), Goexit: r == nil})
 }
 
 // failStep fails the test for something that the engine found wrong with a step.

@@ -83,8 +83,8 @@ func run(t *testing.T, job Job, direct *wire.Orders) *session {
 	raced := slices.ContainsFunc(s.Sum.Findings, func(f *runner.Finding) bool { return f.Kind == tb.Race })
 	if surroundings.Failed() && !raced && !s.partial {
 		t.Log(tb.HostFailed)
-		// Every replay would print the message of its Fatal again.
-		s.Sum.Findings = slices.DeleteFunc(s.Sum.Findings, func(f *runner.Finding) bool { return strings.Contains(f.Stack, "testing.(*common).FailNow") })
+		// A Goexit came from the Go test's Fatal, whose message every replay would print again.
+		s.Sum.Findings = slices.DeleteFunc(s.Sum.Findings, func(f *runner.Finding) bool { return f.Goexit })
 		s.partial = true
 	}
 	s.reportFindings(ctx, times.shrinkEnd)

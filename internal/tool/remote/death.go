@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/runner"
@@ -53,8 +52,9 @@ func (w *Worker) mourn(ctx context.Context, p *process, careful bool, frozen tim
 	if frozen > 0 {
 		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozen)}
 	} else if report := lastReport(output, p.cmd.ProcessState.ExitCode()); report >= 0 {
-		d.MapRace = strings.HasPrefix(output[report:], "fatal error: concurrent map")
-		d.Failure, output = autopsy{p.hello, w.Target}.read(output[report:]), output[:report]
+		why := causeOf(output[report:])
+		d.MapRace = why == mapRace
+		d.Failure, output = crashParser{p.hello.Layout, w.Target}.parse(output[report:], why), output[:report]
 	} else {
 		d.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Crash}, Message: fmt.Sprintf("the process ended with %v; os.Exit and log.Fatal leave no stack", p.cmd.ProcessState)}
 		if d.Terminated {

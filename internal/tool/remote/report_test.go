@@ -28,3 +28,16 @@ func TestLastReport(t *testing.T) {
 		}
 	}
 }
+
+func TestCauseOf(t *testing.T) {
+	for report, want := range map[string]cause{
+		"fatal error: stack overflow\n":                    stackOverflow,
+		"panic: stack overflow in the user's machine\n":    otherCause,
+		"fatal error: concurrent map read and map write\n": mapRace,
+		"WARNING: DATA RACE\n":                             dataRace,
+	} {
+		if got := causeOf(report); got != want {
+			t.Errorf("%q has the cause %d, want %d", report, got, want)
+		}
+	}
+}

@@ -23,10 +23,10 @@ const (
 )
 
 var (
-	// cause matches the first line of a report, on which the SUT may have left something
+	// reportBegin matches the first line of a report, on which the SUT may have left something
 	// unfinished. The runtime indents further panics, and puts a panic's signal in brackets.
-	cause      = regexp.MustCompile(`^(?:[^\t].*?)??(panic: |fatal error: |SIG[A-Z]+: )`)
-	stackBegin = regexp.MustCompile(`^goroutine \d+ .*\]:\n`)
+	reportBegin = regexp.MustCompile(`^(?:[^\t].*?)??(panic: |fatal error: |SIG[A-Z]+: )`)
+	stackBegin  = regexp.MustCompile(`^goroutine \d+ .*\]:\n`)
 )
 
 // lastReport returns where, in the output of a process, the runtime's report on its death
@@ -44,7 +44,7 @@ func lastReport(output string, status int) int {
 		} else {
 			linesLeft--
 			if linesLeft >= 0 && !strings.HasPrefix(line, "[signal ") {
-				if m := cause.FindStringSubmatchIndex(line); m != nil {
+				if m := reportBegin.FindStringSubmatchIndex(line); m != nil {
 					return max(report, offset+m[2])
 				}
 			}
@@ -53,21 +53,47 @@ func lastReport(output string, status int) int {
 	return report
 }
 
-// An autopsy reads the runtime's report on a worker.
-type autopsy struct {
-	wire.Hello
+// A cause is why the runtime ended a process, as far as mbtrun treats causes differently.
+type cause int
+
+const (
+	otherCause cause = iota // a panic, a signal, or another fatal error
+	dataRace
+	mapRace
+	stackOverflow
+	memoryLimit
+)
+
+// causeOf classifies a report by its first line. Nothing else depends on the wording of that line.
+func causeOf(report string) cause {
+	switch {
+	case strings.HasPrefix(report, raceWarning):
+		return dataRace
+	case strings.HasPrefix(report, "fatal error: concurrent map"):
+		return mapRace
+	case strings.HasPrefix(report, "fatal error: stack overflow"):
+		return stackOverflow
+	case strings.HasPrefix(report, wire.OverLimit+"\n"):
+		return memoryLimit
+	}
+	return otherCause
+}
+
+// A crashParser turns the runtime's report on a worker's crash into a failure.
+type crashParser struct {
+	layout source.Layout
 	target *Target
 }
 
-func (a autopsy) read(report string) tb.Failure {
-	headline, _, _ := strings.Cut(report, "\n")
-	if strings.HasPrefix(headline, "WARNING") {
-		return a.race(report)
+func (p crashParser) parse(report string, why cause) tb.Failure {
+	if why == dataRace {
+		return p.parseRace(report)
 	}
+	headline, _, _ := strings.Cut(report, "\n")
 	f := tb.Failure{Identity: tb.Identity{Kind: tb.Crash}, Message: headline}
-	goroutines := a.Layout.ParseDump(report)
-	if headline == wire.OverLimit {
-		f.Kind, f.Message = tb.Memory, fmt.Sprintf("the process passed its memory limit of %s", humanize.IBytes(a.target.Orders.MemoryLimit))
+	goroutines := p.layout.ParseDump(report)
+	if why == memoryLimit {
+		f.Kind, f.Message = tb.Memory, fmt.Sprintf("the process passed its memory limit of %s", humanize.IBytes(p.target.Orders.MemoryLimit))
 	} else {
 		goroutines = goroutines[:min(1, len(goroutines))] // the one that crashed comes first
 	}
@@ -76,10 +102,10 @@ func (a autopsy) read(report string) tb.Failure {
 		if pos == "" || f.Kind == tb.Memory && slices.ContainsFunc(g.Stack, isTestRunner) {
 			continue
 		}
-		if strings.Contains(headline, "stack overflow") {
-			pos = recurring(g.Stack)
+		if why == stackOverflow {
+			pos = recursionPos(g.Stack)
 		}
-		f.Stack = a.show(g.Stack)
+		f.Stack = p.formatStack(g.Stack)
 		if f.Kind == tb.Crash {
 			f.Pos = pos
 		}
@@ -90,16 +116,16 @@ func (a autopsy) read(report string) tb.Failure {
 
 func isTestRunner(f source.Frame) bool { return strings.HasPrefix(f.Function, "testing.") }
 
-func (a autopsy) show(stack source.Stack) string {
+func (p crashParser) formatStack(stack source.Stack) string {
 	for i := range stack {
-		stack[i].Pos = a.target.Package.Roots.Pos(stack[i].Pos)
+		stack[i].Pos = p.target.Package.Roots.Pos(stack[i].Pos)
 	}
 	return stack.String()
 }
 
-// recurring returns the same position for an endless recursion, wherever in its cycle
+// recursionPos returns the same position for an endless recursion, wherever in its cycle
 // the stack happened to run out.
-func recurring(stack source.Stack) source.Pos {
+func recursionPos(stack source.Stack) source.Pos {
 	var positions []source.Pos
 	for _, f := range stack {
 		if f.Origin != source.Standard {
@@ -120,20 +146,20 @@ var (
 	raceFrame  = regexp.MustCompile(`(?m)^  (\S.*)\(\)\n +(.*:\d+)`)
 )
 
-// race reads the race detector's report. A race is known by the lesser of its two lines,
+// parseRace reads the race detector's report. A race is known by the lesser of its two lines,
 // since either access may come first.
-func (a autopsy) race(report string) tb.Failure {
+func (p crashParser) parseRace(report string) tb.Failure {
 	f := tb.Failure{Identity: tb.Identity{Kind: tb.Race}, Message: "data race"}
 	var stacks []string
 	for _, access := range raceAccess.FindAllStringSubmatch(report, 2) {
 		var stack source.Stack
 		for _, frame := range raceFrame.FindAllStringSubmatch(access[2], -1) {
-			stack = a.Layout.Append(stack, frame[1], source.Pos(frame[2]))
+			stack = p.layout.Append(stack, frame[1], source.Pos(frame[2]))
 		}
 		if pos := stack.Innermost(); pos != "" {
 			f.Pos = min(cmp.Or(f.Pos, pos), pos)
 		}
-		stacks = append(stacks, strings.ToLower(access[1])+":\n"+a.show(stack))
+		stacks = append(stacks, strings.ToLower(access[1])+":\n"+p.formatStack(stack))
 	}
 	f.Stack = strings.Join(stacks, "\n\n")
 	return f
