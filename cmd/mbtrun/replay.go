@@ -16,6 +16,7 @@ import (
 	"github.com/gombat/gombat/internal/host/store"
 	"github.com/gombat/gombat/internal/tool/campaign"
 	"github.com/gombat/gombat/internal/tool/progress"
+	"github.com/gombat/gombat/internal/tool/replay"
 )
 
 func replayCommand() *cobra.Command {
@@ -45,9 +46,13 @@ The first FILE may be a folder of trace files, or a campaign's.`,
 		} else if *adopt && o.Built != "" {
 			return errors.New("--adopt needs the package's source, which --built does not have")
 		}
-		replayer := &campaign.Replayer{Options: o, Adopt: *adopt, Log: progress.New(os.Stderr, false).Log}
-		defer replayer.Close() //nolint:errcheck // what stays is only litter
-		return replay(cmd.Context(), replayer, files, cmd.OutOrStdout())
+		workspace, err := campaign.NewWorkspace()
+		if err != nil {
+			return err
+		}
+		defer workspace.Close() //nolint:errcheck // a temporary folder that stays does no harm
+		replayer := &replay.Replayer{Options: o, Adopt: *adopt, Log: progress.New(os.Stderr, false).Log, Workspace: workspace}
+		return replayFiles(cmd.Context(), replayer, files, cmd.OutOrStdout())
 	}
 	return cmd
 }
@@ -55,14 +60,14 @@ The first FILE may be a folder of trace files, or a campaign's.`,
 // splitFiles takes the trace files from the beginning of the arguments. Only the first may be
 // a folder, since a later one would be a package.
 func splitFiles(args []string) (files, packages []string, err error) {
-	files, err = campaign.TraceFiles(args[0])
+	files, err = replay.Files(args[0])
 	for packages = args[1:]; len(packages) > 0 && store.IsTrace(packages[0]); packages = packages[1:] {
 		files = append(files, packages[0])
 	}
 	return files, packages, err
 }
 
-func replay(ctx context.Context, replayer *campaign.Replayer, files []string, out io.Writer) error {
+func replayFiles(ctx context.Context, replayer *replay.Replayer, files []string, out io.Writer) error {
 	failures := 0
 	for i, file := range files {
 		if len(files) > 1 {

@@ -58,6 +58,23 @@ func TestImportsRunDownwards(t *testing.T) {
 	}
 }
 
+// These imports would run downwards, but must not be made.
+func TestPartsStayApart(t *testing.T) {
+	t.Parallel()
+	for _, rule := range []struct{ from, to, why string }{
+		{"cmd/mbtrun", "internal/host/gotest", "mbtrun runs no model in its own process"},
+		{"cmd/mbtrun", "internal/host/worker", "mbtrun runs no model in its own process"},
+		{"internal/host/wire", "internal/analysis", "the protocol carries an analysis without knowing its types"},
+		{"internal/tool/campaign", "internal/tool/replay", "replaying builds on campaigns"},
+	} {
+		for _, q := range linked(load(t, importGraph, "./"+rule.from)[0]) {
+			if within(short(q.PkgPath), rule.to) {
+				t.Errorf("%s imports %s, directly or not, but %s", rule.from, short(q.PkgPath), rule.why)
+			}
+		}
+	}
+}
+
 // Naming what may be linked keeps out go-graphviz, cobra, zerolog, x/tools and whatever comes next.
 func TestTheLibraryLinksFewModules(t *testing.T) {
 	t.Parallel()

@@ -111,6 +111,10 @@ func TestOf(dir string) string {
 	return strings.Join(levels, "/")
 }
 
+// OfFuzzTest reports whether a folder of trace files, given from its package's folder, is that of a
+// call of mbt.Fuzz.
+func OfFuzzTest(dir string) bool { return strings.HasPrefix(dir, filepath.Join(Root, "Fuzz")) }
+
 // Dirs returns all the folders of a package that hold trace files.
 func Dirs(pkg string) (dirs []string) {
 	_ = filepath.WalkDir(filepath.Join(pkg, Root), func(path string, e fs.DirEntry, err error) error {

@@ -37,17 +37,12 @@ func (r *Request) Check() error {
 // Check says why a reply is no answer to a request, if it is none.
 func (r *Reply) Check(request *Request) error {
 	switch {
-	case (request.Search == nil) != (r.Searched == nil), (request.Replay == nil) != (r.Replayed == nil), (request.Infer == nil) != (r.Inferred == nil),
-		(request.Observe == nil) != (r.Observed == nil):
+	case (request.Search == nil) != (r.Searched == nil), (request.Replay == nil) != (r.Replayed == nil), (request.Analysis == nil) != (r.Analysed == nil):
 		return errors.New("it answers another request")
 	case request.Search != nil:
 		return r.Searched.check(&request.Search.Span)
 	case request.Replay != nil:
 		return r.Replayed.check(request.Replay)
-	case request.Infer != nil:
-		return r.Inferred.Check()
-	case request.Observe != nil:
-		return r.Observed.Check(request.Observe)
 	}
 	return nil
 }

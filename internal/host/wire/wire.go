@@ -6,10 +6,9 @@
 package wire
 
 import (
+	"encoding/json"
 	"time"
 
-	"github.com/gombat/gombat/internal/analysis/infer"
-	"github.com/gombat/gombat/internal/analysis/observe"
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tally"
@@ -19,7 +18,7 @@ import (
 )
 
 // Version changes with anything that the two sides must agree on.
-const Version = 3
+const Version = 4
 
 // Env is the environment variable that holds a worker's Orders.
 const Env = "MBT_WORKER"
@@ -100,10 +99,9 @@ type Listing struct {
 
 // A Request asks for one thing. The empty one ends the worker.
 type Request struct {
-	Search  *Search          `json:",omitempty"`
-	Replay  *Replay          `json:",omitempty"`
-	Infer   *infer.Request   `json:",omitempty"`
-	Observe *observe.Request `json:",omitempty"`
+	Search   *Search   `json:",omitempty"`
+	Replay   *Replay   `json:",omitempty"`
+	Analysis *Analysis `json:",omitempty"`
 	// Hurry asks that a search in progress end after its current test. It gets no reply.
 	Hurry bool `json:",omitempty"`
 	// Careful asks for every step in the journal, and for a pause after one that starts
@@ -138,13 +136,29 @@ type Replay struct {
 	Hasty  bool
 }
 
+// An Analysis is a request for one of the packages under internal/analysis. That package defines
+// the request and its result, and the protocol only carries them.
+type Analysis struct {
+	Kind    AnalysisKind
+	Request json.RawMessage
+}
+
+// An AnalysisKind names an analysis.
+type AnalysisKind string
+
+// The analyses.
+const (
+	Infer   AnalysisKind = "infer"
+	Observe AnalysisKind = "observe"
+)
+
 // A Reply is anything that a worker says. The empty one is a heartbeat.
 type Reply struct {
-	Hello    *Hello         `json:",omitempty"`
-	Searched *Searched      `json:",omitempty"`
-	Replayed *Replayed      `json:",omitempty"`
-	Inferred *infer.Report  `json:",omitempty"`
-	Observed *observe.Reply `json:",omitempty"`
+	Hello    *Hello    `json:",omitempty"`
+	Searched *Searched `json:",omitempty"`
+	Replayed *Replayed `json:",omitempty"`
+	// Analysed is the result of an Analysis. Whoever asked for it decodes and checks it.
+	Analysed *json.RawMessage `json:",omitempty"`
 	// Err is a mistake in the model or the settings.
 	Err string `json:",omitempty"`
 	// Spoilt says that a test hung. Its goroutine lives on, so the process should not.

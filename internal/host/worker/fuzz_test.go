@@ -120,7 +120,7 @@ func fuzzRequests(f *testing.F, valid func(*server) *wire.Request) {
 	journal, _ := newJournal(f)
 	mangle.Fuzz(f, encode(f, valid(newServer(f, journal))), func(t *testing.T, data []byte) {
 		var request wire.Request
-		if json.Unmarshal(data, &request) != nil || request.Infer != nil || request.Search != nil && request.Replay != nil {
+		if json.Unmarshal(data, &request) != nil || request.Analysis != nil || request.Search != nil && request.Replay != nil {
 			return
 		}
 		if request.Search != nil { // a long search is no mistake, but has no place here

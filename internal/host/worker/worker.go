@@ -156,10 +156,10 @@ func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error
 		return s.search(ctx, r.Search, r.Careful)
 	case r.Replay != nil:
 		return s.replay(ctx, r.Replay, r.Careful)
-	case r.Infer != nil:
-		return s.infer(ctx, r.Infer, r.Careful)
-	case r.Observe != nil:
-		return s.observe(ctx, r.Observe, r.Careful)
+	case r.Analysis != nil && r.Analysis.Kind == wire.Infer:
+		return analyse(ctx, r, s.infer)
+	case r.Analysis != nil && r.Analysis.Kind == wire.Observe:
+		return analyse(ctx, r, s.observe)
 	}
 	return wire.Reply{}, errors.New("mbtrun's request asks for nothing that this worker knows")
 }

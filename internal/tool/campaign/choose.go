@@ -22,19 +22,19 @@ const maxChoices = 30
 // that it declares. It runs no test of the model. If model is not empty, only runs with a
 // model or child of that name count.
 func DeclaredModel(ctx context.Context, o *Options, model string, log zerolog.Logger) (_ *report.Run, err error) {
-	bench, err := openWorkbench(ctx, o, log)
+	space, s, err := openWorkspace(ctx, o, log)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, bench.close()) }()
-	for _, r := range bench.Runs {
-		r.Counts, err = r.worker(bench.scratch).Models(ctx)
+	defer func() { err = errors.Join(err, space.Close()) }()
+	for _, r := range s.Runs {
+		r.Counts, err = space.Worker(r).Models(ctx)
 		if err != nil {
 			return nil, err
 		}
 	}
 	// Tests that run the same models give the same graph.
-	return choose(bench.Runs, model, func(a, b *Run) bool {
+	return choose(s.Runs, model, func(a, b *Run) bool {
 		return slices.EqualFunc(a.modelsNamed(model), b.modelsNamed(model), func(a, b *tally.Model) bool {
 			return a.Graph.Signature == b.Graph.Signature && slices.Equal(a.Disabled, b.Disabled)
 		})
@@ -80,7 +80,7 @@ func (r *Run) modelsNamed(name string) []*tally.Model {
 // choose returns the sum of the runs that have the model, if they are all alike. So are the
 // calls that one test makes with one model, since no flag tells them apart.
 func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, error) {
-	all = searches(all)
+	all = Searches(all)
 	runs := slices.DeleteFunc(slices.Clone(all), func(r *Run) bool { return len(r.modelsNamed(model)) == 0 })
 	if len(runs) == 0 && model == "" {
 		return nil, fmt.Errorf("no model found: the campaign has made no test of:%s", listRuns(all))
@@ -99,7 +99,7 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 	}
 	sum := &Run{Package: runs[0].Package, Call: runs[0].Call, Settings: runs[0].Settings, Counts: &tally.Counts{}}
 	for _, r := range runs {
-		if !r.sameCall(sum) && !alike(runs[0], r) {
+		if !r.SameCall(sum) && !alike(runs[0], r) {
 			return nil, severalModels(runs)
 		}
 		sum.Sum.Add(r.Total())
@@ -108,8 +108,8 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 	return sum.forReport(), nil
 }
 
-// searches returns the runs that have no Replay option, unless there are none.
-func searches(all []*Run) []*Run {
+// Searches returns the runs that have no Replay option, unless there are none.
+func Searches(all []*Run) []*Run {
 	runs := slices.DeleteFunc(slices.Clone(all), func(r *Run) bool { return r.Scenarios > 0 })
 	if len(runs) == 0 {
 		return all
@@ -123,7 +123,7 @@ func severalModels(runs []*Run) error {
 
 func listRuns(runs []*Run) string {
 	var list strings.Builder
-	runs = slices.CompactFunc(slices.Clone(runs), (*Run).sameCall)
+	runs = slices.CompactFunc(slices.Clone(runs), (*Run).SameCall)
 	for _, r := range runs[:min(len(runs), maxChoices)] {
 		fmt.Fprintf(&list, "\n  --run %s --model %s %s", text.ShellWord(text.RunPattern(r.Test)), text.ShellWord(r.Model), r.Package)
 	}

@@ -47,7 +47,7 @@ func (c *coordinator) coordinate(parent context.Context, workers int) error {
 	}
 	c.changed, c.began, c.workers = sync.NewCond(&c.mu), time.Now().Add(-c.state.Elapsed), workers
 	for _, r := range c.state.Runs {
-		r.target.Failed = func(output string) { c.locked(func() { r.failGoTest(failedAfterRun, output) }) }
+		r.target.Failed = func(output string) { c.locked(func() { r.failGoTest(remote.FailedAfterRun, output) }) }
 	}
 	if err := c.checkpoint(); err != nil {
 		return err

@@ -25,7 +25,7 @@ func (c *coordinator) directTask() *task {
 		return nil
 	}
 	for _, r := range c.state.Runs {
-		failed := func(o *Run) bool { return r.sameCall(o) && len(o.Total().Findings) > 0 }
+		failed := func(o *Run) bool { return r.SameCall(o) && len(o.Total().Findings) > 0 }
 		if r.Nth == 1 && !r.RanDirect && !slices.ContainsFunc(c.state.Runs, failed) {
 			return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.runDirect(ctx, w, r) }}
 		}
@@ -47,7 +47,7 @@ func (c *coordinator) runDirect(ctx context.Context, w *remote.Worker, r *Run) e
 	c.locked(func() {
 		r.RanDirect = true
 		if output != "" {
-			r.failGoTest(failedDirectly, output)
+			r.failGoTest(remote.FailedDirectly, output)
 		}
 	})
 	return nil

@@ -52,13 +52,6 @@ func (r *Run) failGoTest(message, output string) {
 	}
 }
 
-// The messages for failGoTest.
-const (
-	failedAfterRun = "the Go test failed outside its model's tests: before mbt.Run, in a deferred call or a Cleanup, or in TestMain"
-	failedDirectly = "the Go test failed when all its calls of mbt.Run with this model were run in one process, as go test runs them\n" +
-		"If those calls come in a map's order, mbtrun cannot tell them apart. Give each a subtest of its own, with t.Run."
-)
-
 // Failures returns one failure of each group, shrunk if it has been.
 func (r *Run) Failures() []*Failure {
 	var failures []*Failure

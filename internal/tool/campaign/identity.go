@@ -31,7 +31,7 @@ func (s *State) difference(o *State) string {
 	}
 	// A checkpoint of the first release has no Env, and differs in its code in any case.
 	if s.Env != nil && o.Env != nil && !slices.Equal(s.Env, o.Env) {
-		return "other settings of the go command: " + s.envBeyond(o.Env) + ", not " + o.envBeyond(s.Env)
+		return "other settings of the go command: " + s.EnvBeyond(o.Env) + ", not " + o.EnvBeyond(s.Env)
 	}
 	if s.Code != o.Code {
 		return "other code: the packages, a source file, a dependency or the Go version has changed"
@@ -49,7 +49,7 @@ func (s *State) difference(o *State) string {
 	return d
 }
 
-// envBeyond lists the go command's settings that are not among some others.
-func (s *State) envBeyond(others []string) string {
+// EnvBeyond lists the go command's settings that are not among some others.
+func (s *State) EnvBeyond(others []string) string {
 	return text.List(slices.DeleteFunc(slices.Clone(s.Env), func(setting string) bool { return slices.Contains(others, setting) }), len(s.Env))
 }

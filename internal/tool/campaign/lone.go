@@ -27,20 +27,20 @@ type Lone struct {
 // OpenLone builds the tests, and returns the one run that the options select. If they
 // select several, a model's name can tell those apart. The options must have a seed.
 func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger) (*Lone, error) {
-	bench, err := openWorkbench(ctx, o, log)
+	space, s, err := openWorkspace(ctx, o, log)
 	if err != nil {
 		return nil, err
 	}
-	r, err := onlyRun(bench.Runs, model)
+	r, err := onlyRun(s.Runs, model)
 	if err == nil {
-		err = bench.readTraceFiles()
+		err = s.readTraceFiles()
 	}
 	if err != nil {
-		return nil, errors.Join(err, bench.close())
+		return nil, errors.Join(err, space.Close())
 	}
-	lone := &Lone{Run: r, Worker: r.worker(bench.scratch), Scratch: bench.scratch}
-	for _, s := range r.scripts {
-		lone.Files = append(lone.Files, s.Trace)
+	lone := &Lone{Run: r, Worker: space.Worker(r), Scratch: space.Dir}
+	for _, file := range r.scripts {
+		lone.Files = append(lone.Files, file.Trace)
 	}
 	return lone, nil
 }
@@ -58,8 +58,8 @@ func (l *Lone) Minimize(ctx context.Context, found *runner.Finding) (*Failure, e
 
 func onlyRun(all []*Run, model string) (*Run, error) {
 	// Several calls with one model in one test differ only in their options.
-	all = searches(all)
-	runs := slices.DeleteFunc(slices.CompactFunc(slices.Clone(all), (*Run).sameCall), func(r *Run) bool { return model != "" && r.Model != model })
+	all = Searches(all)
+	runs := slices.DeleteFunc(slices.CompactFunc(slices.Clone(all), (*Run).SameCall), func(r *Run) bool { return model != "" && r.Model != model })
 	switch len(runs) {
 	case 0:
 		return nil, fmt.Errorf("no model found: none is named %q; there are:%s", model, listRuns(all))

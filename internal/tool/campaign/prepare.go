@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rs/zerolog"
 
@@ -22,7 +21,8 @@ import (
 	"github.com/gombat/gombat/internal/tool/suite"
 )
 
-var errNoModel = errors.New("no model found")
+// ErrNoModel says that the options select no call of mbt.Run.
+var ErrNoModel = errors.New("no model found")
 
 // build builds the tests into a scratch folder, and returns a campaign that has not begun.
 func build(ctx context.Context, o *Options, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
@@ -79,10 +79,10 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 	if malformed != nil {
 		return nil, errors.Join(malformed...)
 	} else if s.Runs == nil && o.Run == "" {
-		return nil, fmt.Errorf("%w: no test got to a call of mbt.Run; are they all skipped?", errNoModel)
+		return nil, fmt.Errorf("%w: no test got to a call of mbt.Run; are they all skipped?", ErrNoModel)
 	} else if s.Runs == nil {
 		slices.Sort(tests)
-		return nil, fmt.Errorf("%w: no test that matches --run %q calls mbt.Run; the Go tests that do: %s", errNoModel, o.Run, text.List(slices.Compact(tests), maxChoices))
+		return nil, fmt.Errorf("%w: no test that matches --run %q calls mbt.Run; the Go tests that do: %s", ErrNoModel, o.Run, text.List(slices.Compact(tests), maxChoices))
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Models)) {
 		if !slices.Contains(models, name) && !o.Narrowed {
@@ -99,16 +99,13 @@ func (s *State) warnOfOrphans(built *suite.Suite, log zerolog.Logger) {
 		for _, dir := range store.Dirs(pkg.Dir) {
 			owned := slices.ContainsFunc(s.Runs, func(r *Run) bool { return r.Package == pkg.ImportPath && r.owns(dir) })
 			dir, _ = filepath.Rel(pkg.Dir, dir)
-			if !owned && !ofFuzzTest(dir) {
+			if !owned && !store.OfFuzzTest(dir) {
 				log.Warn().Str("package", pkg.ImportPath).Str("folder", dir).
 					Msg("these trace files are not replayed, since no Go test of that name called mbt.Run; if it was renamed, rename the folder")
 			}
 		}
 	}
 }
-
-// ofFuzzTest reports whether a folder of trace files, given below its package's, is that of a call of mbt.Fuzz.
-func ofFuzzTest(dir string) bool { return strings.HasPrefix(dir, filepath.Join(store.Root, "Fuzz")) }
 
 // owns reports whether a run replays the trace files in a folder.
 func (r *Run) owns(dir string) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/walk"
+	"github.com/gombat/gombat/internal/host/console"
 	"github.com/gombat/gombat/internal/host/wire"
 )
 
@@ -57,7 +58,10 @@ func FuzzReplayed(f *testing.F) {
 		return wire.Request{Replay: &wire.Replay{Trace: found.Trace, Detail: walk.Explaining, Strict: true}},
 			wire.Reply{Replayed: &wire.Replayed{Failure: &found.Failure, Trace: found.Trace, Sum: sum, Counts: &tally.Counts{}}}
 	}, func(_ *coordinator, r *Run, reply *wire.Reply) {
-		describe(reply.Replayed, "")
+		console.Steps(reply.Replayed.Trace)
+		for _, found := range reply.Replayed.Sum.Findings {
+			(&Failure{Finding: *found}).Text()
+		}
 		addUp(&r.Sum, &reply.Replayed.Sum)
 		r.Counts.Add(reply.Replayed.Counts.Models()...)
 	})

@@ -26,7 +26,7 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	if err != nil {
 		return err
 	}
-	if f.Flaky != "" && slices.ContainsFunc(c.state.Runs, func(o *Run) bool { return o != r && r.sameCall(o) }) {
+	if f.Flaky != "" && slices.ContainsFunc(c.state.Runs, func(o *Run) bool { return o != r && r.SameCall(o) }) {
 		f.Flaky += ". Or the Go test makes its calls with this model in a map's order: then give each a subtest of its own"
 	}
 	var known bool // an earlier test with the same failure may turn up later, and replaces it
@@ -68,7 +68,7 @@ func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, mo
 		}
 		var done *wire.Replayed
 		var output string
-		done, output, problem = replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, careful)
+		done, output, problem = w.Replay(ctx, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, careful)
 		if problem != nil {
 			return nil, nil
 		}
@@ -81,37 +81,9 @@ func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, mo
 	return f, needsOthers, cmp.Or(problem, ctx.Err())
 }
 
-// replayIn runs a replay, and turns a death into its failure. For one that records all, it
-// also returns what the SUT printed.
-func replayIn(ctx context.Context, w *remote.Worker, replay *wire.Replay, careful bool) (done *wire.Replayed, output string, err error) {
-	request := wire.Request{Replay: replay, Careful: careful}
-	reply, death, err := w.Call(ctx, request)
-	// A signal from outside is the trace's doing only if it comes again.
-	if death != nil && death.Terminated {
-		reply, death, err = w.Call(ctx, request)
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	if death != nil {
-		f := death.Finding()
-		f.Test = -1
-		sum := runner.Tally{Tests: 1, Steps: int64(f.Found), Findings: []*runner.Finding{f}}
-		return &wire.Replayed{Failure: &f.Failure, Trace: f.Trace, Sum: sum, Counts: death.NoCounts}, death.Output, nil
-	}
-	done = reply.Replayed
-	if done.Failure != nil {
-		done.Failure.Spinning = false // its process has ended, so it costs nothing more
-	}
-	if replay.Detail == walk.Explaining && (done.Failure != nil || !replay.Strict) {
-		output = w.Output(ctx)
-	}
-	return done, output, nil
-}
-
 // replayFile runs one of the test's own trace files or scenarios, whose failure is reported as it stands.
 func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, t script) error {
-	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t.Trace, Detail: walk.Explaining, Strict: true}, true)
+	done, output, err := w.Replay(ctx, &wire.Replay{Trace: t.Trace, Detail: walk.Explaining, Strict: true}, true)
 	if err != nil {
 		return err
 	}

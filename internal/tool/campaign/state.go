@@ -86,8 +86,8 @@ func (r *Run) Name() string {
 	return name
 }
 
-// sameCall reports whether two runs are calls of one Go test with one model name.
-func (r *Run) sameCall(o *Run) bool {
+// SameCall reports whether two runs are calls of one Go test with one model name.
+func (r *Run) SameCall(o *Run) bool {
 	return r.Package == o.Package && r.Test == o.Test && r.Model == o.Model
 }
 

@@ -43,3 +43,7 @@ func (t *Target) RunDirect(ctx context.Context, direct wire.Direct, budget runne
 	printed = strings.NewReplacer(wire.DirectBegins, "", wire.DirectPassed, "").Replace(printed)
 	return cmp.Or(end(printed, maxOutput), cmd.ProcessState.String()), nil
 }
+
+// FailedDirectly explains the output that RunDirect returns.
+const FailedDirectly = "the Go test failed when all its calls of mbt.Run with this model were run in one process, as go test runs them\n" +
+	"If those calls come in a map's order, mbtrun cannot tell them apart. Give each a subtest of its own, with t.Run."

@@ -50,6 +50,9 @@ type Target struct {
 	Scenarios int
 }
 
+// FailedAfterRun explains the output that is given to Target.Failed.
+const FailedAfterRun = "the Go test failed outside its model's tests: before mbt.Run, in a deferred call or a Cleanup, or in TestMain"
+
 // WarnTerminated logs that a process was ended from outside, and that this is not taken for a crash.
 func (t *Target) WarnTerminated() {
 	t.Log.Warn().Str("test", t.Orders.Call.Test).Msg("a worker was ended from outside; its work is done again")
@@ -175,19 +178,6 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 			return nil, nil, ctx.Err()
 		}
 	}
-}
-
-// Investigate is Call for a caller that needs the steps of a death. Care is slow, so a
-// request without it is repeated with it only once the process has died. If the second
-// process survives, its reply is returned beside the first one's death.
-func (w *Worker) Investigate(ctx context.Context, r wire.Request) (*wire.Reply, *Death, error) {
-	reply, first, err := w.Call(ctx, r)
-	if first == nil || r.Careful {
-		return reply, first, err
-	}
-	r.Careful = true
-	reply, second, err := w.Call(ctx, r)
-	return reply, cmp.Or(second, first), err
 }
 
 // Kill ends the process, if there is one, at once.

@@ -60,13 +60,13 @@ func counterLone() *campaign.Lone {
 	}
 }
 
-// accept reads a reply as a worker's is read.
-func accept(data []byte, request *wire.Request) (*wire.Reply, error) {
-	var reply wire.Reply
-	if err := json.Unmarshal(data, &reply); err != nil {
+// accept reads a result as remote.Analyse does.
+func accept[Result any](data []byte, check func(*Result) error) (*Result, error) {
+	var result Result
+	if err := json.Unmarshal(data, &result); err != nil {
 		return nil, err
 	}
-	return &reply, reply.Check(request)
+	return &result, check(&result)
 }
 
 // FuzzInferred checks that a report which is accepted can be written out.
@@ -75,14 +75,14 @@ func FuzzInferred(f *testing.F) {
 	inferred, err := infer.Run(f.Context(), counterPlan(f), order, func(d walk.Driver) walk.Driver { return d })
 	require.NoError(f, err)
 	require.NotEmpty(f, inferred.Selected)
-	document, err := json.Marshal(wire.Reply{Inferred: inferred})
+	document, err := json.Marshal(inferred)
 	require.NoError(f, err)
-	_, err = accept(document, &wire.Request{Infer: &order})
+	_, err = accept(document, (*infer.Report).Check)
 	require.NoError(f, err)
 
 	mangle.Fuzz(f, document, func(t *testing.T, data []byte) {
-		if reply, err := accept(data, &wire.Request{Infer: &order}); err == nil && reply.Inferred.Hung == nil {
-			in := &inference{Report: reply.Inferred, lone: counterLone(), request: order}
+		if reply, err := accept(data, (*infer.Report).Check); err == nil && reply.Hung == nil {
+			in := &inference{Report: reply, lone: counterLone(), request: order}
 			require.Contains(t, in.summary("out"), "selected of")
 			require.Contains(t, in.invariants(), "What holds of counter")
 			require.Contains(t, in.checks(), "Paste what you agree with")
@@ -97,7 +97,7 @@ func FuzzObserved(f *testing.F) {
 	require.NoError(f, explore(f.Context(), func(r *observe.Request) ([]byte, error) {
 		observed, err := prober.Probe(f.Context(), r, nil)
 		require.NoError(f, err)
-		data, err := json.Marshal(wire.Reply{Observed: observed})
+		data, err := json.Marshal(observed)
 		honest = append(honest, data)
 		return data, err
 	}))
@@ -130,11 +130,7 @@ func explore(ctx context.Context, answer func(*observe.Request) ([]byte, error))
 		if err != nil {
 			return nil, err
 		}
-		reply, err := accept(data, &wire.Request{Observe: r})
-		if err != nil {
-			return nil, err
-		}
-		return reply.Observed, nil
+		return accept(data, func(reply *observe.Reply) error { return reply.Check(r) })
 	})
 	_, machines, err := s.explore(ctx)
 	if err != nil {

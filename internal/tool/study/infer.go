@@ -13,6 +13,7 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/host/wire"
 	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/remote"
 )
 
 // maxFatalSteps is how many tests may hang or crash a worker before inference gives up.
@@ -79,17 +80,17 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 // attempt runs the request once and stores the report. If a test hangs or crashes the worker, it
 // returns that test, shrunk.
 func (in *inference) attempt(ctx context.Context) (*campaign.Failure, error) {
-	reply, crash, err := in.lone.Worker.Investigate(ctx, wire.Request{Infer: &in.request})
+	report, crash, err := remote.Analyse(ctx, in.lone.Worker, wire.Infer, &in.request, false, (*infer.Report).Check)
 	switch {
 	case err != nil:
 		return nil, err
-	case reply == nil:
+	case report == nil:
 		return in.lone.Minimize(ctx, crash.Finding())
-	case reply.Inferred.Hung != nil:
-		hung := reply.Inferred.Hung
+	case report.Hung != nil:
+		hung := report.Hung
 		hung.Pos = in.lone.Roots.Pos(hung.Pos)
 		return in.lone.Minimize(ctx, hung)
 	}
-	in.Report = reply.Inferred
+	in.Report = report
 	return nil, nil
 }

@@ -35,7 +35,7 @@ func (s *observer) probe(ctx context.Context, r *observe.Request) (*observe.Repl
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	reply, crash, err := s.lone.Worker.Investigate(ctx, wire.Request{Observe: r, Careful: s.journaledLeft > 0})
+	reply, crash, err := remote.Analyse(ctx, s.lone.Worker, wire.Observe, r, s.journaledLeft > 0, func(reply *observe.Reply) error { return reply.Check(r) })
 	s.journaledLeft = max(0, s.journaledLeft-1)
 	if crash != nil {
 		s.journaledLeft = journaledAfterCrash
@@ -53,7 +53,7 @@ func (s *observer) probe(ctx context.Context, r *observe.Request) (*observe.Repl
 	case crash != nil:
 		s.note("A worker ended, but not when its tests were repeated: " + crash.Failure.Headline())
 	}
-	return reply.Observed, nil
+	return reply, nil
 }
 
 // replyAfterCrash builds the reply to a request that crashed the worker, up to and including the

@@ -1,4 +1,4 @@
-package campaign
+package replay
 
 import (
 	"cmp"
@@ -10,17 +10,19 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/host/store"
+	"github.com/gombat/gombat/internal/tool/campaign"
 )
 
-// locate completes the options, and returns a test for the runs that a file can be for.
-func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
-	belongs = func(*Run) bool { return true }
+// locate completes the options from where a file lies. It returns a function that reports whether
+// the file can belong to a run.
+func locate(o *campaign.Options, path string) (belongs func(*campaign.Run) bool, err error) {
+	belongs = func(*campaign.Run) bool { return true }
 	patterns := []string{"./..."}
 	if pkg, below, ok := strings.Cut(path, string(filepath.Separator)+store.Root+string(filepath.Separator)); ok {
 		// A fuzz test's file is replayed by whichever Go test runs its model.
 		patterns = []string{pkg}
-		if o.Run == "" && !ofFuzzTest(filepath.Join(store.Root, below)) {
-			belongs = func(r *Run) bool { return slices.Contains(store.TestDirs(pkg, r.Test), filepath.Dir(path)) }
+		if o.Run == "" && !store.OfFuzzTest(filepath.Join(store.Root, below)) {
+			belongs = func(r *campaign.Run) bool { return slices.Contains(store.TestDirs(pkg, r.Test), filepath.Dir(path)) }
 			// Only that Go test is run, so that what is wrong with other tests does not matter.
 			if test := store.TestOf(filepath.Dir(below)); test != "" {
 				o.Run = text.RunPattern(test)
@@ -29,13 +31,13 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 		if o.Build.Patterns == nil {
 			o.Build.Dir = pkg
 		}
-	} else if origin, state, err := originOf(path); err != nil {
+	} else if origin, state, err := campaign.Origin(path); err != nil {
 		return nil, err
 	} else if origin != nil {
 		patterns = []string{origin.Package}
 		if o.Run == "" {
 			o.Run = text.RunPattern(origin.Test)
-			belongs = func(r *Run) bool { return r.sameCall(origin) && (r.Scenarios > 0) == (origin.Scenarios > 0) }
+			belongs = func(r *campaign.Run) bool { return r.SameCall(origin) && (r.Scenarios > 0) == (origin.Scenarios > 0) }
 		}
 		o.Build.Race = o.Build.Race || state.Race
 		if o.Build.Tags == nil {
@@ -49,31 +51,13 @@ func (o *Options) locate(path string) (belongs func(*Run) bool, err error) {
 	return belongs, nil
 }
 
-// originOf returns the run of a campaign that wrote a file, or nil.
-func originOf(path string) (*Run, *State, error) {
-	dir := filepath.Dir(filepath.Dir(path))
-	if filepath.Base(filepath.Dir(path)) != failuresName {
-		return nil, nil, nil
-	}
-	state, err := Load(dir)
-	if state == nil {
-		return nil, nil, err
-	}
-	for _, r := range state.Runs {
-		if slices.ContainsFunc(r.Failures(), func(f *Failure) bool { return filepath.Join(dir, f.File) == path }) {
-			return r, state, nil
-		}
-	}
-	return nil, nil, nil
-}
-
 // runsOf returns the runs that a trace file is for. They are all the calls of one Go test with its model.
-func runsOf(t *trace.Trace, runs []*Run, belongs func(*Run) bool) ([]*Run, error) {
+func runsOf(t *trace.Trace, runs []*campaign.Run, belongs func(*campaign.Run) bool) ([]*campaign.Run, error) {
 	var models, tests []string
 	for _, r := range runs {
 		models = append(models, r.Model)
 	}
-	fitting := searches(slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.Model != t.Model || !belongs(r) }))
+	fitting := campaign.Searches(slices.DeleteFunc(slices.Clone(runs), func(r *campaign.Run) bool { return r.Model != t.Model || !belongs(r) }))
 	for _, r := range fitting {
 		tests = append(tests, r.Package+" "+r.Test)
 	}

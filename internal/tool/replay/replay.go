@@ -1,4 +1,6 @@
-package campaign
+// Package replay runs trace files against the present code, and copies them to where go test
+// replays them.
+package replay
 
 import (
 	"cmp"
@@ -8,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/rs/zerolog"
 
@@ -20,11 +21,12 @@ import (
 	"github.com/gombat/gombat/internal/host/console"
 	"github.com/gombat/gombat/internal/host/store"
 	"github.com/gombat/gombat/internal/host/wire"
-	"github.com/gombat/gombat/internal/tool/suite"
+	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/remote"
 )
 
-// A Replayed is how a trace file went.
-type Replayed struct {
+// A Result is the outcome of replaying a trace file.
+type Result struct {
 	Text   string
 	Failed bool
 	// Adopted is the copy in the package's testdata, if one was asked for.
@@ -38,21 +40,17 @@ type Replayed struct {
 // A Replayer runs trace files against the present code. It builds a package once for all
 // of its files.
 type Replayer struct {
-	Options *Options
+	Options *campaign.Options
 	// Adopt asks for a copy of each file in its package's testdata.
 	Adopt bool
 	Log   zerolog.Logger
-
-	scratch string
-	built   map[string]*suite.Suite // by what was asked for
+	// Workspace holds what is built.
+	Workspace *campaign.Workspace
 }
-
-// Close removes what has been built.
-func (p *Replayer) Close() error { return os.RemoveAll(p.scratch) }
 
 // Replay runs a file. What the options leave open, it takes from where the file lies: in a
 // campaign's folder, or in a package's testdata.
-func (p *Replayer) Replay(ctx context.Context, path string) (*Replayed, error) {
+func (p *Replayer) Replay(ctx context.Context, path string) (*Result, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -70,7 +68,7 @@ func (p *Replayer) Replay(ctx context.Context, path string) (*Replayed, error) {
 		return nil, err
 	}
 	if p.Adopt && !result.misfit {
-		dir := store.Dir(runs[0].target.Package.Dir, runs[0].Test)
+		dir := store.Dir(p.Workspace.Worker(runs[0]).Target.Package.Dir, runs[0].Test)
 		result.Adopted, err = findTrace(dir, t)
 		result.Present = result.Adopted != ""
 		if !result.Present && err == nil {
@@ -82,8 +80,8 @@ func (p *Replayer) Replay(ctx context.Context, path string) (*Replayed, error) {
 
 // replayInAll runs a trace against each call of a Go test with its model, as go test does. It
 // returns the first failure, if there is one.
-func (p *Replayer) replayInAll(ctx context.Context, t *trace.Trace, runs []*Run) (*Replayed, error) {
-	var passed, misfit *Replayed
+func (p *Replayer) replayInAll(ctx context.Context, t *trace.Trace, runs []*campaign.Run) (*Result, error) {
+	var passed, misfit *Result
 	for _, r := range runs {
 		result, err := p.replayIn(ctx, t, r)
 		if err != nil {
@@ -102,87 +100,71 @@ func (p *Replayer) replayInAll(ctx context.Context, t *trace.Trace, runs []*Run)
 		}
 	}
 	// A campaign's failure was found in one call, and need not fit the others.
-	if passed == nil || misfit != nil && filepath.Base(filepath.Dir(t.File)) != failuresName {
+	if passed == nil || misfit != nil && !campaign.IsFailureFile(t.File) {
 		return misfit, nil
 	}
 	if len(runs) == 1 || misfit != nil {
 		return passed, nil
 	}
-	output, err := runs[0].target.RunDirect(ctx, wire.Direct{File: t.File}, runner.Overrides{})
+	output, err := p.Workspace.Worker(runs[0]).Target.RunDirect(ctx, wire.Direct{File: t.File}, runner.Overrides{})
 	if output != "" {
-		return goTestFailure(failedDirectly, output), err
+		return goTestFailure(remote.FailedDirectly, output), err
 	}
 	return passed, err
 }
 
-func (p *Replayer) replayIn(ctx context.Context, t *trace.Trace, r *Run) (*Replayed, error) {
+func (p *Replayer) replayIn(ctx context.Context, t *trace.Trace, r *campaign.Run) (*Result, error) {
 	var afterRun string
-	r.target.Failed = func(output string) { afterRun = output }
-	w := r.worker(p.scratch)
-	done, output, err := replayIn(ctx, w, &wire.Replay{Trace: t, Detail: walk.Explaining, Strict: true}, true)
+	w := p.Workspace.Worker(r)
+	w.Target.Failed = func(output string) { afterRun = output }
+	done, output, err := w.Replay(ctx, &wire.Replay{Trace: t, Detail: walk.Explaining, Strict: true}, true)
 	w.Close(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if done.Failure == nil && afterRun != "" {
-		return goTestFailure(failedAfterRun, afterRun), nil
+		return goTestFailure(remote.FailedAfterRun, afterRun), nil
 	}
 	return describe(done, output), nil
 }
 
-func goTestFailure(message, output string) *Replayed {
-	return &Replayed{Text: text.Printable(message + "\n\noutput:\n  " + text.Hang(output, "  ") + "\n"), Failed: true}
+func goTestFailure(message, output string) *Result {
+	return &Result{Text: text.Printable(message + "\n\noutput:\n  " + text.Hang(output, "  ") + "\n"), Failed: true}
 }
 
 // runsFor returns the runs that a file belongs to.
-func (p *Replayer) runsFor(ctx context.Context, t *trace.Trace) ([]*Run, error) {
+func (p *Replayer) runsFor(ctx context.Context, t *trace.Trace) ([]*campaign.Run, error) {
 	o := new(*p.Options)
-	belongs, err := o.locate(t.File)
+	belongs, err := locate(o, t.File)
 	if err != nil {
 		return nil, err
 	}
-	built, err := p.build(ctx, o)
-	if err != nil {
+	built, err := p.Workspace.Build(ctx, o)
+	if err != nil && o.Built == "" && p.Options.Build.Patterns == nil {
+		return nil, fmt.Errorf("%w\nIf the source is not here, run this within its module, or give the folder from mbtrun build with --built", err)
+	} else if err != nil {
 		return nil, err
 	}
-	s, err := prepare(ctx, o, built, p.scratch, 0, p.Log)
-	if errors.Is(err, errNoModel) && o.Run != p.Options.Run {
+	s, err := p.Workspace.List(ctx, o, built, p.Log)
+	if errors.Is(err, campaign.ErrNoModel) && o.Run != p.Options.Run {
 		return nil, fmt.Errorf("%w\nThat pattern comes from the file's folder; name another Go test with --run", err)
 	} else if err != nil {
 		return nil, err
 	}
-	if _, origin, _ := originOf(t.File); origin != nil && origin.Env != nil && !slices.Equal(origin.Env, s.Env) {
-		p.Log.Warn().Str("then", origin.envBeyond(s.Env)).Str("now", s.envBeyond(origin.Env)).Msg("the campaign was built with other settings of the go command")
+	if _, origin, _ := campaign.Origin(t.File); origin != nil && origin.Env != nil && !slices.Equal(origin.Env, s.Env) {
+		p.Log.Warn().Str("then", origin.EnvBeyond(s.Env)).Str("now", s.EnvBeyond(origin.Env)).Msg("the campaign was built with other settings of the go command")
 	}
 	return runsOf(t, s.Runs, belongs)
 }
 
-func (p *Replayer) build(ctx context.Context, o *Options) (built *suite.Suite, err error) {
-	if p.built == nil {
-		p.scratch, err = os.MkdirTemp("", "mbtrun")
-		if err != nil {
-			return nil, err
-		}
-		p.built = map[string]*suite.Suite{}
-	}
-	key := fmt.Sprintf("%#v", o.Build)
-	if p.built[key] == nil {
-		p.built[key], err = o.suite(ctx, filepath.Join(p.scratch, strconv.Itoa(len(p.built))))
-	}
-	if err != nil && o.Built == "" && p.Options.Build.Patterns == nil {
-		err = fmt.Errorf("%w\nIf the source is not here, run this within its module, or give the folder from mbtrun build with --built", err)
-	}
-	return p.built[key], err
-}
-
-// TraceFiles returns those that a path stands for: a file itself, those in a folder, or a
+// Files returns the trace files that a path stands for: a file itself, those in a folder, or a
 // campaign's failures. Only a campaign may have none.
-func TraceFiles(path string) ([]string, error) {
+func Files(path string) ([]string, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return []string{path}, nil // reading it will tell what is wrong
 	}
-	if _, err := os.Stat(filepath.Join(path, checkpointName)); err == nil {
-		return store.List(filepath.Join(path, failuresName))
+	if campaign.IsFolder(path) {
+		return campaign.FailureFiles(path)
 	}
 	files, err := store.List(path)
 	if files == nil && err == nil {
@@ -191,9 +173,9 @@ func TraceFiles(path string) ([]string, error) {
 	return files, err
 }
 
-func describe(done *wire.Replayed, output string) *Replayed {
+func describe(done *wire.Replayed, output string) *Result {
 	if len(done.Sum.Findings) > 0 {
-		return &Replayed{Text: (&Failure{*done.Sum.Findings[0], output}).Text(), Failed: true, misfit: done.Sum.Findings[0].Kind == tb.Misfit}
+		return &Result{Text: (&campaign.Failure{Finding: *done.Sum.Findings[0], Output: output}).Text(), Failed: true, misfit: done.Sum.Findings[0].Kind == tb.Misfit}
 	}
 	verdict := "passed"
 	if done.Disabled != "" {
@@ -201,5 +183,5 @@ func describe(done *wire.Replayed, output string) *Replayed {
 	} else if done.Sum.Skip != nil {
 		verdict = "was skipped: " + done.Sum.Skip.Message
 	}
-	return &Replayed{Text: text.Printable(fmt.Sprintf("%s %s:\n%s", done.Trace.Model, verdict, console.Steps(done.Trace)))}
+	return &Result{Text: text.Printable(fmt.Sprintf("%s %s:\n%s", done.Trace.Model, verdict, console.Steps(done.Trace)))}
 }
