@@ -104,7 +104,7 @@ func look(t *testing.T, chromium string, page []byte) (sights []sight) {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // it does not start as root otherwise
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), waitLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, chromium, append(args, server.URL)...)
 	child.Bind(cmd)

@@ -33,7 +33,7 @@ func (m withShared) Run() int {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
-	defer os.RemoveAll(shared) //nolint:errcheck // it is only litter
+	defer os.RemoveAll(shared) //nolint:errcheck // a temporary folder that stays does no harm
 	return m.M.Run()
 }
 

@@ -26,8 +26,8 @@ A selected test is something to look at, not a failure: the exit status is 0.`,
 		Example: `  mbtrun infer --run TestStack --out inferred ./stack`,
 	}
 	order := infer.Request{Technique: infer.Removal, Tests: 10_000, Steps: 32, Rounds: 3, Time: time.Minute}
-	s := defineStudy(cmd, checkCoverage, func(ctx context.Context, lone *campaign.Lone, o *campaign.Options, log zerolog.Logger) (string, error) {
-		return study.Infer(ctx, lone, order, o.Out, log)
+	s := defineStudy(cmd, checkCoverage, func(ctx context.Context, single *campaign.SingleRun, o *campaign.Options, log zerolog.Logger) (string, error) {
+		return study.Infer(ctx, single, order, o.Out, log)
 	})
 	cmd.Flags().BoolVar(&order.All, "all", false, "also select tests for outgrown properties, which only reflect the suite's own inputs")
 	define(s, "technique", "select by `NAME`: removal ignores the inferred preconditions, basic keeps within them, structural goes by new code (default removal)", asTechnique,

@@ -88,7 +88,7 @@ func (s *shardFolder) hold(t *mbt.T) *heldCommand {
 
 func (s *shardFolder) interrupt(t *mbt.T) {
 	h := s.hold(t)
-	// A worker that goes on puts its batch down. One that does not is killed.
+	// A worker that goes on suspends its batch. One that does not is killed.
 	h.signal(mbt.Pick(t, "signal", []syscall.Signal{syscall.SIGINT, syscall.SIGTERM}))
 	if !t.Maybe("stuck", 0.2) {
 		h.release(t, true)

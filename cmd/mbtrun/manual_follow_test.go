@@ -115,12 +115,12 @@ var seconds = regexp.MustCompile(`\d+\.\d+s\b`)
 
 // run compares a command's standard output with the page's.
 func (b block) run(t *testing.T, dir string, env []string, command, want string) {
-	ctx, cancel := context.WithTimeout(t.Context(), 3*patience) // it may have to compile the library
+	ctx, cancel := context.WithTimeout(t.Context(), 3*waitLimit) // it may have to compile the library
 	defer cancel()
 	// The mbtrun on PATH is this code, already linked.
 	cmd := exec.CommandContext(ctx, "sh", "-c", strings.Replace(command, "go run ./cmd/mbtrun", "mbtrun", 1))
 	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = dir, env, &stderr, patience
+	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = dir, env, &stderr, waitLimit
 	got, err := cmd.Output()
 
 	timeless := func(text string) string { return seconds.ReplaceAllString(squeeze(text), "0s") }

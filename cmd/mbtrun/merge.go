@@ -37,7 +37,7 @@ unfinished, the reports are written all the same, and the exit status is 2.`,
 			fmt.Fprintln(cmd.ErrOrStderr(), "mbtrun: there is no campaign in", text.Line(text.List(empty, maxNamed)))
 		}
 		if !state.Complete {
-			return errors.New(state.Lack())
+			return errors.New(state.WhyIncomplete())
 		}
 		if !state.Passed() {
 			return errFailed

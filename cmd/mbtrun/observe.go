@@ -36,9 +36,9 @@ The exit status is 0 even if steps failed: they are part of the result.`,
 		}
 		return nil
 	}
-	defineStudy(cmd, check, func(ctx context.Context, lone *campaign.Lone, c *campaign.Options, log zerolog.Logger) (string, error) {
+	defineStudy(cmd, check, func(ctx context.Context, single *campaign.SingleRun, c *campaign.Options, log zerolog.Logger) (string, error) {
 		o.Options = c
-		return study.Observe(ctx, lone, o, log)
+		return study.Observe(ctx, single, o, log)
 	}).defineObserve(o)
 	return cmd
 }

@@ -21,8 +21,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// patience bounds every wait. Only a test that fails reaches it.
-const patience = 2 * time.Minute
+// waitLimit bounds every wait. Only a test that fails reaches it.
+const waitLimit = 2 * time.Minute
 
 // TestScripts runs testdata/script. There, $SAMPLE and $DISCOVERY are the fixture's packages
 // as mbtrun build leaves them, and $SOURCE is their module; scripts only read these.
@@ -39,10 +39,15 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "cgo" {
-				return false, fmt.Errorf("unknown condition %q", name)
+			switch name {
+			case "cgo":
+				return slices.Contains(env, "CGO_ENABLED=1"), nil
+			case "modgraph": // the module cache has the go.mod of every module in the graph
+				cmd := exec.Command("go", "mod", "graph")
+				cmd.Env = env
+				return cmd.Run() == nil, nil
 			}
-			return slices.Contains(env, "CGO_ENABLED=1"), nil
+			return false, fmt.Errorf("unknown condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": positive(status), "checkout": positive(checkout), "summary": positive(summary),
@@ -115,7 +120,7 @@ func steps(ts *testscript.TestScript, args []string) {
 // eventually waits for a condition, in a script or in a test.
 func eventually(t interface{ Fatalf(string, ...any) }, what string, holds func() bool) {
 	for start := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Since(start) > patience {
+		if time.Since(start) > waitLimit {
 			t.Fatalf("waited in vain for %s", what)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // A studyFunc studies one model, writes into the options' folder, and returns a summary.
-type studyFunc func(context.Context, *campaign.Lone, *campaign.Options, zerolog.Logger) (string, error)
+type studyFunc func(context.Context, *campaign.SingleRun, *campaign.Options, zerolog.Logger) (string, error)
 
 // defineStudy gives a command what infer and observe share: the flags that choose a model,
 // and a run that builds it. check refuses flags that do not go together.
@@ -40,13 +40,13 @@ func defineStudy(cmd *cobra.Command, check func(*campaign.Options) error, study 
 		}
 		o.Seed = cmp.Or(o.Seed, new(uint64))
 		ctx, log := cmd.Context(), progress.New(os.Stderr, false).Log
-		lone, err := campaign.OpenLone(ctx, o, *model, log)
+		single, err := campaign.OpenSingleRun(ctx, o, *model, log)
 		if err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
-		summary, err := study(ctx, lone, o, log)
+		summary, err := study(ctx, single, o, log)
 		fmt.Fprint(cmd.OutOrStdout(), summary)
-		return cmp.Or(ctx.Err(), errors.Join(err, lone.Close(ctx)))
+		return cmp.Or(ctx.Err(), errors.Join(err, single.Close(ctx)))
 	}
 	return s
 }

@@ -41,8 +41,8 @@ func (p *Plan) NewRandom() *search.Random {
 // Batches returns the number of batches in the plan.
 func (p *Plan) Batches() int64 { return (p.Tests-1)/search.BatchSize + 1 }
 
-// runBatch runs the batch with a number, or a beginning of it if stop is closed. What
-// it returns is valid until the next call.
+// runBatch runs the batch with a number, and ends it early if stop is closed. What it returns is
+// valid until the next call.
 func (s *Searcher) runBatch(ctx context.Context, stop <-chan struct{}, number int64) (*Tally, []*tally.Model) {
 	s.Begin(number)
 	s.supervisor.Run(ctx, stop, s)
@@ -57,7 +57,7 @@ func (s *Searcher) Begin(number int64) {
 	s.random.Reset()
 }
 
-// Results returns those of the batch so far.
+// Results returns the tally and the coverage counts of the batch so far.
 func (s *Searcher) Results() (*Tally, []*tally.Model) { return &s.batch, s.supervisor.Counts() }
 
 // Next implements walk.Series.
@@ -72,7 +72,7 @@ func (s *Searcher) Next() walk.Driver {
 	return s.random.Test(s.next)
 }
 
-// finished reports that the search has reached its own end.
+// finished reports whether the search has ended before its budget.
 func (s *Searcher) finished() bool { return s.ended || s.exhaustive != nil && s.exhaustive.Finished }
 
 // Done implements walk.Series.

@@ -10,8 +10,8 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// A Checkpoint is a batch that was put down between two tests. Whichever process takes
-// it up, the batch ends as if it had never been.
+// A Checkpoint is a batch that was suspended between two tests. In whichever process it is resumed,
+// the batch ends as it would have without the break.
 type Checkpoint struct {
 	Next   int64         `json:"next"` // the number of the next test
 	Sum    Tally         `json:"sum"`
@@ -23,13 +23,13 @@ type Checkpoint struct {
 // Position returns the number of the next test, and whether the batch has one.
 func (s *Searcher) Position() (next int64, more bool) { return s.next, s.next < s.end }
 
-// Continue runs tests of the batch for as long as a series allows, which must pass its
-// calls on to the searcher.
+// Continue runs tests of the batch for as long as a series allows. The series must pass its calls on
+// to the searcher.
 func (s *Searcher) Continue(ctx context.Context, series walk.Series) {
 	s.supervisor.Run(ctx, nil, series)
 }
 
-// Suspend puts the batch down. Its Sum begins where Resume was called, if it was.
+// Suspend returns a checkpoint of the batch. Its Sum has only the tests since Begin or Resume.
 func (s *Searcher) Suspend() (*Checkpoint, error) {
 	b := &Checkpoint{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}}
 	b.Counts.Add(s.supervisor.Counts()...)
@@ -38,11 +38,12 @@ func (s *Searcher) Suspend() (*Checkpoint, error) {
 	return b, err
 }
 
-// Resume takes a batch up, with its counts but not its Sum.
+// Resume goes on from a checkpoint. It restores the coverage counts and the search's memory, and
+// leaves the Sum to the caller.
 func (s *Searcher) Resume(b *Checkpoint) error {
 	s.Begin(b.Next / search.BatchSize)
 	if b.Next >= s.end {
-		return fmt.Errorf("a batch was put down at test %d, but the run has only %d", b.Next+1, s.plan.Tests)
+		return fmt.Errorf("a batch was suspended at test %d, but the run has only %d", b.Next+1, s.plan.Tests)
 	}
 	s.next = b.Next
 	s.supervisor.Preload(b.Counts)

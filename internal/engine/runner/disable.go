@@ -35,8 +35,8 @@ func (p *Plan) disabled(m *graph.Model) []bool {
 	return off
 }
 
-// checkDisable refuses names that match nothing in the models. Unless those are
-// all there will be, it lets a name pass that may be of an undeclared child.
+// checkDisable refuses names that match no transition of the models. Unless the list of models is
+// complete, it accepts a name that may belong to an undeclared child.
 func checkDisable(names []Name, models []*graph.Model, complete bool) error {
 	for _, n := range names {
 		var valid []string

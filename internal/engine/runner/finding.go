@@ -26,13 +26,12 @@ type Finding struct {
 	tb.Failure
 	Trace *trace.Trace `json:"trace"`
 	Count int64        `json:"count"`
-	// Test is the number of the first such test, from 0. It is -1 for one that was
-	// not generated.
+	// Test is the number of the first such test, from 0. It is -1 for a test that was not generated.
 	Test int64 `json:"test"`
-	// Found is the length of that test, and Replays what it took to shrink it.
+	// Found is the length of that test, and Replays is how many replays it took to shrink it.
 	Found   int `json:"found,omitzero"`
 	Replays int `json:"replays,omitzero"`
-	// Flaky says, for a failure that does not always repeat, how it does not.
+	// Flaky describes how the failure behaves on replay, if it does not always repeat.
 	Flaky string `json:"flaky,omitzero"`
 	// Unfinished says that time ran out before shrinking did.
 	Unfinished bool `json:"unfinished,omitzero"`
@@ -60,11 +59,11 @@ type Tally struct {
 	OutrightSkips int64       `json:"outrightSkips,omitzero"`
 
 	Err       error           `json:"-"`
-	Histogram tally.Histogram `json:"census,omitempty"` // only a campaign takes one
+	Histogram tally.Histogram `json:"census,omitempty"` // only a campaign records it
 }
 
-// Add adds other tests, in any order. Of each group it keeps the first test, and it
-// keeps the groups in the order of those.
+// Add adds the sum of other tests. The result does not depend on the order of the calls: each
+// finding keeps its earliest test, and findings are sorted by those tests.
 func (t *Tally) Add(other *Tally) {
 	t.Tests, t.Steps, t.HungOrCrashed = t.Tests+other.Tests, t.Steps+other.Steps, t.HungOrCrashed+other.HungOrCrashed
 	t.Histogram = t.Histogram.Plus(other.Histogram)
@@ -102,7 +101,7 @@ func (t *Tally) Skipped() bool {
 // Passed reports whether no test has failed, and the run is not skipped.
 func (t *Tally) Passed() bool { return len(t.Findings) == 0 && !t.Skipped() }
 
-// SkipsAlways reports whether it is plain that further tests would be skipped too.
+// SkipsAlways reports whether further tests can be expected to be skipped too.
 func (t *Tally) SkipsAlways() bool {
 	return t.Skipped() && t.OutrightSkips == t.Skips && (t.Skips >= maxOutrightSkips || t.Skips == 0)
 }
@@ -132,7 +131,7 @@ func (t *Tally) Caveat(timedOut bool) string {
 	return ""
 }
 
-// Finding returns the group with an identity, or nil.
+// Finding returns the finding with an identity, or nil.
 func (t *Tally) Finding(id tb.Identity) *Finding {
 	if i := slices.IndexFunc(t.Findings, func(f *Finding) bool { return f.Identity == id }); i >= 0 {
 		return t.Findings[i]
@@ -140,7 +139,7 @@ func (t *Tally) Finding(id tb.Identity) *Finding {
 	return nil
 }
 
-// Count adds one test, which has a number or -1.
+// Count adds one test. Its number is -1 if it was not generated.
 func (t *Tally) Count(e *walk.TestResult, number int64) {
 	t.Tests, t.Steps = t.Tests+1, t.Steps+int64(e.Steps)
 	t.Err = e.Err

@@ -70,8 +70,9 @@ const leakedState = "state is left over from one test to the next, in a global o
 // onlyAfterOthers describes a finding whose shrunk trace passed in a new process.
 const onlyAfterOthers = "it repeats after other tests, but not in a new process; " + leakedState
 
-// checkLeakedState puts a shrunk finding back as it was found, if what had passed before it now
-// fails in the same way. Every replay then fails, and the shrunk trace is not the cause.
+// checkLeakedState looks for state that leaks between tests. If a test that passed before now fails
+// like the finding, then every replay fails, and the shrunk trace is not the cause. The finding is
+// then restored to how it was found.
 func (r *Run) checkLeakedState(ctx context.Context, f, found *Finding, late func() bool) {
 	passed, driver := "test 1", r.firstTest
 	switch {

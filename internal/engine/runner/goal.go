@@ -10,7 +10,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/tally"
 )
 
-// A Goal is a share of a metric.
+// A Goal is a percentage that a coverage metric must reach.
 type Goal struct {
 	Metric  coverage.Metric `json:"metric"`
 	Percent float64         `json:"percent"`

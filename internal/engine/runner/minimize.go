@@ -26,15 +26,15 @@ const (
 	confirmations, samples = 16, 20
 )
 
-// A Replayer runs a trace leniently, and returns its failure, if any, and the test
-// as it went. If hasty, it may take a step for hung well before the StepTimeout.
-type Replayer func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace)
+// A Replayer runs a trace leniently. It returns the failure, if any, and the steps that were really
+// taken. With shortTimeout, a step may count as hung well before the StepTimeout.
+type Replayer func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace)
 
 // Minimize shrinks a finding, and gives its trace results, variables and logs. It
 // stops shrinking at a deadline that is not zero, and at once when ctx ends.
 func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
-	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
-		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, hasty, detail == walk.Explaining)
+	replay := func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
+		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, shortTimeout, detail == walk.Explaining)
 		if len(one.Findings) == 0 || ctx.Err() != nil { // the context's end may have caused a failure
 			return nil, actual
 		}
@@ -48,9 +48,9 @@ func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
 	}
 }
 
-// MinimizeRemotely is Run.Minimize for a replayer that gives each replay which records all a
-// process of its own. It shrinks until late holds. It reports whether the shrunk trace fails
-// only in a process that has run other tests.
+// MinimizeRemotely is Run.Minimize for a replayer that starts a new process for each replay at the
+// detail walk.Explaining. It shrinks until late returns true. It reports whether the shrunk trace
+// fails only in a process that has run other tests.
 func MinimizeRemotely(f *Finding, replay Replayer, models []*graph.Model, late func() bool) (needsOthers bool) {
 	m := &minimizer{Finding: f, replay: replay, outOfTime: late, remote: true}
 	m.minimize(models)
@@ -81,8 +81,8 @@ func (m *minimizer) minimize(models []*graph.Model) {
 		Models: models,
 	}
 	best = shrink.Shrink(best, subject)
-	// One that turns out flaky only now has misled the shrinker, which took a lucky
-	// pass for a real one.
+	// If the failure turns out to be flaky only now, the shrinker has taken lucky passes for real
+	// ones, so it runs again with more tries.
 	if m.tries == 1 && !f.Stuck {
 		m.confirmed = m.hits(best, confirmations) == confirmations
 		if !m.confirmed && !late() && m.measure(best) != nil {
@@ -94,7 +94,8 @@ func (m *minimizer) minimize(models []*graph.Model) {
 		m.explain(slices.Repeat([]*trace.Trace{best}, 2*m.tries))
 		return
 	}
-	// Hasty replays take a step that is only slow for hung, so they may have gone too far.
+	// With the short timeout, a step that is only slow counts as hung, so the shrinker may have
+	// removed too much.
 	m.explain(slices.Concat(slices.Repeat([]*trace.Trace{best}, m.tries), []*trace.Trace{firstShortest, f.Trace}))
 }
 
@@ -106,11 +107,12 @@ type minimizer struct {
 	tries     int // how often a candidate must pass to count as passing
 	// confirmed says that a shrunk trace has failed every time.
 	confirmed bool
-	// For these two, see MinimizeApart.
+	// remote and needsOthers are described at MinimizeRemotely.
 	remote, needsOthers bool
 }
 
-// once replays a trace, and returns the failure and the test if it is the same.
+// once replays a trace, and returns the steps taken. The failure is nil unless it has the finding's
+// identity.
 func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trace.Trace) {
 	failure, actual := m.replay(t, detail, m.Stuck && detail != walk.Explaining)
 	m.Replays++
@@ -160,7 +162,8 @@ func (m *minimizer) measure(t *trace.Trace) (failing *trace.Trace) {
 	return failing
 }
 
-// explain makes a trace the finding's: the first that fails in a replay which records all.
+// explain replays the attempts with results, variables and logs. The first that fails becomes the
+// finding's trace.
 func (m *minimizer) explain(attempts []*trace.Trace) {
 	best := attempts[0]
 	var failure *tb.Failure
@@ -210,8 +213,8 @@ func (m *minimizer) explainPass(t *trace.Trace) string {
 	return ""
 }
 
-// giveUp leaves a failure that does not repeat as it was found, and says where a
-// replay parts from it.
+// giveUp leaves a failure that does not repeat as it was found, and says where a replay differs from
+// it.
 func (m *minimizer) giveUp() {
 	m.Unfinished = m.outOfTime()
 	if m.Unfinished {
@@ -221,7 +224,7 @@ func (m *minimizer) giveUp() {
 	failure, replayed := m.replay(original, walk.Explaining, false)
 	switch same := failure != nil && failure.Identity == m.Identity; {
 	case same && m.Stuck:
-		// The hasty replays had stopped at an earlier step, which is only slow.
+		// With the short timeout, the replays had stopped at an earlier step, which is only slow.
 		replayed.Failure = failure.Headline()
 		m.Failure, m.Trace = *failure, replayed
 		return

@@ -26,7 +26,7 @@ type Host struct {
 	FailOnRace bool
 }
 
-// A Plan is a checked model with settings in which nothing is left open.
+// A Plan is a checked model with its settings, in which all defaults are filled in.
 type Plan struct {
 	Settings
 	Walk walk.Config
@@ -90,13 +90,13 @@ func (p *Plan) fillDefaults() {
 	p.FillBudget()
 	p.FillLimits()
 	p.Tests, p.MaxFailures = cmp.Or(p.Tests, math.MaxInt64), max(p.MaxFailures, 1)
-	// A search that may end at any test cannot work ahead.
+	// A search that may end at any test cannot run batches in parallel.
 	if p.Workers == 0 || p.Exhaustive || p.Until != nil {
 		p.Workers = 1
 	}
 }
 
-// ZeroCounts returns the counts of no test, in which declared children show.
+// ZeroCounts returns counts that are all zero, for the model and its declared children.
 func (p *Plan) ZeroCounts() *tally.Counts {
 	var counts tally.Counts
 	for i, m := range p.Models {

@@ -119,24 +119,24 @@ func (r *Run) ReplayTrace(ctx context.Context, t *trace.Trace) ReplayStatus {
 		return ReplayStatus{}
 	case one.Skip != nil:
 		return ReplayStatus{Skip: one.Skip}
-	case one.HungOrCrashed > 0 || !script.Finished: // a lost test may still be using its script
+	case one.HungOrCrashed > 0 || !script.Finished: // a hung test may still be using its script
 		return ReplayStatus{Stopped: true}
 	}
 	return ReplayStatus{Disabled: script.Disabled}
 }
 
-// Try runs one test and adds its coverage to the run. The caller may add the rest.
+// Try runs one test and adds its coverage to the run. The caller may add the tally that it returns.
 func (r *Run) Try(ctx context.Context, driver walk.Driver) *Tally {
 	one, counts, _ := r.RunOne(ctx, driver, false, false)
 	r.Counts.Add(counts...)
 	return one
 }
 
-// RunOne runs one test. It also returns the test's trace, if that failed or is wanted.
-// If hasty, it takes a step for hung well before the StepTimeout.
-func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, hasty, wantTrace bool) (one *Tally, counts []*tally.Model, actual *trace.Trace) {
+// RunOne runs one test. It also returns the test's trace, if the test failed or wantTrace is set.
+// With shortTimeout, a step counts as hung well before the StepTimeout.
+func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, shortTimeout, wantTrace bool) (one *Tally, counts []*tally.Model, actual *trace.Trace) {
 	cfg := p.Walk
-	if hasty {
+	if shortTimeout {
 		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, 100*time.Millisecond))
 	}
 	s, one := walk.NewSupervisor(&cfg), &Tally{}

@@ -1,5 +1,5 @@
-// Package runner makes a run out of tests: settings, batches, workers, and the
-// shrinking of what fails.
+// Package runner turns single tests into a run. It holds the settings, runs batches of tests in
+// parallel, shrinks the failures and checks the gates.
 package runner
 
 import (
@@ -60,7 +60,8 @@ func (s *Settings) AllGates() Gates {
 	return Gates{MinCoverage: slices.Concat(s.Until, s.MinCoverage), FailOnWarnings: s.FailOnWarnings}
 }
 
-// Apply lays other settings over these. A budget is replaced as a whole.
+// Apply overrides the settings with those that are set in over. Tests and Duration are one budget,
+// so setting either replaces both.
 func (s *Settings) Apply(over Overrides) {
 	if over.Tests > 0 || over.Duration > 0 {
 		s.Tests, s.Duration = over.Tests, over.Duration

@@ -19,7 +19,7 @@ type variable struct {
 	parse      func(string) bool
 }
 
-// variables returns them all, parsing into some overrides.
+// variables returns all the MBT_ variables. Each parses its value into o.
 func variables(o *runner.Overrides) []variable {
 	const count, duration = "a whole number above 0", `a duration such as "30s" or "2h"`
 	return []variable{
@@ -67,9 +67,9 @@ func environment() (o runner.Overrides, set []string, err error) {
 	return o, set, nil
 }
 
-// misspeltVariables describes those that are set under a name which only looks like one of ours. They are
+// misspeltVariables describes the variables that are set, begin with MBT_, and are unknown. They are
 // no error, since they may be the user's own.
-func misspeltVariables() (slips []string) {
+func misspeltVariables() (notes []string) {
 	var names []string
 	for _, v := range variables(&runner.Overrides{}) {
 		names = append(names, v.name)
@@ -77,8 +77,8 @@ func misspeltVariables() (slips []string) {
 	for _, setting := range os.Environ() {
 		name, _, _ := strings.Cut(setting, "=")
 		if strings.HasPrefix(name, "MBT_") && name != wire.Env && !slices.Contains(names, name) {
-			slips = append(slips, text.Line(name)+" is ignored"+text.Hint(name, names))
+			notes = append(notes, text.Line(name)+" is ignored"+text.Hint(name, names))
 		}
 	}
-	return slips
+	return notes
 }

@@ -18,10 +18,10 @@ import (
 	"github.com/gombat/gombat/internal/host/worker"
 )
 
-// A folder is the trace files of one Go test. The test may run several models,
-// each of which replays its own files. Only when the test ends is it known that a
-// file was nobody's, and would otherwise have passed in silence.
-type folder struct {
+// A traceFolder holds the trace files of one Go test. The test may run several models, and each
+// claims its own files. A file that no model has claimed when the test ends fails the test, since it
+// would otherwise seem to have passed.
+type traceFolder struct {
 	mu     sync.Mutex
 	traces []*trace.Trace
 	broken bool // a file could not be read
@@ -32,7 +32,7 @@ type folder struct {
 }
 
 // enter notes a call of Run, until leave is called.
-func (f *folder) enter() (leave func()) {
+func (f *traceFolder) enter() (leave func()) {
 	if f.running.Add(1) > 1 {
 		f.overlapped.Store(true)
 	}
@@ -44,12 +44,12 @@ func (f *folder) enter() (leave func()) {
 var folders sync.Map
 
 // folderOf reads a test's files, once, and reports those that cannot be read.
-func folderOf(t testing.TB) *folder {
-	f := &folder{}
+func folderOf(t testing.TB) *traceFolder {
+	f := &traceFolder{}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if known, loaded := folders.LoadOrStore(t, f); loaded {
-		return known.(*folder)
+		return known.(*traceFolder)
 	}
 	t.Cleanup(func() {
 		folders.Delete(t)
@@ -83,7 +83,7 @@ func traceFiles(test string) ([]string, error) {
 }
 
 // claim returns a model's traces.
-func (f *folder) claim(model string) []*trace.Trace {
+func (f *traceFolder) claim(model string) []*trace.Trace {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.models = append(f.models, model)
@@ -96,7 +96,7 @@ func (f *folder) claim(model string) []*trace.Trace {
 	return own
 }
 
-func (f *folder) checkClaimed(t testing.TB) {
+func (f *traceFolder) checkClaimed(t testing.TB) {
 	for _, tr := range f.traces {
 		if !slices.Contains(f.models, tr.Model) && !t.Failed() && !t.Skipped() {
 			fail(t, store.Unclaimed(tr, t.Name()).Error()+text.Hint(tr.Model, f.models))
@@ -107,7 +107,7 @@ func (f *folder) checkClaimed(t testing.TB) {
 // relative shortens a text that begins with a path.
 func relative(text string) string { return source.Pos(text).Short() }
 
-// keep saves a finding's trace, in place of the file that held it unshrunk.
+// keep saves a finding's trace, and removes the file that held it unshrunk.
 func (s *session) keep(f *runner.Finding, suffix string) {
 	if s.direct {
 		return
@@ -118,7 +118,7 @@ func (s *session) keep(f *runner.Finding, suffix string) {
 		return
 	}
 	if strings.HasSuffix(f.File, store.Unshrunk) && f.File != path {
-		_ = os.Remove(f.File) // if it stays, it is one more test
+		_ = os.Remove(f.File) // if it stays, it is only replayed once more
 	}
 	f.File, f.FileErr = path, ""
 }

@@ -39,11 +39,12 @@ func Fuzz(f *testing.F, job Job) {
 	// No test runs in f itself, so its host needs only to pass the plan's checks.
 	planned := newSession(f, job, runner.Host{Env: &tb.Env{}, Bubble: func(func()) {}}, nil)
 	traces := folderOf(f).claim(job.Model.Name())
-	// All inputs share one timetable, since they share the deadline. Only an input's T tells that.
-	var times *timetable
+	// All inputs share the deadline, so it is divided only once. A testing.F does not tell the
+	// deadline, so that has to wait for the first input.
+	var times *deadlines
 	f.Fuzz(func(t *testing.T, input []byte) {
 		if times == nil {
-			times = new(timetableOf(t))
+			times = new(deadlinesOf(t))
 		}
 		surroundings, ctx := host(t), times.context(t)
 		surroundings.FailOnRace = true
@@ -54,14 +55,14 @@ func Fuzz(f *testing.F, job Job) {
 		case ctx.Err() != nil:
 			t.Fatal("this input was not run, because go test's -timeout drew near; raise that")
 		case len(input) == 0:
-			s.follow(ctx, traces)
+			s.replayTraces(ctx, traces)
 		default:
 			s.Sum.Add(s.Try(ctx, (*search.Input)(&input)))
 			s.checkFinished(ctx)
 		}
 		for i, found := range s.Sum.Findings {
 			if found.File == "" {
-				s.Sum.Findings[i] = s.savedAlready(ctx, found)
+				s.Sum.Findings[i] = s.savedFinding(ctx, found)
 			}
 		}
 		shrinkEnd := time.Now().Add(fuzzShrinkTime)
@@ -73,9 +74,9 @@ func Fuzz(f *testing.F, job Job) {
 	})
 }
 
-// savedAlready returns the finding of a trace file that fails in the same way, or
+// savedFinding returns the finding of a trace file that fails in the same way, or
 // else the one given. While the fuzzer minimizes an input, it fails many times over.
-func (s *session) savedAlready(ctx context.Context, found *runner.Finding) *runner.Finding {
+func (s *session) savedFinding(ctx context.Context, found *runner.Finding) *runner.Finding {
 	paths, _ := traceFiles(s.name) // what cannot be read was reported at the start
 	for _, path := range paths {
 		if tr, err := trace.Read(path); err == nil && tr.Model == found.Trace.Model {

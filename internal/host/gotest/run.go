@@ -37,7 +37,7 @@ type session struct {
 	overrides []string // the MBT_ variables that are set
 	ownTests  int64    // how many tests are sure to run without them
 	partial   bool     // a trace file could not be read or finished, or the Go test failed by itself
-	direct    bool     // see wire.Orders.Direct
+	direct    bool     // see wire.Config.Direct
 
 	skippedTraces []string // a sentence on each
 }
@@ -45,28 +45,28 @@ type session struct {
 // Run makes a run, and reports it to t.
 func Run(t *testing.T, job Job) *runner.Run {
 	t.Helper()
-	orders := worker.Orders()
-	if orders == nil {
+	config := worker.Config()
+	if config == nil {
 		return run(t, job, nil).Run
 	}
-	if orders.Direct != nil && job.Model != nil && orders.Call.Test == t.Name() && orders.Call.Model == job.Model.Name() {
-		return runDirect(t, job, orders)
+	if config.Direct != nil && job.Model != nil && config.Call.Test == t.Name() && config.Call.Model == job.Model.Name() {
+		return runDirect(t, job, config)
 	}
 	outside, _, err := environment()
 	job.Settings.Apply(outside)
-	worker.Take(t, orders, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
+	worker.HandleCall(t, config, job.Model, job.Settings, host(t), cmp.Or(job.Problem, err))
 	return (&runner.Plan{Settings: runner.Settings{Overrides: runner.Overrides{Seed: new(uint64)}}}).Start()
 }
 
-// run is Run in a process that go test has started, or that mbtrun has given direct orders.
-func run(t *testing.T, job Job, direct *wire.Orders) *session {
+// run is Run in a process that go test has started, or in a direct run of mbtrun.
+func run(t *testing.T, job Job, direct *wire.Config) *session {
 	t.Helper()
 	// Where runs overlap, it may be another one that has failed the Go test.
-	surroundings, failedBefore, files := host(t), true, &folder{}
+	surroundings, failedBefore, files := host(t), true, &traceFolder{}
 	surroundings.Failed = func() bool { return !failedBefore && t.Failed() && !files.overlapped.Load() }
 	surroundings.FailOnRace = true
 	s := newSession(t, job, surroundings, direct)
-	times := timetableOf(t)
+	times := deadlinesOf(t)
 	ctx := times.context(t)
 	traces := s.Replay
 	if traces == nil {
@@ -75,7 +75,7 @@ func run(t *testing.T, job Job, direct *wire.Orders) *session {
 		traces, s.partial = files.claim(job.Model.Name()), files.broken
 	}
 	failedBefore = t.Failed()
-	s.follow(ctx, traces)
+	s.replayTraces(ctx, traces)
 	if s.Replay == nil && !s.Over() && !surroundings.Failed() && ctx.Err() == nil {
 		s.Search(ctx, times.searchEnd)
 		s.checkFinished(ctx)
@@ -93,10 +93,10 @@ func run(t *testing.T, job Job, direct *wire.Orders) *session {
 }
 
 // runDirect makes one call of a direct run, and ends the Go test if the call fails.
-func runDirect(t *testing.T, job Job, orders *wire.Orders) *runner.Run {
+func runDirect(t *testing.T, job Job, config *wire.Config) *runner.Run {
 	t.Helper()
 	fmt.Fprint(os.Stderr, wire.DirectBegins)
-	s := run(t, job, orders)
+	s := run(t, job, config)
 	if len(s.Sum.Findings) > 0 || s.partial {
 		t.FailNow()
 	}
@@ -104,8 +104,8 @@ func runDirect(t *testing.T, job Job, orders *wire.Orders) *runner.Run {
 	return s.Run
 }
 
-// follow replays some traces, and says which of them did not run to their end.
-func (s *session) follow(ctx context.Context, traces []*trace.Trace) {
+// replayTraces replays some traces, and says which of them did not run to their end.
+func (s *session) replayTraces(ctx context.Context, traces []*trace.Trace) {
 	s.t.Helper()
 	for i := 0; i < len(traces) && s.Sum.Err == nil; i++ {
 		name := relative(cmp.Or(traces[i].File, "a trace"))
@@ -131,7 +131,7 @@ func (s *session) checkFinished(ctx context.Context) {
 }
 
 // newSession plans a job, or ends the Go test with what is wrong with it.
-func newSession(t testing.TB, job Job, host runner.Host, direct *wire.Orders) *session {
+func newSession(t testing.TB, job Job, host runner.Host, direct *wire.Config) *session {
 	t.Helper()
 	s := &session{t: t, name: t.Name(), ownTests: job.Settings.Tests}
 	if job.Settings.Duration > 0 {
@@ -156,8 +156,8 @@ func newSession(t testing.TB, job Job, host runner.Host, direct *wire.Orders) *s
 	if err != nil {
 		refuse(t, err)
 	}
-	for _, slip := range misspeltVariables() {
-		t.Log(slip)
+	for _, note := range misspeltVariables() {
+		t.Log(note)
 	}
 	if len(overrides) > 0 {
 		t.Logf("from the environment: %s", strings.Join(overrides, " "))
@@ -191,5 +191,5 @@ func shorten(s *runner.Settings) {
 	s.Tests, s.Duration = tenth(s.Tests), tenth(s.Duration)
 }
 
-// tenth rounds up, so that a budget stays one.
+// tenth rounds up, because a budget of 0 would mean no limit.
 func tenth[N ~int64](n N) N { return n/10 + min(n%10, 1) }

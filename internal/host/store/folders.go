@@ -31,7 +31,7 @@ func TestDirs(pkg, test string) []string {
 	for level := range strings.SplitSeq(test, "/") {
 		var below []string
 		for _, dir := range dirs {
-			for _, name := range namesIn(dir) {
+			for _, name := range entryNames(dir) {
 				if name == Name(level) || name == marked(Name(level)) {
 					below = append(below, filepath.Join(dir, name))
 				}
@@ -67,7 +67,7 @@ func Files(pkg, test string) ([]string, error) {
 func Dir(pkg, test string) string {
 	dir := filepath.Join(pkg, Root)
 	for level := range strings.SplitSeq(test, "/") {
-		name, present := Name(level), namesIn(dir)
+		name, present := Name(level), entryNames(dir)
 		taken := slices.ContainsFunc(present, func(other string) bool { return strings.EqualFold(other, name) || other == marked(name) })
 		if taken && !slices.Contains(present, name) {
 			name = marked(name)
@@ -88,7 +88,7 @@ func MakeDir(pkg, test string) (string, error) {
 	return dir, os.MkdirAll(dir, 0o777)
 }
 
-func namesIn(dir string) (names []string) {
+func entryNames(dir string) (names []string) {
 	entries, _ := os.ReadDir(dir) // Files reports a folder that cannot be read
 	for _, e := range entries {
 		names = append(names, e.Name())

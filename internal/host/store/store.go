@@ -17,8 +17,8 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// Unshrunk ends the name of a file that holds a failure as it was found. The next
-// run that finds such a file takes up the shrinking.
+// Unshrunk ends the name of a file that holds a failure as it was found. The next run that finds
+// such a file shrinks it.
 const Unshrunk = "-unshrunk.yaml"
 
 // maxName is the length in bytes up to which a user's text goes into a file name.

@@ -9,21 +9,21 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// lastBatch is the last whose tests have numbers.
+// lastBatch is the last batch whose test numbers fit in an int64.
 const lastBatch = math.MaxInt64 / search.BatchSize
 
-// Check says what is wrong with a span that came as JSON, if anything.
+// Check validates a span that was decoded from JSON.
 func (s *Span) Check() error {
 	if s.First < 0 || s.First > lastBatch || s.Count < 1 || s.Stride < 1 || s.Count-1 > (lastBatch-s.First)/s.Stride {
 		return fmt.Errorf("it has no batches with first=%d, count=%d and stride=%d", s.First, s.Count, s.Stride)
 	}
-	if s.Open == nil {
+	if s.Suspended == nil {
 		return nil
 	}
-	return s.Open.Check(s.First)
+	return s.Suspended.Check(s.First)
 }
 
-// Check says why a worker cannot act on a request, if it cannot.
+// Check validates a request that was decoded from JSON.
 func (r *Request) Check() error {
 	switch {
 	case r.Search != nil:
@@ -34,7 +34,7 @@ func (r *Request) Check() error {
 	return nil
 }
 
-// Check says why a reply is no answer to a request, if it is none.
+// Check validates a reply that was decoded from JSON, against its request.
 func (r *Reply) Check(request *Request) error {
 	switch {
 	case (request.Search == nil) != (r.Searched == nil), (request.Replay == nil) != (r.Replayed == nil), (request.Analysis == nil) != (r.Analysed == nil):
@@ -51,10 +51,10 @@ func (s *Searched) check(asked *Span) error {
 	switch {
 	case s.Counts == nil:
 		return errors.New("it has no counts")
-	case s.Batches < 0 || s.Batches > asked.Count || s.Batches == asked.Count && s.Open != nil:
+	case s.Batches < 0 || s.Batches > asked.Count || s.Batches == asked.Count && s.Suspended != nil:
 		return errors.New("it has other batches than were asked for")
-	case s.Open != nil:
-		if err := s.Open.Check(asked.First + s.Batches*asked.Stride); err != nil {
+	case s.Suspended != nil:
+		if err := s.Suspended.Check(asked.First + s.Batches*asked.Stride); err != nil {
 			return err
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// A Journal is a file in which a worker notes what it is about to do, so that this
-// outlives the process. Ordinarily it holds only the number of the batch's first
-// test. For a careful request it holds the running test, step by step.
+// A Journal is a file in which a worker records what it is about to do, so that mbtrun can read it
+// after a crash. Ordinarily it holds only the number of the batch's first test. For a journaled
+// request it holds the running test, step by step.
 type Journal struct {
 	file *os.File
 	size int64
@@ -47,8 +47,8 @@ func (j *Journal) Restart(test int64) error {
 	return j.write(fmt.Appendf(nil, "%-*s\n", width-1, fmt.Sprintf(`{"Test":%d}`, test)))
 }
 
-// Note adds an entry.
-func (j *Journal) Note(e Entry) error {
+// Append adds an entry.
+func (j *Journal) Append(e Entry) error {
 	line, err := json.Marshal(e)
 	if err != nil {
 		return err
@@ -62,16 +62,16 @@ func (j *Journal) write(line []byte) error {
 	return err
 }
 
-// A Testament is what a journal says of its worker's last moments.
-type Testament struct {
+// A JournaledTest is the test that a worker was running when it last wrote to its journal.
+type JournaledTest struct {
 	Test   int64 // -1 if none had begun
 	Trace  *trace.Trace
 	Action source.Pos // of the last step
 }
 
-// ReadJournal reads as much of a journal as is whole.
-func ReadJournal(path, model string) Testament {
-	t := Testament{Test: -1, Trace: &trace.Trace{Model: model, Steps: []*trace.Step{{By: trace.Ref{Model: model}}}}}
+// ReadJournal reads a journal up to its first incomplete entry.
+func ReadJournal(path, model string) JournaledTest {
+	t := JournaledTest{Test: -1, Trace: &trace.Trace{Model: model, Steps: []*trace.Step{{By: trace.Ref{Model: model}}}}}
 	data, _ := os.ReadFile(path) // a missing journal is an empty one
 	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		var e Entry

@@ -20,13 +20,13 @@ import (
 // Version changes with anything that the two sides must agree on.
 const Version = 4
 
-// Env is the environment variable that holds a worker's Orders.
+// Env is the environment variable that holds a worker's Config.
 const Env = "MBT_WORKER"
 
 const (
 	// Heartbeat is how often a worker shows that its process still runs.
 	Heartbeat = time.Second
-	// OutputBegins is printed before a replay that records all, to set the SUT's output
+	// OutputBegins is printed before a replay at the detail walk.Explaining, to set the SUT's output
 	// apart from that of the Go test.
 	OutputBegins = "\x00mbt: replay\n"
 	// OutputEnds is printed after it.
@@ -38,9 +38,10 @@ const (
 	OverLimit = "fatal error: memory limit exceeded"
 )
 
-// Orders tell a test binary what it is for.
-type Orders struct {
-	// Parent is mbtrun's process. The variable means nothing to other descendants.
+// A Config tells a test binary what mbtrun has started it for.
+type Config struct {
+	// Parent is mbtrun's process ID. A process with another parent has only inherited the variable,
+	// and ignores it.
 	Parent int
 	// List, if set, is a file to which each call of Run appends its Listing, in place
 	// of running. The other fields are then unused.
@@ -59,14 +60,14 @@ type Orders struct {
 	Direct *Direct
 }
 
-// Direct holds the orders that only a direct run has.
+// Direct holds the part of a Config that only a direct run has.
 type Direct struct {
 	// File, if set, is a trace file that is replayed in place of the search.
 	File string
 }
 
 // ApplyDirect changes the settings of a call for a direct run.
-func (o *Orders) ApplyDirect(s *runner.Settings) {
+func (o *Config) ApplyDirect(s *runner.Settings) {
 	s.Apply(o.Overrides)
 	s.Disable, s.Until, s.Exhaustive = append(s.Disable, o.Disable...), nil, false
 	if o.Direct.File != "" {
@@ -97,43 +98,44 @@ type Listing struct {
 	Err        string
 }
 
-// A Request asks for one thing. The empty one ends the worker.
+// A Request asks for one task. An empty request ends the worker.
 type Request struct {
 	Search   *Search   `json:",omitempty"`
 	Replay   *Replay   `json:",omitempty"`
 	Analysis *Analysis `json:",omitempty"`
-	// Hurry asks that a search in progress end after its current test. It gets no reply.
-	Hurry bool `json:",omitempty"`
-	// Careful asks for every step in the journal, and for a pause after one that starts
-	// goroutines, so that a crash can be laid at its door.
-	Careful bool `json:",omitempty"`
+	// Stop asks that a search in progress end after its current test. It gets no reply of its own.
+	Stop bool `json:",omitempty"`
+	// Journaled asks that every step be written to the journal first. The worker also pauses after a
+	// step that starts goroutines, so that a crash in one of those is blamed on that step.
+	Journaled bool `json:",omitempty"`
 }
 
-// A Span is some batches.
+// A Span is a series of evenly spaced batches.
 type Span struct {
 	// First is the number of the first batch; each next is Stride later.
 	First  int64 `json:"first"`
 	Count  int64 `json:"count"`
 	Stride int64 `json:"stride"`
-	// Open is how far the first batch has come, if it has begun.
-	Open *runner.Checkpoint `json:"open,omitempty"`
+	// Suspended is the checkpoint of the first batch, if that has begun.
+	Suspended *runner.Checkpoint `json:"open,omitempty"`
 }
 
-// A Search asks for a beginning of a span.
+// A Search asks for the batches of a span, as far as its limits allow.
 type Search struct {
 	Span
-	// After Time, the worker replies when a batch ends; after Patience, when a test does.
-	Time, Patience time.Duration
-	// Until, if not 0, replaces those: it replies before the test with this number.
+	// After SoftLimit, the worker replies when a batch ends. After HardLimit, it replies when a test
+	// ends.
+	SoftLimit, HardLimit time.Duration
+	// Until, if not 0, replaces both limits: the worker replies before the test with this number.
 	Until int64
 }
 
 // A Replay asks for one test that follows a trace.
 type Replay struct {
-	Trace  *trace.Trace
-	Detail walk.Detail
-	Strict bool
-	Hasty  bool
+	Trace        *trace.Trace
+	Detail       walk.Detail
+	Strict       bool
+	ShortTimeout bool
 }
 
 // An Analysis is a request for one of the packages under internal/analysis. That package defines
@@ -161,34 +163,36 @@ type Reply struct {
 	Analysed *json.RawMessage `json:",omitempty"`
 	// Err is a mistake in the model or the settings.
 	Err string `json:",omitempty"`
-	// Spoilt says that a test hung. Its goroutine lives on, so the process should not.
-	Spoilt bool `json:",omitempty"`
+	// NeedsRestart says that a test hung. Its goroutine is still running, so the process must be
+	// replaced.
+	NeedsRestart bool `json:",omitempty"`
 }
 
 // Hello says that the worker is ready.
 type Hello struct {
 	// Layout classifies the frames of its stacks.
 	Layout source.Layout
-	// NoCounts are those of no test. They stand for the counts that die with the process.
-	NoCounts *tally.Counts
+	// ZeroCounts has the models with every count at zero. It replaces the counts that a crash loses.
+	ZeroCounts *tally.Counts
 	// FailedBeforeRun says that the Go test had failed before its first call of Run.
 	// FailedAfterIdleCall says that it failed after a call which returned an empty Result.
 	FailedBeforeRun, FailedAfterIdleCall bool
 }
 
-// Searched is the sum of the whole batches that a search did, and how far it came in the next.
+// Searched is the sum of the batches that a search finished, and the checkpoint of the next if that
+// has begun.
 type Searched struct {
-	Batches int64
-	Sum     runner.Tally
-	Counts  *tally.Counts
-	Open    *runner.Checkpoint
+	Batches   int64
+	Sum       runner.Tally
+	Counts    *tally.Counts
+	Suspended *runner.Checkpoint
 }
 
-// Replayed is how a replay went.
+// Replayed is the result of a Replay.
 type Replayed struct {
 	Failure *tb.Failure
 	Trace   *trace.Trace
-	// For a strict replay:
+	// The other fields are set only for a strict replay.
 	Sum      runner.Tally
 	Counts   *tally.Counts
 	Disabled string

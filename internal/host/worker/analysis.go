@@ -21,12 +21,12 @@ func analyse[Request any](ctx context.Context, r *wire.Request, run analysis[Req
 	if err := json.Unmarshal(r.Analysis.Request, &request); err != nil {
 		return wire.Reply{}, fmt.Errorf("mbtrun's request makes no sense: %w", err)
 	}
-	result, needsRestart, err := run(ctx, &request, r.Careful)
+	result, needsRestart, err := run(ctx, &request, r.Journaled)
 	if err != nil {
 		return wire.Reply{}, err
 	}
 	encoded, err := json.Marshal(result)
-	return wire.Reply{Analysed: new(json.RawMessage(encoded)), Spoilt: needsRestart}, err
+	return wire.Reply{Analysed: new(json.RawMessage(encoded)), NeedsRestart: needsRestart}, err
 }
 
 func (s *server) infer(ctx context.Context, request *infer.Request, journaled bool) (result any, needsRestart bool, err error) {

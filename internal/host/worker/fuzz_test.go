@@ -99,16 +99,16 @@ func ask(t testing.TB, s *server, request *wire.Request) *wire.Reply {
 }
 
 func searchUntil(test int64, open *runner.Checkpoint) *wire.Request {
-	return &wire.Request{Search: &wire.Search{Span: wire.Span{Count: 1, Stride: 1, Open: open}, Patience: time.Hour, Until: test}}
+	return &wire.Request{Search: &wire.Search{Span: wire.Span{Count: 1, Stride: 1, Suspended: open}, HardLimit: time.Hour, Until: test}}
 }
 
-func TestBatchPutDownAfterEveryTestEndsTheSame(t *testing.T) {
+func TestBatchSuspendedAfterEveryTestEndsTheSame(t *testing.T) {
 	journal, _ := newJournal(t)
 	whole := ask(t, newServer(t, journal), searchUntil(search.BatchSize, nil)).Searched
 	var last wire.Searched
 	var counts tally.Counts
 	for test := range int64(search.BatchSize) {
-		last = *ask(t, newServer(t, journal), searchUntil(test+1, last.Open)).Searched
+		last = *ask(t, newServer(t, journal), searchUntil(test+1, last.Suspended)).Searched
 		counts.Add(last.Counts.Models()...)
 	}
 	if got, want := encode(t, []any{last.Sum, &counts}), encode(t, []any{whole.Sum, whole.Counts}); string(got) != string(want) {
@@ -124,14 +124,14 @@ func fuzzRequests(f *testing.F, valid func(*server) *wire.Request) {
 			return
 		}
 		if request.Search != nil { // a long search is no mistake, but has no place here
-			request.Search.Count, request.Careful = min(request.Search.Count, 2), false
+			request.Search.Count, request.Journaled = min(request.Search.Count, 2), false
 		}
 		reply := ask(t, newServer(t, journal), &request)
-		if reply == nil || reply.Searched == nil || reply.Searched.Open == nil {
+		if reply == nil || reply.Searched == nil || reply.Searched.Suspended == nil {
 			return
 		}
 		// The walker takes a panic in the search for one in the model.
-		for _, found := range reply.Searched.Open.Sum.Findings {
+		for _, found := range reply.Searched.Suspended.Sum.Findings {
 			if strings.Contains(found.Message, "runtime error") {
 				t.Errorf("%s\n%s", found.Message, found.Stack)
 			}
@@ -140,12 +140,14 @@ func fuzzRequests(f *testing.F, valid func(*server) *wire.Request) {
 }
 
 func FuzzResumedSearch(f *testing.F) {
-	fuzzRequests(f, func(s *server) *wire.Request { return searchUntil(100, ask(f, s, searchUntil(12, nil)).Searched.Open) })
+	fuzzRequests(f, func(s *server) *wire.Request {
+		return searchUntil(100, ask(f, s, searchUntil(12, nil)).Searched.Suspended)
+	})
 }
 
 func failingReplay(t testing.TB, s *server) *wire.Request {
 	failing := ask(t, s, searchUntil(search.BatchSize, nil)).Searched.Sum.Findings[0].Trace
-	return &wire.Request{Replay: &wire.Replay{Trace: failing, Detail: walk.Shrinking, Strict: true}, Careful: true}
+	return &wire.Request{Replay: &wire.Replay{Trace: failing, Detail: walk.Shrinking, Strict: true}, Journaled: true}
 }
 
 func FuzzReplay(f *testing.F) {

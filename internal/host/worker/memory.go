@@ -24,8 +24,8 @@ type memoryLimit struct {
 	samples []metrics.Sample
 }
 
-// maxStack ends an endless recursion quickly. Go's own limit of 1 GB takes seconds to
-// reach, by when the step would have been taken for hung, or for out of memory.
+// maxStack ends an endless recursion quickly. Go's own limit of 1 GB takes seconds to reach, and by
+// then the step would have been reported as hung or out of memory.
 const maxStack = 128 << 20
 
 func newMemoryLimit(bytes uint64) *memoryLimit {

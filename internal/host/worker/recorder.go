@@ -21,7 +21,7 @@ const (
 	replaySettling = 50 * time.Millisecond
 )
 
-// settle waits, for a time at most, until there are no more goroutines than before.
+// settle waits until there are no more goroutines than before, or until the time most has passed.
 func settle(before int, most time.Duration) {
 	for start := time.Now(); runtime.NumGoroutine() > before && time.Since(start) < most; {
 		// A goroutine that is on its way out needs microseconds, and a sleep takes far longer.
@@ -32,7 +32,7 @@ func settle(before int, most time.Duration) {
 	}
 }
 
-// A recorder is a driver that notes in the journal what another one decides.
+// A recorder is a driver that writes another driver's decisions to the journal.
 type recorder struct {
 	*server
 	walk.Driver
@@ -45,11 +45,11 @@ type recorder struct {
 func (r *recorder) record(driver walk.Driver, test int64) walk.Driver {
 	r.Driver, r.beforeTest = driver, runtime.NumGoroutine()
 	r.beforeStep = r.beforeTest + 1 // a replay's own goroutine is yet to start
-	r.keep(r.journal.Restart(test))
+	r.keepError(r.journal.Restart(test))
 	return r
 }
 
-func (r *recorder) keep(err error) {
+func (r *recorder) keepError(err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.err = cmp.Or(r.err, err)
@@ -67,7 +67,7 @@ func (r *recorder) failed() error {
 
 // Next implements walk.Driver.
 func (r *recorder) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
-	r.keep(r.journal.Note(wire.Entry{Finished: w.Tape.LastStep()}))
+	r.keepError(r.journal.Append(wire.Entry{Finished: w.Tape.LastStep()}))
 	if !r.plan.Synctest { // in a bubble, waiting would move the SUT's clock
 		settle(r.beforeStep, stepSettling)
 		r.limit.check()
@@ -75,7 +75,7 @@ func (r *recorder) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	in, e := r.Driver.Next(w)
 	if e != nil {
 		step := &trace.Step{By: in.Ref(), Transition: e.Transition.Name, From: e.From.Name, To: e.Ordinary.To.Name}
-		r.keep(r.journal.Note(wire.Entry{Begun: step, Action: e.Transition.ActionPos}))
+		r.keepError(r.journal.Append(wire.Entry{Begun: step, Action: e.Transition.ActionPos}))
 	}
 	r.beforeStep = runtime.NumGoroutine()
 	return in, e
@@ -87,10 +87,10 @@ func (r *recorder) Draw(w *walk.Walker, c *trace.Choice) {
 	if c.Kind == trace.Pooled {
 		c.Origin = w.Origins[c.Num]
 	}
-	r.keep(r.journal.Note(wire.Entry{Drawn: c}))
+	r.keepError(r.journal.Append(wire.Entry{Drawn: c}))
 }
 
 // Shown implements walk.Viewer.
-func (r *recorder) Shown(text string) { r.keep(r.journal.Note(wire.Entry{Shown: &text})) }
+func (r *recorder) Shown(text string) { r.keepError(r.journal.Append(wire.Entry{Shown: &text})) }
 
 func (r *recorder) settleTest(most time.Duration) { settle(r.beforeTest, most) }

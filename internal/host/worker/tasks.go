@@ -16,33 +16,33 @@ import (
 	"github.com/gombat/gombat/internal/host/wire"
 )
 
-// A slice is the series of tests that answers one search request.
-type slice struct {
+// A searchTask is the series of tests that answers one search request.
+type searchTask struct {
 	*server
 	*wire.Search
-	recorder *recorder // nil unless the request is careful
-	begun    bool      // a test has run, so the reply will show progress
-	overdue  atomic.Bool
-	spoilt   bool
-	counts   *tally.Counts // of its whole batches, and the history of all its tests
-	era      tally.Bucket  // of its latest test
+	recorder     *recorder // nil unless the request is journaled
+	begun        bool      // a test has run, so the reply will show progress
+	overdue      atomic.Bool
+	needsRestart bool
+	counts       *tally.Counts // of its finished batches, with the history of all its tests
+	bucket       tally.Bucket  // of its latest test
 }
 
-func (s *server) search(ctx context.Context, request *wire.Search, careful bool) (wire.Reply, error) {
-	sl := &slice{server: s, Search: request, counts: s.plan.ZeroCounts()}
-	if careful {
-		sl.recorder = &recorder{server: s}
+func (s *server) search(ctx context.Context, request *wire.Search, journaled bool) (wire.Reply, error) {
+	task := &searchTask{server: s, Search: request, counts: s.plan.ZeroCounts()}
+	if journaled {
+		task.recorder = &recorder{server: s}
 	}
-	defer time.AfterFunc(request.Patience, func() { sl.overdue.Store(true) }).Stop()
-	done := &wire.Searched{Counts: sl.counts}
-	for start, open := time.Now(), request.Open; ; open = nil {
+	defer time.AfterFunc(request.HardLimit, func() { task.overdue.Store(true) }).Stop()
+	done := &wire.Searched{Counts: task.counts}
+	for start, suspended := time.Now(), request.Suspended; ; suspended = nil {
 		var sum runner.Tally
 		s.searcher.Begin(request.First + done.Batches*request.Stride)
-		if open != nil {
-			if err := s.searcher.Resume(open); err != nil {
+		if suspended != nil {
+			if err := s.searcher.Resume(suspended); err != nil {
 				return wire.Reply{}, err
 			}
-			sum = open.Sum
+			sum = suspended.Sum
 		}
 		first, _ := s.searcher.Position()
 		if request.Until > 0 && first >= request.Until {
@@ -52,54 +52,54 @@ func (s *server) search(ctx context.Context, request *wire.Search, careful bool)
 			return wire.Reply{}, err
 		}
 		before := runtime.NumGoroutine()
-		s.searcher.Continue(ctx, sl)
+		s.searcher.Continue(ctx, task)
 		settle(before, batchSettling)
 		batch, counts := s.searcher.Results()
 		sum.Add(batch)
-		if sum.Err != nil || sl.recorder.failed() != nil {
-			return wire.Reply{}, cmp.Or(sum.Err, sl.recorder.failed())
+		if sum.Err != nil || task.recorder.failed() != nil {
+			return wire.Reply{}, cmp.Or(sum.Err, task.recorder.failed())
 		}
 		next, more := s.searcher.Position()
 		sum.Histogram = sum.Histogram.Plus(tally.HistogramOf(first, next))
 		if more {
 			var err error
-			done.Open, err = s.searcher.Suspend()
+			done.Suspended, err = s.searcher.Suspend()
 			if err != nil {
 				return wire.Reply{}, err
 			}
-			done.Open.Sum = sum
-			done.Open.Counts.Add(s.plan.ZeroCounts().Models()...) // time may have run out before its first test
+			done.Suspended.Sum = sum
+			done.Suspended.Counts.Add(s.plan.ZeroCounts().Models()...) // time may have run out before its first test
 			break
 		}
 		done.Sum.Add(&sum)
 		done.Counts.Add(counts...)
 		done.Batches++
-		if done.Batches == request.Count || sl.spoilt || s.hurry.Load() || request.Until == 0 && time.Since(start) >= request.Time {
+		if done.Batches == request.Count || task.needsRestart || s.stopAsked.Load() || request.Until == 0 && time.Since(start) >= request.SoftLimit {
 			break
 		}
 	}
-	sl.date()
-	return wire.Reply{Searched: done, Spoilt: sl.spoilt}, nil
+	task.recordFirsts()
+	return wire.Reply{Searched: done, NeedsRestart: task.needsRestart}, nil
 }
 
-// date puts all that the slice has counted into its history. That is needed only when an
-// era or the slice ends, so that neither a test nor a batch pays for it.
-func (s *slice) date() {
+// recordFirsts adds the counters that have become nonzero to the history, under the current bucket.
+// It is called only when a bucket or the task ends, so that tests and batches do not pay for it.
+func (s *searchTask) recordFirsts() {
 	if s.begun {
-		_, open := s.searcher.Results()
-		s.counts.RecordFirsts(s.era, slices.Concat(s.counts.Models(), open)...)
+		_, suspended := s.searcher.Results()
+		s.counts.RecordFirsts(s.bucket, slices.Concat(s.counts.Models(), suspended)...)
 	}
 }
 
 // Next implements walk.Series.
-func (s *slice) Next() walk.Driver {
+func (s *searchTask) Next() walk.Driver {
 	next, _ := s.searcher.Position()
-	if s.spoilt || s.Until > 0 && next >= s.Until || s.begun && (s.hurry.Load() || s.Until == 0 && s.overdue.Load()) {
+	if s.needsRestart || s.Until > 0 && next >= s.Until || s.begun && (s.stopAsked.Load() || s.Until == 0 && s.overdue.Load()) {
 		return nil
 	}
-	if next >= s.era.End() {
-		s.date()
-		s.era = tally.BucketOf(next)
+	if next >= s.bucket.End() {
+		s.recordFirsts()
+		s.bucket = tally.BucketOf(next)
 	}
 	s.begun = true
 	driver := s.searcher.Next()
@@ -110,15 +110,15 @@ func (s *slice) Next() walk.Driver {
 }
 
 // Done implements walk.Series.
-func (s *slice) Done(e *walk.TestResult) {
-	s.spoilt = e.Hung
+func (s *searchTask) Done(e *walk.TestResult) {
+	s.needsRestart = e.Hung
 	if s.recorder != nil && !e.Hung {
 		s.recorder.settleTest(testSettling)
 	}
 	s.searcher.Done(e)
 }
 
-func (s *server) replay(ctx context.Context, request *wire.Replay, careful bool) (wire.Reply, error) {
+func (s *server) replay(ctx context.Context, request *wire.Replay, journaled bool) (wire.Reply, error) {
 	if request.Detail == walk.Explaining {
 		fmt.Fprint(os.Stderr, wire.OutputBegins)
 		defer fmt.Fprint(os.Stderr, wire.OutputEnds)
@@ -126,12 +126,12 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, careful bool)
 	script := &walk.Script{Trace: request.Trace, Detail: request.Detail, Strict: request.Strict}
 	var driver walk.Driver = script
 	var rec *recorder
-	if careful {
+	if journaled {
 		rec = &recorder{server: s}
 		driver = rec.record(script, 0)
 	}
-	one, counts, actual := s.plan.RunOne(ctx, driver, request.Hasty, request.Detail == walk.Explaining)
-	if careful && one.HungOrCrashed == 0 {
+	one, counts, actual := s.plan.RunOne(ctx, driver, request.ShortTimeout, request.Detail == walk.Explaining)
+	if journaled && one.HungOrCrashed == 0 {
 		rec.settleTest(replaySettling)
 	}
 	replayed := &wire.Replayed{Trace: actual}
@@ -146,5 +146,5 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, careful bool)
 			replayed.Disabled = script.Disabled
 		}
 	}
-	return wire.Reply{Replayed: replayed, Spoilt: one.HungOrCrashed > 0}, cmp.Or(one.Err, rec.failed())
+	return wire.Reply{Replayed: replayed, NeedsRestart: one.HungOrCrashed > 0}, cmp.Or(one.Err, rec.failed())
 }

@@ -22,9 +22,9 @@ import (
 	"github.com/gombat/gombat/internal/host/wire"
 )
 
-// Orders returns the process's orders, or nil if it is no worker.
-func Orders() *wire.Orders {
-	var o wire.Orders
+// Config returns what mbtrun has started this process for, or nil if the process is no worker.
+func Config() *wire.Config {
+	var o wire.Config
 	if json.Unmarshal([]byte(os.Getenv(wire.Env)), &o) != nil || o.Parent != os.Getppid() {
 		return nil
 	}
@@ -42,7 +42,7 @@ func ChangedDir() string {
 	return dir
 }
 
-// calls counts the calls of Run, by wire.Call with no Nth.
+// calls counts the calls of Run. Its keys are wire.Call values whose Nth is 0.
 var calls sync.Map
 
 // idleCallers holds each *testing.T that had not failed when a call of Run returned without running.
@@ -58,9 +58,10 @@ func failedAfterIdleCall() bool {
 	return false
 }
 
-// Take handles a call of Run. If the orders are for this call, it serves them and then
-// ends the test. Otherwise it returns at once, so that the test goes on to its next call.
-func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runner.Settings, host runner.Host, problem error) {
+// HandleCall handles a call of Run. If the process was started for this call, it serves mbtrun's
+// requests and then ends the test. Otherwise it returns at once, so that the test goes on to its
+// next call.
+func HandleCall(t *testing.T, config *wire.Config, model *graph.Builder, settings runner.Settings, host runner.Host, problem error) {
 	call := wire.Call{Test: t.Name()}
 	if model != nil {
 		call.Model = model.Name()
@@ -68,17 +69,17 @@ func Take(t *testing.T, orders *wire.Orders, model *graph.Builder, settings runn
 	count, _ := calls.LoadOrStore(call, new(atomic.Int64))
 	call.Nth = int(count.(*atomic.Int64).Add(1) - 1)
 	switch {
-	case orders.List != "":
-		if err := list(orders.List, call, model, settings, host, problem); err != nil {
+	case config.List != "":
+		if err := list(config.List, call, model, settings, host, problem); err != nil {
 			t.Fatal(err)
 		}
-	case call == orders.Call:
-		settings.Apply(orders.Overrides)
-		settings.Disable = append(settings.Disable, orders.Disable...)
+	case call == config.Call:
+		settings.Apply(config.Overrides)
+		settings.Disable = append(settings.Disable, config.Disable...)
 		// A campaign has its own workers, goes on past failures, and checks goals at its end.
 		settings.Workers, settings.MaxFailures, settings.Until, settings.Exhaustive = 1, math.MaxInt, nil, false
 		plan, err := runner.NewPlan(model, settings, host)
-		serve(t, orders, plan, err)
+		serve(t, config, plan, err)
 		t.SkipNow()
 	case !t.Failed():
 		idleCallers.Store(t, nil)
@@ -102,22 +103,22 @@ func list(path string, call wire.Call, model *graph.Builder, settings runner.Set
 
 // A server answers the requests of one run.
 type server struct {
-	plan     *runner.Plan
-	searcher *runner.Searcher
-	prober   *observe.Prober // made when first needed
-	journal  *wire.Journal
-	limit    *memoryLimit
-	hurry    atomic.Bool
+	plan      *runner.Plan
+	searcher  *runner.Searcher
+	prober    *observe.Prober // made when first needed
+	journal   *wire.Journal
+	limit     *memoryLimit
+	stopAsked atomic.Bool
 
 	mu  sync.Mutex
 	out *json.Encoder
 }
 
-func serve(t *testing.T, orders *wire.Orders, plan *runner.Plan, err error) {
+func serve(t *testing.T, config *wire.Config, plan *runner.Plan, err error) {
 	ctx, failedBefore := t.Context(), t.Failed()
-	s := &server{plan: plan, out: json.NewEncoder(os.NewFile(orders.Out, "replies")), limit: newMemoryLimit(orders.MemoryLimit)}
+	s := &server{plan: plan, out: json.NewEncoder(os.NewFile(config.Out, "replies")), limit: newMemoryLimit(config.MemoryLimit)}
 	if err == nil {
-		s.journal, err = wire.OpenJournal(orders.Journal)
+		s.journal, err = wire.OpenJournal(config.Journal)
 	}
 	if err != nil {
 		s.send(wire.Reply{Err: err.Error()})
@@ -125,14 +126,14 @@ func serve(t *testing.T, orders *wire.Orders, plan *runner.Plan, err error) {
 	}
 	s.searcher = plan.NewSearcher()
 	requests := make(chan wire.Request)
-	go s.listen(json.NewDecoder(os.NewFile(orders.In, "requests")), requests)
+	go s.listen(json.NewDecoder(os.NewFile(config.In, "requests")), requests)
 	// The Go test may look for leaked goroutines as it ends, so ours must have ended before.
 	watching, stopWatching := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
 	watcher.Go(func() { s.watch(watching) })
 	defer watcher.Wait()
 	defer stopWatching()
-	hello := &wire.Hello{Layout: source.Self, NoCounts: plan.ZeroCounts(), FailedAfterIdleCall: failedAfterIdleCall()}
+	hello := &wire.Hello{Layout: source.Self, ZeroCounts: plan.ZeroCounts(), FailedAfterIdleCall: failedAfterIdleCall()}
 	hello.FailedBeforeRun = failedBefore && !hello.FailedAfterIdleCall
 	s.send(wire.Reply{Hello: hello})
 	for r := range requests {
@@ -153,9 +154,9 @@ func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error
 	}
 	switch {
 	case r.Search != nil:
-		return s.search(ctx, r.Search, r.Careful)
+		return s.search(ctx, r.Search, r.Journaled)
 	case r.Replay != nil:
-		return s.replay(ctx, r.Replay, r.Careful)
+		return s.replay(ctx, r.Replay, r.Journaled)
 	case r.Analysis != nil && r.Analysis.Kind == wire.Infer:
 		return analyse(ctx, r, s.infer)
 	case r.Analysis != nil && r.Analysis.Kind == wire.Observe:
@@ -164,17 +165,17 @@ func (s *server) answer(ctx context.Context, r *wire.Request) (wire.Reply, error
 	return wire.Reply{}, errors.New("mbtrun's request asks for nothing that this worker knows")
 }
 
-// listen passes requests on. If the pipe breaks, mbtrun has died, and the process must
-// not outlive it whatever the SUT is doing.
+// listen passes requests on. If the pipe breaks, mbtrun has ended, and the process must exit
+// whatever the SUT is doing.
 func (s *server) listen(in *json.Decoder, requests chan<- wire.Request) {
 	defer close(requests)
 	for {
 		var r wire.Request
 		switch err := in.Decode(&r); {
 		case err != nil:
-			abandon(err)
-		case r.Hurry:
-			s.hurry.Store(true)
+			exitWithoutParent(err)
+		case r.Stop:
+			s.stopAsked.Store(true)
 		case r == wire.Request{}:
 			return
 		default:
@@ -187,11 +188,11 @@ func (s *server) send(r wire.Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.out.Encode(r); err != nil {
-		abandon(err)
+		exitWithoutParent(err)
 	}
 }
 
-func abandon(err error) {
+func exitWithoutParent(err error) {
 	fmt.Fprintln(os.Stderr, "mbt: lost touch with mbtrun:", err)
 	os.Exit(1)
 }

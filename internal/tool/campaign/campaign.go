@@ -20,9 +20,9 @@ type Observer struct {
 	Progress func(Progress)
 }
 
-// Execute runs a campaign, or what is left of it, and writes its reports. When ctx ends it
-// does that with what it has, and returns an incomplete state. If the campaign had not
-// begun by then, the state is nil.
+// Execute runs a campaign, or what is left of it, and writes its reports. If ctx ends, it reports
+// what it has so far, and returns an incomplete state. If the campaign had not begun by then, the
+// state is nil.
 func Execute(ctx context.Context, o *Options, observer Observer) (state *State, err error) {
 	if o.Shard != nil && o.Seed == nil {
 		return nil, errors.New("--shard needs --seed, so that all shards belong to one campaign")

@@ -77,8 +77,8 @@ func (r *Run) modelsNamed(name string) []*tally.Model {
 	return slices.DeleteFunc(r.allCounts().Models(), func(m *tally.Model) bool { return name != "" && name != r.Model && m.Graph.Name != name })
 }
 
-// choose returns the sum of the runs that have the model, if they are all alike. So are the
-// calls that one test makes with one model, since no flag tells them apart.
+// choose returns the sum of the runs that have the model. They must all be alike, or be calls of one
+// Go test with one model, which no flag can tell apart.
 func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, error) {
 	all = Searches(all)
 	runs := slices.DeleteFunc(slices.Clone(all), func(r *Run) bool { return len(r.modelsNamed(model)) == 0 })
@@ -93,7 +93,7 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 		}
 		return nil, fmt.Errorf("no model found: none is named %q%s\nA child is known if Children declares it, or if a campaign has launched it", model, text.Hint(model, names))
 	}
-	// A model that is run by itself is meant before the same one as a child.
+	// A model that is run by itself takes precedence over the same model as a child.
 	if own := slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.Model != model }); len(own) > 0 {
 		runs = own
 	}

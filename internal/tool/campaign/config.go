@@ -38,7 +38,7 @@ func (o *Options) ReadConfig(path string) error {
 	}
 	c := config{file}
 	c.CheckVersion(configVersion)
-	c.Advice = misplaced
+	c.Advice = adviceOnKey
 	keys := slices.Concat([]string{"version", "packages", "run", "seed", "workers", "memory-limit", "race", "tags", "models"}, sharedKeys)
 	for _, e := range c.Entries(c.Root, "a campaign file", keys...) {
 		switch e.Name {
@@ -80,7 +80,7 @@ func (o *Options) ReadConfig(path string) error {
 	return c.Err
 }
 
-func misplaced(_, key string) string {
+func adviceOnKey(_, key string) string {
 	if key == "disable" {
 		return `it belongs under a model, as in "models: {queue: {disable: [pop]}}"`
 	}

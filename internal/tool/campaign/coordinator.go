@@ -12,11 +12,11 @@ import (
 
 const (
 	tickInterval = 250 * time.Millisecond
-	// checkpointInterval and a worker's patience together bound the work that a kill undoes.
+	// checkpointInterval and hardLimit together bound the work that is lost if mbtrun is killed.
 	checkpointInterval = time.Second
 )
 
-// A coordinator hands a campaign's work to workers, and takes in what they find.
+// A coordinator hands a campaign's tasks to workers, and adds up their results.
 type coordinator struct {
 	Observer
 	folder *folder
@@ -24,7 +24,7 @@ type coordinator struct {
 	mu      sync.Mutex
 	changed *sync.Cond // some task has ended, or time has passed
 	state   *State
-	began   time.Time // as if there had been no interruption
+	began   time.Time // moved back by the time of earlier attempts
 	workers int
 	busy    int // tasks in progress
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/gombat/gombat/internal/tool/report"
 )
 
-// Curve returns the run's coverage and warnings after ever more tests, six times a decade,
-// and last those of the whole run. It is empty before the first test.
+// Curve returns the run's coverage and warnings as the number of tests grows. It has six points for
+// each factor of ten, and a last one for the whole run. It is empty before the first test.
 //
-// Tests are taken in the order of their numbers, with trace files first. So each point is
-// what a run of that many tests reports. Where tests are missing, as in a lone shard or
-// after an interruption, a point stands for those that there are, and counts only them.
-// A run that was cut short has no warnings to follow, and gets its last point alone.
+// Tests are taken in the order of their numbers, with trace files first. So each point is what a run
+// of that many tests reports. Where tests are missing, as in a single shard or after an
+// interruption, a point counts only the tests that there are. A run that was cut short has no
+// warnings, and gets only its last point.
 func (r *Run) Curve() []report.Point {
 	total, counts := r.Total(), r.allCounts()
 	if total.Tests == 0 {
@@ -31,10 +31,10 @@ func (r *Run) Curve() []report.Point {
 	}
 	var curve []report.Point
 	var tests int64
-	for era, n := range total.Histogram {
+	for bucket, n := range total.Histogram {
 		tests += n
 		if n > 0 && tests < total.Tests && !r.cutShort() {
-			curve = append(curve, point(tests, counts.AsOf(tally.Bucket(era))))
+			curve = append(curve, point(tests, counts.AsOf(tally.Bucket(bucket))))
 		}
 	}
 	return append(curve, point(total.Tests, counts))

@@ -20,10 +20,10 @@ type Failure struct {
 	Output string `json:"output,omitzero"`
 }
 
-// untraced is the test number of a death whose test is not known. Any other comes first.
+// untraced is the test number of a failure whose test is not known. It sorts after all others.
 const untraced = math.MaxInt64
 
-// shrunk returns the final form of a finding, or nil if it has none yet.
+// shrunk returns the shrunk form of a finding, or nil if it has none yet.
 func (r *Run) shrunk(f *runner.Finding) *Failure {
 	if i := slices.IndexFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test == f.Test }); i >= 0 {
 		return r.Shrunk[i]
@@ -31,7 +31,7 @@ func (r *Run) shrunk(f *runner.Finding) *Failure {
 	return nil
 }
 
-// keep records the final form of a finding, unless an earlier test's is known.
+// keep records the shrunk form of a finding, unless that of an earlier test is known.
 func (r *Run) keep(f *Failure) {
 	if i := slices.IndexFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity }); i < 0 {
 		r.Shrunk = append(r.Shrunk, f)
@@ -73,8 +73,8 @@ func (r *Run) Failures() []*Failure {
 	return failures
 }
 
-// traceFile returns the path of a failure's trace within the folder. It depends on the
-// group alone, so a better trace replaces a worse one.
+// traceFile returns the path of a failure's trace within the folder. It depends only on the run and
+// the failure's identity, so a better trace replaces a worse one.
 func (r *Run) traceFile(f *Failure) string {
 	id := value.HashString(f.Key())
 	for _, part := range []string{r.Package, r.Test, r.Model, fmt.Sprint(r.Nth)} {

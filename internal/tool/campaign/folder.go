@@ -30,9 +30,9 @@ const (
 	scratchMark = ".made-by-mbtrun"
 )
 
-// lockPatience is how long a lock is waited for. That of a killed mbtrun lives on for a
-// moment in any process that it was just starting.
-const lockPatience = 2 * time.Second
+// lockTimeout is how long to wait for the lock. The lock of a killed mbtrun is held a moment longer
+// by any process that it was just starting.
+const lockTimeout = 2 * time.Second
 
 // A folder is a campaign's folder, locked against other processes.
 type folder struct {
@@ -41,7 +41,7 @@ type folder struct {
 	made    bool   // it was not there before
 	scratch string
 	lock    *flock.Flock
-	written map[string]*trace.Trace // the trace files as they stand
+	written map[string]*trace.Trace // the trace files that have been written
 }
 
 func openFolder(dir string) (*folder, error) {
@@ -54,9 +54,9 @@ func openFolder(dir string) (*folder, error) {
 		return nil, err
 	}
 	f := &folder{dir: dir, made: absent != nil, lock: flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666)), written: map[string]*trace.Trace{}}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
-	if locked, err := f.lock.TryLockContext(ctx, lockPatience/100); err != nil && ctx.Err() == nil {
+	if locked, err := f.lock.TryLockContext(ctx, lockTimeout/100); err != nil && ctx.Err() == nil {
 		return nil, fmt.Errorf("locking %s: %w", dir, err)
 	} else if !locked {
 		return nil, fmt.Errorf("%s is in use by another mbtrun; wait for that one, or choose another --out", dir)
@@ -90,13 +90,13 @@ func claimScratch(dir string) (string, error) {
 func (f *folder) close() error {
 	err := os.RemoveAll(f.scratch)
 	if entries, _ := os.ReadDir(f.dir); f.made && len(entries) == 1 {
-		_, _ = os.Remove(f.lock.Path()), os.Remove(f.dir) // if they stay, they are only litter
+		_, _ = os.Remove(f.lock.Path()), os.Remove(f.dir) // if they stay, they do no harm
 	}
 	return errors.Join(err, f.lock.Close())
 }
 
-// A snapshot is what is to be written of a state. Making it is quick, and needs the state
-// to hold still; writing it is neither.
+// A snapshot is a copy of what is to be written of a state. It is made under the coordinator's lock,
+// so that the slow writing can be done without it.
 type snapshot struct {
 	checkpoint []byte
 	traces     map[string]*trace.Trace
@@ -180,8 +180,8 @@ func (f *folder) removeStale(old *State) error {
 	return nil
 }
 
-// writePage writes report.html. It comes after writeReports, so that whatever befalls the
-// drawing, the results are safe.
+// writePage writes report.html. It comes after writeReports, so that the results are safe even if
+// drawing the graphs fails.
 func (f *folder) writePage(ctx context.Context, s *State) error {
 	page, err := s.html(ctx, f.dir, f.built)
 	if err != nil {
@@ -190,8 +190,8 @@ func (f *folder) writePage(ctx context.Context, s *State) error {
 	return f.writeFile(reportName, page)
 }
 
-// writeFile replaces a file whole. It is written in the scratch folder first, so that a
-// kill leaves nothing behind that would not be cleared.
+// writeFile replaces a file atomically. The draft is written in the scratch folder, so that one
+// which a kill leaves behind is removed with that.
 func (f *folder) writeFile(name string, data []byte) error {
 	draft, final := filepath.Join(f.scratch, "draft"), filepath.Join(f.dir, name)
 	err := store.WriteFile(draft, data)

@@ -7,31 +7,31 @@ import (
 	"github.com/gombat/gombat/internal/tool/report"
 )
 
-// hurriedCounters bounds the size of the models that get plots after an interruption. Each
-// point of a plot takes a survey of all counters.
-const hurriedCounters = 30_000
+// maxCountersIfInterrupted bounds the size of the models that get plots after an interruption. Each
+// point of a plot takes a pass over all counters.
+const maxCountersIfInterrupted = 30_000
 
 // html returns report.html.
 func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 	c := &report.Campaign{Complete: s.Complete, Interrupted: !s.Complete && !s.Merged, Elapsed: s.Elapsed}
 	if !s.Complete {
-		c.Caveats = append(c.Caveats, "Gates were not checked, because "+s.Lack()+".")
+		c.Caveats = append(c.Caveats, "Gates were not checked, because "+s.WhyIncomplete()+".")
 	}
-	if s.loneShard() {
+	if s.isOneShard() {
 		c.Shard = s.Shard.String()
 		c.Caveats = append(c.Caveats, "This is one shard. Others may cover what it missed; mbtrun merge adds them up, and checks the gates.")
 	}
 	counters := 0
 	for _, r := range s.Runs {
 		run := r.forReport()
-		run.Unmet, run.Remark = s.Unmet(r), s.excuse(r)
+		run.Unmet, run.Remark = s.Unmet(r), s.whyNoCoverage(r)
 		if caveat := s.caveat(r); caveat != "" {
 			c.Caveats = append(c.Caveats, r.Test+": "+caveat+".")
 		}
 		for _, m := range run.Counts.Models() {
 			counters += len(m.Slots)
 		}
-		if ctx.Err() == nil || counters <= hurriedCounters {
+		if ctx.Err() == nil || counters <= maxCountersIfInterrupted {
 			run.Curve = r.Curve()
 		}
 		for _, f := range r.Failures() {

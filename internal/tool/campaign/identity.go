@@ -24,7 +24,8 @@ func (s *State) resumeAs(fresh *State) error {
 	return nil
 }
 
-// difference says in what two campaigns differ, beyond their shard and progress, or "".
+// difference describes the first way in which two campaigns differ, other than in shard and
+// progress, or returns "".
 func (s *State) difference(o *State) string {
 	if d := cmp.Or(differ("other settings: --race", s.Race, o.Race), differ("other settings: --tags", s.Tags, o.Tags)); d != "" {
 		return d

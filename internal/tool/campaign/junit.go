@@ -9,10 +9,10 @@ import (
 )
 
 // junit returns junit.xml. Each run is one test case, whatever it found, so that a CI
-// server can tell since when it fails and when it was mended.
+// server can tell since when it fails and when it was fixed.
 func (s *State) junit(dir, built string) ([]byte, error) {
 	var shard string // a server may read the files of all shards together
-	if s.loneShard() {
+	if s.isOneShard() {
 		shard = fmt.Sprintf(" (shard %v)", s.Shard)
 	}
 	var cases []report.TestCase
@@ -20,7 +20,7 @@ func (s *State) junit(dir, built string) ([]byte, error) {
 		total := r.Total()
 		c := report.TestCase{
 			Package: r.Package, Name: strings.TrimPrefix(r.Name(), r.Package+" ") + shard, Time: r.Spent,
-			Failure: s.problem(r, dir, built), Output: r.extent() + "\n" + s.remarks(r),
+			Failure: s.problem(r, dir, built), Output: r.totalsText() + "\n" + s.remarks(r),
 		}
 		switch {
 		case c.Failure != nil:
@@ -33,7 +33,7 @@ func (s *State) junit(dir, built string) ([]byte, error) {
 	}
 	// Without this, a campaign that was cut short would show as one that passed.
 	if !s.Complete {
-		cases = append(cases, report.TestCase{Package: "mbtrun", Name: "campaign" + shard, Error: &report.Problem{Type: "incomplete", Message: s.Lack()}})
+		cases = append(cases, report.TestCase{Package: "mbtrun", Name: "campaign" + shard, Error: &report.Problem{Type: "incomplete", Message: s.WhyIncomplete()}})
 	}
 	return report.JUnit(cases, s.Elapsed)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/gombat/gombat/internal/host/store"
 )
 
-// Load reads the checkpoint in a folder. If there is none, it returns nil. It refuses one
-// whose parts do not fit together, so that nothing which uses a state need doubt it.
+// Load reads the checkpoint in a folder. If there is none, it returns nil. It refuses an
+// inconsistent checkpoint, so that the code which uses a state can trust it.
 func Load(dir string) (*State, error) {
 	var s State
 	path := filepath.Join(dir, checkpointName)
@@ -75,10 +75,10 @@ func (r *Run) check(shard Shard) error {
 func (s *State) checkMemories(dir string) error {
 	for _, r := range s.Runs {
 		for _, pending := range r.Pending {
-			if pending.Open == nil {
+			if pending.Suspended == nil {
 				continue
 			}
-			if err := pending.Open.CheckMemory(); err != nil {
+			if err := pending.Suspended.CheckMemory(); err != nil {
 				return store.Damaged(filepath.Join(dir, checkpointName), fmt.Errorf("run %q: batch %d: %w", r.Name(), pending.First, err))
 			}
 		}

@@ -63,7 +63,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	}
 }
 
-// The keys alone do not fix what the counters, the eras and the kinds of choice stand for.
+// The keys alone do not fix what the counters, the buckets and the kinds of choice stand for.
 func TestVersion1KeepsItsMeaning(t *testing.T) {
 	shards, _, err := loadShards([]string{interrupted, finished}, "")
 	if err != nil {

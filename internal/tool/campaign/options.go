@@ -24,7 +24,8 @@ type Options struct {
 	Duration    time.Duration
 	Workers     int
 	MemoryLimit *uint64 // 0: none
-	// Flags apply to every model, above its own entry in Models; All applies below that.
+	// Flags, Models and All hold a model's settings, in that order of precedence. Flags and All
+	// apply to every model.
 	Flags, All ModelOptions
 	Models     map[string]*ModelOptions
 	// Narrowed says that flags select less than the campaign file does, so that some of
@@ -38,7 +39,7 @@ type Options struct {
 	Temporary bool
 }
 
-// Discards reports whether the folder is to be removed, after a campaign that ended so.
+// Discards reports whether the folder is to be removed after a campaign that ended in this state.
 func (o *Options) Discards(s *State) bool {
 	return o.Temporary && (s == nil || s.Complete && s.Passed())
 }

@@ -63,13 +63,13 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 		for _, l := range listings {
 			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Scenarios: len(l.Scenarios), Counts: &tally.Counts{}}
 			r.scenarios, r.changedDir = l.Scenarios, l.ChangedDir
-			orders := wire.Orders{Call: l.Call, MemoryLimit: s.MemoryLimit}
-			r.Settings, orders.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
+			config := wire.Config{Call: l.Call, MemoryLimit: s.MemoryLimit}
+			r.Settings, config.Disable = o.settingsFor(l.Call.Model, l.Settings, seed)
 			if r.Scenarios > 0 { // the campaign's gates are meant for searches
 				r.Settings.Gates = l.Settings.AllGates()
 			}
-			orders.Overrides = o.workerOverrides(r)
-			r.target = &remote.Target{Package: pkg, Orders: orders, Log: log, FailsWhenIdle: failed != "", Scenarios: r.Scenarios}
+			config.Overrides = o.workerOverrides(r)
+			r.target = &remote.Target{Package: pkg, Config: config, Log: log, FailsWhenIdle: failed != "", Scenarios: r.Scenarios}
 			s.Runs, models = append(s.Runs, r), append(models, r.Model)
 			if l.Settings.Exhaustive {
 				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")

@@ -43,9 +43,9 @@ func fuzzReplies(f *testing.F, exchange func(*Run) (wire.Request, wire.Reply), t
 func FuzzSearched(f *testing.F) {
 	fuzzReplies(f, func(r *Run) (wire.Request, wire.Reply) {
 		s := r.Pending[0]
-		open := *s.Open
+		open := *s.Suspended
 		open.Memory, open.Counts = nil, &tally.Counts{} // FuzzCheckpoint has these
-		return wire.Request{Search: &wire.Search{Span: s.Span}}, wire.Reply{Searched: &wire.Searched{Counts: r.Counts, Open: &open}}
+		return wire.Request{Search: &wire.Search{Span: s.Span}}, wire.Reply{Searched: &wire.Searched{Counts: r.Counts, Suspended: &open}}
 	}, func(c *coordinator, r *Run, reply *wire.Reply) {
 		c.advance(r, r.Pending[0], reply.Searched, time.Second)
 	})

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// A worker reports after sliceTime if a batch has just ended, and after patience in any
-	// case. Putting a batch down costs more than reporting a whole one.
-	sliceTime, patience = 200 * time.Millisecond, time.Second
-	// maxTurn is the most time by which one run gets ahead of another, unless its worker
-	// takes so long to start that changing over more often would waste time.
+	// A worker replies after softLimit if a batch has just ended, and after hardLimit in any case.
+	// Suspending a batch costs more than reporting a finished one.
+	softLimit, hardLimit = 200 * time.Millisecond, time.Second
+	// maxTurn is the most time by which one run gets ahead of another. A worker that is slow to
+	// start gets a turn of startsPerTurn times its start, so that changing runs wastes little time.
 	maxTurn, startsPerTurn = 2 * time.Second, 10
 )
 
@@ -31,7 +31,7 @@ type schedule struct {
 	scripts    []script // still to be replayed
 	shrinking  []tb.Identity
 	searching  int   // tasks in progress
-	spanSize   int64 // about what fits in a slice
+	spanSize   int64 // about how many batches fit in softLimit
 }
 
 // A script is a trace file or a scenario, under the name that Run.Replayed has for it.
@@ -40,27 +40,27 @@ type script struct {
 	*trace.Trace
 }
 
-// A span is batches that have been issued and are not done.
+// A span is a series of batches that have been issued and are not finished.
 type span struct {
 	wire.Span
 	taken bool
-	// After a death, the span's first batch is run with care. suspect is that death,
-	// until it has happened again where it could be seen.
-	careful    bool
-	suspect    *remote.Death
-	blameless  int  // deaths in a row that no test could be blamed for
-	terminated bool // a signal from outside has ended a worker on it once
+	// After a crash, the span's first batch is rerun with a journal. unconfirmed holds that crash
+	// until it has happened again, with its steps.
+	journaled       bool
+	unconfirmed     *remote.Crash
+	untracedCrashes int  // crashes in a row that no test could be blamed for
+	terminated      bool // a signal from outside has ended a worker on it once
 }
 
 func (s *span) free() bool { return !s.taken }
 
-// awaitsInquest reports whether the span has a death that nobody is looking into.
-func (s *span) awaitsInquest() bool { return s.free() && s.suspect != nil }
+// needsReproducing reports whether the span has a crash that no worker is trying to reproduce.
+func (s *span) needsReproducing() bool { return s.free() && s.unconfirmed != nil }
 
 // next returns the number of the span's next test.
 func (s *span) next() int64 {
-	if s.Open != nil {
-		return s.Open.Next
+	if s.Suspended != nil {
+		return s.Suspended.Next
 	}
 	return s.First * search.BatchSize
 }
@@ -77,7 +77,7 @@ func (c *coordinator) nextTask(w *remote.Worker) *task {
 			return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.shrink(ctx, w, r, f) }}
 		}
 	}
-	r := c.neediest(w)
+	r := c.leastServed(w)
 	if r == nil {
 		return c.directTask()
 	}
@@ -128,14 +128,14 @@ func (c *coordinator) timeLeft(r *Run) time.Duration {
 	return left
 }
 
-// wantsWork reports whether a run has a span to give out. Every run gets one slice, however
-// short the time.
+// wantsWork reports whether a run has a span to give out. Every run gets one task, however short the
+// time.
 func (c *coordinator) wantsWork(r *Run) bool {
 	if r.GaveUp != "" || r.Total().SkipsAlways() {
 		return false
 	}
-	// A death is looked into even after the end, or it would go unreported.
-	if slices.ContainsFunc(r.Pending, (*span).awaitsInquest) {
+	// A crash is reproduced even after the time is up, or it would go unreported.
+	if slices.ContainsFunc(r.Pending, (*span).needsReproducing) {
 		return true
 	}
 	if c.timeLeft(r) <= 0 && (r.Spent > 0 || r.searching > 0) {
@@ -153,15 +153,16 @@ func (c *coordinator) turn(w *remote.Worker) time.Duration {
 	return turn
 }
 
-// neediest returns the run that has had the least time, but prefers the worker's own.
-func (c *coordinator) neediest(w *remote.Worker) *Run {
+// leastServed returns the run that has had the least time. It prefers the worker's current run, to
+// save starting a process.
+func (c *coordinator) leastServed(w *remote.Worker) *Run {
 	var best *Run
 	var least time.Duration
 	for _, r := range c.state.Runs {
 		if !c.wantsWork(r) {
 			continue
 		}
-		had := r.Spent + time.Duration(r.searching)*min(sliceTime, c.turn(w))
+		had := r.Spent + time.Duration(r.searching)*min(softLimit, c.turn(w))
 		if r.target == w.Target {
 			had -= c.turn(w)
 		}
@@ -174,7 +175,7 @@ func (c *coordinator) neediest(w *remote.Worker) *Run {
 
 // takeSpan returns a span that was left unfinished, or else issues one.
 func (c *coordinator) takeSpan(r *Run) *span {
-	i := slices.IndexFunc(r.Pending, (*span).awaitsInquest)
+	i := slices.IndexFunc(r.Pending, (*span).needsReproducing)
 	if i < 0 {
 		i = slices.IndexFunc(r.Pending, (*span).free)
 	}

@@ -12,14 +12,16 @@ import (
 	"github.com/gombat/gombat/internal/tool/remote"
 )
 
-// A run ends early once minLost tests, and hopelessShare of all, have cost a process.
-const minLost, hopelessShare = 12, 0.9
+// A run ends early once at least minCrashes tests, and giveUpShare of all its tests, have crashed or
+// hung.
+const minCrashes, giveUpShare = 12, 0.9
 
-// search has a worker do a slice of a span, for a time at most.
+// search has a worker run the tests of a span, for at most the time limit.
 //
-// A death takes the slice's results with it, and the journal says only in which batch it
-// came. So the tests before are run again, and then that batch with care. A death there
-// comes with its steps: the tests before are run once more, and it is counted as its own.
+// A crash loses the results of the request, and the journal says only in which batch it came. So the
+// batches before that one are run again, and a later task reruns it with a journal. A second crash
+// then has a trace. The tests before it are run once more to recover their results, and the crash is
+// counted as the failure of its test.
 func (c *coordinator) search(ctx context.Context, w *remote.Worker, r *Run, s *span, limit time.Duration) error {
 	began := time.Now()
 	defer c.locked(func() {
@@ -27,93 +29,93 @@ func (c *coordinator) search(ctx context.Context, w *remote.Worker, r *Run, s *s
 		r.searching--
 		s.taken = false
 	})
-	request := wire.Search{Span: s.Span, Time: min(sliceTime, limit), Patience: min(patience, limit)}
-	if s.careful {
+	request := wire.Search{Span: s.Span, SoftLimit: min(softLimit, limit), HardLimit: min(hardLimit, limit)}
+	if s.journaled {
 		request.Count = 1
 	}
-	if s.suspect != nil {
-		request.Patience = patience
+	if s.unconfirmed != nil {
+		request.HardLimit = hardLimit
 	}
-	var last *remote.Death
-	for careful := s.careful; last == nil || last.Test > s.next(); {
-		reply, death, err := w.Call(ctx, wire.Request{Search: &request, Careful: careful})
+	var last *remote.Crash
+	for journaled := s.journaled; last == nil || last.Test > s.next(); {
+		reply, crash, err := w.Call(ctx, wire.Request{Search: &request, Journaled: journaled})
 		if err != nil {
 			return err
 		}
-		if death == nil {
+		if crash == nil {
 			c.locked(func() { c.advance(r, s, reply.Searched, time.Since(began)) })
 			break
 		}
-		if death.Terminated && !s.terminated {
+		if crash.Terminated && !s.terminated {
 			s.terminated = true
 			r.target.WarnTerminated()
 			return nil
 		}
 		// A goroutine may kill the process between requests, when the journal is out of date.
-		if death.Test < s.next() || last != nil && death.Test >= last.Test {
-			death.Test, death.Witnessed, death.Trace.Steps = s.next(), false, death.Trace.Steps[:1]
+		if crash.Test < s.next() || last != nil && crash.Test >= last.Test {
+			crash.Test, crash.HasSteps, crash.Trace.Steps = s.next(), false, crash.Trace.Steps[:1]
 		}
-		last, request.Until = death, death.Test
+		last, request.Until = crash, crash.Test
 	}
-	// An interruption may have cut short the tests before the death, which must not make it
-	// look flaky. It is met again on resuming.
+	// An interruption may have cut short the tests before the crash, which must not make it look
+	// flaky. It is met again on resuming.
 	if last != nil && s.Count > 0 && ctx.Err() == nil {
-		c.locked(func() { c.died(r, s, last) })
+		c.locked(func() { c.recordCrash(r, s, last) })
 	}
 	return nil
 }
 
-// advance takes in the results of a slice.
+// advance adds the results of a search request to the run, and moves the span past them.
 func (c *coordinator) advance(r *Run, s *span, done *wire.Searched, took time.Duration) {
 	known := len(r.Total().Findings)
 	addUp(&r.Sum, &done.Sum)
 	r.Counts.Add(done.Counts.Models()...)
 	if done.Batches > 0 {
-		if s.suspect != nil {
-			c.keepUntraced(r, s.suspect)
+		if s.unconfirmed != nil {
+			c.keepUntraced(r, s.unconfirmed)
 		}
-		s.careful, s.suspect, s.blameless, s.terminated = false, nil, 0, false
-		r.spanSize = min(4*done.Batches, int64(float64(done.Batches)*float64(sliceTime)/float64(took+1)))
+		s.journaled, s.unconfirmed, s.untracedCrashes, s.terminated = false, nil, 0, false
+		r.spanSize = min(4*done.Batches, int64(float64(done.Batches)*float64(softLimit)/float64(took+1)))
 	}
-	s.First, s.Count, s.Open = s.First+done.Batches*s.Stride, s.Count-done.Batches, done.Open
+	s.First, s.Count, s.Suspended = s.First+done.Batches*s.Stride, s.Count-done.Batches, done.Suspended
 	if s.Count == 0 {
 		r.Pending = slices.DeleteFunc(r.Pending, func(other *span) bool { return other == s })
 	}
-	c.takeStock(r, known)
+	c.checkFailures(r, known)
 }
 
-// died takes in a death, once the span has been brought up to its test.
-func (c *coordinator) died(r *Run, s *span, d *remote.Death) {
-	s.careful = true
-	if !d.Witnessed || d.Test != s.next() {
-		if s.suspect != nil { // the second in a row that no step can be blamed for
-			c.keepUntraced(r, s.suspect)
+// recordCrash records a crash. The span must have been advanced to the crash's test.
+func (c *coordinator) recordCrash(r *Run, s *span, d *remote.Crash) {
+	s.journaled = true
+	if !d.HasSteps || d.Test != s.next() {
+		if s.unconfirmed != nil { // the second in a row that no step can be blamed for
+			c.keepUntraced(r, s.unconfirmed)
 		}
-		s.suspect = d
-		s.blameless++
-		if s.blameless == minLost {
+		s.unconfirmed = d
+		s.untracedCrashes++
+		if s.untracedCrashes == minCrashes {
 			c.giveUp(r, "its process dies again and again, outside any test; look at what the Go test has started")
 		}
 		return
 	}
 	known := len(r.Total().Findings)
 	f := d.Finding()
-	open := &runner.Checkpoint{Next: d.Test + 1, Counts: d.NoCounts}
-	if s.Open != nil {
-		open.Sum.Add(&s.Open.Sum)
-		open.Counts = s.Open.Counts
+	suspended := &runner.Checkpoint{Next: d.Test + 1, Counts: d.ZeroCounts}
+	if s.Suspended != nil {
+		suspended.Sum.Add(&s.Suspended.Sum)
+		suspended.Counts = s.Suspended.Counts
 	}
-	open.Sum.Add(&runner.Tally{Tests: 1, Steps: int64(f.Found), HungOrCrashed: 1, Findings: []*runner.Finding{f}, Histogram: tally.HistogramOf(d.Test, d.Test+1)})
-	s.Open, s.suspect, s.blameless = open, nil, 0
-	if open.Next%search.BatchSize == 0 || open.Next == r.Settings.Tests {
-		s.Open = nil
-		c.advance(r, s, &wire.Searched{Batches: 1, Sum: open.Sum, Counts: open.Counts}, sliceTime)
+	suspended.Sum.Add(&runner.Tally{Tests: 1, Steps: int64(f.Found), HungOrCrashed: 1, Findings: []*runner.Finding{f}, Histogram: tally.HistogramOf(d.Test, d.Test+1)})
+	s.Suspended, s.unconfirmed, s.untracedCrashes = suspended, nil, 0
+	if suspended.Next%search.BatchSize == 0 || suspended.Next == r.Settings.Tests {
+		s.Suspended = nil
+		c.advance(r, s, &wire.Searched{Batches: 1, Sum: suspended.Sum, Counts: suspended.Counts}, softLimit)
 	}
-	c.takeStock(r, known)
+	c.checkFailures(r, known)
 }
 
-// keepUntraced records a death that did not come again.
-func (c *coordinator) keepUntraced(r *Run, d *remote.Death) {
+// keepUntraced records a crash that could not be reproduced.
+func (c *coordinator) keepUntraced(r *Run, d *remote.Crash) {
 	f := d.Finding()
 	f.Test, f.Trace.Steps, f.Found = untraced, f.Trace.Steps[:1], 0
 	f.Flaky = "a new process survived the same tests, so the steps are not known; the cause may be timing, or state that builds up over many tests"
@@ -121,13 +123,14 @@ func (c *coordinator) keepUntraced(r *Run, d *remote.Death) {
 	r.keep(&Failure{*f, d.Output})
 }
 
-// takeStock announces new failures, and gives up a run that hardly gets through a test.
-func (c *coordinator) takeStock(r *Run, known int) {
+// checkFailures logs the failures beyond the known number, and gives up a run in which nearly every
+// test crashes or hangs.
+func (c *coordinator) checkFailures(r *Run, known int) {
 	total := r.Total()
 	if n := len(total.Findings); n > known {
 		c.Log.Info().Str("test", r.Test).Str("model", r.Model).Int("failures", n).Msg("shrinking a new failure")
 	}
-	if total.HungOrCrashed >= minLost && float64(total.HungOrCrashed) >= hopelessShare*float64(total.Tests) {
+	if total.HungOrCrashed >= minCrashes && float64(total.HungOrCrashed) >= giveUpShare*float64(total.Tests) {
 		c.giveUp(r, "nearly every test crashes or hangs its process; mend that, or Disable the transition, to look further")
 	}
 }

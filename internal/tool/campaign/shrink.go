@@ -18,7 +18,7 @@ import (
 	"github.com/gombat/gombat/internal/tool/remote"
 )
 
-// shrink gives a finding its final form.
+// shrink shrinks a finding, and records the result.
 func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, found *runner.Finding) error {
 	var models []*graph.Model
 	c.locked(func() { models = runner.Graphs(r.allCounts()) })
@@ -42,8 +42,8 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	return nil
 }
 
-// minimize shrinks a finding by replays in a worker's process. Each gets a new one if the
-// failure ends a process, or if the replays turn out to affect each other.
+// minimize shrinks a finding by replays in a worker's process. Each replay gets a new process if the
+// failure ends its process, or if the replays turn out to affect each other.
 func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model) (*Failure, error) {
 	fatal := found.Kind == tb.Crash || found.Kind == tb.Race || found.Kind == tb.Memory
 	f, needsOthers, err := minimizeIn(ctx, w, found, models, fatal)
@@ -57,9 +57,9 @@ func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, mode
 
 func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, processEach bool) (f *Failure, needsOthers bool, err error) {
 	f = &Failure{Finding: *found}
-	careful := processEach || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
+	journaled := processEach || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
 	var problem error
-	replay := func(t *trace.Trace, detail walk.Detail, hasty bool) (*tb.Failure, *trace.Trace) {
+	replay := func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
 		if problem != nil {
 			return nil, nil
 		}
@@ -68,7 +68,7 @@ func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, mo
 		}
 		var done *wire.Replayed
 		var output string
-		done, output, problem = w.Replay(ctx, &wire.Replay{Trace: t, Detail: detail, Hasty: hasty}, careful)
+		done, output, problem = w.Replay(ctx, &wire.Replay{Trace: t, Detail: detail, ShortTimeout: shortTimeout}, journaled)
 		if problem != nil {
 			return nil, nil
 		}
@@ -81,7 +81,7 @@ func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, mo
 	return f, needsOthers, cmp.Or(problem, ctx.Err())
 }
 
-// replayFile runs one of the test's own trace files or scenarios, whose failure is reported as it stands.
+// replayFile runs one of the test's own trace files or scenarios. Its failure is not shrunk.
 func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, t script) error {
 	done, output, err := w.Replay(ctx, &wire.Replay{Trace: t.Trace, Detail: walk.Explaining, Strict: true}, true)
 	if err != nil {

@@ -26,7 +26,7 @@ const stateVersion = 1
 // maxFailures is how many distinct failures of a run are kept.
 const maxFailures = 100
 
-// A State is a campaign so far. As JSON it is the checkpoint.
+// A State is a campaign with its results so far. Its JSON is the checkpoint.
 type State struct {
 	Version int `json:"version"`
 	// Code identifies the sources and the build; Race, Tags and Env repeat the build.
@@ -48,7 +48,7 @@ type State struct {
 	Runs     []*Run        `json:"runs"`
 }
 
-// A Run is one call of mbt.Run, so far.
+// A Run is one call of mbt.Run, with its results so far.
 type Run struct {
 	Package string `json:"package"`
 	wire.Call
@@ -59,7 +59,7 @@ type Run struct {
 	Spent time.Duration `json:"spent"`
 	// Scenarios is the number of the call's Replay options. A call that has any is not searched.
 	Scenarios int `json:"scenarios,omitzero"`
-	// RanDirect says that the direct run of a repeated call is done; see wire.Orders.Direct.
+	// RanDirect says that the direct run of a repeated call is done; see wire.Config.Direct.
 	RanDirect bool `json:"ranDirect,omitzero"`
 	// Replayed lists the trace files and the scenarios that have been run.
 	Replayed []string `json:"replayed,omitempty"`
@@ -69,7 +69,7 @@ type Run struct {
 	// Sum and Counts are those of the batches that are done.
 	Sum    runner.Tally  `json:"sum"`
 	Counts *tally.Counts `json:"counts"`
-	// Shrunk has the final form of findings.
+	// Shrunk has the findings that have been shrunk.
 	Shrunk []*Failure `json:"shrunk,omitempty"`
 	// GaveUp says why the run ended early, if it did.
 	GaveUp string `json:"gaveUp,omitzero"`
@@ -100,19 +100,19 @@ func (r *Run) batches(s Shard) int64 {
 	return (all - int64(s.Index) + int64(s.Count) - 1) / int64(s.Count)
 }
 
-// Total returns the sum of all tests so far, those of open batches included.
+// Total returns the sum of all tests so far, including those of suspended batches.
 func (r *Run) Total() *runner.Tally {
 	var total runner.Tally
 	addUp(&total, &r.Sum)
 	for _, s := range r.Pending {
-		if s.Open != nil {
-			addUp(&total, &s.Open.Sum)
+		if s.Suspended != nil {
+			addUp(&total, &s.Suspended.Sum)
 		}
 	}
 	return &total
 }
 
-// addUp adds tests to a sum, which keeps only its first failures.
+// addUp adds tests to a sum, which keeps only its first maxFailures findings.
 func addUp(sum, more *runner.Tally) {
 	sum.Add(more)
 	sum.Findings = sum.Findings[:min(len(sum.Findings), maxFailures)]
@@ -122,15 +122,15 @@ func (r *Run) allCounts() *tally.Counts {
 	var counts tally.Counts
 	counts.Add(r.Counts.Models()...)
 	for _, s := range r.Pending {
-		if s.Open != nil {
-			counts.Add(s.Open.Counts.Models()...)
+		if s.Suspended != nil {
+			counts.Add(s.Suspended.Counts.Models()...)
 		}
 	}
 	return &counts
 }
 
-// Coverage returns that of all tests so far.
+// Coverage returns the coverage of all tests so far.
 func (r *Run) Coverage() *coverage.Report { return (*coverage.Report)(r.allCounts()) }
 
-// loneShard reports whether the state is one of several shards.
-func (s *State) loneShard() bool { return s.Shard.Count > 1 && !s.Merged }
+// isOneShard reports whether the state is one of several shards.
+func (s *State) isOneShard() bool { return s.Shard.Count > 1 && !s.Merged }

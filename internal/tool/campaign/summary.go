@@ -62,7 +62,7 @@ type warningSummary struct {
 
 func summaryOf(s *State) summary {
 	out := summary{Version: summaryVersion, Complete: s.Complete, Missing: s.Missing}
-	if s.loneShard() {
+	if s.isOneShard() {
 		out.Shard = s.Shard.String()
 	}
 	for _, r := range s.Runs {

@@ -32,7 +32,7 @@ func (s *State) Text(dir, built string) string {
 			verdict = "part"
 		}
 		details := strings.Join(append([]string{s.remarks(r)}, gates...), "\n")
-		fmt.Fprintf(&out, "%-4s  %s: %s\n      %s\n", verdict, text.Line(r.Name()), r.extent(), text.Hang(details, "      "))
+		fmt.Fprintf(&out, "%-4s  %s: %s\n      %s\n", verdict, text.Line(r.Name()), r.totalsText(), text.Hang(details, "      "))
 		for _, f := range found {
 			failures.WriteString("\n" + r.failureText(f, dir, built))
 		}
@@ -46,7 +46,7 @@ func (s *State) Text(dir, built string) string {
 	case !s.Complete:
 		verdict = "INCOMPLETE"
 	}
-	if s.loneShard() {
+	if s.isOneShard() {
 		verdict += " (shard " + s.Shard.String() + "; gates are checked by merge)"
 	}
 	fmt.Fprintf(&out, "%s\n%s: %s, %s, %s, %s, %s", failures.String(), verdict, text.Count(len(s.Runs), "run"),
@@ -57,14 +57,14 @@ func (s *State) Text(dir, built string) string {
 	return text.Printable(out.String()) + "\n"
 }
 
-// extent says how much a run has done.
-func (r *Run) extent() string {
+// totalsText says how much a run has done.
+func (r *Run) totalsText() string {
 	return fmt.Sprintf("%s, seed %d", r.Total().Summary(), *r.Settings.Seed)
 }
 
 // remarks returns a run's coverage and warnings, or why it has none.
 func (s *State) remarks(r *Run) string {
-	if excuse := s.excuse(r); excuse != "" {
+	if excuse := s.whyNoCoverage(r); excuse != "" {
 		return excuse
 	}
 	if caveat := s.caveat(r); caveat != "" {
@@ -73,8 +73,8 @@ func (s *State) remarks(r *Run) string {
 	return r.Coverage().String()
 }
 
-// excuse says why a run has no coverage to speak of, or is "".
-func (s *State) excuse(r *Run) string {
+// whyNoCoverage says why a run has no meaningful coverage, or is "".
+func (s *State) whyNoCoverage(r *Run) string {
 	switch total := r.Total(); {
 	case r.GaveUp != "":
 		return "ended early: " + r.GaveUp

@@ -9,12 +9,12 @@ import (
 	"github.com/gombat/gombat/internal/engine/runner"
 )
 
-// whole reports whether the state has every test of the campaign, and so can be judged.
-func (s *State) whole() bool { return s.Complete && !s.loneShard() }
+// hasAllTests reports whether the state has every test of the campaign, and so can be judged.
+func (s *State) hasAllTests() bool { return s.Complete && !s.isOneShard() }
 
 // Unmet describes the gates that a run has not passed.
 func (s *State) Unmet(r *Run) []string {
-	if !s.whole() {
+	if !s.hasAllTests() {
 		return nil
 	}
 	total, searched := r.Total(), r.Scenarios == 0
@@ -39,15 +39,15 @@ func (r *Run) cutShort() bool { return r.GaveUp != "" || r.Total().Skipped() || 
 
 // caveat says why a run that has passed has tested far less than it seems to, or is "".
 func (s *State) caveat(r *Run) string {
-	if !s.whole() || r.cutShort() {
+	if !s.hasAllTests() || r.cutShort() {
 		return ""
 	}
 	total := r.Total()
 	return total.Caveat(r.Settings.Tests == 0 || total.Tests < r.Settings.Tests)
 }
 
-// Warnings returns those about the model. A run that was cut short has none, since they
-// would be about the cut.
+// Warnings returns the warnings about the model. A run that was cut short has none, since its low
+// counts would cause false ones.
 func (r *Run) Warnings() []coverage.Warning {
 	if r.cutShort() {
 		return nil
@@ -62,8 +62,8 @@ func (r *Run) Warnings() []coverage.Warning {
 // maxMissingNamed is how many missing shards a message names; summary.json has all.
 const maxMissingNamed = 50
 
-// Lack says why a state is not complete.
-func (s *State) Lack() string {
+// WhyIncomplete says why a state is not complete.
+func (s *State) WhyIncomplete() string {
 	if !s.Merged {
 		return "the campaign was interrupted; --resume goes on from here"
 	}

@@ -12,16 +12,16 @@ import (
 //
 // A journal is slow, so a request that is not journaled is repeated with one only if the process
 // crashes. If the second process survives, its result is returned beside the first one's crash.
-func Analyse[Result any](ctx context.Context, w *Worker, kind wire.AnalysisKind, request any, journaled bool, check func(*Result) error) (*Result, *Death, error) {
+func Analyse[Result any](ctx context.Context, w *Worker, kind wire.AnalysisKind, request any, journaled bool, check func(*Result) error) (*Result, *Crash, error) {
 	encoded, err := json.Marshal(request)
 	if err != nil {
 		return nil, nil, err
 	}
-	r := wire.Request{Analysis: &wire.Analysis{Kind: kind, Request: encoded}, Careful: journaled}
+	r := wire.Request{Analysis: &wire.Analysis{Kind: kind, Request: encoded}, Journaled: journaled}
 	reply, crash, err := w.Call(ctx, r)
 	if crash != nil && !journaled {
-		var second *Death
-		r.Careful = true
+		var second *Crash
+		r.Journaled = true
 		reply, second, err = w.Call(ctx, r)
 		crash = cmp.Or(second, crash)
 	}
@@ -34,7 +34,7 @@ func Analyse[Result any](ctx context.Context, w *Worker, kind wire.AnalysisKind,
 		err = check(&result)
 	}
 	if err != nil {
-		return nil, nil, garbled(err)
+		return nil, nil, badReply(err)
 	}
 	return &result, crash, nil
 }

@@ -13,20 +13,20 @@ import (
 )
 
 // RunDirect runs the target's Go test once, with a budget for each of its calls of the target's
-// model; see wire.Orders.Direct. It returns the output if the test fails, and otherwise "".
+// model; see wire.Config.Direct. It returns the output if the test fails, and otherwise "".
 func (t *Target) RunDirect(ctx context.Context, direct wire.Direct, budget runner.Overrides) (failed string, err error) {
-	cmd, output := command(ctx, t.Package, text.RunPattern(t.Orders.Call.Test))
-	orders := t.Orders
-	orders.Direct = &direct
-	orders.Overrides.Tests, orders.Overrides.Duration = budget.Tests, budget.Duration
-	if err := giveOrders(cmd, orders); err != nil {
+	cmd, output := command(ctx, t.Package, text.RunPattern(t.Config.Call.Test))
+	config := t.Config
+	config.Direct = &direct
+	config.Overrides.Tests, config.Overrides.Duration = budget.Tests, budget.Duration
+	if err := setConfig(cmd, config); err != nil {
 		return "", err
 	}
-	tidy, err := child.Start(cmd)
+	cleanup, err := child.Start(cmd)
 	if err != nil {
 		return "", cmp.Or(ctx.Err(), err)
 	}
-	defer tidy()
+	defer cleanup()
 	err = cmd.Wait()
 	if cmd.ProcessState != nil && child.Terminated(cmd.ProcessState) {
 		time.Sleep(signalTime)
@@ -41,7 +41,7 @@ func (t *Target) RunDirect(ctx context.Context, direct wire.Direct, budget runne
 		return "", nil
 	}
 	printed = strings.NewReplacer(wire.DirectBegins, "", wire.DirectPassed, "").Replace(printed)
-	return cmp.Or(end(printed, maxOutput), cmd.ProcessState.String()), nil
+	return cmp.Or(lastBytes(printed, maxOutput), cmd.ProcessState.String()), nil
 }
 
 // FailedDirectly explains the output that RunDirect returns.

@@ -20,10 +20,10 @@ import (
 	"github.com/gombat/gombat/internal/tool/suite"
 )
 
-// List runs once the tests of a package that match a -run pattern, and returns their calls
-// of mbt.Run, in a fixed order. The scratch file is its own. A test that fails before any
-// call is an error; of one that fails later, it returns the output. A call that cannot
-// run, as with a malformed model, is listed with its Err.
+// List runs the tests of a package that match a -run pattern, and returns their calls of mbt.Run in
+// a fixed order. It overwrites the file scratch. A test that fails before any call is an error. If
+// one fails later, its output is returned in failed. A call that cannot run, as with a malformed
+// model, is listed with its Err.
 func List(ctx context.Context, pkg *suite.Package, pattern, scratch string, log zerolog.Logger) (listings []wire.Listing, failed string, err error) {
 	tests, patterns, err := selectTests(pkg.Tests, pattern)
 	if err != nil || len(tests) == 0 {
@@ -61,14 +61,14 @@ func hasCall(listings []wire.Listing, test string) bool {
 
 func listTests(ctx context.Context, pkg *suite.Package, tests, patterns []string, scratch string, log zerolog.Logger) (listings []wire.Listing, failed string, crashed bool, err error) {
 	cmd, output := command(ctx, pkg, strings.Join(patterns, "|"))
-	if err := errors.Join(os.RemoveAll(scratch), giveOrders(cmd, wire.Orders{List: scratch})); err != nil {
+	if err := errors.Join(os.RemoveAll(scratch), setConfig(cmd, wire.Config{List: scratch})); err != nil {
 		return nil, "", false, err
 	}
-	tidy, err := child.Start(cmd)
+	cleanup, err := child.Start(cmd)
 	if err != nil {
 		return nil, "", false, cmp.Or(ctx.Err(), err)
 	}
-	defer tidy()
+	defer cleanup()
 	defer remind(log, pkg, output, func() []string {
 		soFar, _ := readListings(pkg, scratch) // its last line may be half written
 		return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return hasCall(soFar, test) })

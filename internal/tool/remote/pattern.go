@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// selectTests returns the tests that a -run pattern selects, and for each a pattern that
-// selects the same of it and nothing else.
+// selectTests returns the top-level tests that a -run pattern selects. For each it also returns a
+// pattern that selects the same subtests of it, and no other test.
 func selectTests(all []string, pattern string) (tests, patterns []string, err error) {
 	if _, err := regexp.Compile(pattern); err != nil {
 		return nil, nil, fmt.Errorf("--run: %w", err)
@@ -51,8 +51,8 @@ func Matches(pattern, test string) (bool, error) {
 	return false, nil
 }
 
-// cutPattern is strings.Cut, except that, as in go test, a separator within brackets or
-// parentheses does not count. Such a one leaves a beginning that does not compile.
+// cutPattern is strings.Cut, except that, as in go test, a separator within brackets or parentheses
+// does not count. The text before such a separator does not compile.
 func cutPattern(pattern string, separator byte) (before, after string, found bool) {
 	for i := range len(pattern) {
 		if pattern[i] != separator {

@@ -1,5 +1,5 @@
-// Package remote is mbtrun's side of a worker: it lists a test binary's runs, starts a
-// process for one, talks to it, and makes a failure of its death.
+// Package remote is mbtrun's side of a worker. It lists the runs of a test binary, starts a process
+// for one, talks to it, and turns a crash of the process into a failure.
 package remote
 
 import (
@@ -23,11 +23,11 @@ import (
 )
 
 const (
-	// frozenBeats is how many heartbeats a worker may miss before it is taken for frozen;
-	// hastyBeats is that for a hasty replay.
-	frozenBeats, hastyBeats = 60, 6
-	// hurryTime is how long a worker gets to answer once the campaign is interrupted.
-	hurryTime = time.Second
+	// frozenBeats is how many heartbeats a worker may miss before it counts as frozen.
+	// shortTimeoutBeats is the same for a replay with a short timeout.
+	frozenBeats, shortTimeoutBeats = 60, 6
+	// stopTime is how long a worker gets to answer once the campaign is interrupted.
+	stopTime = time.Second
 	// exitTime is how long a worker gets for its test's cleanups and TestMain's.
 	exitTime, interruptedExitTime = 30 * time.Second, time.Second
 )
@@ -35,10 +35,10 @@ const (
 // A Target is a run that workers can be started for.
 type Target struct {
 	Package *suite.Package
-	Orders  wire.Orders
+	Config  wire.Config
 	// Flags are given to the test binary.
 	Flags []string
-	// Log hears of a process that is slow to start, or is ended from outside.
+	// Log gets warnings about a process that is slow to start, or is ended from outside.
 	Log zerolog.Logger
 	// Failed, if set, is given the output of a process that failed after its last request: in a
 	// cleanup of the Go test, say, or in TestMain.
@@ -55,11 +55,11 @@ const FailedAfterRun = "the Go test failed outside its model's tests: before mbt
 
 // WarnTerminated logs that a process was ended from outside, and that this is not taken for a crash.
 func (t *Target) WarnTerminated() {
-	t.Log.Warn().Str("test", t.Orders.Call.Test).Msg("a worker was ended from outside; its work is done again")
+	t.Log.Warn().Str("test", t.Config.Call.Test).Msg("a worker was ended from outside; its work is done again")
 }
 
-// A Worker serves a target. It starts a process when it needs one, and so goes on after
-// one has died. It is for one goroutine.
+// A Worker serves a target. It starts a process whenever it needs one, so it can go on after a
+// crash. It is not safe for concurrent use.
 type Worker struct {
 	Target *Target
 	// Journal is a file of the worker's own.
@@ -78,7 +78,7 @@ type process struct {
 	replies  chan wire.Reply // closed once the process has ended and its output is in
 	output   *tail
 	hello    wire.Hello
-	tidy     func()
+	cleanup  func()
 	searched bool // it has been asked for a search
 	replays  int  // how many strict replays it has been asked for
 }
@@ -89,23 +89,23 @@ func (w *Worker) Models(ctx context.Context) (*tally.Counts, error) {
 		return nil, err
 	}
 	defer w.Close(ctx)
-	return w.p.hello.NoCounts, nil
+	return w.p.hello.ZeroCounts, nil
 }
 
-func garbled(err error) error {
+func badReply(err error) error {
 	return fmt.Errorf("a worker's reply makes no sense: %w; does the code under test write to a file descriptor that it did not open?", err)
 }
 
-// attend passes replies on until the process ends.
-func (p *process) attend(in, out *os.File) {
+// forwardReplies passes replies on until the process ends.
+func (p *process) forwardReplies(in, out *os.File) {
 	var reading sync.WaitGroup
 	reading.Go(func() {
 		for decoder := json.NewDecoder(in); ; {
 			var r wire.Reply
 			if err := decoder.Decode(&r); err != nil {
-				// A reply that is cut short is one of the ways to die, which shows elsewhere.
+				// A reply that is cut short means a crash, which handleExit reports.
 				if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, os.ErrClosed) {
-					p.replies <- wire.Reply{Err: garbled(err).Error()}
+					p.replies <- wire.Reply{Err: badReply(err).Error()}
 				}
 				return
 			}
@@ -114,18 +114,18 @@ func (p *process) attend(in, out *os.File) {
 	})
 	_ = p.cmd.Wait() // ProcessState has the outcome
 	_ = child.Kill(p.cmd)
-	// What it said last is still in the pipe, whose other end its children may hold.
+	// Its last replies are still in the pipe, but its children may keep that open for ever.
 	closing := time.AfterFunc(time.Second, func() { _ = in.Close() })
 	reading.Wait()
 	closing.Stop()
 	_, _ = in.Close(), out.Close()
-	p.tidy()
+	p.cleanup()
 	close(p.replies)
 }
 
-// Call sends a request. If the process dies of it, it returns a death in place of the
-// reply. When ctx ends, it asks the worker to hurry, and soon gives up.
-func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death, error) {
+// Call sends a request. If the process ends before it replies, Call returns a crash in place of the
+// reply. When ctx ends, it asks the worker to stop, and kills it after stopTime.
+func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Crash, error) {
 	if w.p == nil {
 		if err := w.start(ctx); err != nil {
 			return nil, nil, err
@@ -136,14 +136,14 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 	if r.Replay != nil && r.Replay.Strict {
 		p.replays++
 	}
-	_ = p.requests.Encode(r) // if this fails, the process has died, which shows below
+	_ = p.requests.Encode(r) // if this fails, the process has ended, which shows below
 	beat, mayMiss := cmp.Or(w.beat, wire.Heartbeat), frozenBeats
-	if r.Replay != nil && r.Replay.Hasty {
-		mayMiss = hastyBeats
+	if r.Replay != nil && r.Replay.ShortTimeout {
+		mayMiss = shortTimeoutBeats
 	}
 	beats := time.NewTicker(beat)
 	defer beats.Stop()
-	var patience <-chan time.Time
+	var timeout <-chan time.Time
 	for interrupted, missed := ctx.Done(), 0; ; {
 		select {
 		case reply, alive := <-p.replies:
@@ -151,15 +151,15 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 			switch {
 			case !alive:
 				w.p = nil
-				return w.mourn(ctx, p, r.Careful, 0)
+				return w.handleExit(ctx, p, r.Journaled, 0)
 			case reply.Err != "":
 				return nil, nil, errors.New(reply.Err)
 			case reply != wire.Reply{}:
 				if err := reply.Check(&r); err != nil {
-					return nil, nil, garbled(err)
+					return nil, nil, badReply(err)
 				}
-				w.relocate(&reply)
-				if reply.Spoilt {
+				w.makePortable(&reply)
+				if reply.NeedsRestart {
 					w.Kill()
 				}
 				return &reply, nil, nil
@@ -168,12 +168,12 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Death,
 			missed++
 			if missed == mayMiss {
 				w.Kill()
-				return w.mourn(ctx, p, r.Careful, time.Duration(missed)*beat)
+				return w.handleExit(ctx, p, r.Journaled, time.Duration(missed)*beat)
 			}
 		case <-interrupted:
-			_ = p.requests.Encode(wire.Request{Hurry: true})
-			interrupted, patience = nil, time.After(hurryTime)
-		case <-patience:
+			_ = p.requests.Encode(wire.Request{Stop: true})
+			interrupted, timeout = nil, time.After(stopTime)
+		case <-timeout:
 			w.Kill()
 			return nil, nil, ctx.Err()
 		}
@@ -198,7 +198,7 @@ func (w *Worker) Close(ctx context.Context) {
 	}
 	defer w.Kill()
 	_ = p.requests.Encode(wire.Request{})
-	for interrupted, patience := ctx.Done(), time.After(exitTime); ; {
+	for interrupted, timeout := ctx.Done(), time.After(exitTime); ; {
 		select {
 		case _, alive := <-p.replies:
 			if !alive {
@@ -207,10 +207,10 @@ func (w *Worker) Close(ctx context.Context) {
 				return
 			}
 		case <-interrupted:
-			interrupted, patience = nil, time.After(interruptedExitTime)
-		case <-patience:
+			interrupted, timeout = nil, time.After(interruptedExitTime)
+		case <-timeout:
 			if ctx.Err() == nil {
-				w.Target.Log.Warn().Str("test", w.Target.Orders.Call.Test).
+				w.Target.Log.Warn().Str("test", w.Target.Config.Call.Test).
 					Msgf("the Go test had not ended %v after its run, and was killed; what its cleanups or TestMain check is not known", exitTime)
 			}
 			return
@@ -236,8 +236,8 @@ func (p *process) exitIsVerdict(t *Target) bool {
 	return p.hello.FailedBeforeRun || !t.FailsWhenIdle || p.searched || t.Scenarios > 0 && p.replays >= t.Scenarios
 }
 
-// Output ends the process, and returns the end of what it printed during its last
-// replay that recorded all.
+// Output ends the process, and returns the end of what it printed during its last replay at the
+// detail walk.Explaining.
 func (w *Worker) Output(ctx context.Context) string {
 	w.Close(ctx)
 	return w.printed.ofReplay()

@@ -29,16 +29,16 @@ import (
 
 // TestMain makes this binary, when it is started as a worker, one that freezes in test 7.
 func TestMain(m *testing.M) {
-	orders := worker.Orders()
-	if orders == nil {
+	config := worker.Config()
+	if config == nil {
 		os.Exit(m.Run())
 	}
-	journal, err := wire.OpenJournal(orders.Journal)
+	journal, err := wire.OpenJournal(config.Journal)
 	if err != nil || journal.Restart(7) != nil {
 		panic("no journal")
 	}
 	fmt.Print("last words")
-	_ = json.NewEncoder(os.NewFile(orders.Out, "replies")).Encode(wire.Reply{Hello: &wire.Hello{NoCounts: &tally.Counts{}}})
+	_ = json.NewEncoder(os.NewFile(config.Out, "replies")).Encode(wire.Reply{Hello: &wire.Hello{ZeroCounts: &tally.Counts{}}})
 	_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP)
 	time.Sleep(time.Hour)
 }
@@ -49,15 +49,15 @@ func TestFrozenProcessIsATimeout(t *testing.T) {
 	w := &Worker{Target: &Target{Package: &suite.Package{Binary: self}}, Journal: filepath.Join(t.TempDir(), "journal"), beat: time.Millisecond}
 	for waited, request := range map[string]wire.Request{
 		"60ms": {Search: &wire.Search{}},
-		"6ms":  {Replay: &wire.Replay{Trace: &trace.Trace{}, Hasty: true}},
+		"6ms":  {Replay: &wire.Replay{Trace: &trace.Trace{}, ShortTimeout: true}},
 	} {
-		_, death, err := w.Call(t.Context(), request)
+		_, crash, err := w.Call(t.Context(), request)
 		require.NoError(t, err)
-		require.NotNil(t, death)
-		assert.Equal(t, tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: "hung: the whole process stood still for " + waited}, death.Failure)
-		assert.EqualValues(t, 7, death.Test)
-		assert.Equal(t, "last words", death.Output)
-		assert.False(t, death.Terminated, "mbtrun's own kill is not one from outside")
+		require.NotNil(t, crash)
+		assert.Equal(t, tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: "hung: the whole process stood still for " + waited}, crash.Failure)
+		assert.EqualValues(t, 7, crash.Test)
+		assert.Equal(t, "last words", crash.Output)
+		assert.False(t, crash.Terminated, "mbtrun's own kill is not one from outside")
 		assert.Nil(t, w.p)
 	}
 }

@@ -10,21 +10,21 @@ import (
 
 // Replay runs a trace, and turns a crash into its failure. At the detail walk.Explaining, it also
 // returns what the SUT printed.
-func (w *Worker) Replay(ctx context.Context, replay *wire.Replay, careful bool) (done *wire.Replayed, output string, err error) {
-	request := wire.Request{Replay: replay, Careful: careful}
-	reply, death, err := w.Call(ctx, request)
+func (w *Worker) Replay(ctx context.Context, replay *wire.Replay, journaled bool) (done *wire.Replayed, output string, err error) {
+	request := wire.Request{Replay: replay, Journaled: journaled}
+	reply, crash, err := w.Call(ctx, request)
 	// A signal from outside is the trace's doing only if it comes again.
-	if death != nil && death.Terminated {
-		reply, death, err = w.Call(ctx, request)
+	if crash != nil && crash.Terminated {
+		reply, crash, err = w.Call(ctx, request)
 	}
 	if err != nil {
 		return nil, "", err
 	}
-	if death != nil {
-		f := death.Finding()
+	if crash != nil {
+		f := crash.Finding()
 		f.Test = -1
 		sum := runner.Tally{Tests: 1, Steps: int64(f.Found), Findings: []*runner.Finding{f}}
-		return &wire.Replayed{Failure: &f.Failure, Trace: f.Trace, Sum: sum, Counts: death.NoCounts}, death.Output, nil
+		return &wire.Replayed{Failure: &f.Failure, Trace: f.Trace, Sum: sum, Counts: crash.ZeroCounts}, crash.Output, nil
 	}
 	done = reply.Replayed
 	if done.Failure != nil {

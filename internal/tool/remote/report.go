@@ -23,14 +23,15 @@ const (
 )
 
 var (
-	// reportBegin matches the first line of a report, on which the SUT may have left something
-	// unfinished. The runtime indents further panics, and puts a panic's signal in brackets.
+	// reportBegin matches the first line of a report, which may begin with an unfinished line of the
+	// SUT's. The runtime indents further panics, and puts a panic's signal in brackets.
 	reportBegin = regexp.MustCompile(`^(?:[^\t].*?)??(panic: |fatal error: |SIG[A-Z]+: )`)
 	stackBegin  = regexp.MustCompile(`^goroutine \d+ .*\]:\n`)
 )
 
-// lastReport returns where, in the output of a process, the runtime's report on its death
-// begins, or -1. The SUT may have logged panics that it survived, even with their stacks.
+// lastReport returns the offset of the runtime's report on a crash in the output of a process, or
+// -1. It takes the last report, because the SUT may have logged panics that it survived, even with
+// their stacks.
 func lastReport(output string, status int) int {
 	report := strings.LastIndex(output, raceWarning)
 	if status >= 0 && status != runtimeStatus {
@@ -93,7 +94,7 @@ func (p crashParser) parse(report string, why cause) tb.Failure {
 	f := tb.Failure{Identity: tb.Identity{Kind: tb.Crash}, Message: headline}
 	goroutines := p.layout.ParseDump(report)
 	if why == memoryLimit {
-		f.Kind, f.Message = tb.Memory, fmt.Sprintf("the process passed its memory limit of %s", humanize.IBytes(p.target.Orders.MemoryLimit))
+		f.Kind, f.Message = tb.Memory, fmt.Sprintf("the process passed its memory limit of %s", humanize.IBytes(p.target.Config.MemoryLimit))
 	} else {
 		goroutines = goroutines[:min(1, len(goroutines))] // the one that crashed comes first
 	}

@@ -24,10 +24,10 @@ func command(ctx context.Context, pkg *suite.Package, pattern string) (*exec.Cmd
 	return cmd, output
 }
 
-func giveOrders(cmd *exec.Cmd, orders wire.Orders) error {
-	orders.Parent = os.Getpid()
-	encoded, err := json.Marshal(orders)
-	// A race must end the process at once, to be laid at the door of the right step.
+func setConfig(cmd *exec.Cmd, config wire.Config) error {
+	config.Parent = os.Getpid()
+	encoded, err := json.Marshal(config)
+	// A race must end the process at once, so that it is blamed on the right step.
 	cmd.Env = append(cmd.Environ(), wire.Env+"="+string(encoded), "GORACE="+os.Getenv("GORACE")+" halt_on_error=1 atexit_sleep_ms=0")
 	return err
 }
@@ -35,7 +35,7 @@ func giveOrders(cmd *exec.Cmd, orders wire.Orders) error {
 // start starts a process. One that is ended from outside before it is ready gets a second chance.
 func (w *Worker) start(ctx context.Context) error {
 	err := w.startOnce(ctx)
-	if early, ok := errors.AsType[earlyEnd](err); ok && child.Terminated(early.state) {
+	if early, ok := errors.AsType[earlyExit](err); ok && child.Terminated(early.state) {
 		time.Sleep(signalTime)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -46,19 +46,19 @@ func (w *Worker) start(ctx context.Context) error {
 	return err
 }
 
-// An earlyEnd is the end of a process before its greeting.
-type earlyEnd struct {
+// An earlyExit is the end of a process before it has sent its Hello.
+type earlyExit struct {
 	test, output string
 	state        *os.ProcessState
 }
 
-func (e earlyEnd) Error() string {
+func (e earlyExit) Error() string {
 	return fmt.Sprintf("%s ended (%v) before it called mbt.Run, which it did when it was listed:\n%s", e.test, e.state, e.output)
 }
 
 func (w *Worker) startOnce(ctx context.Context) error {
 	began := time.Now()
-	cmd, output := command(context.WithoutCancel(ctx), w.Target.Package, text.RunPattern(w.Target.Orders.Call.Test))
+	cmd, output := command(context.WithoutCancel(ctx), w.Target.Package, text.RunPattern(w.Target.Config.Call.Test))
 	cmd.Args = append(cmd.Args, w.Target.Flags...)
 	theirIn, ourOut, err := os.Pipe()
 	if err != nil {
@@ -68,32 +68,32 @@ func (w *Worker) startOnce(ctx context.Context) error {
 	if err != nil {
 		return errors.Join(err, theirIn.Close(), ourOut.Close())
 	}
-	orders := w.Target.Orders
-	orders.Journal = w.Journal
+	config := w.Target.Config
+	config.Journal = w.Journal
 	var inErr, outErr error
-	orders.In, inErr = child.Inherit(cmd, theirIn)
-	orders.Out, outErr = child.Inherit(cmd, theirOut)
+	config.In, inErr = child.Inherit(cmd, theirIn)
+	config.Out, outErr = child.Inherit(cmd, theirOut)
 	p := &process{cmd: cmd, requests: json.NewEncoder(ourOut), replies: make(chan wire.Reply), output: output}
-	err = errors.Join(inErr, outErr, giveOrders(cmd, orders))
+	err = errors.Join(inErr, outErr, setConfig(cmd, config))
 	if err == nil {
-		p.tidy, err = child.Start(cmd)
+		p.cleanup, err = child.Start(cmd)
 	}
 	_, _ = theirIn.Close(), theirOut.Close()
 	if err != nil {
 		return errors.Join(err, ourIn.Close(), ourOut.Close())
 	}
-	go p.attend(ourIn, ourOut)
+	go p.forwardReplies(ourIn, ourOut)
 	w.p, w.printed = p, output
-	defer remind(w.Target.Log, w.Target.Package, output, func() []string { return []string{orders.Call.Test} })()
+	defer remind(w.Target.Log, w.Target.Package, output, func() []string { return []string{config.Call.Test} })()
 	select {
 	case reply, alive := <-p.replies:
 		if !alive {
 			w.p = nil
-			return earlyEnd{orders.Call.Test, output.last(maxOutput), cmd.ProcessState}
+			return earlyExit{config.Call.Test, output.last(maxOutput), cmd.ProcessState}
 		}
-		if reply.Hello == nil || reply.Hello.NoCounts == nil {
+		if reply.Hello == nil || reply.Hello.ZeroCounts == nil {
 			w.Kill()
-			return errors.New(cmp.Or(reply.Err, garbled(errors.New("it is no greeting")).Error()))
+			return errors.New(cmp.Or(reply.Err, badReply(errors.New("it does not begin with Hello")).Error()))
 		}
 		p.hello, w.StartTime = *reply.Hello, time.Since(began)
 		return nil

@@ -37,14 +37,14 @@ func (t *tail) String() string {
 	return string(t.data)
 }
 
-func (t *tail) last(n int) string { return end(t.String(), n) }
+func (t *tail) last(n int) string { return lastBytes(t.String(), n) }
 
 func (t *tail) ofReplay() string { return replayOutput(t.String()) }
 
 // afterReplays returns the end of what was printed after the last marked replay.
 func (t *tail) afterReplays() string {
 	parts := strings.Split(t.String(), wire.OutputEnds)
-	return end(parts[len(parts)-1], maxOutput)
+	return lastBytes(parts[len(parts)-1], maxOutput)
 }
 
 // replayOutput returns the end of what was printed in the last marked replay or, if
@@ -54,10 +54,10 @@ func replayOutput(text string) string {
 		text = text[i+len(wire.OutputBegins):]
 	}
 	text, _, _ = strings.Cut(text, wire.OutputEnds)
-	return end(text, maxOutput)
+	return lastBytes(text, maxOutput)
 }
 
-func end(text string, n int) string {
+func lastBytes(text string, n int) string {
 	text = strings.TrimSpace(text)
 	if len(text) > n {
 		text = "…" + strings.ToValidUTF8(text[len(text)-n:], "")

@@ -53,8 +53,8 @@ func counterPlan(t testing.TB) *runner.Plan {
 	return plan
 }
 
-func counterLone() *campaign.Lone {
-	return &campaign.Lone{
+func counterRun() *campaign.SingleRun {
+	return &campaign.SingleRun{
 		Run:    &campaign.Run{Call: wire.Call{Test: "TestCounter", Model: "counter"}},
 		Worker: &remote.Worker{Target: &remote.Target{Package: &suite.Package{}}},
 	}
@@ -82,7 +82,7 @@ func FuzzInferred(f *testing.F) {
 
 	mangle.Fuzz(f, document, func(t *testing.T, data []byte) {
 		if reply, err := accept(data, (*infer.Report).Check); err == nil && reply.Hung == nil {
-			in := &inference{Report: reply, lone: counterLone(), request: order}
+			in := &inference{Report: reply, single: counterRun(), request: order}
 			require.Contains(t, in.summary("out"), "selected of")
 			require.Contains(t, in.invariants(), "What holds of counter")
 			require.Contains(t, in.checks(), "Paste what you agree with")
@@ -124,7 +124,7 @@ func FuzzObserved(f *testing.F) {
 
 // explore does all of observe that depends on replies, short of laying out pictures.
 func explore(ctx context.Context, answer func(*observe.Request) ([]byte, error)) error {
-	s := &observer{ObserveOptions: &ObserveOptions{Options: &campaign.Options{Seed: new(uint64)}, Generated: 3}, lone: counterLone()}
+	s := &observer{ObserveOptions: &ObserveOptions{Options: &campaign.Options{Seed: new(uint64)}, Generated: 3}, single: counterRun()}
 	s.Explorer = observe.NewExplorer(observe.Limits{Steps: 4, States: 3, Args: 2}, func(_ context.Context, r *observe.Request) (*observe.Reply, error) {
 		data, err := answer(r)
 		if err != nil {

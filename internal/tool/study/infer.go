@@ -22,14 +22,14 @@ const maxFatalSteps = 8
 // An inference is the result of mbtrun infer.
 type inference struct {
 	*infer.Report
-	lone    *campaign.Lone
+	single  *campaign.SingleRun
 	request infer.Request
 }
 
 // Infer infers properties, selects tests, and writes both into a folder. It returns a summary.
-func Infer(ctx context.Context, lone *campaign.Lone, request infer.Request, dir string, log zerolog.Logger) (string, error) {
-	request.Suite = lone.Files
-	in := &inference{lone: lone, request: request}
+func Infer(ctx context.Context, single *campaign.SingleRun, request infer.Request, dir string, log zerolog.Logger) (string, error) {
+	request.Suite = single.Files
+	in := &inference{single: single, request: request}
 	if err := in.run(ctx, log); err != nil {
 		return "", err
 	}
@@ -80,16 +80,16 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 // attempt runs the request once and stores the report. If a test hangs or crashes the worker, it
 // returns that test, shrunk.
 func (in *inference) attempt(ctx context.Context) (*campaign.Failure, error) {
-	report, crash, err := remote.Analyse(ctx, in.lone.Worker, wire.Infer, &in.request, false, (*infer.Report).Check)
+	report, crash, err := remote.Analyse(ctx, in.single.Worker, wire.Infer, &in.request, false, (*infer.Report).Check)
 	switch {
 	case err != nil:
 		return nil, err
 	case report == nil:
-		return in.lone.Minimize(ctx, crash.Finding())
+		return in.single.Minimize(ctx, crash.Finding())
 	case report.Hung != nil:
 		hung := report.Hung
-		hung.Pos = in.lone.Roots.Pos(hung.Pos)
-		return in.lone.Minimize(ctx, hung)
+		hung.Pos = in.single.Roots.Pos(hung.Pos)
+		return in.single.Minimize(ctx, hung)
 	}
 	in.Report = report
 	return nil, nil

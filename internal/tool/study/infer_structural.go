@@ -102,15 +102,15 @@ func without(blocks, covered []block) []block {
 // runCovered runs tests in a fresh process, and returns the code that they reached and how the
 // last one went. A test that ends the process reaches nothing.
 func (in *inference) runCovered(ctx context.Context, tests ...*trace.Trace) (reached []block, last *wire.Replayed, err error) {
-	w, profile := in.lone.Worker, filepath.Join(in.lone.Scratch, "cover.out")
+	w, profile := in.single.Worker, filepath.Join(in.single.Scratch, "cover.out")
 	w.Close(ctx)
 	w.Target.Flags = []string{"-test.coverprofile=" + profile}
 	if err := os.RemoveAll(profile); err != nil {
 		return nil, nil, err
 	}
 	for _, t := range tests {
-		reply, crash, err := w.Call(ctx, wire.Request{Replay: &wire.Replay{Trace: t, Detail: walk.Explaining, Hasty: true}})
-		if err != nil || crash != nil || reply.Spoilt {
+		reply, crash, err := w.Call(ctx, wire.Request{Replay: &wire.Replay{Trace: t, Detail: walk.Explaining, ShortTimeout: true}})
+		if err != nil || crash != nil || reply.NeedsRestart {
 			return nil, &wire.Replayed{Trace: t}, err
 		}
 		last = reply.Replayed

@@ -74,7 +74,7 @@ func (in *inference) write(dir string) error {
 
 func (in *inference) suite() string {
 	var parts []string
-	files := len(in.lone.Files) - len(in.SkippedFiles)
+	files := len(in.single.Files) - len(in.SkippedFiles)
 	if files > 0 {
 		parts = append(parts, text.Count(files, "trace file"))
 	}
@@ -86,7 +86,7 @@ func (in *inference) suite() string {
 
 func (in *inference) summary(dir string) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s selected of %d generated, in %s\n", text.Line(in.lone.Model), text.Count(len(in.Selected), "test"), in.Generated, text.Count(in.Rounds, "round"))
+	fmt.Fprintf(&out, "%s: %s selected of %d generated, in %s\n", text.Line(in.single.Model), text.Count(len(in.Selected), "test"), in.Generated, text.Count(in.Rounds, "round"))
 	for i, s := range in.Selected {
 		reasons := in.reasons(s)
 		if n := len(reasons) - maxReasons; n > 1 {
@@ -123,7 +123,7 @@ func (in *inference) notes(dir string) []string {
 			}
 		}
 	}
-	testdata := source.Pos(store.Dir(in.lone.Worker.Target.Package.Dir, in.lone.Test)).Short()
+	testdata := source.Pos(store.Dir(in.single.Worker.Target.Package.Dir, in.single.Test)).Short()
 	inferred := in.request.Technique != infer.Structural
 	note(inferred, "Properties inferred from %s: %d. See %s, or %s for them as Go.", in.suite(), properties, filepath.Join(dir, invariantsName), checksName)
 	note(outgrown > 0, "Outgrown among them: %d. Those only reflected the suite's own inputs, and selected no test; --all selects for those too.", outgrown)
@@ -145,7 +145,7 @@ func (in *inference) notes(dir string) []string {
 // heading names a section.
 func (in *inference) heading(s infer.Section) string {
 	name := s.Transition
-	switch root := s.Model == in.lone.Model; {
+	switch root := s.Model == in.single.Model; {
 	case s.Start && root:
 		name = "setup"
 	case s.Start:
@@ -197,7 +197,7 @@ func (in *inference) invariants() string {
 			outgrown.WriteString(heading + dropped.String())
 		}
 	}
-	message := fmt.Sprintf("What holds of %s throughout %s.\n%s", text.Line(in.lone.Model), in.suite(), &kept)
+	message := fmt.Sprintf("What holds of %s throughout %s.\n%s", text.Line(in.single.Model), in.suite(), &kept)
 	if outgrown.Len() > 0 {
 		message += "\n\nOutgrown: these held in the suite too, but other inputs break them as a matter of course.\n" + outgrown.String()
 	}

@@ -34,8 +34,8 @@ type ObserveOptions struct {
 
 // Observe extracts a model's observer abstractions, writes them into a folder, and returns
 // a summary for the terminal.
-func Observe(ctx context.Context, lone *campaign.Lone, o *ObserveOptions, log zerolog.Logger) (summary string, err error) {
-	s := &observer{ObserveOptions: o, lone: lone, log: log}
+func Observe(ctx context.Context, single *campaign.SingleRun, o *ObserveOptions, log zerolog.Logger) (summary string, err error) {
+	s := &observer{ObserveOptions: o, single: single, log: log}
 	s.Explorer = observe.NewExplorer(s.limits(), s.probe)
 	observation, err := s.observe(ctx)
 	if err != nil {
@@ -51,7 +51,7 @@ func Observe(ctx context.Context, lone *campaign.Lone, o *ObserveOptions, log ze
 type observer struct {
 	*ObserveOptions
 	*observe.Explorer
-	lone          *campaign.Lone
+	single        *campaign.SingleRun
 	log           zerolog.Logger
 	lastProgress  time.Time // when the log last showed progress
 	journaledLeft int       // how many more requests are to be run with a journal
@@ -59,10 +59,10 @@ type observer struct {
 }
 
 func (s *observer) limits() observe.Limits {
-	steps := s.lone.Settings.Steps
+	steps := s.single.Settings.Steps
 	if s.Flags.Steps == 0 {
 		enough := observe.DefaultSteps
-		for _, t := range s.lone.Files {
+		for _, t := range s.single.Files {
 			enough = max(enough, t.Len()+1)
 		}
 		steps = min(steps, enough)
@@ -77,7 +77,7 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 	}
 	states, steps := s.Size()
 	o := &report.Observation{
-		Package: s.lone.Package, Test: s.lone.Test, Model: s.lone.Model, Caveats: append(s.Caveats(), s.caveats...), Replay: s.replayCommand(),
+		Package: s.single.Package, Test: s.single.Test, Model: s.single.Model, Caveats: append(s.Caveats(), s.caveats...), Replay: s.replayCommand(),
 		Explored: fmt.Sprintf("From %s: %s, of which %d explored, and %s.", suite, text.Count(states, "concrete state"), s.Finished(), text.Count(steps, "concrete step")),
 	}
 	for i, file := range machineFiles(machines) {
@@ -99,7 +99,7 @@ func (s *observer) explore(ctx context.Context) (suite string, machines []*obser
 		return "", nil, err
 	}
 	// A child that Children does not declare, and no trace file launches, may yet have variables.
-	if len(s.Variables()) > 0 || len(s.lone.Files) > 0 {
+	if len(s.Variables()) > 0 || len(s.single.Files) > 0 {
 		if err := s.Augment(ctx); err != nil {
 			return "", nil, err
 		}
@@ -119,7 +119,7 @@ func (s *observer) explore(ctx context.Context) (suite string, machines []*obser
 
 // runSuite runs the suite, and returns a description of it.
 func (s *observer) runSuite(ctx context.Context) (suite string, err error) {
-	files, generated := s.lone.Files, s.Generated
+	files, generated := s.single.Files, s.Generated
 	// A saved failure is not a suite.
 	if !slices.ContainsFunc(files, func(t *trace.Trace) bool { return t.Failure == "" }) {
 		generated = cmp.Or(generated, observe.DefaultTests)
@@ -127,7 +127,7 @@ func (s *observer) runSuite(ctx context.Context) (suite string, err error) {
 	var names []string
 	if s.OnlyTest != nil {
 		files = nil
-		for _, t := range s.lone.Files {
+		for _, t := range s.single.Files {
 			names = append(names, filepath.Base(t.File))
 			if s.OnlyTest.MatchString(filepath.Base(t.File)) {
 				files = append(files, t)
@@ -167,7 +167,7 @@ func (s *observer) runSuite(ctx context.Context) (suite string, err error) {
 func (s *observer) machines() ([]*observe.Machine, error) {
 	if len(s.Variables()) == 0 {
 		return nil, fmt.Errorf("model %q has no variables, so there is nothing to observe; declare what can be seen of its state, as in\n\t"+
-			`mbt.Observe(m, "empty", func(s *state) bool { return s.sut.Len() == 0 })`, s.lone.Model)
+			`mbt.Observe(m, "empty", func(s *state) bool { return s.sut.Len() == 0 })`, s.single.Model)
 	}
 	machines := []*observe.Machine{s.Machine()}
 	for _, v := range s.Variables() {
@@ -221,7 +221,7 @@ func (s *observer) note(caveat string) {
 }
 
 func (s *observer) replayCommand() string {
-	command := "mbtrun replay --run " + text.ShellWord(text.RunPattern(s.lone.Test))
+	command := "mbtrun replay --run " + text.ShellWord(text.RunPattern(s.single.Test))
 	if s.Built != "" {
 		return command + " --built " + text.ShellWord(s.Built) + " FILE"
 	}
@@ -231,7 +231,7 @@ func (s *observer) replayCommand() string {
 	if len(s.Build.Tags) > 0 {
 		command += " --tags " + text.ShellWord(strings.Join(s.Build.Tags, ","))
 	}
-	return command + " FILE " + text.ShellWord(s.lone.Package)
+	return command + " FILE " + text.ShellWord(s.single.Package)
 }
 
 func machineTitle(m *observe.Machine) string {

@@ -35,7 +35,7 @@ func (s *observer) probe(ctx context.Context, r *observe.Request) (*observe.Repl
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	reply, crash, err := remote.Analyse(ctx, s.lone.Worker, wire.Observe, r, s.journaledLeft > 0, func(reply *observe.Reply) error { return reply.Check(r) })
+	reply, crash, err := remote.Analyse(ctx, s.single.Worker, wire.Observe, r, s.journaledLeft > 0, func(reply *observe.Reply) error { return reply.Check(r) })
 	s.journaledLeft = max(0, s.journaledLeft-1)
 	if crash != nil {
 		s.journaledLeft = journaledAfterCrash
@@ -59,7 +59,7 @@ func (s *observer) probe(ctx context.Context, r *observe.Request) (*observe.Repl
 // replyAfterCrash builds the reply to a request that crashed the worker, up to and including the
 // test that did so. The worker's observations were lost with it, so the steps before the crash are
 // run again.
-func (s *observer) replyAfterCrash(ctx context.Context, r observe.Request, d *remote.Death) (reply *observe.Reply, err error) {
+func (s *observer) replyAfterCrash(ctx context.Context, r observe.Request, d *remote.Crash) (reply *observe.Reply, err error) {
 	if d.Failure.Kind == tb.Race || d.MapRace {
 		s.note("States are read without the SUT's locks. If a witness of a race passes when it is replayed, that was the cause: use mbt.Distinguish with a function that takes them.")
 	}

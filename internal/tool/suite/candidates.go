@@ -10,9 +10,9 @@ import (
 	"strings"
 )
 
-// candidates returns the top-level tests of a package that may call mbt.Run, so that
-// the others need never run. It goes by names alone, and errs toward yes: a declaration
-// may call Run if it mentions Run, a package among users, or a declaration that may.
+// candidates returns the top-level tests of a package that may call mbt.Run, so that the others need
+// never run. It compares only names, and includes a test when in doubt. A declaration may call Run
+// if it mentions Run, a package among users, or another declaration that may.
 func candidates(p *listed, users map[string]string) ([]string, error) {
 	mentionedBy := map[string][]string{}
 	var tests, suspects []string
@@ -21,7 +21,7 @@ func candidates(p *listed, users map[string]string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		leadsOut := exits(file, users)
+		leadsOut := callsOut(file, users)
 		for _, decl := range file.Decls {
 			declared := declaredBy(decl)
 			ast.Inspect(decl, func(n ast.Node) bool {
@@ -54,8 +54,9 @@ func candidates(p *listed, users map[string]string) ([]string, error) {
 	return tests, nil
 }
 
-// exits returns a test for the expressions of a file that may reach Run in another package.
-func exits(file *ast.File, users map[string]string) func(ast.Node) bool {
+// callsOut returns a function that reports whether an expression of a file may reach Run in another
+// package.
+func callsOut(file *ast.File, users map[string]string) func(ast.Node) bool {
 	imported := map[string]string{} // paths, by the names under which they lead to Run
 	for _, spec := range file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value)

@@ -70,7 +70,7 @@ func (roots Roots) Pos(pos source.Pos) source.Pos {
 	return shortest
 }
 
-// Text does the same to the positions that begin the lines of a text, such as a stack.
+// Text applies Pos to the positions that begin the lines of a text, such as a stack.
 func (roots Roots) Text(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {

@@ -12,22 +12,22 @@ import (
 // and reporting.
 const maxReserve = time.Minute
 
-// A timetable divides the time that go test has left. First the search ends, then the shrinking,
-// and then the context, which gives up a step that is still running. Without a -timeout all
-// three times are zero.
-type timetable struct{ searchEnd, shrinkEnd, contextEnd time.Time }
+// deadlines divides the time that go test has left. First the search ends, then the shrinking, and
+// then the context, which abandons a step that is still running. Without a -timeout all three times
+// are zero.
+type deadlines struct{ searchEnd, shrinkEnd, contextEnd time.Time }
 
-func timetableOf(t *testing.T) timetable {
+func deadlinesOf(t *testing.T) deadlines {
 	deadline, ok := t.Deadline()
 	if !ok {
-		return timetable{}
+		return deadlines{}
 	}
 	left := time.Until(deadline)
 	reserve := min(max(left/4, min(left/2, 2*time.Second)), maxReserve)
-	return timetable{deadline.Add(-reserve), deadline.Add(-reserve * 7 / 10), deadline.Add(-reserve * 6 / 10)}
+	return deadlines{deadline.Add(-reserve), deadline.Add(-reserve * 7 / 10), deadline.Add(-reserve * 6 / 10)}
 }
 
-func (times timetable) context(t *testing.T) context.Context {
+func (times deadlines) context(t *testing.T) context.Context {
 	if times.contextEnd.IsZero() {
 		return t.Context()
 	}

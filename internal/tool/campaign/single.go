@@ -14,8 +14,8 @@ import (
 	"github.com/gombat/gombat/internal/tool/remote"
 )
 
-// A Lone is one run outside a campaign, for a command that studies a single model.
-type Lone struct {
+// A SingleRun is one run outside a campaign, for a command that studies a single model.
+type SingleRun struct {
 	*Run
 	Worker *remote.Worker
 	// Files are the test's trace files for the model.
@@ -24,9 +24,9 @@ type Lone struct {
 	Scratch string
 }
 
-// OpenLone builds the tests, and returns the one run that the options select. If they
+// OpenSingleRun builds the tests, and returns the one run that the options select. If they
 // select several, a model's name can tell those apart. The options must have a seed.
-func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger) (*Lone, error) {
+func OpenSingleRun(ctx context.Context, o *Options, model string, log zerolog.Logger) (*SingleRun, error) {
 	space, s, err := openWorkspace(ctx, o, log)
 	if err != nil {
 		return nil, err
@@ -38,21 +38,21 @@ func OpenLone(ctx context.Context, o *Options, model string, log zerolog.Logger)
 	if err != nil {
 		return nil, errors.Join(err, space.Close())
 	}
-	lone := &Lone{Run: r, Worker: space.Worker(r), Scratch: space.Dir}
+	single := &SingleRun{Run: r, Worker: space.Worker(r), Scratch: space.Dir}
 	for _, file := range r.scripts {
-		lone.Files = append(lone.Files, file.Trace)
+		single.Files = append(single.Files, file.Trace)
 	}
-	return lone, nil
+	return single, nil
 }
 
 // Close ends the worker, and removes the scratch folder.
-func (l *Lone) Close(ctx context.Context) error {
+func (l *SingleRun) Close(ctx context.Context) error {
 	l.Worker.Close(ctx)
 	return os.RemoveAll(l.Scratch)
 }
 
 // Minimize shrinks a finding, as a campaign would.
-func (l *Lone) Minimize(ctx context.Context, found *runner.Finding) (*Failure, error) {
+func (l *SingleRun) Minimize(ctx context.Context, found *runner.Finding) (*Failure, error) {
 	return minimize(ctx, l.Worker, found, nil)
 }
 

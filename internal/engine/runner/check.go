@@ -9,8 +9,8 @@ import (
 	"github.com/gombat/gombat/internal/engine/tally"
 )
 
-// The methods of this file say what is wrong, if anything, with a value that came as JSON:
-// from a checkpoint or from another process. What passes them cannot panic the code.
+// The methods of this file validate values that were decoded from JSON, whether from a checkpoint or
+// from another process. A value that passes cannot make the code panic.
 
 // kindSyntax matters because a failure's kind goes into the name of a file.
 var kindSyntax = regexp.MustCompile(`^[a-z-]{1,20}$`)
@@ -49,7 +49,7 @@ func (t *Tally) Check() error {
 func (b *Checkpoint) Check(batch int64) error {
 	switch {
 	case b.Next < 0 || b.Next/search.BatchSize != batch:
-		return fmt.Errorf("batch %d was put down at test %d, which is not in it", batch, b.Next)
+		return fmt.Errorf("batch %d was suspended at test %d, which is not in it", batch, b.Next)
 	case b.Counts == nil || len(b.Sum.Findings) > search.BatchSize:
 		return fmt.Errorf("batch %d has no counts, or more failures than tests", batch)
 	}
