@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -75,17 +74,19 @@ func (s *Settings) disabledNames() (names []runner.Name) {
 	return names
 }
 
-var capital = regexp.MustCompile(`[A-Z]`)
+// settingLabels has what messages call a field of Settings, where that is not its name in lower case.
+var settingLabels = map[string]string{
+	"StepTimeout": "step timeout", "Disable": "disabled transitions", "MinCoverage": "coverage gates", "FailOnWarnings": "fail-on-warnings",
+}
 
 // difference describes the first setting of a model that differs from another's, or returns "". It
-// goes through all fields, so that a new one cannot be forgotten, and names each as a campaign file does.
+// goes through all fields, so that a new one cannot be forgotten.
 func (s *Settings) difference(other *Settings, model string) string {
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[Settings]()) {
 		if field.Anonymous {
 			continue
 		}
-		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		name := strings.ToLower(capital.ReplaceAllString(key, "-$0"))
+		name := cmp.Or(settingLabels[field.Name], strings.ToLower(field.Name))
 		if field.Name != "Seed" { // the seed is usually that of the whole campaign
 			name += " of " + model
 		}

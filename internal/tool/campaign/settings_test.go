@@ -14,9 +14,9 @@ func TestSettingsDifferInWhatDecidesARun(t *testing.T) {
 	for want, change := range map[string]func(*runner.Settings){
 		"":                                       func(s *runner.Settings) { s.Workers, s.MaxFailures, s.Steps = 4, 3, runner.DefaultSteps },
 		"seed: 1, not 2":                         func(s *runner.Settings) { s.Seed = new(uint64(2)) },
-		"step-timeout of m: 10s, not 0s":         func(s *runner.Settings) { s.StepTimeout = new(time.Duration(0)) },
+		"step timeout of m: 10s, not 0s":         func(s *runner.Settings) { s.StepTimeout = new(time.Duration(0)) },
 		"fail-on-warnings of m: false, not true": func(s *runner.Settings) { s.FailOnWarnings = true },
-		"min-coverage of m: [], not [{pairs 50}]": func(s *runner.Settings) { s.Until = []runner.Goal{{Metric: coverage.Pairs, Percent: 50}} },
+		"coverage gates of m: [], not [{pairs 50}]": func(s *runner.Settings) { s.Until = []runner.Goal{{Metric: coverage.Pairs, Percent: 50}} },
 	} {
 		var code runner.Settings
 		change(&code)
