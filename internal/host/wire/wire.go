@@ -31,9 +31,11 @@ const (
 	OutputBegins = "\x00mbt: replay\n"
 	// OutputEnds is printed after it.
 	OutputEnds = "\x00mbt: replayed\n"
-	// DirectBegins is printed when a call of a direct run begins, and DirectPassed when it has
-	// passed. A call that fails ends the Go test, so the last of these marks gives the verdict.
-	DirectBegins, DirectPassed = "\x00mbt: call\n", "\x00mbt: passed\n"
+	// DirectBegins is printed when a call of a direct run begins.
+	DirectBegins = "\x00mbt: call\n"
+	// DirectPassed is printed when that call has passed. A call that fails ends the Go test, so the
+	// last of these two marks gives the verdict on all calls.
+	DirectPassed = "\x00mbt: passed\n"
 	// OverLimit begins what a worker prints when it passes its memory limit.
 	OverLimit = "fatal error: memory limit exceeded"
 )

@@ -54,7 +54,7 @@ func (r *Run) Warnings() []coverage.Warning {
 	}
 	warnings := r.Coverage().Warnings()
 	for i, w := range warnings {
-		warnings[i].Pos = string(r.Roots.Pos(source.Pos(w.Pos)))
+		warnings[i].Pos = string(r.PortablePos(source.Pos(w.Pos)))
 	}
 	return warnings
 }

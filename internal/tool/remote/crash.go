@@ -65,7 +65,7 @@ func (w *Worker) handleExit(ctx context.Context, p *process, journaled bool, fro
 	}
 	// The memory may have been used up by earlier steps, so no step is blamed.
 	if c.Failure.Kind != tb.Memory {
-		c.Failure.Pos = w.Target.Package.Roots.Pos(cmp.Or(c.Failure.Pos, c.Action))
+		c.Failure.Pos = w.Target.Package.PortablePos(cmp.Or(c.Failure.Pos, c.Action))
 	}
 	c.Output = replayOutput(output)
 	return nil, c, nil
@@ -75,7 +75,7 @@ func (w *Worker) handleExit(ctx context.Context, p *process, journaled bool, fro
 func (w *Worker) makePortable(r *wire.Reply) {
 	roots := w.Target.Package.Roots
 	move := func(f *tb.Failure) {
-		f.Pos, f.Inner, f.Stack = roots.Pos(f.Pos), roots.Pos(f.Inner), roots.Text(f.Stack)
+		f.Pos, f.Inner, f.Stack = roots.PortablePos(f.Pos), roots.PortablePos(f.Inner), roots.PortableText(f.Stack)
 	}
 	var findings []*runner.Finding
 	if s := r.Searched; s != nil && s.Suspended != nil {

@@ -119,7 +119,7 @@ func isTestRunner(f source.Frame) bool { return strings.HasPrefix(f.Function, "t
 
 func (p crashParser) formatStack(stack source.Stack) string {
 	for i := range stack {
-		stack[i].Pos = p.target.Package.Roots.Pos(stack[i].Pos)
+		stack[i].Pos = p.target.Package.PortablePos(stack[i].Pos)
 	}
 	return stack.String()
 }

@@ -71,7 +71,7 @@ func modelsOf(r *Run) []*model {
 			}
 		}
 		for _, c := range m.Conditions() {
-			c.Pos = r.Roots.Pos(c.Pos)
+			c.Pos = r.Roots.PortablePos(c.Pos)
 			m.guards = append(m.guards, &guard{c})
 			for _, p := range c.Parts {
 				m.guardsOf[p.Edge.ID] = append(m.guardsOf[p.Edge.ID], &guard{c})

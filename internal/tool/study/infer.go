@@ -88,7 +88,7 @@ func (in *inference) attempt(ctx context.Context) (*campaign.Failure, error) {
 		return in.single.Minimize(ctx, crash.Finding())
 	case report.Hung != nil:
 		hung := report.Hung
-		hung.Pos = in.single.Roots.Pos(hung.Pos)
+		hung.Pos = in.single.PortablePos(hung.Pos)
 		return in.single.Minimize(ctx, hung)
 	}
 	in.Report = report

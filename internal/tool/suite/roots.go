@@ -38,7 +38,7 @@ func rootsOf(l *listing, tested, main *listed, modCache string) Roots {
 		if p == nil || p.Module == nil {
 			continue
 		}
-		if dir := source.Pos(filepath.ToSlash(p.Dir) + "/"); (Roots{Dirs: roots.Dirs}).Pos(dir) != dir {
+		if dir := source.Pos(filepath.ToSlash(p.Dir) + "/"); (Roots{Dirs: roots.Dirs}).PortablePos(dir) != dir {
 			continue
 		}
 		if p.Module.Dir != "" {
@@ -50,8 +50,8 @@ func rootsOf(l *listing, tested, main *listed, modCache string) Roots {
 	return roots
 }
 
-// Pos returns a position without its root, the longest if it has several.
-func (roots Roots) Pos(pos source.Pos) source.Pos {
+// PortablePos returns a position without its root, the longest if it has several.
+func (roots Roots) PortablePos(pos source.Pos) source.Pos {
 	shortest := pos
 	for _, root := range roots.Dirs {
 		if rest, ok := strings.CutPrefix(string(pos), filepath.ToSlash(root)+"/"); ok && root != "" && len(rest) < len(shortest) {
@@ -70,12 +70,12 @@ func (roots Roots) Pos(pos source.Pos) source.Pos {
 	return shortest
 }
 
-// Text applies Pos to the positions that begin the lines of a text, such as a stack.
-func (roots Roots) Text(text string) string {
+// PortableText applies PortablePos to the positions that begin the lines of a text, such as a stack.
+func (roots Roots) PortableText(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		rest := strings.TrimLeft(line, " ")
-		out.WriteString(line[:len(line)-len(rest)] + string(roots.Pos(source.Pos(rest))))
+		out.WriteString(line[:len(line)-len(rest)] + string(roots.PortablePos(source.Pos(rest))))
 	}
 	return out.String()
 }
