@@ -38,14 +38,8 @@ func (r *Run) Exhausted() bool {
 	return r.Progress != nil && r.Progress.Finished && r.Progress.Sampled == ""
 }
 
-// Unmet describes the gates that the run has not passed. A run that failed was
-// cut short, so its coverage is not held against it.
-func (r *Run) Unmet() []string {
-	if len(r.Sum.Findings) > 0 || r.Sum.Skipped() {
-		return nil
-	}
-	return r.Gates(r.Report())
-}
+// Unmet describes the gates of its settings that the run has not passed.
+func (r *Run) Unmet() []string { return r.AllGates().Unmet(&r.Sum, r.Report(), false) }
 
 // Search runs batches until the budget is spent, or a deadline that is not zero.
 //
@@ -97,8 +91,8 @@ func (r *Run) Search(ctx context.Context, deadline time.Time) {
 	workers.Wait()
 	r.TimedOut = !ended && stop.Err() != nil
 	r.Sum.Findings = r.Sum.Findings[:min(len(r.Sum.Findings), r.MaxFailures)]
-	if !r.Over() && !r.TimedOut && !r.Sum.Skipped() && len(r.Sum.Findings) == 0 && !r.hostHasFailed() {
-		r.Sum.Err = r.CheckDisable(r.Counts)
+	if !r.Over() && !r.TimedOut && r.Sum.Passed() && !r.hostHasFailed() {
+		r.Sum.Err = CheckDisable(r.Disable, r.Counts)
 	}
 }
 
@@ -125,24 +119,24 @@ func (r *Run) ReplayTrace(ctx context.Context, t *trace.Trace) ReplayStatus {
 		return ReplayStatus{}
 	case one.Skip != nil:
 		return ReplayStatus{Skip: one.Skip}
-	case one.HungOrCrashed > 0 || !script.Finished: // a lost test may still be using its script
+	case one.HungOrCrashed > 0 || !script.Finished: // a hung test may still be using its script
 		return ReplayStatus{Stopped: true}
 	}
 	return ReplayStatus{Disabled: script.Disabled}
 }
 
-// Try runs one test and adds its coverage to the run. The caller may add the rest.
+// Try runs one test and adds its coverage to the run. The caller may add the tally that it returns.
 func (r *Run) Try(ctx context.Context, driver walk.Driver) *Tally {
 	one, counts, _ := r.RunOne(ctx, driver, false, false)
 	r.Counts.Add(counts...)
 	return one
 }
 
-// RunOne runs one test. It also returns the test's trace, if that failed or is wanted.
-// If hasty, it takes a step for hung well before the StepTimeout.
-func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, hasty, wantTrace bool) (one *Tally, counts []*tally.Model, actual *trace.Trace) {
+// RunOne runs one test. It also returns the test's trace, if the test failed or wantTrace is set.
+// With shortTimeout, a step counts as hung well before the StepTimeout.
+func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, shortTimeout, wantTrace bool) (one *Tally, counts []*tally.Model, actual *trace.Trace) {
 	cfg := p.Walk
-	if hasty {
+	if shortTimeout {
 		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, 100*time.Millisecond))
 	}
 	s, one := walk.NewSupervisor(&cfg), &Tally{}

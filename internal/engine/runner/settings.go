@@ -1,9 +1,10 @@
-// Package runner makes a run out of tests: settings, batches, workers, and the
-// shrinking of what fails.
+// Package runner turns single tests into a run. It holds the settings, runs batches of tests in
+// parallel, shrinks the failures and checks the gates.
 package runner
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -21,6 +22,7 @@ const (
 // Settings are the options of a run. A zero field stands for its default.
 type Settings struct {
 	Overrides
+	Gates
 	// MaxSteps is the Steps given in code, which no override raises.
 	MaxSteps int
 
@@ -31,13 +33,12 @@ type Settings struct {
 	Exhaustive       bool
 	Synctest         bool
 	Until            []Goal
-	MinCoverage      []Goal
-	FailOnWarnings   bool
 	// Replay, if not nil, replaces the search.
 	Replay []*trace.Trace `json:"-"`
 }
 
-// Overrides are the settings that can also be given from outside the code.
+// Overrides are the settings that can also be given from outside the code. Checkpoints store
+// them and the Gates, so the JSON keys of both must not change.
 type Overrides struct {
 	Seed        *uint64        `json:"seed,omitempty,string"`
 	Tests       int64          `json:"tests,omitempty"`
@@ -48,7 +49,19 @@ type Overrides struct {
 	MaxFailures int            `json:"maxFailures,omitempty"`
 }
 
-// Apply lays other settings over these. A budget is replaced as a whole.
+// Gates are what a run must meet, beyond having no failure.
+type Gates struct {
+	MinCoverage    []Goal `json:"minCoverage,omitempty"`
+	FailOnWarnings bool   `json:"failOnWarnings,omitzero"`
+}
+
+// AllGates returns the gates together with the goals of Until, which must be met too.
+func (s *Settings) AllGates() Gates {
+	return Gates{MinCoverage: slices.Concat(s.Until, s.MinCoverage), FailOnWarnings: s.FailOnWarnings}
+}
+
+// Apply overrides the settings with those that are set in over. Tests and Duration are one budget,
+// so setting either replaces both.
 func (s *Settings) Apply(over Overrides) {
 	if over.Tests > 0 || over.Duration > 0 {
 		s.Tests, s.Duration = over.Tests, over.Duration
@@ -58,6 +71,11 @@ func (s *Settings) Apply(over Overrides) {
 	}
 	s.Seed, s.StepTimeout = cmp.Or(over.Seed, s.Seed), cmp.Or(over.StepTimeout, s.StepTimeout)
 	s.Workers, s.MaxFailures = cmp.Or(over.Workers, s.Workers), cmp.Or(over.MaxFailures, s.MaxFailures)
+}
+
+// FillLimits gives their defaults to the limits on one test.
+func (o *Overrides) FillLimits() {
+	o.Steps, o.StepTimeout = cmp.Or(o.Steps, DefaultSteps), cmp.Or(o.StepTimeout, new(DefaultStepTimeout))
 }
 
 // FillBudget gives the default budget to settings that have none.

@@ -15,7 +15,6 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/host/console"
 	"github.com/gombat/gombat/internal/host/store"
-	"github.com/gombat/gombat/internal/host/wire"
 )
 
 // raceAdvice follows a data race, which no replay in the same process can show again.
@@ -62,9 +61,6 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 			report += raceAdvice
 		}
 		fail(s.t, report)
-		if s.direct {
-			fmt.Fprint(os.Stderr, wire.DirectFailure)
-		}
 	}
 }
 
@@ -96,11 +92,8 @@ func (s *session) reportRun(searchEnd time.Time) {
 	if s.direct {
 		return // the campaign checks the gates, over all its tests
 	}
-	for _, unmet := range s.Unmet() {
+	for _, unmet := range s.AllGates().Unmet(&s.Sum, s.Report(), s.Replay == nil) {
 		t.Error(text.Printable(unmet))
-	}
-	if s.Sum.Steps == 0 && s.Replay == nil {
-		t.Error(runner.NoStep)
 	}
 	s.notify(s.skippedTraces...)
 	if caveat {

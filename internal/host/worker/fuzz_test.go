@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -28,10 +29,10 @@ func callback[F any](f F) graph.Callback[F] { return graph.Wrap(f, f) }
 // safe returns a model that gives a search something of every kind to remember.
 func safe() *graph.Builder {
 	dial := func(s graph.Subject) *uint64 { return (*uint64)(s) }
-	thief := graph.New("thief", nil)
+	thief := graph.New("thief", reflect.TypeFor[*uint64]())
 	thief.Transition("listen").When("near", callback(func(s graph.Subject) bool { return *dial(s) > 1 }))
 
-	b := graph.New("safe", nil)
+	b := graph.New("safe", reflect.TypeFor[*uint64]())
 	b.Child(thief)
 	b.Setup(callback(func(graph.Handle) graph.Subject { return graph.Subject(new(uint64)) }))
 	b.Initial("shut")
@@ -98,16 +99,16 @@ func ask(t testing.TB, s *server, request *wire.Request) *wire.Reply {
 }
 
 func searchUntil(test int64, open *runner.Checkpoint) *wire.Request {
-	return &wire.Request{Search: &wire.Search{Span: wire.Span{Count: 1, Stride: 1, Open: open}, Patience: time.Hour, Until: test}}
+	return &wire.Request{Search: &wire.Search{Span: wire.Span{Count: 1, Stride: 1, Suspended: open}, HardLimit: time.Hour, Until: test}}
 }
 
-func TestBatchPutDownAfterEveryTestEndsTheSame(t *testing.T) {
+func TestBatchSuspendedAfterEveryTestEndsTheSame(t *testing.T) {
 	journal, _ := newJournal(t)
 	whole := ask(t, newServer(t, journal), searchUntil(search.BatchSize, nil)).Searched
 	var last wire.Searched
 	var counts tally.Counts
 	for test := range int64(search.BatchSize) {
-		last = *ask(t, newServer(t, journal), searchUntil(test+1, last.Open)).Searched
+		last = *ask(t, newServer(t, journal), searchUntil(test+1, last.Suspended)).Searched
 		counts.Add(last.Counts.Models()...)
 	}
 	if got, want := encode(t, []any{last.Sum, &counts}), encode(t, []any{whole.Sum, whole.Counts}); string(got) != string(want) {
@@ -119,18 +120,18 @@ func fuzzRequests(f *testing.F, valid func(*server) *wire.Request) {
 	journal, _ := newJournal(f)
 	mangle.Fuzz(f, encode(f, valid(newServer(f, journal))), func(t *testing.T, data []byte) {
 		var request wire.Request
-		if json.Unmarshal(data, &request) != nil || request.Infer != nil || request.Search != nil && request.Replay != nil {
+		if json.Unmarshal(data, &request) != nil || request.Analysis != nil || request.Search != nil && request.Replay != nil {
 			return
 		}
 		if request.Search != nil { // a long search is no mistake, but has no place here
-			request.Search.Count, request.Careful = min(request.Search.Count, 2), false
+			request.Search.Count, request.Journaled = min(request.Search.Count, 2), false
 		}
 		reply := ask(t, newServer(t, journal), &request)
-		if reply == nil || reply.Searched == nil || reply.Searched.Open == nil {
+		if reply == nil || reply.Searched == nil || reply.Searched.Suspended == nil {
 			return
 		}
 		// The walker takes a panic in the search for one in the model.
-		for _, found := range reply.Searched.Open.Sum.Findings {
+		for _, found := range reply.Searched.Suspended.Sum.Findings {
 			if strings.Contains(found.Message, "runtime error") {
 				t.Errorf("%s\n%s", found.Message, found.Stack)
 			}
@@ -139,12 +140,14 @@ func fuzzRequests(f *testing.F, valid func(*server) *wire.Request) {
 }
 
 func FuzzResumedSearch(f *testing.F) {
-	fuzzRequests(f, func(s *server) *wire.Request { return searchUntil(100, ask(f, s, searchUntil(12, nil)).Searched.Open) })
+	fuzzRequests(f, func(s *server) *wire.Request {
+		return searchUntil(100, ask(f, s, searchUntil(12, nil)).Searched.Suspended)
+	})
 }
 
 func failingReplay(t testing.TB, s *server) *wire.Request {
 	failing := ask(t, s, searchUntil(search.BatchSize, nil)).Searched.Sum.Findings[0].Trace
-	return &wire.Request{Replay: &wire.Replay{Trace: failing, Detail: walk.Shrinking, Strict: true}, Careful: true}
+	return &wire.Request{Replay: &wire.Replay{Trace: failing, Detail: walk.Shrinking, Strict: true}, Journaled: true}
 }
 
 func FuzzReplay(f *testing.F) {

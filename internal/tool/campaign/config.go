@@ -38,7 +38,7 @@ func (o *Options) ReadConfig(path string) error {
 	}
 	c := config{file}
 	c.CheckVersion(configVersion)
-	c.Advice = misplaced
+	c.Advice = adviceOnKey
 	keys := slices.Concat([]string{"version", "packages", "run", "seed", "workers", "memory-limit", "race", "tags", "models"}, sharedKeys)
 	for _, e := range c.Entries(c.Root, "a campaign file", keys...) {
 		switch e.Name {
@@ -80,7 +80,7 @@ func (o *Options) ReadConfig(path string) error {
 	return c.Err
 }
 
-func misplaced(_, key string) string {
+func adviceOnKey(_, key string) string {
 	if key == "disable" {
 		return `it belongs under a model, as in "models: {queue: {disable: [pop]}}"`
 	}
@@ -126,7 +126,7 @@ func (c config) setting(e yamlfile.Entry, m *ModelOptions) {
 	case "step-timeout":
 		m.StepTimeout = new(c.duration(e, 0))
 	case "fail-on-warnings":
-		m.NoWarnings = new(c.boolean(e))
+		m.FailOnWarnings = new(c.boolean(e))
 	case "disable":
 		for _, item := range c.Items(e.Value) {
 			m.Disable = append(m.Disable, runner.Name{Text: c.Text(item, e.Name), Pos: c.pos(item)})

@@ -24,20 +24,15 @@ func (s *State) resumeAs(fresh *State) error {
 	return nil
 }
 
-// difference says in what two campaigns differ, beyond their shard and progress, or "".
+// difference describes the first way in which two campaigns differ, other than in shard and
+// progress, or returns "".
 func (s *State) difference(o *State) string {
-	differ := func(what string, a, b any) string {
-		if x, y := fmt.Sprint(a), fmt.Sprint(b); x != y {
-			return fmt.Sprintf("%s: %s, not %s", what, x, y)
-		}
-		return ""
-	}
 	if d := cmp.Or(differ("other settings: --race", s.Race, o.Race), differ("other settings: --tags", s.Tags, o.Tags)); d != "" {
 		return d
 	}
 	// A checkpoint of the first release has no Env, and differs in its code in any case.
 	if s.Env != nil && o.Env != nil && !slices.Equal(s.Env, o.Env) {
-		return "other settings of the go command: " + s.envBeyond(o.Env) + ", not " + o.envBeyond(s.Env)
+		return "other settings of the go command: " + s.EnvBeyond(o.Env) + ", not " + o.EnvBeyond(s.Env)
 	}
 	if s.Code != o.Code {
 		return "other code: the packages, a source file, a dependency or the Go version has changed"
@@ -47,10 +42,7 @@ func (s *State) difference(o *State) string {
 	}
 	d := cmp.Or(differ("duration", s.Duration, o.Duration), differ("memory limit", s.MemoryLimit, o.MemoryLimit), differ("number of shards", s.Shard.Count, o.Shard.Count))
 	for i, r := range s.Runs {
-		a, b, of := r.Settings, o.Runs[i].Settings, " of "+r.Model
-		d = cmp.Or(d, differ("seed", a.Seed, b.Seed), differ("tests"+of, a.Tests, b.Tests), differ("duration"+of, a.Duration, b.Duration),
-			differ("steps"+of, a.Steps, b.Steps), differ("step timeout"+of, a.StepTimeout, b.StepTimeout), differ("disabled transitions"+of, a.Disable, b.Disable),
-			differ("coverage gates"+of, a.MinCoverage, b.MinCoverage), differ("fail-on-warnings"+of, a.NoWarnings, b.NoWarnings))
+		d = cmp.Or(d, r.Settings.difference(&o.Runs[i].Settings, r.Model))
 	}
 	if d != "" {
 		d = "other settings: " + d
@@ -58,7 +50,7 @@ func (s *State) difference(o *State) string {
 	return d
 }
 
-// envBeyond lists the go command's settings that are not among some others.
-func (s *State) envBeyond(others []string) string {
+// EnvBeyond lists the go command's settings that are not among some others.
+func (s *State) EnvBeyond(others []string) string {
 	return text.List(slices.DeleteFunc(slices.Clone(s.Env), func(setting string) bool { return slices.Contains(others, setting) }), len(s.Env))
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/gombat/gombat/internal/host/store"
 )
 
-// Load reads the checkpoint in a folder. If there is none, it returns nil. It refuses one
-// whose parts do not fit together, so that nothing which uses a state need doubt it.
+// Load reads the checkpoint in a folder. If there is none, it returns nil. It refuses an
+// inconsistent checkpoint, so that the code which uses a state can trust it.
 func Load(dir string) (*State, error) {
 	var s State
 	path := filepath.Join(dir, checkpointName)
@@ -49,7 +49,9 @@ func (s *State) check() error {
 
 func (r *Run) check(shard Shard) error {
 	switch set := &r.Settings; {
-	case set.Tests < 0 || set.Steps < 1 || min(set.Duration, set.StepTimeout, r.Spent) < 0:
+	case set.Seed == nil || set.StepTimeout == nil:
+		return errors.New("its seed or its step timeout is missing")
+	case set.Tests < 0 || set.Steps < 1 || min(set.Duration, *set.StepTimeout, r.Spent) < 0:
 		return errors.New("a budget or a time is out of range")
 	case r.Issued < 0 || r.Issued > r.batches(shard):
 		return fmt.Errorf("it has begun %d of its %d batches", r.Issued, r.batches(shard))
@@ -66,6 +68,22 @@ func (r *Run) check(shard Shard) error {
 		errs = append(errs, f.Check())
 	}
 	return cmp.Or(errs...)
+}
+
+// checkMemories checks what only resuming needs of the checkpoint in a folder. It must be known by
+// then that the same code wrote the checkpoint.
+func (s *State) checkMemories(dir string) error {
+	for _, r := range s.Runs {
+		for _, pending := range r.Pending {
+			if pending.Suspended == nil {
+				continue
+			}
+			if err := pending.Suspended.CheckMemory(); err != nil {
+				return store.Damaged(filepath.Join(dir, checkpointName), fmt.Errorf("run %q: batch %d: %w", r.Name(), pending.First, err))
+			}
+		}
+	}
+	return nil
 }
 
 // checkPending makes sure that the spans are the shard's, have been issued, and do not

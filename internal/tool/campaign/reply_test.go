@@ -11,6 +11,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/walk"
+	"github.com/gombat/gombat/internal/host/console"
 	"github.com/gombat/gombat/internal/host/wire"
 )
 
@@ -42,9 +43,9 @@ func fuzzReplies(f *testing.F, exchange func(*Run) (wire.Request, wire.Reply), t
 func FuzzSearched(f *testing.F) {
 	fuzzReplies(f, func(r *Run) (wire.Request, wire.Reply) {
 		s := r.Pending[0]
-		open := *s.Open
+		open := *s.Suspended
 		open.Memory, open.Counts = nil, &tally.Counts{} // FuzzCheckpoint has these
-		return wire.Request{Search: &wire.Search{Span: s.Span}}, wire.Reply{Searched: &wire.Searched{Counts: r.Counts, Open: &open}}
+		return wire.Request{Search: &wire.Search{Span: s.Span}}, wire.Reply{Searched: &wire.Searched{Counts: r.Counts, Suspended: &open}}
 	}, func(c *coordinator, r *Run, reply *wire.Reply) {
 		c.advance(r, r.Pending[0], reply.Searched, time.Second)
 	})
@@ -57,7 +58,10 @@ func FuzzReplayed(f *testing.F) {
 		return wire.Request{Replay: &wire.Replay{Trace: found.Trace, Detail: walk.Explaining, Strict: true}},
 			wire.Reply{Replayed: &wire.Replayed{Failure: &found.Failure, Trace: found.Trace, Sum: sum, Counts: &tally.Counts{}}}
 	}, func(_ *coordinator, r *Run, reply *wire.Reply) {
-		describe(reply.Replayed, "")
+		console.Steps(reply.Replayed.Trace)
+		for _, found := range reply.Replayed.Sum.Findings {
+			(&Failure{Finding: *found}).Text()
+		}
 		addUp(&r.Sum, &reply.Replayed.Sum)
 		r.Counts.Add(reply.Replayed.Counts.Models()...)
 	})

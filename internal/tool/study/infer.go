@@ -13,6 +13,7 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/host/wire"
 	"github.com/gombat/gombat/internal/tool/campaign"
+	"github.com/gombat/gombat/internal/tool/remote"
 )
 
 // maxFatalSteps is how many tests may hang or crash a worker before inference gives up.
@@ -21,14 +22,14 @@ const maxFatalSteps = 8
 // An inference is the result of mbtrun infer.
 type inference struct {
 	*infer.Report
-	lone    *campaign.Lone
+	single  *campaign.SingleRun
 	request infer.Request
 }
 
 // Infer infers properties, selects tests, and writes both into a folder. It returns a summary.
-func Infer(ctx context.Context, lone *campaign.Lone, request infer.Request, dir string, log zerolog.Logger) (string, error) {
-	request.Suite = lone.Files
-	in := &inference{lone: lone, request: request}
+func Infer(ctx context.Context, single *campaign.SingleRun, request infer.Request, dir string, log zerolog.Logger) (string, error) {
+	request.Suite = single.Files
+	in := &inference{single: single, request: request}
 	if err := in.run(ctx, log); err != nil {
 		return "", err
 	}
@@ -79,17 +80,17 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 // attempt runs the request once and stores the report. If a test hangs or crashes the worker, it
 // returns that test, shrunk.
 func (in *inference) attempt(ctx context.Context) (*campaign.Failure, error) {
-	reply, crash, err := in.lone.Worker.Investigate(ctx, wire.Request{Infer: &in.request})
+	report, crash, err := remote.Analyse(ctx, in.single.Worker, wire.Infer, &in.request, false, (*infer.Report).Check)
 	switch {
 	case err != nil:
 		return nil, err
-	case reply == nil:
-		return in.lone.Minimize(ctx, crash.Finding())
-	case reply.Inferred.Hung != nil:
-		hung := reply.Inferred.Hung
-		hung.Pos = in.lone.Roots.Pos(hung.Pos)
-		return in.lone.Minimize(ctx, hung)
+	case report == nil:
+		return in.single.Minimize(ctx, crash.Finding())
+	case report.Hung != nil:
+		hung := report.Hung
+		hung.Pos = in.single.PortablePos(hung.Pos)
+		return in.single.Minimize(ctx, hung)
 	}
-	in.Report = reply.Inferred
+	in.Report = report
 	return nil, nil
 }
