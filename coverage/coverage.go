@@ -2,8 +2,8 @@
 // reveals about the model itself.
 //
 // Beside states and transitions it counts both results of every guard. A guard
-// that only ever goes one way is a flaw: always false, it makes its transition
-// useless; always true, it is an invariant in disguise. See [Report.Warnings].
+// that only ever has one result is a flaw. If it is always false, its transition is
+// useless. If it is always true, it is really an invariant. See [Report.Warnings].
 package coverage
 
 import (
@@ -13,7 +13,7 @@ import (
 )
 
 // A Report is the coverage of some tests. It does not change once it is made. A
-// nil or zero Report is that of no tests.
+// nil or zero Report is the coverage of no tests.
 type Report tally.Counts
 
 func (r *Report) models() []*tally.Model {

@@ -7,11 +7,11 @@ import (
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
-// flawWarnings returns the warnings that rest on the model's code or on what a test has seen,
-// and not on counts. They come first, since each can be the cause of the others.
+// flawWarnings returns the warnings that come from the model's source or from a test's direct
+// observation, and not from counts. They are listed first, since they can cause the other warnings.
 func (s *survey) flawWarnings() []Warning {
 	var warnings []Warning
-	// One change of the state's type cures every action, so the first stands for all.
+	// Making the state a pointer fixes every action, so only the first one is reported.
 	if i := slices.IndexFunc(s.Graph.Transitions, func(t *graph.Transition) bool { return t.LostWrite != "" }); i >= 0 {
 		t := s.Graph.Transitions[i]
 		warnings = append(warnings, Warning{

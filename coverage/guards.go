@@ -8,17 +8,17 @@ import (
 	"github.com/gombat/gombat/internal/engine/tally"
 )
 
-// fewSamples is the number of evaluations below which one-sidedness is likely chance.
+// fewSamples is the number of evaluations below which a guard may well have had only one result by chance.
 const fewSamples = 100
 
-// guardWarnings warns of the conditions that went only one way. It returns the
-// transitions whose idleness that explains.
-func (s *survey) guardWarnings(explained []bool) (warnings []Warning, barred map[*graph.Transition]bool) {
-	barred = map[*graph.Transition]bool{}
+// guardWarnings warns of the conditions that were always true or always false. blocked holds the
+// transitions with a condition that was always false, which need no warning of their own.
+func (s *survey) guardWarnings(explained []bool) (warnings []Warning, blocked map[*graph.Transition]bool) {
+	blocked = map[*graph.Transition]bool{}
 	conditions := s.Conditions()
 	for _, c := range conditions {
-		if c.Held == 0 && c.Failed > 0 && !barred[c.Transition] {
-			barred[c.Transition] = true
+		if c.Held == 0 && c.Failed > 0 && !blocked[c.Transition] {
+			blocked[c.Transition] = true
 			warnings = append(warnings, s.alwaysFalse(c, explained))
 		}
 	}
@@ -27,10 +27,10 @@ func (s *survey) guardWarnings(explained []bool) (warnings []Warning, barred map
 			warnings = append(warnings, s.alwaysTrue(c))
 		}
 	}
-	return warnings, barred
+	return warnings, blocked
 }
 
-func (s *survey) about(kind Kind, c *tally.Condition, count int64, result string) Warning {
+func (s *survey) conditionWarning(kind Kind, c *tally.Condition, count int64, result string) Warning {
 	what := "guard"
 	if c.IsRequire() {
 		what = "Require"
@@ -47,24 +47,24 @@ func (s *survey) about(kind Kind, c *tally.Condition, count int64, result string
 }
 
 func (s *survey) alwaysFalse(c *tally.Condition, explained []bool) Warning {
-	w := s.about(AlwaysFalse, c, c.Failed, "false")
-	var masked []string
+	w := s.conditionWarning(AlwaysFalse, c, c.Failed, "false")
+	var neverEvaluated []string
 	for _, g := range c.Transition.Guards[min(c.Index+1, len(c.Transition.Guards)):] {
-		masked = append(masked, g.Name)
+		neverEvaluated = append(neverEvaluated, g.Name)
 	}
-	if s.idle(c.Transition) {
+	if s.neverTaken(c.Transition) {
 		w.Message += "\nSo the transition was never taken"
-		if masked != nil {
-			w.Message += "; never evaluated: " + quoted(masked)
+		if neverEvaluated != nil {
+			w.Message += "; never evaluated: " + quoted(neverEvaluated)
 		}
-		w.Message += s.behind(c.Transition, explained) + "."
+		w.Message += s.explainStatesAfter(c.Transition, explained) + "."
 	}
 	w.Message += "\nWeaken the condition, or add a transition that makes it true."
 	return w
 }
 
 func (s *survey) alwaysTrue(c *tally.Condition) Warning {
-	w := s.about(AlwaysTrue, c, c.Held, "true")
+	w := s.conditionWarning(AlwaysTrue, c, c.Held, "true")
 	t := c.Transition
 	same := func(g graph.Guard) bool {
 		return g.Name == c.Name || !c.IsRequire() && g.Check == t.Guards[c.Index].Check

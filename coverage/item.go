@@ -26,8 +26,8 @@ type Item struct {
 	// that the transition left.
 	ByState map[string]int64
 
-	oneState bool   // the model's state goes without saying
-	from     string // the state that tells a guard's transition from another of its name
+	oneState bool   // the model has only one state, so String omits it
+	from     string // the transition's source state, if another transition has the same name and guard
 }
 
 // String names the item within its model.
@@ -81,13 +81,13 @@ func (s *survey) eachItem(metric Metric, visit func(Item)) {
 }
 
 func (s *survey) guardItems(add func(Item)) {
-	conditions, alike := s.Conditions(), map[[2]string]int{}
+	conditions, sameName := s.Conditions(), map[[2]string]int{}
 	for _, c := range conditions {
-		alike[[2]string{c.Transition.Name, c.Name}]++
+		sameName[[2]string{c.Transition.Name, c.Name}]++
 	}
 	for _, c := range conditions {
 		held := Item{Transition: c.Transition.Name, Guard: c.Name, Outcome: "true", Count: c.Held, ByState: map[string]int64{}}
-		if alike[[2]string{c.Transition.Name, c.Name}] > 1 {
+		if sameName[[2]string{c.Transition.Name, c.Name}] > 1 {
 			held.from = c.Parts[0].Edge.From.Name
 		}
 		failed := held
@@ -134,7 +134,8 @@ func (s *survey) pairItems(add func(Item)) {
 	}
 }
 
-// pairOutcome tells the first steps of pairs apart, where their name does not.
+// pairOutcome describes the first step of a pair by its source state and its outcome, where the
+// transition's name alone would be ambiguous.
 func pairOutcome(e *graph.Edge, outcome int) string {
 	var parts []string
 	if len(e.Transition.From) > 1 && e.Arrivals[outcome].To != e.From {

@@ -10,15 +10,15 @@ import (
 )
 
 // Merge returns the coverage of all the reports' tests together. The order of the
-// reports makes no difference. Models are matched by name and shape; one that was
-// run is kept apart from the same one as a child.
+// reports makes no difference. Models are matched by name and structure. The counts of a
+// model that was run directly are kept apart from those of the same model as a child.
 func Merge(reports ...*Report) *Report {
 	var models []*tally.Model
 	for _, r := range reports {
 		models = append(models, r.models()...)
 	}
-	// Models of one shape may still differ in positions, weights and acceptances. A sum
-	// keeps those of the first that is added, so the order must not be the caller's.
+	// Models with the same structure may still differ in positions, weights and acceptances. The sum
+	// keeps those of the first model added, so they are sorted to make the caller's order irrelevant.
 	ranks := map[*graph.Model]rank{}
 	for _, m := range models {
 		if _, known := ranks[m.Graph]; !known {
@@ -39,7 +39,7 @@ type rank struct {
 }
 
 func rankOf(m *graph.Model) rank {
-	description, _ := json.Marshal(m) // a model's description always survives JSON
+	description, _ := json.Marshal(m) // marshalling a model cannot fail
 	r := rank{description: string(description)}
 	for _, t := range m.Transitions {
 		if t.Off {

@@ -10,12 +10,13 @@ import (
 
 // States are declared by being named, so a misspelt name makes a new one. This file looks for that.
 
-// maxSpelt is the number of states above which names are computed, and not typed.
-const maxSpelt = 200
+// maxStatesForSpelling is the most states that a model may have for its names to be checked. The names
+// in a larger model are probably generated, and so have no typos.
+const maxStatesForSpelling = 200
 
-// meantFor returns the state whose name another state's may be a misspelling of, or nil.
-func (s *survey) meantFor(state *graph.State) *graph.State {
-	if len(s.Graph.States) > maxSpelt {
+// similarState returns a state of whose name the given state's may be a misspelling, or nil.
+func (s *survey) similarState(state *graph.State) *graph.State {
+	if len(s.Graph.States) > maxStatesForSpelling {
 		return nil
 	}
 	var names []string
@@ -28,19 +29,19 @@ func (s *survey) meantFor(state *graph.State) *graph.State {
 	return nil
 }
 
-// spellingHint returns a line that names the state which another may be meant for, or "".
+// spellingHint returns a line that suggests the similarState, or "" if there is none.
 func (s *survey) spellingHint(state *graph.State) string {
-	if other := s.meantFor(state); other != nil {
+	if other := s.similarState(state); other != nil {
 		return fmt.Sprintf("\nIs it meant to be the same state as %q?", other.Name)
 	}
 	return ""
 }
 
-// spellingWarnings warns of a misspelt To that no other warning would show: the transitions
-// without a From leave its state, so it is no dead end. A state that is mentioned once is not
-// enough for a warning, since a sound model may have one. Its name must also be nearly another's.
+// spellingWarnings warns of a misspelt To that no other warning would reveal. Such a state is not a
+// dead end, because the transitions without a From leave it. A correct model may mention a state
+// only once, so the warning also requires that the name is very close to another state's.
 func (s *survey) spellingWarnings() []Warning {
-	if len(s.Graph.States) > maxSpelt {
+	if len(s.Graph.States) > maxStatesForSpelling {
 		return nil
 	}
 	notFinal := len(slices.DeleteFunc(slices.Clone(s.Graph.States), func(state *graph.State) bool { return state.Final }))
@@ -66,7 +67,7 @@ func (s *survey) spellingWarnings() []Warning {
 			continue
 		}
 		// If the other state cannot be reached, its own warning has the hint.
-		if other := s.meantFor(state); other != nil && s.Connected[other.ID] && !warned[other] {
+		if other := s.similarState(state); other != nil && s.Connected[other.ID] && !warned[other] {
 			warned[state] = true
 			t := enteredBy[state.ID]
 			warnings = append(warnings, Warning{

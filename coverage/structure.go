@@ -13,15 +13,15 @@ import (
 
 // warnings returns the warnings of a model that was launched.
 //
-// A state is explained if it was visited, or lies behind something that has been
-// warned of. Each check warns only of what is not explained yet, and then explains
-// what lies behind that; this is what keeps one cause to one warning.
+// A state is "explained" if it was visited, or if an earlier warning accounts for its not being
+// reached. Each check warns only of states that are not explained yet, and then marks the states
+// that can be reached from them as explained. That way one cause gives only one warning.
 func (s *survey) warnings() []Warning {
 	explained := slices.Clone(s.Excluded)
 	for id, n := range s.Visits {
 		explained[id] = explained[id] || n > 0
 	}
-	warnings, barred := s.guardWarnings(explained)
+	warnings, blocked := s.guardWarnings(explained)
 	warnings = append(s.spellingWarnings(), warnings...)
 	for _, d := range s.DeadEnds {
 		warnings = append(warnings, s.deadEnd(d))
@@ -29,10 +29,10 @@ func (s *survey) warnings() []Warning {
 	for _, o := range s.Overlaps {
 		warnings = append(warnings, s.overlap(o))
 	}
-	warnings = append(warnings, s.idleWarnings(barred, explained)...)
+	warnings = append(warnings, s.neverTakenWarnings(blocked, explained)...)
 
-	// A state that nothing enters, or that was missed from a visited state, is the
-	// cause of those behind it. What is left after them is a cycle on its own.
+	// An unreached state explains the states that follow it, so the likeliest causes go first: states
+	// that no edge enters, then those next to a visited state. Any that remain are in a disconnected cycle.
 	for _, isCause := range []func(*graph.State) bool{
 		func(state *graph.State) bool { return len(s.Entries[state.ID]) == 0 },
 		func(state *graph.State) bool { return s.missedEntry(state) != nil },
@@ -47,18 +47,18 @@ func (s *survey) warnings() []Warning {
 	return warnings
 }
 
-// idle reports whether a transition made no step.
-func (s *survey) idle(t *graph.Transition) bool {
+// neverTaken reports whether a transition made no step.
+func (s *survey) neverTaken(t *graph.Transition) bool {
 	return !slices.ContainsFunc(s.Edges[s.First[t.ID].ID], func(e *graph.Edge) bool { return s.Taken(e) > 0 })
 }
 
-// idleWarnings warns of transitions that made no step although a test was in their
-// state and no guard barred them.
-func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []bool) []Warning {
+// neverTakenWarnings warns of transitions that made no step, although a test was in their
+// state and none of their guards was always false.
+func (s *survey) neverTakenWarnings(blocked map[*graph.Transition]bool, explained []bool) []Warning {
 	var warnings []Warning
 	warned := map[*graph.State]bool{}
 	for _, t := range s.Graph.Transitions {
-		if barred[t] || !s.idle(t) {
+		if blocked[t] || !s.neverTaken(t) {
 			continue
 		}
 		var at *graph.State
@@ -72,7 +72,7 @@ func (s *survey) idleWarnings(barred map[*graph.Transition]bool, explained []boo
 			continue
 		}
 		w := Warning{Kind: NeverTaken, Model: s.Graph.Name, State: at.Name, Transition: t.Name, Pos: string(t.Pos)}
-		behind := s.behind(t, explained)
+		behind := s.explainStatesAfter(t, explained)
 		if tried {
 			w.Message = fmt.Sprintf("transition %q was never taken, although it was enabled %s%s\nRun more tests, or raise its weight; in a monitor, declare it before the transition that wins.",
 				t.Name, text.Count(s.timesEnabled(t), "time"), behind)
@@ -101,8 +101,8 @@ func (s *survey) timesEnabled(t *graph.Transition) (times int64) {
 	return times
 }
 
-// blameGuard turns a warning about a state into one about its first guard that was
-// evaluated nowhere, if it has one.
+// blameGuard looks for a guard of the state that was never evaluated, in any state. If there is one,
+// it turns w into a warning about that guard, and returns true.
 func (s *survey) blameGuard(w *Warning, state *graph.State) bool {
 	for _, e := range state.Edges {
 		t := s.First[e.Transition.ID]
@@ -116,8 +116,9 @@ func (s *survey) blameGuard(w *Warning, state *graph.State) bool {
 	return false
 }
 
-// behind explains the states that lie behind an idle transition, and names them.
-func (s *survey) behind(t *graph.Transition, explained []bool) string {
+// explainStatesAfter marks as explained the unreached states that follow a transition which was
+// never taken. It returns a clause that names them, or "".
+func (s *survey) explainStatesAfter(t *graph.Transition, explained []bool) string {
 	var states []*graph.State
 	for _, e := range s.Edges[t.ID] {
 		for _, a := range e.Arrivals {
@@ -140,7 +141,7 @@ func neverReached(states []*graph.State) string {
 	return "; never reached, behind it: " + quoted(names)
 }
 
-// missedEntry returns a way into a state from one that was visited, or nil.
+// missedEntry returns an outcome that leads from a visited state to the given one, or nil.
 func (s *survey) missedEntry(state *graph.State) *tally.Entry {
 	for i, in := range s.Entries[state.ID] {
 		if s.Visits[in.Edge.From.ID] > 0 {
@@ -213,8 +214,8 @@ func (s *survey) neverLaunched() Warning {
 	}
 }
 
-// hides reports whether s, which was never launched, is why child was not.
-func (s *survey) hides(child *survey) bool {
+// explainsUnlaunched reports whether child was never launched because its parent s never was.
+func (s *survey) explainsUnlaunched(child *survey) bool {
 	return slices.Contains(s.Graph.ChildNames, child.Graph.Name) && !slices.Contains(child.Graph.ChildNames, s.Graph.Name)
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/tally"
 )
 
-// String summarises the coverage of each model, lists the beginning of what was
+// String summarises the coverage of each model, lists the first items that were
 // not covered, and ends with the notes and warnings.
 func (r *Report) String() string {
 	var out strings.Builder

@@ -26,7 +26,7 @@ const (
 	DeadEnd Kind = "dead-end"
 	// Unreachable is a state that no test reached, and that has no guard to warn of.
 	Unreachable Kind = "unreachable"
-	// NeverTaken is a transition that made no step, although no guard barred it.
+	// NeverTaken is a transition that made no step, although no guard prevented it.
 	NeverTaken Kind = "never-taken"
 	// NeverLaunched is a declared child of which there was no instance.
 	NeverLaunched Kind = "never-launched"
@@ -52,8 +52,8 @@ type Warning struct {
 	// cause and what to do.
 	Message string
 
-	// structural marks a warning that the model's text bears out, whatever steps
-	// were made.
+	// structural marks a warning that holds whichever steps were made, so that the Disable
+	// option cannot have caused it.
 	structural bool
 }
 
@@ -63,8 +63,8 @@ func (w Warning) String() string {
 }
 
 // Warnings returns the likely flaws of the models, without those that a model
-// accepts. One cause gives one warning: what lies behind a guard that is always
-// false is mentioned there, and is not warned of again.
+// accepts. One cause gives one warning: the states that a guard cuts off by being
+// always false are named in its warning, and get none of their own.
 //
 // While the Disable option is in force, a finding that it may have caused is a
 // note instead.
@@ -73,8 +73,8 @@ func (r *Report) Warnings() []Warning {
 	return warnings
 }
 
-// Notes returns findings that are no flaws: states whose guards were mutually
-// exclusive, accepted warnings, and acceptances that nothing needed.
+// Notes returns findings that are not flaws: states whose guards were mutually
+// exclusive, accepted warnings, and calls of Accept that matched no warning.
 func (r *Report) Notes() []string {
 	_, notes := r.diagnose()
 	return notes
@@ -91,13 +91,13 @@ func (r *Report) diagnose() (warnings []Warning, notes []string) {
 		found = append(found, s.flawWarnings()...)
 		if s.Launched() {
 			found, notes = append(found, s.warnings()...), append(notes, s.notes()...)
-			allTaken = allTaken && !slices.ContainsFunc(m.Graph.Transitions, s.idle)
+			allTaken = allTaken && !slices.ContainsFunc(m.Graph.Transitions, s.neverTaken)
 		} else if !m.Root {
 			unlaunched = append(unlaunched, s)
 		}
 	}
 	for _, s := range unlaunched {
-		if allTaken && !slices.ContainsFunc(unlaunched, func(parent *survey) bool { return parent.hides(s) }) {
+		if allTaken && !slices.ContainsFunc(unlaunched, func(parent *survey) bool { return parent.explainsUnlaunched(s) }) {
 			found = append(found, s.neverLaunched())
 		}
 	}

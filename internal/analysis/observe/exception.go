@@ -62,7 +62,7 @@ func declaredException(err error, t *graph.Transition, outcome int) *Exception {
 		message = o.Name
 	}
 	for rest, wraps := message, t.Expect != nil; wraps; _, rest, wraps = strings.Cut(rest, ": ") {
-		if t.Expects == fmt.Sprintf("error %q", rest) {
+		if rest == t.ExpectName {
 			message = rest
 		}
 	}

@@ -17,8 +17,8 @@ import (
 const maxCallDepth = 3
 
 var (
-	lostWrites  sync.Map // by the entry of a function
-	parsedFiles sync.Map // by path
+	lostWrites  sync.Map // caches LostWrite, by function and state type
+	parsedFiles sync.Map // caches parse, by path
 	fileSet     = token.NewFileSet()
 )
 
@@ -55,6 +55,7 @@ func LostWrite(action any) Pos {
 	return pos
 }
 
+// holdsOwnData reports whether a copy of a value of type t has data that the original does not share.
 func holdsOwnData(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Map, reflect.Chan, reflect.Func, reflect.Interface:
@@ -79,7 +80,7 @@ func parse(path string) *ast.File {
 // actionAt returns the state parameter and the body of the only function with two parameters that
 // begins on a line. A receiver counts as a parameter.
 func actionAt(path string, line int) (state *ast.Ident, body *ast.BlockStmt) {
-	found := 0
+	ambiguous := 0
 	consider := func(t *ast.FuncType, receiver *ast.FieldList, b *ast.BlockStmt) {
 		// The entry of a function without a stack frame has the line of its first statement.
 		if b == nil || len(b.List) == 0 || receiver.NumFields()+t.Params.NumFields() != 2 ||
@@ -91,7 +92,7 @@ func actionAt(path string, line int) (state *ast.Ident, body *ast.BlockStmt) {
 			first = receiver
 		}
 		if state != nil && body.End() < b.Pos() {
-			found++ // two on one line cannot be told apart
+			ambiguous++ // two on one line cannot be told apart
 		}
 		if names := first.List[0].Names; len(names) > 0 {
 			state, body = names[0], b
@@ -105,19 +106,19 @@ func actionAt(path string, line int) (state *ast.Ident, body *ast.BlockStmt) {
 			consider(f.Type, nil, f.Body)
 		}
 	}
-	if found > 0 {
+	if ambiguous > 0 {
 		return nil, nil
 	}
 	return state, body
 }
 
-// A copyScope is a function in which a variable is the copy, or, as the receiver of a method,
-// points into it.
+// A copyScope describes a function that can change the copy of the state. In the action, variable is
+// the copy. In a method that the action calls, it is the receiver, which points into the copy.
 type copyScope struct {
 	variable *ast.Ident
 	typ      reflect.Type
-	dir      string // of the function's package
-	depth    int    // of calls, from the action
+	dir      string // the folder of the function's package
+	depth    int    // how many calls lie between the action and this function
 }
 
 // firstWrite returns the first statement or call that changes the copy, or nil.
@@ -143,8 +144,8 @@ func (c copyScope) firstWrite(body *ast.BlockStmt) ast.Node {
 	return nil
 }
 
-// typeOfPart returns the type of an expression that names a part of the copy itself, or nil. What
-// lies behind a pointer, in a slice or in a map is shared with the original, and is no such part.
+// typeOfPart returns the type of an expression that names a part of the copy itself, or nil. Data behind
+// a pointer, in a slice or in a map is shared with the original, so it is not part of the copy.
 func (c copyScope) typeOfPart(e ast.Expr) reflect.Type {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
@@ -182,7 +183,7 @@ func ownField(t reflect.Type, name string) reflect.Type {
 	return t
 }
 
-// methodWrites reports whether a method with a pointer receiver changes a value of a type.
+// methodWrites reports whether the named method of t has a pointer receiver and writes through it.
 func (c copyScope) methodWrites(t reflect.Type, name string) bool {
 	if t == nil || !holdsOwnData(t) || c.depth == maxCallDepth {
 		return false

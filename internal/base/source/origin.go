@@ -25,7 +25,7 @@ const (
 	User
 )
 
-// A Layout says where the files of a program were when it was built, as its stacks spell them.
+// A Layout says where the files of a program were when it was built, as the paths appear in its stacks.
 // It is the only classifier of frames. A worker sends its own to mbtrun, which reads the
 // worker's stacks after a crash.
 type Layout struct {
@@ -51,7 +51,7 @@ var (
 	}
 )
 
-// folderAbove returns the part of a function's file name that comes before below.
+// folderAbove returns the path of a function's file, cut off before the last occurrence of below.
 func folderAbove(function any, below string) string {
 	pc := reflect.ValueOf(function).Pointer()
 	file, _ := runtime.FuncForPC(pc).FileLine(pc)

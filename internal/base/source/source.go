@@ -1,4 +1,4 @@
-// Package source finds the user's place in a call stack, past the frames of
+// Package source finds the user's line in a call stack, skipping the frames of
 // Gombat and of the Go runtime.
 package source
 
@@ -47,7 +47,7 @@ var callSites sync.Map
 
 // Caller returns the line of user code that called into Gombat.
 func Caller() Pos {
-	// Each frame costs time to walk, and the user's is seldom far.
+	// Frames are read a few at a time, because each costs time and the user's is usually near the top.
 	var pcs [5]uintptr
 	for skip, n := 2, len(pcs); n == len(pcs); skip += n {
 		n = runtime.Callers(skip, pcs[:])

@@ -20,7 +20,7 @@ type Builder struct {
 	finals      []mention
 	exclusives  []mention
 	transitions []*TransitionBuilder
-	given       settings
+	given       setterCalls
 	problems    []string
 
 	freeze sync.Once
@@ -34,8 +34,8 @@ type mention struct {
 	pos  source.Pos
 }
 
-// settings remembers where the setters that may be called only once were called.
-type settings map[string]source.Pos
+// setterCalls records where each setter that may be called only once was called.
+type setterCalls map[string]source.Pos
 
 // A Callback is a user's function, wrapped for the engine.
 type Callback[F any] struct {
@@ -65,7 +65,7 @@ func (b *Builder) Name() string { return b.model.Name }
 
 const maxProblems = 20
 
-// Refuse records a mistake, which Freeze will return.
+// Refuse records a mistake in the declarations, which Freeze will return.
 func (b *Builder) Refuse(pos source.Pos, format string, args ...any) {
 	// Declarations in a loop repeat their mistakes.
 	problem := fmt.Sprintf("%s: model %q: %s", pos.Short(), b.model.Name, fmt.Sprintf(format, args...))
@@ -74,8 +74,8 @@ func (b *Builder) Refuse(pos source.Pos, format string, args ...any) {
 	}
 }
 
-// Edit returns the position of a call that changes the model. Changing a frozen
-// model panics: the runs that share it could not be told.
+// Edit returns the position of the user's call that is changing the model. It panics if the
+// model is frozen, because running tests may be reading it.
 func (b *Builder) Edit() source.Pos {
 	pos := source.Caller()
 	if b.frozen.Load() {
@@ -84,9 +84,9 @@ func (b *Builder) Edit() source.Pos {
 	return pos
 }
 
-func (s *settings) set(setter string, pos source.Pos) error {
+func (s *setterCalls) set(setter string, pos source.Pos) error {
 	if *s == nil {
-		*s = settings{}
+		*s = setterCalls{}
 	}
 	if first, ok := (*s)[setter]; ok {
 		return fmt.Errorf("%s is given twice, first at %s", setter, first.Short())
@@ -136,7 +136,7 @@ func (b *Builder) Observe(name string, newCell Callback[func() Cell]) *Variable 
 	return v
 }
 
-// Distinguish sets the function that returns the part of a state that counts.
+// Distinguish sets the function that returns the part of a state by which states are told apart.
 func (b *Builder) Distinguish(part Callback[func(Subject) any]) {
 	pos := b.Edit()
 	b.check(pos, b.given.set("Distinguish", pos), needFunc("Distinguish", part.id))
@@ -152,7 +152,7 @@ func (b *Builder) Child(child *Builder) {
 	b.model.Children, b.model.ChildNames = append(b.model.Children, child), append(b.model.ChildNames, child.Name())
 }
 
-// Accept silences a warning. kindErr says what is wrong with its kind, if anything.
+// Accept silences a warning. kindErr is not nil if the warning's kind is invalid.
 func (b *Builder) Accept(a Acceptance, kindErr error) {
 	a.Pos = b.Edit()
 	b.check(a.Pos, kindErr)

@@ -49,7 +49,7 @@ func (b *Builder) build() {
 	}
 	declared := map[departure]*Transition{}
 	checks := checkNumbers{byName: map[string]int{}, byFunc: map[unsafe.Pointer]int{}}
-	initialIsLeft := false
+	initialHasExit := false
 	for _, tb := range b.transitions {
 		tb.checkSetters()
 		tb.resolve(ids, &checks)
@@ -63,11 +63,11 @@ func (b *Builder) build() {
 				break
 			}
 			declared[key] = tb.t
-			initialIsLeft = initialIsLeft || from == 0
+			initialHasExit = initialHasExit || from == 0
 		}
 		m.Transitions = append(m.Transitions, tb.t)
 	}
-	if !initialIsLeft && b.initial != nil {
+	if !initialHasExit && b.initial != nil {
 		b.Refuse(b.initial.pos, "no transition leaves the Initial state %q%s", b.initial.name, b.stateHint(b.initial.name))
 	}
 	b.checkAcceptances(ids)
@@ -99,7 +99,8 @@ func (m *Model) escapeNames() {
 	}
 }
 
-// collectStates numbers the states in order of mention, and marks them.
+// collectStates numbers the states in the order in which they are first named, and marks the
+// final and exclusive ones.
 func (b *Builder) collectStates() map[string]int {
 	m := &b.model
 	ids := map[string]int{}
@@ -136,8 +137,8 @@ func (b *Builder) collectStates() map[string]int {
 	return ids
 }
 
-// stateHint suggests another state that a name may be a misspelling of, and says where that is
-// named, since the slip may as well be there.
+// stateHint suggests a state whose name is similar to the given one. It includes that state's
+// position, because the typo may be there instead.
 func (b *Builder) stateHint(name string) string {
 	var others []string
 	for _, s := range b.model.States {
@@ -191,7 +192,7 @@ func (tb *TransitionBuilder) resolve(ids map[string]int, checks *checkNumbers) {
 	}
 }
 
-// checkNumbers gives out Guard.Check, from 1.
+// checkNumbers assigns the values of Guard.Check, starting from 1.
 type checkNumbers struct {
 	byName map[string]int
 	byFunc map[unsafe.Pointer]int
@@ -203,8 +204,8 @@ func (c *checkNumbers) number(name string, function unsafe.Pointer) int {
 	return n
 }
 
-// checkAcceptances refuses names that cannot match. A guard's name cannot be
-// checked, because it may be that of a Require.
+// checkAcceptances reports each Accept that names an unknown state or transition. A guard's name
+// cannot be checked, because it may belong to a Require, which is known only at run time.
 func (b *Builder) checkAcceptances(ids map[string]int) {
 	var transitions []string
 	for _, t := range b.model.Transitions {

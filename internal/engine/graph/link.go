@@ -6,21 +6,21 @@ import (
 	"github.com/gombat/gombat/internal/base/value"
 )
 
-// MaxPairs is the most pairs of steps that are counted for one model. Each
-// takes a counter, and their number can be the square of the model's size.
+// MaxPairs is the most pairs of consecutive steps that are counted for one model. Each pair
+// needs a counter, and their number can be the square of the number of edges.
 const MaxPairs = 1 << 20
 
 // The counters that every model has.
 const (
 	// LaunchSlot counts instances.
 	LaunchSlot = 0
-	// NoRow takes the pairs that are not counted: those of an instance's first
-	// step, and all of them if there are too many.
+	// NoRow is a row of counters that no report reads. It lets a step count its pair without a
+	// branch when it is an instance's first step, or when the model has too many pairs.
 	NoRow = 1
 )
 
-// Without returns the model with some transitions, by ID, switched off. Its
-// counters are laid out as those of m.
+// Without returns a copy of the model in which some transitions, indexed by ID, are disabled.
+// The copy has the same layout of counters as m.
 func (m *Model) Without(disabled []bool) *Model {
 	c := *m
 	c.States = make([]*State, len(m.States))
@@ -31,13 +31,13 @@ func (m *Model) Without(disabled []bool) *Model {
 	return &c
 }
 
-// link builds the edges and gives out the counters.
+// link builds the edges and assigns the counters.
 func (m *Model) link(disabled []bool) {
 	m.Edges = nil
 	for id, s := range m.States {
 		s.ID, s.Terminal = id, s.Final
 	}
-	firstBit := value.HashString(m.Name) // so that a parent and its child differ
+	firstBit := value.HashString(m.Name) // so that a parent and its child use different bits
 	for id, t := range m.Transitions {
 		if t.ID != id { // Without shares the transitions, and must not write to them
 			t.ID = id
@@ -67,25 +67,25 @@ func (m *Model) link(disabled []bool) {
 	}
 	m.assignSlots()
 	m.listChecks()
-	m.sign()
+	m.computeSignature()
 }
 
-// assignSlots lays the counters out. Checkpoints hold them in this order, so it cannot change.
+// assignSlots lays out the counters. Checkpoints store them in this order, so it must not change.
 func (m *Model) assignSlots() {
 	widest := slices.MaxFunc(m.States, func(a, b *State) int { return len(a.Edges) - len(b.Edges) })
 	m.Slots = NoRow + len(widest.Edges)
-	take := func(n int) int {
+	allocate := func(n int) int {
 		m.Slots += n
 		return m.Slots - n
 	}
 	pairs := 0
 	for _, s := range m.States {
-		s.OverlapSlot = take(2)
+		s.OverlapSlot = allocate(2)
 		s.CoverSlot = m.Slots
 		for _, e := range s.Edges {
-			e.GuardSlot = take(2 * len(e.Transition.Guards))
+			e.GuardSlot = allocate(2 * len(e.Transition.Guards))
 			for i := range e.Arrivals {
-				e.Arrivals[i].Slot = take(1)
+				e.Arrivals[i].Slot = allocate(1)
 				pairs += len(e.Arrivals[i].To.Edges)
 			}
 		}
@@ -93,31 +93,31 @@ func (m *Model) assignSlots() {
 	}
 	m.CountsPairs = pairs <= MaxPairs
 	for _, e := range m.Edges {
-		e.FailedSlot = take(1)
+		e.FailedSlot = allocate(1)
 		if m.CountsPairs {
 			for i := range e.Arrivals {
-				e.Arrivals[i].Row = take(len(e.Arrivals[i].To.Edges))
+				e.Arrivals[i].Row = allocate(len(e.Arrivals[i].To.Edges))
 			}
 		}
 		e.Ordinary = e.Arrivals[0]
 	}
 }
 
-// maxCachedChecks is the most guards in a state whose combinations get a menu each.
+// maxCachedChecks is the most guards that a state may have for its enabled sets to be cached.
 const maxCachedChecks = 8
 
 func (m *Model) listChecks() {
 	m.EnabledSets = 0
 	for _, s := range m.States {
-		fixed := !s.Exclusive
+		cacheable := !s.Exclusive
 		for _, e := range s.Open {
-			fixed = fixed && e.Transition.WeightFunc == nil
+			cacheable = cacheable && e.Transition.WeightFunc == nil
 			for i, g := range e.Transition.Guards {
 				s.Checks = append(s.Checks, Check{Holds: g.Holds, Later: i > 0})
 			}
 		}
 		s.FirstSet = -1
-		if fixed && len(s.Checks) <= maxCachedChecks {
+		if cacheable && len(s.Checks) <= maxCachedChecks {
 			s.FirstSet, m.EnabledSets = m.EnabledSets, m.EnabledSets+1<<len(s.Checks)
 		}
 		s.UseChecks = len(s.Checks) > len(s.InlineChecks) || slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Later })
@@ -127,7 +127,7 @@ func (m *Model) listChecks() {
 	}
 }
 
-func (m *Model) sign() {
+func (m *Model) computeSignature() {
 	h := value.HashString(m.Name)
 	for _, s := range m.States {
 		h = value.Mix(h, value.HashString(s.Name))
@@ -144,7 +144,7 @@ func (m *Model) sign() {
 	m.Signature = value.Mix(value.Mix(h, uint64(len(m.Transitions))), uint64(m.Slots))
 }
 
-// Edge returns the edge that leaves the state under a name, or nil.
+// Edge returns the state's outgoing edge with the given name, or nil.
 func (s *State) Edge(name string) *Edge {
 	for _, e := range s.Edges {
 		if e.Transition.Name == name {
@@ -170,17 +170,17 @@ func (t *Transition) Label(outcome int) string {
 // WithChildren returns the model and the children that it declares, at any depth,
 // each once.
 func (m *Model) WithChildren() ([]*Model, error) {
-	family := []*Model{m}
-	for i := 0; i < len(family); i++ {
-		for _, b := range family[i].Children {
+	models := []*Model{m}
+	for i := 0; i < len(models); i++ {
+		for _, b := range models[i].Children {
 			child, err := b.Freeze()
 			if err != nil {
 				return nil, err
 			}
-			if !slices.Contains(family, child) {
-				family = append(family, child)
+			if !slices.Contains(models, child) {
+				models = append(models, child)
 			}
 		}
 	}
-	return family, nil
+	return models, nil
 }

@@ -1,6 +1,6 @@
 // Package graph turns a model's declarations into checked, frozen tables.
 //
-// The fields that describe a model survive JSON; Restore rebuilds the derived ones.
+// Only the fields that describe a model are stored as JSON. Restore rebuilds those derived from them.
 package graph
 
 import (
@@ -12,11 +12,12 @@ import (
 	"github.com/gombat/gombat/internal/base/value"
 )
 
-// Callbacks take the user's state and the test's *mbt.T as bare pointers, whose types
-// only package mbt knows. That lets it hand over most user functions as they are,
-// where a wrapper with a type assertion would cost more than the guard it calls.
+// Callbacks take the user's state and the test's *mbt.T as unsafe pointers, whose real types
+// only package mbt knows. So mbt can pass most user functions to the engine without a wrapper,
+// whose type assertion would cost more than a typical guard does.
 type (
-	// A Subject is an instance's state if that is a pointer, and otherwise points to it.
+	// A Subject is the user's state of one instance. If that state is not a pointer, the
+	// Subject points to it.
 	Subject = unsafe.Pointer
 	// A Handle is an *mbt.T.
 	Handle = unsafe.Pointer
@@ -38,48 +39,50 @@ type Model struct {
 	Invariants []Invariant          `json:"-"`
 	Variables  []*Variable          `json:"-"`
 	Children   []*Builder           `json:"-"`
-	// Type is that of an instance's state. Part, if set, returns what counts of one.
+	// Type is the type of the user's state. Part is the function given to Distinguish, or nil.
 	Type reflect.Type      `json:"-"`
 	Part func(Subject) any `json:"-"`
 
 	Edges []*Edge `json:"-"`
-	// Slots is how many counters the model needs. States and edges hold offsets
-	// into them.
-	Slots       int `json:"-"`
+	// Slots is how many coverage counters the model needs. The counters are one slice, and
+	// a slot is an index into it.
+	Slots int `json:"-"`
+	// EnabledSets is the length of the walker's cache of enabled sets; see State.FirstSet.
 	EnabledSets int `json:"-"`
-	// CountsPairs is false for a model with more than MaxPairs pairs.
+	// CountsPairs is false for a model with more than MaxPairs pairs of consecutive steps.
 	CountsPairs bool `json:"-"`
 	// Signature is equal for models that differ only in callbacks and positions.
 	Signature uint64 `json:"-"`
 }
 
-// A State is a node of the graph. What every step reads comes first, within one line of
-// the processor's cache; so it is in an Edge.
+// A State is a node of the graph. Here and in Edge, the fields that every step reads come
+// first, so that they share one cache line.
 type State struct {
-	// InlineChecks has the Checks, and then nils, if there is room and none is Later.
+	// InlineChecks repeats the functions of Checks, padded with nil, unless UseChecks is set.
 	InlineChecks [4]func(Subject) bool `json:"-"`
-	// FirstSet is where the state's results of guards start in a table of Model.Menus
-	// entries, one for each combination. It is -1 if there are too many, or if more
-	// than the guards decides what is enabled or counted.
+	// FirstSet is the index of the state's first entry in the walker's cache of enabled sets,
+	// which has one entry for each combination of guard results. It is -1 if the state's sets are
+	// not cached: it has too many guards, is Exclusive, or has an edge with a WeightFunc.
 	FirstSet int `json:"-"`
 	ID       int `json:"-"`
-	// Terminal marks a final state that only self-loops leave, and Left one that any
-	// transition does.
+	// Terminal marks a final state whose edges, if any, are all self-loops. HasExit marks a
+	// state that has at least one edge.
 	Terminal, HasExit bool `json:"-"`
-	// UseChecks marks a state whose Checks are not in Few.
+	// UseChecks says that Checks must be used in place of InlineChecks, because there are too
+	// many guards or one of them is Later.
 	UseChecks bool `json:"-"`
 
 	Final     bool       `json:"final,omitzero"`
 	Exclusive bool       `json:"exclusive,omitzero"`
 	Name      string     `json:"name"`
-	Pos       source.Pos `json:"pos,omitzero"` // its first mention
+	Pos       source.Pos `json:"pos,omitzero"` // where it is first named
 	// Declared is the name as the user gave it, which unlike Name need not be UTF-8.
 	Declared string `json:"-"`
 
-	// Checks are the guards of the open edges, in order.
+	// Checks are the guards of the edges in Open, in order.
 	Checks []Check `json:"-"`
-	// Edges leave the state, in order of declaration. Open are those of them
-	// that are not switched off.
+	// Edges lists the edges that leave the state, in order of declaration. Open omits those
+	// that are disabled or have a weight of 0.
 	Edges []*Edge `json:"-"`
 	Open  []*Edge `json:"-"`
 	// OverlapSlot counts the evaluations that found at most one edge enabled, and
@@ -109,6 +112,7 @@ type Transition struct {
 	Do         func(Subject, Handle)       `json:"-"` // set unless Try is
 	Try        func(Subject, Handle) error `json:"-"`
 	Expect     func(error) bool            `json:"-"`
+	ExpectName string                      `json:"-"` // if Expect is set: the expected error's text, or the name given to ExpectFunc
 	Panic      *string                     `json:"-"` // the substring of an expected panic
 	Recovers   bool                        `json:"-"` // a panic is expected, or may be caught
 	Stay       time.Duration               `json:"-"`
@@ -119,8 +123,8 @@ type Transition struct {
 type Guard struct {
 	Name string     `json:"name,omitzero"`
 	Pos  source.Pos `json:"pos,omitzero"`
-	// Check numbers the model's conditions: equal for those with one name or one
-	// function.
+	// Check identifies the condition within the model. Guards that have the same name or the
+	// same function have the same number.
 	Check int `json:"check,omitzero"`
 
 	Holds func(Subject) bool `json:"-"`
@@ -132,7 +136,7 @@ type Outcome struct {
 	To    int  `json:"to"` // Stay, or a state
 	Catch bool `json:"catch,omitzero"`
 
-	// A Catch has either a test for errors, or the substring of a panic.
+	// For a Catch, either Matches tests the error, or Panic holds a substring of the panic.
 	Matches func(error) bool `json:"-"`
 	Panic   *string          `json:"-"`
 }
@@ -148,21 +152,23 @@ type Frame struct {
 
 // An Edge is a transition as it leaves one state.
 type Edge struct {
-	// SimpleAction is the transition's Do, if it needs nothing but that called.
+	// SimpleAction is the transition's Do if a step has only to call it: the transition has one
+	// outcome and no expectation, frame or Stay. Otherwise it is nil.
 	SimpleAction func(Subject, Handle)
-	// Ordinary repeats Arrivals[0].
+	// Ordinary is a copy of Arrivals[0], which saves a step one indirection.
 	Ordinary Arrival
-	// Column is the edge's place in a row of pairs, and in its state's Edges.
+	// Column is the edge's index in its state's Edges, and so in a row of pair counters; see
+	// Arrival.Row.
 	Column int
 	ID     int
-	// Bit stands for the transition in a mask of 64. Larger models share bits.
+	// Bit is the transition's position in a 64-bit mask. In larger models, transitions share bits.
 	Bit uint8
 
 	Arrivals   []Arrival // by outcome
 	Transition *Transition
 	From       *State
-	// GuardSlot counts how often the first guard was false; true follows, and
-	// then the later guards.
+	// GuardSlot is the first of the edge's guard counters. Each guard has two in a row, for
+	// its false and its true results.
 	GuardSlot  int
 	FailedSlot int // counts the steps that failed before they had an outcome
 }
@@ -177,9 +183,9 @@ type Check struct {
 // An Arrival is one outcome of an edge.
 type Arrival struct {
 	To   *State
-	Slot int
-	// Row is where the pairs that begin with this arrival are counted, by the
-	// Column of the next edge.
+	Slot int // counts the steps that had this outcome
+	// Row is the first counter of the pairs of steps that begin with this arrival. The pair
+	// that ends with edge e is counted in slot Row + e.Column.
 	Row int
 }
 
@@ -209,7 +215,7 @@ type Cell interface {
 	// differ, with the snapshot as side B.
 	Changed(s Subject) bool
 	Diff(s Subject) value.Difference
-	// Hash and Size summarise the snapshot, and String shows it.
+	// Hash and Size summarise the snapshot for the guided search. String renders it.
 	Hash() uint64
 	Size() float64
 	String() string

@@ -15,9 +15,9 @@ import (
 type TransitionBuilder struct {
 	b     *Builder
 	t     *Transition
-	given settings
+	given setterCalls
 	from  []mention
-	// targets and outcomeFuncs go with t.Outcomes, guardFuncs with t.Guards.
+	// targets and outcomeFuncs are parallel to t.Outcomes, and guardFuncs to t.Guards.
 	targets                  []mention
 	guardFuncs, outcomeFuncs []unsafe.Pointer
 	assigns                  []*Variable
@@ -46,7 +46,7 @@ func (tb *TransitionBuilder) edit(errs ...error) source.Pos {
 	return pos
 }
 
-// set is edit for a setter that may be called only once.
+// set is like edit, and also reports a second call of the same setter.
 func (tb *TransitionBuilder) set(setter string, errs ...error) source.Pos {
 	pos := tb.edit(errs...)
 	if err := tb.given.set(setter, pos); err != nil {
@@ -81,7 +81,7 @@ func (tb *TransitionBuilder) When(name string, guard Callback[func(Subject) bool
 	tb.guardFuncs = append(tb.guardFuncs, guard.id)
 }
 
-// MaxWeight is what greater weights count as, so that sums of weights stay finite.
+// MaxWeight is the cap on weights, which keeps their sums finite.
 const MaxWeight = 1e300
 
 // CheckWeight says what is wrong with a weight, if anything.
@@ -119,13 +119,17 @@ func (tb *TransitionBuilder) Try(action Callback[func(Subject, Handle) error]) {
 // Expect demands an error that matches the target.
 func (tb *TransitionBuilder) Expect(target error) {
 	tb.set("Expect", needTarget("Expect", target))
-	tb.t.Expects, tb.t.Expect = fmt.Sprintf("error %q", fmt.Sprint(target)), is(target)
+	tb.expectError(fmt.Sprint(target), is(target))
 }
 
 // ExpectFunc demands an error that match accepts.
 func (tb *TransitionBuilder) ExpectFunc(name string, match func(error) bool) {
 	tb.set("ExpectFunc", needName("ExpectFunc", name), needFunc("ExpectFunc", Wrap(match, match).id))
-	tb.t.Expects, tb.t.Expect = fmt.Sprintf("error %q", name), match
+	tb.expectError(name, match)
+}
+
+func (tb *TransitionBuilder) expectError(name string, match func(error) bool) {
+	tb.t.Expect, tb.t.ExpectName, tb.t.Expects = match, name, fmt.Sprintf("error %q", name)
 }
 
 // ExpectPanic demands a panic whose text contains the substring.
@@ -164,7 +168,7 @@ func (tb *TransitionBuilder) NextIf(name string, cond Callback[func(Subject) boo
 	tb.addOutcome(Outcome{Guard: Guard{Name: name, Pos: pos, Holds: cond.Func}}, to, cond.id)
 }
 
-// Stay makes the instance rest after the step.
+// Stay keeps the instance from moving for a span of virtual time after the step.
 func (tb *TransitionBuilder) Stay(d time.Duration) {
 	if pos := tb.set("Stay"); d < 0 {
 		tb.refuse(pos, "Stay(%v) is negative", d)
@@ -195,7 +199,8 @@ func (tb *TransitionBuilder) needNewOutcome(setter, name string, catch bool) err
 	return needNew(setter, name, slices.ContainsFunc(tb.t.Outcomes[1:], func(o Outcome) bool { return o.Name == name && o.Catch == catch }))
 }
 
-// checkSetters refuses setters that contradict each other or lack their action.
+// checkSetters reports setters that contradict each other, or that need an action which the
+// transition does not have.
 func (tb *TransitionBuilder) checkSetters() {
 	for _, pair := range [][2]string{
 		{"Do", "Try"}, {"Weight", "WeightFunc"},

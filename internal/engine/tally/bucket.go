@@ -5,18 +5,19 @@ import (
 	"slices"
 )
 
-// An Bucket is a stretch of a run's tests. Each is about half as long as all before it: they
-// end after 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, ... generated tests. Checkpoints hold eras
-// by number, so these bounds can never change.
+// A Bucket is a range of test numbers on a logarithmic scale. The buckets end after 1, 2, 3, 5,
+// 7, 10, 15, 20, 30, 50, ... generated tests. Checkpoints store buckets by number, so these
+// bounds must never change.
 type Bucket uint8
 
 const (
+	// noBucket stands for something that has never happened.
 	noBucket Bucket = iota
-	// TraceFileBucket is the era of trace files, which come before any generated test.
+	// TraceFileBucket holds the trace files, which are replayed before any test is generated.
 	TraceFileBucket
 )
 
-// bucketEnds has, by era, the number of the first test after it.
+// bucketEnds holds, for each bucket, the number of the first test after it.
 var bucketEnds = func() []int64 {
 	ends := []int64{noBucket: -1, TraceFileBucket: 0, 1, 2, 3, 5, 7}
 	for scale := int64(1); scale <= math.MaxInt64/70; scale *= 10 {
@@ -25,48 +26,50 @@ var bucketEnds = func() []int64 {
 	return append(ends, math.MaxInt64)
 }()
 
-// BucketOf returns the era of the test with a number, which is -1 for a trace file.
+// BucketOf returns the bucket of a test, given its number. A trace file has the number -1.
 func BucketOf(test int64) Bucket {
 	i, _ := slices.BinarySearch(bucketEnds, min(test, math.MaxInt64-1)+1)
 	return Bucket(i)
 }
 
-// End returns the number of the first test after the era.
-func (e Bucket) End() int64 { return bucketEnds[e] }
+// End returns the number of the first test after the bucket.
+func (b Bucket) End() int64 { return bucketEnds[b] }
 
-// earlier returns the earlier of two eras, of which never is the latest.
+// earlier returns the earlier of two buckets. Subtracting 1 wraps noBucket around, so that it
+// counts as the latest.
 func earlier(a, b Bucket) Bucket { return min(a-1, b-1) + 1 }
 
-// by returns 1 if what first happened in e has happened by the end of another era, or 0.
-func (e Bucket) by(end Bucket) int64 {
-	if e != noBucket && e <= end {
+// countAsOf returns 1 if something that first happened in b had happened by the end of another
+// bucket, and otherwise 0.
+func (b Bucket) countAsOf(end Bucket) int64 {
+	if b != noBucket && b <= end {
 		return 1
 	}
 	return 0
 }
 
-// A Histogram counts tests by era.
+// A Histogram counts tests by bucket.
 type Histogram []int64
 
-// HistogramOf returns that of the tests whose numbers go from first up to end.
+// HistogramOf returns the histogram of the tests numbered from first up to, but not including, end.
 func HistogramOf(first, end int64) Histogram {
-	var c Histogram
+	var h Histogram
 	for ; first < end; first = BucketOf(first).End() {
-		era := BucketOf(first)
-		c = append(append(c, make(Histogram, int(era)-len(c))...), min(end, era.End())-first)
+		bucket := BucketOf(first)
+		h = append(append(h, make(Histogram, int(bucket)-len(h))...), min(end, bucket.End())-first)
 	}
-	return c
+	return h
 }
 
-// Plus returns the sum of two censuses, and changes neither.
-func (c Histogram) Plus(other Histogram) Histogram {
+// Plus returns the sum of two histograms, and changes neither.
+func (h Histogram) Plus(other Histogram) Histogram {
 	if len(other) == 0 {
-		return c
+		return h
 	}
-	sum := make(Histogram, max(len(c), len(other)))
-	copy(sum, c)
-	for era, n := range other {
-		sum[era] += n
+	sum := make(Histogram, max(len(h), len(other)))
+	copy(sum, h)
+	for bucket, n := range other {
+		sum[bucket] += n
 	}
 	return sum
 }

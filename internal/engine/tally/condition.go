@@ -13,25 +13,25 @@ type Condition struct {
 	Transition   *graph.Transition
 	Name         string
 	Pos          source.Pos
-	Index        int // among the guards; their number, for a Require
+	Index        int // in Transition.Guards; for a Require, len(Transition.Guards)
 	Held, Failed int64
 	Parts        []Part
 }
 
-// A Part is what a condition counted on one edge.
+// A Part holds a condition's counts on one edge.
 type Part struct {
 	Edge         *graph.Edge
 	Held, Failed int64
 }
 
-// IsRequire tells a Require from a guard.
+// IsRequire reports whether the condition is a Require, as opposed to a guard.
 func (c *Condition) IsRequire() bool { return c.Index == len(c.Transition.Guards) }
 
 func (c *Condition) count(e *graph.Edge, held, failed int64) {
 	c.Held, c.Failed, c.Parts = c.Held+held, c.Failed+failed, append(c.Parts, Part{e, held, failed})
 }
 
-// Conditions returns the conditions by transition, each one's guards first.
+// Conditions returns all conditions, ordered by transition. A transition's guards come before its Requires.
 func (s *Survey) Conditions() []*Condition {
 	var all []*Condition
 	for _, t := range s.Graph.Transitions {

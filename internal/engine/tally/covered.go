@@ -1,7 +1,7 @@
 package tally
 
-// Covered counts the outcomes of edges and the results of guards: those that have
-// occurred, and all. It is a rough figure that is quick to get.
+// Covered returns how many edge outcomes and guard results have occurred, and how many there
+// are. It is a rough measure of coverage that is cheap to compute.
 func (m *Model) Covered() (occurred, all int) {
 	for _, e := range m.Graph.Edges {
 		if e.Transition.Off || m.IsDisabled(e.Transition) {

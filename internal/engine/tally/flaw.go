@@ -32,7 +32,7 @@ func LateFlaw(pos source.Pos, headline string) Flaw {
 		"\nWait for the goroutine or the timer before the test ends, in a Cleanup at the latest."}
 }
 
-// compareFlaws returns 0 for two sightings of one flaw.
+// compareFlaws orders flaws. It returns 0 for two reports of the same flaw.
 func compareFlaws(a, b Flaw) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Transition, b.Transition), cmp.Compare(a.Guard, b.Guard),
 		cmp.Compare(lineOf(a.Pos), lineOf(b.Pos)))

@@ -6,15 +6,16 @@ import (
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
-// A History says in which era each thing that a model counts first happened. That is
-// enough to tell its coverage and its warnings at the end of any era: both depend on which
-// counts are zero, and only the warnings' wording on more. Histories add up in any order,
-// and do not grow with the number of tests.
+// A History records, for each counter of a model, the bucket of tests in which it first became
+// nonzero. That is enough to reconstruct the coverage and the warnings at the end of any bucket,
+// because both depend only on which counts are zero; only a warning's message needs the numbers.
+// Histories can be added in any order, and do not grow with the number of tests.
 type History struct {
 	Slots    []Bucket       `json:"slots"`
 	DeadEnds []Bucket       `json:"deadEnds"` // by state
 	Requires []firstRequire `json:"requires,omitempty"`
-	// Overlaps has every pair that stood for its state, since Accept may match only some.
+	// Overlaps keeps every pair of edges that has been reported for a state, and not just one,
+	// because an Accept may match only some of them.
 	Overlaps []firstOverlap `json:"overlaps,omitempty"`
 	Flaws    []firstFlaw    `json:"flaws,omitempty"`
 }
@@ -36,28 +37,28 @@ type firstOverlap struct {
 	Bucket Bucket `json:"era"`
 }
 
-// RecordFirsts notes that all that some models have counted had happened by the end of an era. It
-// does not add their counts, and they may be c's own.
-func (c *Counts) RecordFirsts(era Bucket, models ...*Model) {
-	when := func(count int64) Bucket { return era * Bucket(min(count, 1)) }
+// RecordFirsts records in c's histories that everything which the models have counted had happened
+// by the end of a bucket. It does not add their counts to c, so the models may be c's own.
+func (c *Counts) RecordFirsts(bucket Bucket, models ...*Model) {
+	bucketIfCounted := func(count int64) Bucket { return bucket * Bucket(min(count, 1)) }
 	for _, m := range models {
-		h := c.counterpart(m).history()
+		h := c.findOrAdd(m).history()
 		for i, n := range m.Slots {
-			h.Slots[i] = earlier(h.Slots[i], when(n))
+			h.Slots[i] = earlier(h.Slots[i], bucketIfCounted(n))
 		}
 		for _, d := range m.DeadEnds {
-			h.DeadEnds[d.State] = earlier(h.DeadEnds[d.State], era)
+			h.DeadEnds[d.State] = earlier(h.DeadEnds[d.State], bucket)
 		}
 		for _, r := range m.Requires {
 			if r.True+r.False > 0 {
-				h.addRequire(firstRequire{r.Edge, r.Name, when(r.True), when(r.False)})
+				h.addRequire(firstRequire{r.Edge, r.Name, bucketIfCounted(r.True), bucketIfCounted(r.False)})
 			}
 		}
 		for _, v := range m.Overlaps {
-			h.addOverlap(firstOverlap{v, era})
+			h.addOverlap(firstOverlap{v, bucket})
 		}
 		for _, f := range m.Flaws {
-			h.addFlaw(firstFlaw{f, era})
+			h.addFlaw(firstFlaw{f, bucket})
 		}
 	}
 }
@@ -70,11 +71,11 @@ func (m *Model) history() *History {
 }
 
 func (h *History) add(o *History) {
-	for i, era := range o.Slots {
-		h.Slots[i] = earlier(h.Slots[i], era)
+	for i, bucket := range o.Slots {
+		h.Slots[i] = earlier(h.Slots[i], bucket)
 	}
-	for i, era := range o.DeadEnds {
-		h.DeadEnds[i] = earlier(h.DeadEnds[i], era)
+	for i, bucket := range o.DeadEnds {
+		h.DeadEnds[i] = earlier(h.DeadEnds[i], bucket)
 	}
 	for _, r := range o.Requires {
 		h.addRequire(r)
@@ -104,30 +105,30 @@ func (h *History) addOverlap(v firstOverlap) {
 	}, func(sum *firstOverlap) { sum.Bucket = earlier(sum.Bucket, v.Bucket) })
 }
 
-// AsOf returns the counts at the end of an era, with 1 in place of any that was not zero.
-func (c *Counts) AsOf(era Bucket) *Counts {
+// AsOf returns the counts as they were at the end of a bucket, with 1 in place of every nonzero count.
+func (c *Counts) AsOf(bucket Bucket) *Counts {
 	var then Counts
 	for _, m := range c.models {
 		h := cmp.Or(m.History, &History{})
 		past := &Model{Graph: m.Graph, Root: m.Root, Disabled: m.Disabled, Slots: make([]int64, len(m.Slots))}
 		for i, first := range h.Slots {
-			past.Slots[i] = first.by(era)
+			past.Slots[i] = first.countAsOf(bucket)
 		}
 		for state, first := range h.DeadEnds {
-			if first.by(era) > 0 {
+			if first.countAsOf(bucket) > 0 {
 				past.DeadEnds = append(past.DeadEnds, DeadEnd{State: state, Count: 1})
 			}
 		}
 		for _, r := range h.Requires {
-			past.Requires = append(past.Requires, Require{Edge: r.Edge, Name: r.Name, True: r.True.by(era), False: r.False.by(era)})
+			past.Requires = append(past.Requires, Require{Edge: r.Edge, Name: r.Name, True: r.True.countAsOf(bucket), False: r.False.countAsOf(bucket)})
 		}
 		for _, v := range h.Overlaps {
-			if v.Bucket.by(era) > 0 {
+			if v.Bucket.countAsOf(bucket) > 0 {
 				past.Overlaps = append(past.Overlaps, v.Overlap)
 			}
 		}
 		for _, f := range h.Flaws {
-			if f.Bucket.by(era) > 0 {
+			if f.Bucket.countAsOf(bucket) > 0 {
 				past.Flaws = append(past.Flaws, f.Flaw)
 			}
 		}

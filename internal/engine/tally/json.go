@@ -7,10 +7,10 @@ import (
 	"slices"
 )
 
-// maxCount is beyond any campaign's reach, and leaves room to add without overflow.
+// maxCount is more than any campaign can count, and small enough to be added without overflow.
 const maxCount = 1 << 60
 
-// ValidCounts reports whether some numbers can be counts.
+// ValidCounts reports whether all the numbers are in the range of a count.
 func ValidCounts(counts ...int64) bool {
 	return !slices.ContainsFunc(counts, func(n int64) bool { return n < 0 || n > maxCount })
 }
@@ -44,7 +44,7 @@ func (m *Model) restore() error {
 		return err
 	}
 	within := func(i, length int) bool { return 0 <= i && i < length }
-	strayOverlap := func(v Overlap) bool {
+	invalidOverlap := func(v Overlap) bool {
 		return !within(v.State, len(g.States)) || !within(v.First, v.Second) || v.Second >= len(g.States[v.State].Edges)
 	}
 	switch h := m.History; {
@@ -58,22 +58,22 @@ func (m *Model) restore() error {
 		return !within(d.State, len(g.States)) || !ValidCounts(d.Count) || len(d.Reasons) > len(g.States[d.State].Edges)
 	}):
 		return errors.New("a dead end does not fit it")
-	case slices.ContainsFunc(m.Overlaps, strayOverlap):
+	case slices.ContainsFunc(m.Overlaps, invalidOverlap):
 		return errors.New("an overlap does not fit it")
 	case h != nil && (len(h.Slots) != len(m.Slots) || len(h.DeadEnds) != len(g.States) ||
 		slices.ContainsFunc(h.Requires, func(r firstRequire) bool { return !within(r.Edge, len(g.Edges)) }) ||
-		slices.ContainsFunc(h.Overlaps, func(v firstOverlap) bool { return strayOverlap(v.Overlap) })):
+		slices.ContainsFunc(h.Overlaps, func(v firstOverlap) bool { return invalidOverlap(v.Overlap) })):
 		return errors.New("its history does not fit it")
 	}
 	return nil
 }
 
-// Check says what is wrong with a census that came as JSON with a number of tests.
-func (c Histogram) Check(tests int64) error {
+// Check validates a histogram that was decoded from JSON, given the total number of tests.
+func (h Histogram) Check(tests int64) error {
 	left := tests
-	for _, n := range c {
+	for _, n := range h {
 		left -= n
-		if n < 0 || left < 0 || len(c) > len(bucketEnds) {
+		if n < 0 || left < 0 || len(h) > len(bucketEnds) {
 			return fmt.Errorf("the census does not fit %d tests", tests)
 		}
 	}

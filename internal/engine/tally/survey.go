@@ -7,17 +7,17 @@ import (
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
-// A Survey is one model's counts, arranged for asking questions.
+// A Survey is one model's counts, with the sums and indexes that reports need.
 type Survey struct {
 	*Model
 	Visits    []int64 // by state: how often an instance started or arrived there
-	Connected []bool  // by state: some path leads there, if disabled edges count
-	Excluded  []bool  // by state: only disabled edges lead there
-	// Transitions that one line declares under one name, as a loop over states does,
-	// are judged as one: the first stands for them, and Edges has all their edges.
+	Connected []bool  // by state: a path leads there from the initial state, perhaps over disabled edges
+	Excluded  []bool  // by state: every such path has a disabled edge
+	// Transitions that are declared on one line under one name, as in a loop over states, are
+	// treated as one. First maps each to the first of them, whose entry in Edges has the edges of all.
 	First   []*graph.Transition // by transition
-	Edges   [][]*graph.Edge     // by transition: those that count
-	Entries [][]Entry           // by state: the ways in from other states
+	Edges   [][]*graph.Edge     // by transition: the edges for which Includes is true
+	Entries [][]Entry           // by state: the outcomes that lead there from other states
 }
 
 // An Entry is an outcome of an edge.
@@ -26,7 +26,7 @@ type Entry struct {
 	Outcome int
 }
 
-// NewSurvey surveys a model.
+// NewSurvey computes the survey of a model's counts.
 func NewSurvey(m *Model) *Survey {
 	g := m.Graph
 	s := &Survey{
@@ -58,7 +58,7 @@ func NewSurvey(m *Model) *Survey {
 	return s
 }
 
-// declaration is equal for transitions that differ only in their states.
+// declaration returns a key that is equal for transitions which differ only in their states.
 func declaration(t *graph.Transition) string {
 	key := make([]byte, 0, 256)
 	add := func(parts ...string) {
@@ -109,15 +109,15 @@ func (s *Survey) Evaluations(state *graph.State) (all, overlapping int64) {
 	return s.Slots[state.OverlapSlot] + overlapping, overlapping
 }
 
-// reach returns, by state, whether some passable edges lead there from a start.
+// reach reports, for each state, whether it can be reached from start over passable edges.
 func (s *Survey) reach(start *graph.State, passable func(*graph.Edge) bool) []bool {
 	reached := make([]bool, len(s.Graph.States))
 	MarkReachable(start, reached, passable)
 	return reached
 }
 
-// MarkReachable marks the start and what can be reached from it through unmarked states,
-// and returns the states that it marked.
+// MarkReachable marks start and every state that can be reached from it over passable edges
+// without crossing a state that is already marked. It returns the states that it marked.
 func MarkReachable(start *graph.State, marked []bool, passable func(*graph.Edge) bool) []*graph.State {
 	marked[start.ID] = true
 	found := []*graph.State{start}

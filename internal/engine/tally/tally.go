@@ -1,4 +1,5 @@
-// Package tally holds the counts behind a coverage report, and arranges them for those who ask.
+// Package tally holds the counts behind a coverage report. It adds them up, stores them as JSON,
+// and sums them by state and by guard.
 package tally
 
 import (
@@ -9,8 +10,8 @@ import (
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
-// Counts is the sum of some tests. Adding is commutative and associative. Its
-// fields are unexported because coverage.Report is the same struct.
+// Counts holds the coverage counts of a set of tests. Adding is commutative and associative.
+// Its fields are unexported because the public coverage.Report is the same struct.
 type Counts struct {
 	models []*Model // roots first, then by name
 }
@@ -52,7 +53,7 @@ type DeadEnd struct {
 // An Overlap names two edges that were enabled at once in an exclusive state.
 type Overlap struct {
 	State  int `json:"state"`
-	First  int `json:"first"` // columns
+	First  int `json:"first"` // First and Second index the state's Edges
 	Second int `json:"second"`
 }
 
@@ -64,15 +65,15 @@ func (c *Counts) HasAllPairs() bool {
 	return c == nil || !slices.ContainsFunc(c.models, func(m *Model) bool { return !m.Graph.CountsPairs })
 }
 
-// Add adds the counts of some models, which it neither changes nor keeps.
+// Add adds the counts of some models to c. It neither modifies nor retains the models.
 func (c *Counts) Add(models ...*Model) {
 	for _, m := range models {
-		c.counterpart(m).add(m)
+		c.findOrAdd(m).add(m)
 	}
 }
 
-// counterpart returns c's counts of the same model, which it begins if there are none.
-func (c *Counts) counterpart(m *Model) *Model {
+// findOrAdd returns c's counts for the same model as m, and first adds empty ones if it has none.
+func (c *Counts) findOrAdd(m *Model) *Model {
 	i, found := slices.BinarySearchFunc(c.models, m, compareModels)
 	if !found {
 		c.models = slices.Insert(c.models, i, &Model{
@@ -136,7 +137,7 @@ func (m *Model) add(o *Model) {
 	}
 }
 
-// merge inserts e into a sorted list, or combines it with its equal there.
+// merge inserts e into a sorted list. If an equal element is there, it calls combine on that instead.
 func merge[E any](list []E, e E, compare func(a, b E) int, combine func(*E)) []E {
 	i, found := slices.BinarySearchFunc(list, e, compare)
 	if !found {

@@ -27,7 +27,7 @@ const (
 	Memory Kind = "memory"
 )
 
-// HostFailed is what to say when a Go test has failed in the course of its run.
+// HostFailed is the message for a Go test that failed through its own *testing.T during a run.
 const HostFailed = "the Go test failed while its model ran, and not through the *mbt.T. If the model reports to the outer *testing.T, " +
 	"give it the *mbt.T instead: only then is a failure shrunk and kept"
 
@@ -37,8 +37,8 @@ type Failure struct {
 	Message string   `json:"message"`
 	Stack   string   `json:"stack,omitzero"`
 	During  Activity `json:"during,omitzero"`
-	// Stuck marks a test that hung, whether or not it had failed before; Spinning, one
-	// whose goroutine still uses a processor.
+	// Stuck says that the test hung, whether or not it had failed before. Spinning says that
+	// its goroutine is still running, as opposed to blocked.
 	Stuck    bool `json:"stuck,omitzero"`
 	Spinning bool `json:"spinning,omitzero"`
 	// Goexit marks a test that was ended by a runtime.Goexit which its own T did not call.
@@ -49,9 +49,9 @@ type Failure struct {
 // stored in checkpoints. Invariants and monitors each have their own, such as `invariant "sorted"`.
 type Activity string
 
-// The activities that have no name of the user's in them.
+// The activities whose text is fixed.
 const (
-	InAction  Activity = "" // that of the last step
+	InAction  Activity = "" // the action of the last step
 	InSetup   Activity = "Setup"
 	InGuard   Activity = "a guard, weight or variable"
 	InCleanup Activity = "a cleanup"
@@ -59,12 +59,12 @@ const (
 	InGoTest  Activity = "the Go test" // outside every test of the model
 )
 
-// An Identity is equal for failures that are the same.
+// An Identity decides which failures count as the same one.
 type Identity struct {
 	Kind Kind       `json:"kind"`
 	Pos  source.Pos `json:"pos,omitzero"`
-	// Transition tells failures apart where the line alone does not: it is the
-	// transition that broke an invariant, or the one that the engine faulted.
+	// Transition tells failures apart where the line alone does not. It is the transition that
+	// broke an invariant, or the one whose step failed a check of the engine, such as Expect.
 	Transition string `json:"transition,omitzero"`
 	// Inner is the line of a dependency that reported the failure, if that is not Pos. It keeps
 	// apart the different checks that a library makes for one line of the user's.
@@ -85,8 +85,8 @@ func (f *Failure) Headline() string {
 
 var testifyLine = regexp.MustCompile(`^\t(?:([A-Z][A-Za-z ]*):)? *\t(.*)$`)
 
-// reformatTestify puts the message of a testify assertion first. Testify writes a table
-// whose first row is a stack and whose "Test" row says what the reader knows.
+// reformatTestify reduces the output of a testify assertion to its message. Testify writes a
+// table that also has a stack and the test's name, both of which the report shows anyway.
 func reformatTestify(message string) string {
 	if !strings.HasPrefix(message, "\n\tError Trace:") {
 		return strings.TrimSpace(message)
@@ -102,8 +102,8 @@ func reformatTestify(message string) string {
 		}
 	}
 	text := strings.TrimSpace(rows["Error"])
-	if own := strings.TrimSpace(rows["Messages"]); own != "" {
-		return own + ": " + text
+	if custom := strings.TrimSpace(rows["Messages"]); custom != "" {
+		return custom + ": " + text
 	}
 	return text
 }

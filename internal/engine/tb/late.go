@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-// maxLate is how many different lines LateFailures remembers.
+// maxLate is how many distinct failures LateFailures keeps.
 const maxLate = 20
 
-// LateFailures collects what goroutines report after their test has ended. Such a report cannot
-// fail the test any more, but it must not vanish. The zero value is ready.
+// LateFailures collects the failures that goroutines report after their test has ended. They can
+// no longer fail the test, but the user must still hear of them. The zero value is ready to use.
 type LateFailures struct {
 	mu      sync.Mutex
 	seen    []Identity
@@ -18,7 +18,7 @@ type LateFailures struct {
 	forward func(Failure)
 }
 
-// add keeps the first failure of each line.
+// add keeps a failure, unless one with the same identity has been added before.
 func (l *LateFailures) add(f Failure) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -43,8 +43,8 @@ func (l *LateFailures) Take() []Failure {
 	return pending
 }
 
-// Forward hands each failure that has not been taken, and each that is yet to come, to a
-// function. It is for the time after a run has been reported.
+// Forward passes all pending and future failures to a function. It is called once the run has
+// been reported, when nothing will call Take any more.
 func (l *LateFailures) Forward(to func(Failure)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -13,7 +13,7 @@ const (
 	maxLogBytes = 4 << 10
 )
 
-// A log is what a test has logged and the walk has not yet taken. The mutex of its T guards it.
+// A log holds the lines that a test has logged since the last TakeLogs. T.mu guards it.
 type log struct {
 	lines []string
 	// lastLine is the latest line, even if lines had no room for it. It is cleared by a

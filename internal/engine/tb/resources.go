@@ -7,8 +7,8 @@ import (
 	"runtime"
 )
 
-// Cleanup registers a function to run when the test ends. If that is too late,
-// the function runs at once, so that what it guards does not leak.
+// Cleanup registers a function to run when the test ends. If the cleanups have already run,
+// the function is called at once, so that the resource which it releases does not leak.
 func (t *T) Cleanup(f func()) {
 	if f == nil {
 		t.ReportHere(Misuse, "Cleanup is given a nil function")
@@ -26,8 +26,8 @@ func (t *T) Cleanup(f func()) {
 	}
 }
 
-// NextCleanup ends the test's context, and removes and returns the cleanup that
-// is due, or nil.
+// NextCleanup cancels the test's context, and then removes and returns the most recently
+// registered cleanup. It returns nil if none is left.
 func (t *T) NextCleanup() func() {
 	t.CancelContext()
 	t.mu.Lock()
@@ -41,7 +41,7 @@ func (t *T) NextCleanup() func() {
 	return f
 }
 
-// Context returns a context that ends before the cleanups run, or with the run.
+// Context returns a context that is cancelled before the cleanups run, or when the run is cancelled.
 func (t *T) Context() context.Context {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -54,7 +54,7 @@ func (t *T) Context() context.Context {
 	return t.ctx
 }
 
-// CancelContext ends the test's context.
+// CancelContext cancels the test's context.
 func (t *T) CancelContext() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -72,7 +72,8 @@ func (t *T) TempDir() string {
 	return dir
 }
 
-// ArtifactDir returns that of the Go test, or else one TempDir for all calls of this test.
+// ArtifactDir returns the Go test's artifact directory. Without a Go test, it returns a TempDir
+// that is the same for all calls in this test.
 func (t *T) ArtifactDir() string {
 	if t.env.Host != nil && t.Flags.Load()&Ended == 0 {
 		return t.env.Host.ArtifactDir()
@@ -84,10 +85,10 @@ func (t *T) ArtifactDir() string {
 // Setenv sets an environment variable until the test ends.
 func (t *T) Setenv(key, value string) {
 	t.mustBeSerial("Setenv")
-	old, was := os.LookupEnv(key)
+	old, wasSet := os.LookupEnv(key)
 	t.must("Setenv", os.Setenv(key, value))
 	t.Cleanup(func() {
-		if was {
+		if wasSet {
 			t.must("Setenv", os.Setenv(key, old))
 		} else {
 			t.must("Setenv", os.Unsetenv(key))

@@ -1,7 +1,7 @@
 // Package tb holds the verdict and the cleanups of one test, behind testing.TB.
 //
-// Every method may be called from any goroutine. A T serves one test and is then
-// inert, so that a goroutine which outlives its test cannot touch the next.
+// Every method may be called from any goroutine. A T serves one test and ignores failures
+// once that has ended, so that a goroutine which outlives its test cannot fail the next one.
 package tb
 
 import (
@@ -17,16 +17,14 @@ import (
 	"github.com/gombat/gombat/internal/base/source"
 )
 
-// Bounds on what one test may pile up.
-const (
-	maxMessages = 10
-)
+// maxMessages is how many later failures may add their messages to a test's first failure.
+const maxMessages = 10
 
 // An Env is what the tests of one run share.
 type Env struct {
 	Name string
-	// CheckSerial returns an error if other tests may run at the same time, so that
-	// this one must not change the process. Nil means that they cannot.
+	// CheckSerial returns an error if other tests may run at the same time, in which case a test
+	// must not change process-wide state. If it is nil, tests never run concurrently.
 	CheckSerial func() error
 	// Host is the Go test that the run belongs to, if there is one.
 	Host testing.TB
@@ -39,16 +37,16 @@ type Env struct {
 
 // The flags of a T.
 const (
-	HasVerdict = 1 << iota // the test has a verdict, and must end after this step
+	HasVerdict = 1 << iota // the test has failed or called Skip, and must end after this step
 	Logged                 // there are lines for TakeLogs
-	Ended                  // the T is inert
+	Ended                  // End has been called, and later failures are ignored
 )
 
 // T is the testing.TB of one test.
 type T struct {
 	testing.TB // nil; it supplies the interface's private method
 
-	// Flags lets the walk learn with one load that nothing has happened.
+	// Flags lets the walker check with one atomic load that a step has not failed, skipped or logged.
 	Flags atomic.Uint32
 
 	env    *Env
@@ -73,8 +71,8 @@ type T struct {
 // Init prepares a zero T.
 func (t *T) Init(ctx context.Context, env *Env) { t.parent, t.env = ctx, env }
 
-// Report latches a failure. The first one is the verdict, and the messages of
-// later ones are added to it. It returns false if the test has ended already.
+// Report records a failure. The first one is the verdict, and the messages of
+// later ones are appended to it. It returns false if the test has already ended.
 func (t *T) Report(f Failure) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -95,7 +93,7 @@ func (t *T) Report(f Failure) bool {
 	return true
 }
 
-// ReportHere latches a failure at the calling line of user code.
+// ReportHere records a failure at the calling line of user code.
 func (t *T) ReportHere(kind Kind, message string) {
 	f := Failure{Identity: t.identify(kind), Message: message}
 	if !t.Report(f) && kind == Assertion {
@@ -103,13 +101,14 @@ func (t *T) ReportHere(kind Kind, message string) {
 	}
 }
 
-// Abort is ReportHere, and then ends the calling goroutine.
+// Abort calls ReportHere, and then ends the calling goroutine.
 func (t *T) Abort(kind Kind, format string, args ...any) {
 	t.ReportHere(kind, fmt.Sprintf(format, args...))
 	runtime.Goexit()
 }
 
-// Locate says, once, during what the failure happened. locate may change it.
+// Locate calls locate with the test's failure, so that it can fill in what was running. It does
+// nothing if the test has not failed, has ended, or has had its failure located already.
 func (t *T) Locate(locate func(*Failure)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -119,7 +118,7 @@ func (t *T) Locate(locate func(*Failure)) {
 	}
 }
 
-// End makes the T inert and returns the verdict: a failure, or a call of Skip.
+// End marks the test as ended, and returns its failure and its call of Skip. Either may be nil.
 func (t *T) End() (failure, skip *Failure) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -148,7 +147,7 @@ func (t *T) identify(kind Kind) Identity {
 	return id
 }
 
-// Helper marks the calling function as one that is never blamed.
+// Helper marks the calling function as a helper, whose lines are not given as a failure's position.
 func (t *T) Helper() {
 	var pc [1]uintptr
 	runtime.Callers(2, pc[:])
@@ -166,7 +165,7 @@ func (t *T) Name() string { return t.env.Name }
 // because package testing defines Error as Log followed by Fail, and some libraries call those.
 func (t *T) Fail() { t.ReportHere(Assertion, t.takeLastLine()) }
 
-// FailNow is Fail, and then ends the calling goroutine.
+// FailNow calls Fail, and then ends the calling goroutine.
 func (t *T) FailNow() {
 	t.Fail()
 	runtime.Goexit()
@@ -178,13 +177,13 @@ func (t *T) Error(args ...any) { t.ReportHere(Assertion, reformatTestify(fmt.Spr
 // Errorf fails the test with a formatted message.
 func (t *T) Errorf(format string, args ...any) { t.Error(fmt.Sprintf(format, args...)) }
 
-// Fatal is Error, and then ends the calling goroutine.
+// Fatal calls Error, and then ends the calling goroutine.
 func (t *T) Fatal(args ...any) {
 	t.Error(args...)
 	runtime.Goexit()
 }
 
-// Fatalf is Errorf, and then ends the calling goroutine.
+// Fatalf calls Errorf, and then ends the calling goroutine.
 func (t *T) Fatalf(format string, args ...any) { t.Fatal(fmt.Sprintf(format, args...)) }
 
 // Failed reports whether the test has failed.

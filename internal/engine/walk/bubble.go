@@ -10,16 +10,16 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// A bubble's clock starts in the year 2000, and overflows in April 2262, where a sleep crashes the
-// runtime. A test that has not ended within clockSpan is therefore given up. It has either
-// deadlocked, so that the clock has jumped there, or it has slept for that long.
+// The clock of a synctest bubble starts in the year 2000 and overflows in April 2262, where a sleep
+// crashes the runtime. A test that has not ended within clockSpan is therefore abandoned. Either it
+// has deadlocked, which makes the clock jump ahead, or it has really slept for that long.
 const (
 	year      = 365 * 24 * time.Hour
 	clockSpan = 262 * year
 )
 
-// runInBubble runs a test in a synctest bubble. It reports whether the test
-// deadlocked there; the walker is then of no more use.
+// runInBubble runs a test in a synctest bubble, and reports whether the test deadlocked.
+// After a deadlock the walker must not be used again.
 func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 	defer func() {
 		// The bubble panics if goroutines are left in it.
@@ -47,7 +47,7 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		if endsWithin(done, year) {
 			return
 		}
-		stepsInFirstYear := w.quietStepCount()
+		stepsInFirstYear := w.stepCountNoRace()
 		if endsWithin(done, clockSpan-year) {
 			return
 		}
@@ -56,12 +56,12 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		const advice = "Synctest's clock, which ends 262 years after it begins; sleep less, or lower Steps"
 		if w.isAsleep() {
 			f.Message = "the test's sleeps add up to more than " + advice
-		} else if w.quietStepCount() > stepsInFirstYear {
+		} else if w.stepCountNoRace() > stepsInFirstYear {
 			f.Message += ", or waits for a time beyond " + advice
 		}
 		w.copyOfStuck().locate(f, true)
 		t.Report(*f)
-		t.End() // what the cleanups unblock must not walk on
+		t.End() // if the cleanups unblock the test's goroutine, it must make no more steps
 		t.cleanupTakenOver.Store(true)
 		go w.cleanUp(t, true)
 	})
@@ -77,11 +77,11 @@ func endsWithin(done <-chan struct{}, d time.Duration) bool {
 	}
 }
 
-// quietStepCount reads the length of the tape from outside the test's goroutine, unseen by the
+// stepCountNoRace reads the length of the tape from outside the test's goroutine, unseen by the
 // race detector. The number only decides the wording of a message.
 //
 //go:norace
-func (w *Walker) quietStepCount() int { return len(w.Tape.Steps) }
+func (w *Walker) stepCountNoRace() int { return len(w.Tape.Steps) }
 
 // isAsleep reports whether the test's goroutine is in time.Sleep.
 func (w *Walker) isAsleep() bool {

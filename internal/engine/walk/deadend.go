@@ -13,19 +13,19 @@ const maxPath = 12
 
 // noteDeadEnds counts each instance that is stuck outside a final state.
 func (w *Walker) noteDeadEnds() {
-	if w.limited || w.cfg.Model.Property || w.hasVerdict() {
+	if w.hitLoopLimit || w.cfg.Model.Property || w.hasVerdict() {
 		return
 	}
 	for _, in := range w.instances {
 		if in.monitor || in.state.Final {
 			continue
 		}
-		f := in.group
-		i := slices.IndexFunc(f.DeadEnds, func(d tally.DeadEnd) bool { return d.State == in.state.ID })
+		group := in.group
+		i := slices.IndexFunc(group.DeadEnds, func(d tally.DeadEnd) bool { return d.State == in.state.ID })
 		if i < 0 {
-			i, f.DeadEnds = len(f.DeadEnds), append(f.DeadEnds, tally.DeadEnd{State: in.state.ID})
+			i, group.DeadEnds = len(group.DeadEnds), append(group.DeadEnds, tally.DeadEnd{State: in.state.ID})
 		}
-		d := &f.DeadEnds[i]
+		d := &group.DeadEnds[i]
 		d.Count++
 		if d.Count == 1 || w.Taken < d.Length {
 			d.Length, d.Path, d.Reasons = w.Taken, w.path(), nil
@@ -37,7 +37,7 @@ func (w *Walker) noteDeadEnds() {
 	w.publish()
 }
 
-// path shows the last steps of the test.
+// path returns the last steps of the test, as text.
 func (w *Walker) path() []string {
 	var path []string
 	i := len(w.Tape.Steps) - 1
@@ -56,7 +56,7 @@ func (w *Walker) path() []string {
 	return path
 }
 
-// obstacle says why an edge is not enabled. Guards are pure, so it may ask again.
+// obstacle says why an edge is not enabled. It calls the guards again, which is safe since they are pure.
 func (w *Walker) obstacle(in *Instance, e *graph.Edge) string {
 	t := e.Transition
 	if in.group.IsDisabled(t) {

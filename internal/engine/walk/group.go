@@ -9,68 +9,68 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// A modelGroup is all models of one name. There can be many, because an action may
-// build a child's model anew for each launch.
+// A modelGroup holds the counts and caches that all models with the same name share. There can be
+// many such models, because an action may build a child's model anew for each launch.
 type modelGroup struct {
 	tally.Model
-	index    int
-	declared *graph.Model  // the one last launched
-	walked   *graph.Model  // the same, without its disabled transitions
-	launched int           // children, in this test
-	sets     []*EnabledSet // see graph.State.Menu
-	opened   []*EnabledSet // those in use since the counts were reset
-	requires [][]int32     // by edge: indices into Requires
-	watched  bool          // the guards of walked are watched for side effects
+	index      int
+	declared   *graph.Model  // the model that was launched last
+	effective  *graph.Model  // the same model, without its disabled transitions
+	launched   int           // how many children of this group the current test has launched
+	sets       []*EnabledSet // the cache of enabled sets; see graph.State.FirstSet
+	activeSets []*EnabledSet // the sets that have been used since the counts were reset
+	requires   [][]int32     // by edge: indices into Requires
+	watched    bool          // the guards of effective are watched for side effects
 }
 
 func (w *Walker) groupOf(m *graph.Model) *modelGroup {
-	var f *modelGroup
+	var g *modelGroup
 	for _, known := range w.groups {
 		if known.declared == m && known.watched == w.checksPurity {
 			return known
 		} else if known.Graph.Name == m.Name {
-			f = known
+			g = known
 		}
 	}
-	if f == nil {
-		f = &modelGroup{index: len(w.groups)}
-		f.Model = tally.Model{Graph: m, Root: m == w.cfg.Model, Slots: make([]int64, m.Slots), Disabled: w.cfg.Disabled(m)}
-		w.groups = append(w.groups, f)
-	} else if f.Graph.Signature != m.Signature {
-		w.refuse(fmt.Errorf("%s: model %q: a different model has the same name, at %s; rename one", m.Pos.Short(), m.Name, f.Graph.Pos.Short()))
+	if g == nil {
+		g = &modelGroup{index: len(w.groups)}
+		g.Model = tally.Model{Graph: m, Root: m == w.cfg.Model, Slots: make([]int64, m.Slots), Disabled: w.cfg.Disabled(m)}
+		w.groups = append(w.groups, g)
+	} else if g.Graph.Signature != m.Signature {
+		w.abortRun(fmt.Errorf("%s: model %q: a different model has the same name, at %s; rename one", m.Pos.Short(), m.Name, g.Graph.Pos.Short()))
 	}
-	f.declared, f.walked, f.watched = m, m, w.checksPurity
-	if f.Disabled != nil || f.watched {
-		f.walked = m.Without(f.Disabled)
+	g.declared, g.effective, g.watched = m, m, w.checksPurity
+	if g.Disabled != nil || g.watched {
+		g.effective = m.Without(g.Disabled)
 	}
-	if f.watched {
-		w.watchGuards(f)
+	if g.watched {
+		w.watchGuards(g)
 	}
-	if len(f.sets) < f.walked.EnabledSets {
-		f.sets = make([]*EnabledSet, f.walked.EnabledSets)
+	if len(g.sets) < g.effective.EnabledSets {
+		g.sets = make([]*EnabledSet, g.effective.EnabledSets)
 	}
-	return f
+	return g
 }
 
-// refuse ends the test, and the run, because of a malformed child.
-func (w *Walker) refuse(err error) {
+// abortRun ends the test, and the run, because a child's model is invalid.
+func (w *Walker) abortRun(err error) {
 	w.err = err
 	w.test.ReportHere(tb.Misuse, err.Error())
 	runtime.Goexit()
 }
 
-// flush brings the family's counts up to date.
-func (f *modelGroup) flush() {
-	for _, m := range f.opened {
-		m.flush(f.Slots)
+// flush brings the group's counts up to date.
+func (g *modelGroup) flush() {
+	for _, set := range g.activeSets {
+		set.flush(g.Slots)
 	}
 }
 
 // reset sets the counts to zero.
-func (f *modelGroup) reset() {
-	for _, m := range f.opened {
-		m.hits = 0
+func (g *modelGroup) reset() {
+	for _, set := range g.activeSets {
+		set.hits = 0
 	}
-	f.opened = f.opened[:0]
-	f.Reset()
+	g.activeSets = g.activeSets[:0]
+	g.Reset()
 }

@@ -15,52 +15,53 @@ type Option struct {
 	Weight float64
 }
 
-// A EnabledSet is the edges that are enabled in a state. The walker keeps one for each
-// combination of the guards' results, so that a step neither lists nor weighs them.
+// An EnabledSet lists the edges that are enabled in a state. The walker caches one for each
+// combination of guard results, so that a step does not have to list or weigh the edges.
 type EnabledSet struct {
 	state *graph.State
-	// hits is 1 more than the evaluations that are not yet in the counters, or 0 if there
-	// has been none since they were reset. The first adds to the counters itself.
+	// hits defers counting. It is 0 if the set has not been used since the counters were reset.
+	// The first use adds to the counters directly and sets hits to 1. Later uses only increment
+	// hits, and flush adds hits-1 to the counters.
 	hits    int64
 	Options []Option
-	// Bits has the bit of each option's edge.
+	// Bits is the mask of the options' edges; see graph.Edge.Bit.
 	Bits uint64
 	// EqualWeights, if set, says that all weights are equal.
 	EqualWeights bool
-	// Odds is a driver's to fill. Its Ready is cleared when the options change.
+	// Odds is a cache for the driver. The walker clears Odds.Ready when the options change.
 	Odds  Odds
 	slots []int // the counters that one evaluation adds to
 
-	// Small menus keep their lists here, close to the rest in the processor's cache.
-	fewSlots   [4]int
-	fewOptions [4]Option
+	// These arrays back slots and Options while those are short, for better cache locality.
+	inlineSlots   [4]int
+	inlineOptions [4]Option
 }
 
-// Odds is a menu prepared for drawing from.
+// Odds is an enabled set in a form from which an edge can be drawn quickly.
 type Odds struct {
 	Ready bool
-	Muted uint64 // the bits that it was prepared for
+	Muted uint64 // the mask of the edges whose weights the search had scaled down when it prepared this
 	// Even lists the edges to draw from, if they are all equally likely. Otherwise it
 	// is empty, and Sums has the running total of the options' weights.
 	Even []*graph.Edge
-	Few  [4]*graph.Edge // for Even, if they fit
+	Few  [4]*graph.Edge // backs Even while that is short
 	Sums []float64
 }
 
-// Evaluate runs and counts the guards of an instance's state. The menu is valid
+// Evaluate runs and counts the guards of an instance's state. The result is valid
 // until the next call.
 func (w *Walker) Evaluate(in *Instance) *EnabledSet {
 	s, results := in.state, 0
 	switch {
 	case s.FirstSet < 0:
-		return w.evaluateAfresh(in)
+		return w.evaluateUncached(in)
 	case s.UseChecks:
 		for _, c := range s.Checks {
 			results += results + bit((!c.Later || results&1 != 0) && c.Holds(in.value))
 		}
 	case s.InlineChecks[0] != nil:
-		// The loop, unrolled: its variables would be reloaded after every call, which costs
-		// more than most guards do.
+		// This is the loop above, unrolled. The loop's variables would be reloaded after every
+		// call, which costs more than most guards do.
 		results = bit(s.InlineChecks[0](in.value))
 		if s.InlineChecks[1] == nil {
 			break
@@ -74,12 +75,12 @@ func (w *Walker) Evaluate(in *Instance) *EnabledSet {
 			results += results + bit(s.InlineChecks[3](in.value))
 		}
 	}
-	menu := in.group.sets[s.FirstSet+results]
-	if menu == nil || menu.state != s || menu.hits == 0 {
-		return w.openSet(in, results)
+	set := in.group.sets[s.FirstSet+results]
+	if set == nil || set.state != s || set.hits == 0 {
+		return w.activateSet(in, results)
 	}
-	menu.hits++
-	return menu
+	set.hits++
+	return set
 }
 
 func bit(b bool) int {
@@ -89,87 +90,89 @@ func bit(b bool) int {
 	return 0
 }
 
-// openSet counts the first use of the menu for some results, the last in the lowest bit.
-func (w *Walker) openSet(in *Instance, results int) *EnabledSet {
-	s, f := in.state, in.group
-	menu := f.sets[s.FirstSet+results]
-	if menu == nil {
-		menu = &EnabledSet{}
-		menu.slots, menu.Options = menu.fewSlots[:0], menu.fewOptions[:0]
-		f.sets[s.FirstSet+results] = menu
+// activateSet is the slow path of Evaluate. It builds the cached set if necessary, and counts its
+// first use. results has one bit for each check, with the last check in the lowest bit.
+func (w *Walker) activateSet(in *Instance, results int) *EnabledSet {
+	s, group := in.state, in.group
+	set := group.sets[s.FirstSet+results]
+	if set == nil {
+		set = &EnabledSet{}
+		set.slots, set.Options = set.inlineSlots[:0], set.inlineOptions[:0]
+		group.sets[s.FirstSet+results] = set
 	}
-	if menu.hits == 0 {
-		f.opened = append(f.opened, menu)
+	if set.hits == 0 {
+		group.activeSets = append(group.activeSets, set)
 	}
-	if menu.state != s { // it is new, or instances of the family have separate models
+	if set.state != s { // the set is new, or was built for another model of the group
 		w.results = w.results[:0]
 		for i := len(s.Checks) - 1; i >= 0; i-- {
 			w.results = append(w.results, results>>i&1 != 0)
 		}
-		menu.flush(f.Slots)
-		menu.list(s, w.results)
+		set.flush(group.Slots)
+		set.fill(s, w.results)
 	}
-	menu.hits = 1
-	w.count(menu, in)
-	return menu
+	set.hits = 1
+	w.count(set, in)
+	return set
 }
 
-// list fills a menu from the results of a state's checks.
-func (m *EnabledSet) list(s *graph.State, results []bool) {
-	m.state, m.slots, m.Options, m.Odds.Ready, m.Bits = s, m.slots[:0], m.Options[:0], false, 0
+// fill builds the set from the results of a state's checks.
+func (set *EnabledSet) fill(s *graph.State, results []bool) {
+	set.state, set.slots, set.Options, set.Odds.Ready, set.Bits = s, set.slots[:0], set.Options[:0], false, 0
 	for _, e := range s.Open {
 		t, enabled := e.Transition, true
 		for i := 0; i < len(t.Guards) && enabled; i++ {
 			enabled = results[i]
-			m.slots = append(m.slots, e.GuardSlot+2*i+bit(enabled))
+			set.slots = append(set.slots, e.GuardSlot+2*i+bit(enabled))
 		}
 		results = results[len(t.Guards):]
 		if enabled {
-			m.Options, m.Bits = append(m.Options, Option{e, t.Weight}), m.Bits|1<<e.Bit
+			set.Options, set.Bits = append(set.Options, Option{e, t.Weight}), set.Bits|1<<e.Bit
 		}
 	}
-	m.EqualWeights = !slices.ContainsFunc(m.Options, func(o Option) bool {
-		return o.Weight != m.Options[0].Weight || o.Edge.Transition.WeightFunc != nil
+	set.EqualWeights = !slices.ContainsFunc(set.Options, func(o Option) bool {
+		return o.Weight != set.Options[0].Weight || o.Edge.Transition.WeightFunc != nil
 	})
-	m.slots = append(m.slots, s.OverlapSlot+bit(len(m.Options) > 1))
+	set.slots = append(set.slots, s.OverlapSlot+bit(len(set.Options) > 1))
 }
 
 // count adds one evaluation to the counters.
-func (w *Walker) count(m *EnabledSet, in *Instance) {
-	for i, slot := range m.slots {
+func (w *Walker) count(set *EnabledSet, in *Instance) {
+	for i, slot := range set.slots {
 		in.slots[slot]++
-		if in.slots[slot] == 1 && i < len(m.slots)-1 {
+		if in.slots[slot] == 1 && i < len(set.slots)-1 {
 			w.Events |= NewGuard
 		}
 	}
 	w.publish()
 }
 
-func (m *EnabledSet) flush(counts []int64) {
-	if m.hits > 1 {
-		for _, slot := range m.slots {
-			counts[slot] += m.hits - 1
+// flush adds the evaluations that only hits has counted so far to the counters.
+func (set *EnabledSet) flush(counts []int64) {
+	if set.hits > 1 {
+		for _, slot := range set.slots {
+			counts[slot] += set.hits - 1
 		}
-		m.hits = 1
+		set.hits = 1
 	}
 }
 
-// evaluateAfresh is Evaluate for a state that keeps no menus.
-func (w *Walker) evaluateAfresh(in *Instance) *EnabledSet {
-	s, menu := in.state, &w.scratch
+// evaluateUncached is Evaluate for a state whose enabled sets are not cached.
+func (w *Walker) evaluateUncached(in *Instance) *EnabledSet {
+	s, set := in.state, &w.scratch
 	w.results = w.results[:0]
 	held := false
 	for _, c := range s.Checks {
 		held = (held || !c.Later) && c.Holds(in.value)
 		w.results = append(w.results, held)
 	}
-	menu.list(s, w.results)
-	w.count(menu, in)
-	if s.Exclusive && len(menu.Options) > 1 && in.slots[s.OverlapSlot+1] == 1 {
-		in.group.Overlaps = append(in.group.Overlaps, tally.Overlap{State: s.ID, First: menu.Options[0].Edge.Column, Second: menu.Options[1].Edge.Column})
+	set.fill(s, w.results)
+	w.count(set, in)
+	if s.Exclusive && len(set.Options) > 1 && in.slots[s.OverlapSlot+1] == 1 {
+		in.group.Overlaps = append(in.group.Overlaps, tally.Overlap{State: s.ID, First: set.Options[0].Edge.Column, Second: set.Options[1].Edge.Column})
 	}
-	weighed := menu.Options[:0]
-	for _, o := range menu.Options {
+	weighed := set.Options[:0]
+	for _, o := range set.Options {
 		if t := o.Edge.Transition; t.WeightFunc != nil {
 			o.Weight = t.WeightFunc(in.value)
 			if err := graph.CheckWeight(o.Weight); err != nil {
@@ -182,22 +185,23 @@ func (w *Walker) evaluateAfresh(in *Instance) *EnabledSet {
 			weighed = append(weighed, o)
 		}
 	}
-	menu.Options = weighed
-	return menu
+	set.Options = weighed
+	return set
 }
 
-// withoutBarred drops the edges that have had their tries, or that the loop limit bars.
-func (w *Walker) withoutBarred(in *Instance, menu *EnabledSet) *EnabledSet {
+// withoutBarred returns the set without the edges that are excluded after false Requires, and
+// without those that would exceed the loop limit.
+func (w *Walker) withoutBarred(in *Instance, set *EnabledSet) *EnabledSet {
 	narrowed := &w.scratch
-	narrowed.Options, narrowed.Odds.Ready, narrowed.Bits = append(narrowed.Options[:0], menu.Options...), false, menu.Bits
-	narrowed.EqualWeights = menu.EqualWeights
+	narrowed.Options, narrowed.Odds.Ready, narrowed.Bits = append(narrowed.Options[:0], set.Options...), false, set.Bits
+	narrowed.EqualWeights = set.EqualWeights
 	narrowed.Options = slices.DeleteFunc(narrowed.Options, func(o Option) bool {
 		if in.visits != nil && in.visits[o.Edge.Ordinary.To] > w.cfg.LoopLimit {
-			w.limited = true
+			w.hitLoopLimit = true
 			return true
 		}
 		a := w.attemptAt(in, o.Edge)
-		return a != nil && a.setAside
+		return a != nil && a.excluded
 	})
 	return narrowed
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// takeOver ends the test of a walker that is stuck, and replaces the walker. The
-// test fails as hung if a reason is given. It returns nil if the walker turns out
-// to have finished.
+// takeOver ends the test of a walker that is stuck, and replaces the walker. If why is not
+// empty, the test fails as hung for that reason. takeOver returns nil if the walker has
+// finished its test in the meantime.
 func (s *Supervisor) takeOver(why string) *TestResult {
 	w := s.walker
 	w.mu.Lock()
@@ -19,17 +19,17 @@ func (s *Supervisor) takeOver(why string) *TestResult {
 	if t == nil {
 		return nil
 	}
-	remains := w.copyOfStuck()
+	stuck := w.copyOfStuck()
 	if why != "" {
 		f := hangFailure(why, int(w.goroutine.Load()))
-		remains.locate(f, true)
+		stuck.locate(f, true)
 		t.Report(*f)
 	}
-	ending := t.end(&remains.Tape, remains.Taken)
-	ending.Hung = true
-	for _, family := range remains.groups {
-		if family.Slots[graph.LaunchSlot] > 0 {
-			s.saved.Add(&family.Model)
+	result := t.end(&stuck.Tape, stuck.Taken)
+	result.Hung = true
+	for _, group := range stuck.groups {
+		if group.Slots[graph.LaunchSlot] > 0 {
+			s.saved.Add(&group.Model)
 		}
 	}
 	s.walker = newWalker(s.cfg)
@@ -45,30 +45,30 @@ func (s *Supervisor) takeOver(why string) *TestResult {
 		case <-time.After(grace):
 		}
 	}
-	return &ending
+	return &result
 }
 
-// copyOfStuck copies what a stuck walker has recorded. The walker's goroutine has
-// not moved for a long time, and if it wakes it finds its test ended and exits,
-// at most counting some guards on the way. The race detector cannot know this: publish
-// orders the walker's earlier writes, and norace excuses those last ones.
+// copyOfStuck copies what a stuck walker has recorded, without a lock. That is safe because the
+// walker's goroutine has made no progress for a long time. If it wakes, it counts some guards at
+// most, and then sees that its test has ended and exits. The race detector cannot know this, so
+// publish orders the walker's earlier writes before the copy, and go:norace hides the later ones.
 //
 //go:norace
 func (w *Walker) copyOfStuck() *Walker {
 	w.published.Load()
 	r := &Walker{cfg: w.cfg, Taken: w.Taken, phase: w.phase, current: w.current, invariant: w.invariant}
-	r.Tape = Tape{property: w.Tape.property, Steps: quietCopy(w.Tape.Steps), Choices: quietCopy(w.Tape.Choices), launches: quietCopy(w.Tape.launches), annotations: quietCopy(w.Tape.annotations)}
+	r.Tape = Tape{property: w.Tape.property, Steps: cloneNoRace(w.Tape.Steps), Choices: cloneNoRace(w.Tape.Choices), launches: cloneNoRace(w.Tape.launches), annotations: cloneNoRace(w.Tape.annotations)}
 	if len(r.Tape.launches) == 0 {
 		r.Tape.launches = []launch{{ref: trace.Ref{Model: w.cfg.Model.Name}}}
 	}
-	for _, f := range w.groups {
-		c := &modelGroup{Model: f.Model}
-		c.Slots, c.Requires = quietCopy(f.Slots), quietCopy(f.Requires)
-		c.DeadEnds, c.Overlaps = quietCopy(f.DeadEnds), quietCopy(f.Overlaps)
-		c.Flaws = quietCopy(f.Flaws)
-		for _, m := range f.opened {
-			for _, slot := range m.slots {
-				c.Slots[slot] += max(0, m.hits-1)
+	for _, group := range w.groups {
+		c := &modelGroup{Model: group.Model}
+		c.Slots, c.Requires = cloneNoRace(group.Slots), cloneNoRace(group.Requires)
+		c.DeadEnds, c.Overlaps = cloneNoRace(group.DeadEnds), cloneNoRace(group.Overlaps)
+		c.Flaws = cloneNoRace(group.Flaws)
+		for _, set := range group.activeSets {
+			for _, slot := range set.slots {
+				c.Slots[slot] += max(0, set.hits-1)
 			}
 		}
 		r.groups = append(r.groups, c)
@@ -79,10 +79,10 @@ func (w *Walker) copyOfStuck() *Walker {
 	return r
 }
 
-// quietCopy is slices.Clone, unseen by the race detector.
+// cloneNoRace is like slices.Clone, but the race detector does not see its reads.
 //
 //go:norace
-func quietCopy[E any](s []E) []E {
+func cloneNoRace[E any](s []E) []E {
 	c := make([]E, len(s))
 	for i := range s { //nolint:staticcheck // the built-in copy reports to the race detector
 		c[i] = s[i]

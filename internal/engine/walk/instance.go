@@ -7,12 +7,12 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// An Instance is a model in a state, within one test.
+// An Instance is one running copy of a model within a test: the root, a child or a monitor.
 type Instance struct {
 	value graph.Subject
 	state *graph.State
-	slots []int64 // its family's
-	row   int     // where the pair that its next step completes is counted
+	slots []int64 // the counters of its group
+	row   int     // the graph.Arrival.Row of its last step
 	id    int32   // its index in Walker.instances
 	place int     // its index in Walker.awake, or -1
 
@@ -21,10 +21,10 @@ type Instance struct {
 	ref     trace.Ref
 	parent  *Instance
 	monitor bool
-	ready   bool // it has its value
-	resting bool
-	until   time.Duration        // the end of its rest
-	visits  map[*graph.State]int // kept under a loop limit
+	ready   bool                 // value is set; false for the root until Setup returns
+	resting bool                 // it is waiting out a Stay
+	until   time.Duration        // the virtual time at which the Stay ends
+	visits  map[*graph.State]int // nil unless there is a loop limit
 	variableState
 }
 
@@ -40,7 +40,7 @@ func (in *Instance) Parent() *Instance { return in.parent }
 // Model returns the instance's model.
 func (in *Instance) Model() *graph.Model { return in.model }
 
-// Subject returns the instance's state, which its model's callbacks take.
+// Subject returns the user's state, which is passed to the model's callbacks.
 func (in *Instance) Subject() graph.Subject { return in.value }
 
 // IsMonitor reports whether the instance is a monitor.
@@ -52,10 +52,11 @@ func (in *Instance) Done() bool { return in.state.Final || !in.live() }
 // ID returns the instance's number among all instances of the test.
 func (in *Instance) ID() int32 { return in.id }
 
-// Place returns the instance's index among those that are awake, or -1.
+// Place returns the instance's index among those that may be picked for a step, or -1.
 func (in *Instance) Place() int { return in.place }
 
-// Group numbers the instance's model among those that the walker has met.
+// Group returns the index of the instance's model among those that the walker has launched.
+// Models with the same name have the same index.
 func (in *Instance) Group() int { return in.group.index }
 
 // States returns the number of states of the instance's model.
@@ -67,10 +68,10 @@ func (in *Instance) ObservedAncestor() *Instance { return in.observedAncestor }
 // Counts returns the counters of the instance's model.
 func (in *Instance) Counts() []int64 { return in.slots }
 
-// HasFollowed reports whether the edge has ever followed the kind of step that
-// the instance made last.
+// HasFollowed reports whether the pair of the instance's last step and e has been counted.
 func (in *Instance) HasFollowed(e *graph.Edge) bool { return in.slots[in.row+e.Column] > 0 }
 
+// live reports whether any transition leaves the instance's state.
 func (in *Instance) live() bool { return in.state.HasExit }
 
 // Launch starts a child, or a monitor, of the instance whose callback is running.
@@ -78,7 +79,7 @@ func (t *Test) Launch(b *graph.Builder, state graph.Subject, monitor bool) *Inst
 	w := t.inCallback("Launch")
 	m, err := b.Freeze()
 	if err != nil {
-		w.refuse(err)
+		w.abortRun(err)
 	}
 	in := &Instance{value: state, ready: true, monitor: monitor}
 	w.addInstance(in, w.groupOf(m), w.current)
@@ -86,13 +87,13 @@ func (t *Test) Launch(b *graph.Builder, state graph.Subject, monitor bool) *Inst
 	return in
 }
 
-func (w *Walker) addInstance(in *Instance, f *modelGroup, parent *Instance) {
-	in.model, in.group, in.parent, in.slots = f.walked, f, parent, f.Slots
+func (w *Walker) addInstance(in *Instance, group *modelGroup, parent *Instance) {
+	in.model, in.group, in.parent, in.slots = group.effective, group, parent, group.Slots
 	in.state, in.row, in.place = in.model.States[0], graph.NoRow, -1
 	in.id, in.ref.Model = int32(len(w.instances)), in.model.Name
 	if parent != nil {
-		f.launched++
-		in.ref.Number = f.launched
+		group.launched++
+		in.ref.Number = group.launched
 	}
 	in.slots[graph.LaunchSlot]++
 	w.instances = append(w.instances, in)
@@ -105,13 +106,13 @@ func (w *Walker) addInstance(in *Instance, f *modelGroup, parent *Instance) {
 		w.visit(in)
 	}
 	if len(in.model.Invariants) > 0 {
-		w.checked = append(w.checked, in)
+		w.withInvariants = append(w.withInvariants, in)
 	}
-	w.needsAfterStep = w.needsAfterStep || len(w.monitors)+len(w.checked) > 0
-	w.observe(in)
+	w.needsAfterStep = w.needsAfterStep || len(w.monitors)+len(w.withInvariants) > 0
+	w.initVariables(in)
 }
 
-// changeState puts an instance that is no monitor in another state.
+// changeState moves an instance to another state. It is not used for monitors.
 func (w *Walker) changeState(in *Instance, to *graph.State) {
 	in.state = to
 	w.Events |= Moved

@@ -7,12 +7,12 @@ import (
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
-// runMonitor takes a monitor's first enabled transition, until there is none or
-// a state repeats.
+// runMonitor repeatedly takes a monitor's first enabled transition, until none is enabled or
+// the monitor returns to a state that it has been in since the last step.
 func (w *Walker) runMonitor(in *Instance) {
 	w.phase, w.current = monitoring, in
-	for w.seen = append(w.seen[:0], in.state); w.moveMonitor(in); w.seen = append(w.seen, in.state) {
-		if slices.Contains(w.seen, in.state) {
+	for w.monitorStates = append(w.monitorStates[:0], in.state); w.moveMonitor(in); w.monitorStates = append(w.monitorStates, in.state) {
+		if slices.Contains(w.monitorStates, in.state) {
 			return
 		}
 	}
@@ -20,7 +20,7 @@ func (w *Walker) runMonitor(in *Instance) {
 
 func (w *Walker) moveMonitor(in *Instance) bool {
 	for _, o := range w.Evaluate(in).Options {
-		if len(w.seen) > 1 || in.stamp != w.stamp() {
+		if len(w.monitorStates) > 1 || in.stamp != w.stamp() {
 			w.snapshotOne(in)
 		}
 		w.monitorEdge = o.Edge
@@ -41,8 +41,8 @@ func (w *Walker) moveMonitor(in *Instance) bool {
 	return false
 }
 
-// performForMonitor keeps a false Require from unwinding the step that the
-// monitor follows.
+// performForMonitor is like perform, but recovers panics itself. A false Require in a monitor
+// must not abandon the step after which the monitor runs.
 func (w *Walker) performForMonitor(in *Instance, t *graph.Transition) (outcome int) {
 	test := w.test
 	defer func() {

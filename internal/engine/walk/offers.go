@@ -13,8 +13,8 @@ type Offer struct {
 	Obstacle string
 }
 
-// Offers lists an instance's edges, without those that are switched off, for a driver that
-// will try them all. A monitor has none. An instance that rests counts as awake.
+// Offers lists an instance's edges, except disabled ones, for a driver that will try them all.
+// A monitor has none. A Stay that the instance is waiting out is not treated as an obstacle.
 func (w *Walker) Offers(in *Instance) []Offer {
 	if in.monitor || !in.live() {
 		return nil

@@ -19,9 +19,9 @@ const (
 	// watchesPerTest is how many calls of one function are watched in a test, and
 	// totalWatchesPerTest how many of all functions together.
 	watchesPerTest, totalWatchesPerTest = 16, 128
-	// sightings is how often a function must be seen to change the state. A timer might do that
-	// once, at just the same moment.
-	sightings = 2
+	// changesToReport is how often a function must be seen to change the state before it is
+	// reported. A single change might come from a timer that fired during the call.
+	changesToReport = 2
 	// repeats is how often a function is called again to see whether its result changes.
 	repeats = 8
 )
@@ -29,7 +29,7 @@ const (
 // purity is a walker's record of the functions that it watches.
 type purity struct {
 	checksPurity bool
-	watched      map[tally.Flaw]*watchCount // by the flaw that the function would be
+	watched      map[tally.Flaw]*watchCount // keyed by the flaw that would be reported for the function
 	watchedTest  *Test
 	watches      int // in watchedTest
 }
@@ -40,17 +40,17 @@ type watchCount struct {
 	changes int
 }
 
-// watchGuards wraps the guards in a family's own copy of its model.
-func (w *Walker) watchGuards(f *modelGroup) {
-	stateType := f.walked.Type
-	for _, s := range f.walked.States {
+// watchGuards wraps each guard in a call of watch. The group must have its own copy of the model.
+func (w *Walker) watchGuards(group *modelGroup) {
+	stateType := group.effective.Type
+	for _, s := range group.effective.States {
 		s.UseChecks = true // so that the guards are taken from Checks
 		checks := s.Checks
 		for _, e := range s.Open {
 			for i, g := range e.Transition.Guards {
 				flaw := tally.Flaw{Kind: tally.SideEffect, Transition: e.Transition.Name, Guard: g.Name, Pos: g.Pos}
 				checks[i].Holds = func(state graph.Subject) (held bool) {
-					w.watch(f, flaw, stateType, state, func() { held = g.Holds(state) }, func() bool { return g.Holds(state) != held })
+					w.watch(group, flaw, stateType, state, func() { held = g.Holds(state) }, func() bool { return g.Holds(state) != held })
 					return held
 				}
 			}
@@ -68,10 +68,10 @@ func (w *Walker) snapshotWatched(in *Instance) {
 	}
 }
 
-// watch makes a call, and records the flaw if that changes the state. A type with an API of its
-// own may keep caches and statistics, so a change inside one counts only if a further call then
-// gives another result, which differs reports.
-func (w *Walker) watch(f *modelGroup, flaw tally.Flaw, stateType reflect.Type, state unsafe.Pointer, call func(), differs func() bool) {
+// watch runs call, and records the flaw if the call changes the state. A type with its own API may
+// keep caches and statistics, so a change inside such a type counts only if the function then
+// gives a different result. differs calls the function again, and reports whether it does.
+func (w *Walker) watch(group *modelGroup, flaw tally.Flaw, stateType reflect.Type, state unsafe.Pointer, call func(), differs func() bool) {
 	test, count := w.test, w.countWatch(flaw)
 	if count == nil || state == nil {
 		call()
@@ -94,7 +94,7 @@ func (w *Walker) watch(f *modelGroup, flaw tally.Flaw, stateType reflect.Type, s
 	}
 	count.changes++
 	// If the test has goroutines of its own, one of those may have made the change.
-	if count.changes != sightings || len(descendantStacks(source.Goroutines(), int(w.goroutine.Load()), "")) > 0 {
+	if count.changes != changesToReport || len(descendantStacks(source.Goroutines(), int(w.goroutine.Load()), "")) > 0 {
 		return
 	}
 	flaw.Message = fmt.Sprintf("guard %q of %q changes the state", flaw.Guard, flaw.Transition)
@@ -102,7 +102,7 @@ func (w *Walker) watch(f *modelGroup, flaw tally.Flaw, stateType reflect.Type, s
 		flaw.Message = fmt.Sprintf("variable %q changes the state", flaw.Guard)
 	}
 	flaw.Message += "\nIt is called more often in a search than in a replay, so a failure may not repeat. Make the change in an action."
-	f.Flaws = append(f.Flaws, flaw)
+	group.Flaws = append(group.Flaws, flaw)
 	w.publish()
 }
 
@@ -123,7 +123,7 @@ func (w *Walker) countWatch(flaw tally.Flaw) *watchCount {
 		count.test, count.calls = w.test, 0
 	}
 	// Every function gets its first calls watched, however many functions there are.
-	if count.changes >= sightings || count.calls >= watchesPerTest || count.calls >= sightings && w.watches >= totalWatchesPerTest {
+	if count.changes >= changesToReport || count.calls >= watchesPerTest || count.calls >= changesToReport && w.watches >= totalWatchesPerTest {
 		return nil
 	}
 	count.calls++

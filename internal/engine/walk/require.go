@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	// triesPerTurn is how often an edge is tried with new choices before it is set
-	// aside, so that the others get their turn.
+	// triesPerTurn is how often an edge whose Require is false is tried with new choices.
+	// It is then excluded, so that the other edges get their turn.
 	triesPerTurn = 8
-	// maxTries is how many steps may be abandoned in a row before edges that were
-	// set aside stay there. It makes a false dead end improbable even for a
-	// Require that holds one time in twenty.
+	// maxTries is how many steps may be abandoned in a row before excluded edges get no further
+	// turn. It is high enough that a Require which holds one time in twenty is very unlikely
+	// to be reported as a dead end.
 	maxTries = 500
 	// maxRequireNames bounds the counters of one edge, in case names are computed.
 	maxRequireNames = 64
@@ -35,13 +35,14 @@ type retries struct {
 	require  string // the name of the last false Require
 }
 
+// An attempt records the abandoned steps of one instance along one edge.
 type attempt struct {
 	in       *Instance
 	edge     *graph.Edge
 	require  string
 	tries    int
-	chose    bool // it drew choices, so another try may go better
-	setAside bool
+	canRetry bool // the action drew choices, so another try may succeed
+	excluded bool
 }
 
 func (r *retries) reset() { r.attempts, r.tries = r.attempts[:0], 0 }
@@ -55,12 +56,13 @@ func (r *retries) attemptAt(in *Instance, e *graph.Edge) *attempt {
 	return nil
 }
 
-// retry gives the edges that were set aside another turn, if that can help.
+// retry gives another turn to the excluded edges that drew choices, since other values may satisfy
+// their Require. It reports whether there was such an edge.
 func (r *retries) retry() bool {
 	again := false
 	for i := range r.attempts {
-		if a := &r.attempts[i]; a.setAside && a.chose && r.tries < maxTries {
-			a.setAside, a.tries, again = false, 0, true
+		if a := &r.attempts[i]; a.excluded && a.canRetry && r.tries < maxTries {
+			a.excluded, a.tries, again = false, 0, true
 		}
 	}
 	return again
@@ -69,7 +71,7 @@ func (r *retries) retry() bool {
 // FalseRequire returns the name of the Require that was last false.
 func (w *Walker) FalseRequire() string { return w.require }
 
-// abandon closes the last step, whose Require was false.
+// abandon marks the last step as abandoned, because its Require was false.
 func (w *Walker) abandon() {
 	if w.hasVerdict() {
 		return
@@ -84,9 +86,9 @@ func (w *Walker) abandon() {
 	}
 	w.tries++
 	a.tries++
-	a.require, a.chose = w.require, int(last.Choices) < len(w.Tape.Choices)
-	a.chose = a.chose && !w.cfg.Model.Property // a property is called once in a test
-	a.setAside = !a.chose || a.tries >= triesPerTurn
+	a.require, a.canRetry = w.require, int(last.Choices) < len(w.Tape.Choices)
+	a.canRetry = a.canRetry && !w.cfg.Model.Property // a property is called once in a test
+	a.excluded = !a.canRetry || a.tries >= triesPerTurn
 	w.phase, w.rejected, w.needsAfterStep = choosing, false, true
 	if w.Detail == Explaining {
 		w.explain()
@@ -102,15 +104,15 @@ func (t *Test) Require(name string, ok bool) {
 	} else if w.phase != acting {
 		t.Abort(tb.Misuse, "Require(%q) is called outside an action, where there is no step to abandon", name)
 	}
-	if !w.rejected { // user code that recovered from a rejection runs on past its precondition
+	if !w.rejected { // if user code has recovered a rejection, later Requires are not counted, and panic again
 		counts := w.current.group.requireCounts(edge, name)
 		if ok {
 			counts.True++
 			w.publish()
 			return
 		}
-		// On another goroutine, nothing would recover the panic. Asking which one this is
-		// costs many steps, so only the first false result of a batch does.
+		// On another goroutine, nothing would recover the panic. Finding the goroutine's ID is as
+		// slow as many steps, so it is checked only for the first false result in a batch.
 		if counts.False == 0 && int64(source.GoroutineID()) != w.goroutine.Load() {
 			t.Abort(tb.Misuse, "Require(%q) is called on another goroutine than the action's, from where it cannot abandon the step; hand the condition to the action, and call Require there", name)
 		}
@@ -134,22 +136,22 @@ func (t *Test) RequireElement(name string, found bool) {
 const otherRequires = "(other names)"
 
 // requireCounts returns the counters of a Require.
-func (f *modelGroup) requireCounts(e *graph.Edge, name string) *tally.Require {
-	if f.requires == nil {
-		f.requires = make([][]int32, len(f.Graph.Edges))
+func (g *modelGroup) requireCounts(e *graph.Edge, name string) *tally.Require {
+	if g.requires == nil {
+		g.requires = make([][]int32, len(g.Graph.Edges))
 	}
-	for _, i := range f.requires[e.ID] {
-		if f.Requires[i].Name == name {
-			return &f.Requires[i]
+	for _, i := range g.requires[e.ID] {
+		if g.Requires[i].Name == name {
+			return &g.Requires[i]
 		}
 	}
 	if valid := text.Name(name); valid != name {
-		return f.requireCounts(e, valid)
+		return g.requireCounts(e, valid)
 	}
-	if len(f.requires[e.ID]) >= maxRequireNames && name != otherRequires {
-		return f.requireCounts(e, otherRequires)
+	if len(g.requires[e.ID]) >= maxRequireNames && name != otherRequires {
+		return g.requireCounts(e, otherRequires)
 	}
-	f.requires[e.ID] = append(f.requires[e.ID], int32(len(f.Requires)))
-	f.Requires = append(f.Requires, tally.Require{Edge: e.ID, Name: name, Pos: source.Caller()})
-	return &f.Requires[len(f.Requires)-1]
+	g.requires[e.ID] = append(g.requires[e.ID], int32(len(g.Requires)))
+	g.Requires = append(g.Requires, tally.Require{Edge: e.ID, Name: name, Pos: source.Caller()})
+	return &g.Requires[len(g.Requires)-1]
 }

@@ -8,55 +8,55 @@ import (
 	"github.com/gombat/gombat/internal/engine/graph"
 )
 
-// stepTime is how much virtual time a step takes. If it took none, an instance
-// would rest for ever beside one that can always move.
+// stepTime is how much virtual time a step takes. If steps took no time, a Stay would never end
+// while another instance can always move.
 const stepTime = time.Millisecond
 
-// A instanceSet is the instances of a test, listed by what must be done with them, so
-// that a step costs the same however many there are.
+// An instanceSet holds the instances of a test. It keeps a separate list for each kind of work, so
+// that the cost of a step does not depend on the number of instances.
 type instanceSet struct {
-	instances      []*Instance
-	awake          []*Instance // those that may be picked, in no order
-	resting        restHeap
-	monitors       []*Instance
-	checked        []*Instance // the live ones with invariants
-	observed       int         // how many have variables
-	notTerminal    int
-	caught         *Instance // it goes next, if it can
-	now            time.Duration
-	needsAfterStep bool // a step needs more than its action and its counts
-	limited        bool // the loop limit has held an edge back from this step
+	instances        []*Instance
+	awake            []*Instance // those that may be picked, in no order
+	resting          stayHeap    // those that are waiting out a Stay
+	monitors         []*Instance
+	withInvariants   []*Instance // those whose invariants are still to be checked
+	numWithVariables int
+	notTerminal      int           // how many, other than monitors, have not moved into a terminal state
+	caught           *Instance     // the one whose last step ended in a Catch; it moves next if it can
+	now              time.Duration // virtual time
+	needsAfterStep   bool          // afterStep has work to do
+	hitLoopLimit     bool          // the loop limit has excluded an edge from this step
 
-	seen        []*graph.State // by the running monitor, after this step
-	monitorEdge *graph.Edge
+	monitorStates []*graph.State // the states that the running monitor has been in since the last step
+	monitorEdge   *graph.Edge
 }
 
-func (c *instanceSet) reset() {
-	*c = instanceSet{
-		instances: c.instances[:0], awake: c.awake[:0], resting: c.resting[:0],
-		monitors: c.monitors[:0], checked: c.checked[:0], seen: c.seen,
+func (s *instanceSet) reset() {
+	*s = instanceSet{
+		instances: s.instances[:0], awake: s.awake[:0], resting: s.resting[:0],
+		monitors: s.monitors[:0], withInvariants: s.withInvariants[:0], monitorStates: s.monitorStates,
 	}
 }
 
 // AllTerminal reports whether every instance has moved into a final state that only
 // self-loops leave.
-func (c *instanceSet) AllTerminal() bool { return c.notTerminal == 0 }
+func (s *instanceSet) AllTerminal() bool { return s.notTerminal == 0 }
 
-// SeveralAwake reports whether several instances are awake.
-func (c *instanceSet) SeveralAwake() bool { return len(c.awake) > 1 }
+// SeveralAwake reports whether more than one instance may be picked for the next step.
+func (s *instanceSet) SeveralAwake() bool { return len(s.awake) > 1 }
 
 // Instance returns the instance with an ID, or nil.
-func (c *instanceSet) Instance(id int32) *Instance {
-	if int(id) < len(c.instances) {
-		return c.instances[id]
+func (s *instanceSet) Instance(id int32) *Instance {
+	if int(id) < len(s.instances) {
+		return s.instances[id]
 	}
 	return nil
 }
 
 // Instances returns the instances of the test so far, in the order of their launch.
-func (c *instanceSet) Instances() []*Instance { return c.instances }
+func (s *instanceSet) Instances() []*Instance { return s.instances }
 
-// A Picker chooses among the first n instances that are awake.
+// A Picker chooses which instance to try next. Pick returns an Instance.Place below n.
 type Picker interface {
 	Pick(n int) int
 }
@@ -68,9 +68,9 @@ type Picker interface {
 // over those that can, and evaluates no more guards than it must.
 func (w *Walker) Mover(p Picker) (*Instance, *EnabledSet) { return w.moverAmong(p, len(w.awake)) }
 
-// SoleInstance returns the only instance that could move, if its guards alone decide how, and it
-// has not settled. A driver in a hurry then calls Evaluate in place of Mover, and
-// AfterLone if nothing is enabled.
+// SoleInstance is a fast path for drivers. It returns the only instance that may be picked, or nil
+// if there is not exactly one, if AllTerminal is true, or if anything but its guards may exclude
+// an edge. The driver then calls Evaluate in place of Mover, and MoverAfterSole if nothing is enabled.
 func (w *Walker) SoleInstance() *Instance {
 	if len(w.awake) != 1 || w.AllTerminal() || len(w.attempts) > 0 || w.cfg.LoopLimit > 0 {
 		return nil
@@ -78,12 +78,12 @@ func (w *Walker) SoleInstance() *Instance {
 	return w.awake[0]
 }
 
-// MoverAfterSole is Mover when the lone instance is stuck.
+// MoverAfterSole is like Mover, for a driver that has found that the SoleInstance cannot move.
 func (w *Walker) MoverAfterSole(p Picker) (*Instance, *EnabledSet) { return w.moverAmong(p, 0) }
 
-// moverAmong is Mover when all but the first n that are awake are known to be stuck.
+// moverAmong is like Mover, but assumes that the instances from w.awake[n] on cannot move.
 func (w *Walker) moverAmong(p Picker, n int) (*Instance, *EnabledSet) {
-	w.limited = false
+	w.hitLoopLimit = false
 	for ; ; n = len(w.awake) {
 		for first := true; n > 0; n, first = n-1, false {
 			i := 0
@@ -95,9 +95,9 @@ func (w *Walker) moverAmong(p Picker, n int) (*Instance, *EnabledSet) {
 				}
 			}
 			in := w.awake[i]
-			menu := w.enabled(in)
-			if len(menu.Options) > 0 {
-				return in, menu
+			set := w.enabled(in)
+			if len(set.Options) > 0 {
+				return in, set
 			}
 			w.swap(i, n-1)
 		}
@@ -108,17 +108,17 @@ func (w *Walker) moverAmong(p Picker, n int) (*Instance, *EnabledSet) {
 	}
 }
 
-// EachMover calls visit for every instance that can move, with a menu that is valid during the
-// call. After a Catch that is only the instance which caught, if it can move. If none can, it
-// notes the dead ends.
+// EachMover calls visit for every instance that can move, with an enabled set that is valid during
+// the call. After a Catch it visits only the instance that caught the error, if that can move. If no
+// instance can move, it notes the dead ends.
 func (w *Walker) EachMover(visit func(*Instance, *EnabledSet)) {
-	w.limited = false
+	w.hitLoopLimit = false
 	offer := func(in *Instance) bool {
-		menu := w.enabled(in)
-		if len(menu.Options) > 0 {
-			visit(in, menu)
+		set := w.enabled(in)
+		if len(set.Options) > 0 {
+			visit(in, set)
 		}
-		return len(menu.Options) > 0
+		return len(set.Options) > 0
 	}
 	for {
 		if w.caught != nil && w.caught.place >= 0 && offer(w.caught) {
@@ -140,43 +140,43 @@ func (w *Walker) EachMover(visit func(*Instance, *EnabledSet)) {
 
 // enabled returns the edges that an instance may take now.
 func (w *Walker) enabled(in *Instance) *EnabledSet {
-	menu := w.Evaluate(in)
+	set := w.Evaluate(in)
 	if len(w.attempts) > 0 || in.visits != nil {
-		return w.withoutBarred(in, menu)
+		return w.withoutBarred(in, set)
 	}
-	return menu
+	return set
 }
 
-func (c *instanceSet) swap(i, j int) {
-	c.awake[i], c.awake[j] = c.awake[j], c.awake[i]
-	c.awake[i].place, c.awake[j].place = i, j
+func (s *instanceSet) swap(i, j int) {
+	s.awake[i], s.awake[j] = s.awake[j], s.awake[i]
+	s.awake[i].place, s.awake[j].place = i, j
 }
 
-func (c *instanceSet) activate(in *Instance) {
-	in.place, in.resting = len(c.awake), false
-	c.awake = append(c.awake, in)
+func (s *instanceSet) activate(in *Instance) {
+	in.place, in.resting = len(s.awake), false
+	s.awake = append(s.awake, in)
 }
 
-func (c *instanceSet) deactivate(in *Instance) {
-	last := len(c.awake) - 1
-	c.swap(in.place, last)
-	c.awake, in.place = c.awake[:last], -1
+func (s *instanceSet) deactivate(in *Instance) {
+	last := len(s.awake) - 1
+	s.swap(in.place, last)
+	s.awake, in.place = s.awake[:last], -1
 }
 
-// rest takes an instance out of the walk for a while after its step.
-func (c *instanceSet) rest(in *Instance, d time.Duration) {
+// beginStay keeps an instance from being picked for a span of virtual time after its step.
+func (s *instanceSet) beginStay(in *Instance, d time.Duration) {
 	if d > 0 && in.live() {
-		c.deactivate(in)
-		in.resting, c.needsAfterStep = true, true
-		in.until = later(later(c.now, stepTime), d)
-		heap.Push(&c.resting, in)
+		s.deactivate(in)
+		in.resting, s.needsAfterStep = true, true
+		in.until = saturatingAdd(saturatingAdd(s.now, stepTime), d)
+		heap.Push(&s.resting, in)
 	}
 }
 
-// tick lets the time of a step pass.
-func (c *instanceSet) tick() { c.advanceTo(later(c.now, stepTime)) }
+// tick advances virtual time by one step.
+func (s *instanceSet) tick() { s.advanceTo(saturatingAdd(s.now, stepTime)) }
 
-// skipRest moves the clock to the end of the next rest, if an instance is resting.
+// skipRest advances virtual time to the end of the earliest Stay. It returns false if there is none.
 func (w *Walker) skipRest() bool {
 	if len(w.resting) == 0 {
 		return false
@@ -188,23 +188,23 @@ func (w *Walker) skipRest() bool {
 	return true
 }
 
-func (c *instanceSet) advanceTo(now time.Duration) {
-	for c.now = now; len(c.resting) > 0 && c.resting[0].until <= now; {
-		c.activate(c.resting[0])
-		heap.Pop(&c.resting)
+func (s *instanceSet) advanceTo(now time.Duration) {
+	for s.now = now; len(s.resting) > 0 && s.resting[0].until <= now; {
+		s.activate(s.resting[0])
+		heap.Pop(&s.resting)
 	}
 }
 
-func later(t, d time.Duration) time.Duration { return t + min(d, math.MaxInt64-t) }
+func saturatingAdd(t, d time.Duration) time.Duration { return t + min(d, math.MaxInt64-t) }
 
-// A restHeap holds the resting instances, the next to wake first.
-type restHeap []*Instance
+// A stayHeap holds the instances that are waiting out a Stay, ordered by when it ends.
+type stayHeap []*Instance
 
-func (h *restHeap) Len() int           { return len(*h) }
-func (h *restHeap) Less(i, j int) bool { return (*h)[i].until < (*h)[j].until }
-func (h *restHeap) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
-func (h *restHeap) Push(x any)         { *h = append(*h, x.(*Instance)) }
-func (h *restHeap) Pop() any {
+func (h *stayHeap) Len() int           { return len(*h) }
+func (h *stayHeap) Less(i, j int) bool { return (*h)[i].until < (*h)[j].until }
+func (h *stayHeap) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
+func (h *stayHeap) Push(x any)         { *h = append(*h, x.(*Instance)) }
+func (h *stayHeap) Pop() any {
 	*h = (*h)[:len(*h)-1]
 	return nil
 }

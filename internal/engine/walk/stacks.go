@@ -20,8 +20,8 @@ func hangFailure(why string, stuck int) *tb.Failure {
 	if i := slices.IndexFunc(all, func(g source.Goroutine) bool { return g.ID == stuck }); i >= 0 {
 		g := all[i]
 		stacks = slices.Insert(stacks, 0, stackOf(g, "the hung goroutine"))
-		// An endless loop is caught at a different line each time. The line that waits for a
-		// library's lock says more than the lock's own.
+		// An endless loop is interrupted at a different line each time, so it gets no position. A
+		// blocked goroutine gets the user's line, which says more than a line in a library.
 		f.Spinning = strings.HasPrefix(g.Status, "runn")
 		if !f.Spinning {
 			f.Pos = g.Stack.Caller()
@@ -55,7 +55,7 @@ func bubbleAdvice(all []source.Goroutine, bubble int) string {
 	return ""
 }
 
-// descendantStacks returns the different stacks of the goroutines that descend from one.
+// descendantStacks returns the distinct stacks of the goroutines that ancestor started, directly or not.
 func descendantStacks(all []source.Goroutine, ancestor int, label string) (stacks []string) {
 	related := map[int]bool{ancestor: true}
 	for _, g := range slices.SortedFunc(slices.Values(all), func(a, b source.Goroutine) int { return a.ID - b.ID }) {

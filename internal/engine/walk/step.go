@@ -12,7 +12,7 @@ import (
 // step executes an edge, and then the monitors and invariants.
 func (w *Walker) step(in *Instance, e *graph.Edge) {
 	w.current = in
-	if w.observed > 0 {
+	if w.numWithVariables > 0 {
 		w.snapshot(in)
 	}
 	w.test.exitIfEnded() // a guard or variable may have outlasted the StepTimeout
@@ -29,7 +29,7 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 		w.endStep(in, e, w.checkOutcome(in, e.Transition, nil))
 		return
 	}
-	// What conclude comes to for most steps.
+	// This is endStep, inlined for the common case.
 	taped.Outcome, w.Last, w.phase = 0, in, choosing
 	w.Taken++
 	if to := in.count(e, &e.Ordinary); to != in.state {
@@ -53,7 +53,7 @@ func (w *Walker) endStep(in *Instance, e *graph.Edge, outcome int) {
 	if e.Transition.Outcomes[outcome].Catch {
 		w.caught, w.needsAfterStep = in, true
 	} else {
-		w.rest(in, e.Transition.Stay)
+		w.beginStay(in, e.Transition.Stay)
 	}
 	if w.needsAfterStep {
 		w.afterStep()
@@ -135,9 +135,9 @@ func (w *Walker) checkOutcome(in *Instance, t *graph.Transition, err error) int 
 	case t.Expect != nil && err == nil:
 		w.failStep(tb.Assertion, t, t.ActionPos, "%s: expected %s, got none", t.Name, t.Expects)
 	case t.Expect != nil:
-		w.failStep(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v%s", t.Name, t.Expects, err, lookAlike(t, err))
+		w.failStep(tb.Error, t, t.ActionPos, "%s: expected %s, got: %v%s", t.Name, t.Expects, err, sameTextHint(t, err))
 	case err != nil:
-		w.failStep(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.%s", t.Name, err, lookAlike(t, err))
+		w.failStep(tb.Error, t, t.ActionPos, "%s: unexpected error: %v\nIf the API may return it here, declare that with Expect or Catch.%s", t.Name, err, sameTextHint(t, err))
 	}
 	return w.finish(in, t, outcome)
 }
@@ -158,16 +158,17 @@ func (w *Walker) finish(in *Instance, t *graph.Transition, outcome int) int {
 	return outcome
 }
 
-// lookAlike returns a line of advice if an error that does not match reads like a declared one.
-func lookAlike(t *graph.Transition, err error) string {
+// sameTextHint returns a line of advice if an error has the same text as a declared error, which it
+// does not match. Otherwise it returns "".
+func sameTextHint(t *graph.Transition, err error) string {
 	text := fmt.Sprint(err)
-	if t.Expects == fmt.Sprintf("error %q", text) || slices.ContainsFunc(t.Outcomes, func(o graph.Outcome) bool { return o.Catch && o.Name == text }) {
+	if t.Expect != nil && t.ExpectName == text || slices.ContainsFunc(t.Outcomes, func(o graph.Outcome) bool { return o.Catch && o.Name == text }) {
 		return "\nErrors match by errors.Is, not by their text: declare the very error that is returned, or use ExpectFunc or CatchFunc."
 	}
 	return ""
 }
 
-// caughtBy returns the first Catch that matches an error, or 0.
+// caughtBy returns the index of the first Catch outcome that matches an error, or 0 if none does.
 func caughtBy(t *graph.Transition, err error) int {
 	for i := range t.Outcomes {
 		if o := &t.Outcomes[i]; o.Matches != nil && o.Matches(err) {
@@ -185,8 +186,8 @@ func (in *Instance) count(e *graph.Edge, a *graph.Arrival) *graph.State {
 	return a.To
 }
 
-// afterStep does what follows Setup or a step, beyond the step itself. The busy
-// flag lets step skip it when there is nothing to do.
+// afterStep runs the monitors and invariants and advances virtual time, after Setup or a step.
+// It sets needsAfterStep, so that later steps can skip it when it would do nothing.
 func (w *Walker) afterStep() {
 	if w.Last != nil {
 		w.retries.reset()
@@ -205,18 +206,18 @@ func (w *Walker) afterStep() {
 	if w.Detail == Explaining {
 		w.explain()
 	}
-	w.needsAfterStep = len(w.monitors)+len(w.checked)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.test.wantsValues
+	w.needsAfterStep = len(w.monitors)+len(w.withInvariants)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.test.wantsValues
 }
 
-// checkInvariants checks every live instance, and then forgets those for which
-// this was the last time.
+// checkInvariants checks the invariants of all instances. An instance that can no longer move is
+// checked one last time, and then dropped from the list.
 func (w *Walker) checkInvariants() {
 	if w.Detail == Explaining {
 		w.Tape.annotate(annotation{results: w.test.takeResults()})
 	}
 	finished := false
-	for i := 0; i < len(w.checked); i++ {
-		in := w.checked[i]
+	for i := 0; i < len(w.withInvariants); i++ {
+		in := w.withInvariants[i]
 		finished = finished || !in.live()
 		for k := range in.model.Invariants {
 			if w.hasVerdict() {
@@ -231,6 +232,6 @@ func (w *Walker) checkInvariants() {
 		w.test.takeResults() // what a passing invariant compared would clutter every step
 	}
 	if finished {
-		w.checked = slices.DeleteFunc(w.checked, func(in *Instance) bool { return !in.live() })
+		w.withInvariants = slices.DeleteFunc(w.withInvariants, func(in *Instance) bool { return !in.live() })
 	}
 }

@@ -13,32 +13,32 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// ErrOutOfTime is the cause of a context's end which says that a step that is
-// still running has had all the time there is, and has hung.
+// ErrOutOfTime is the cause with which a run's context is cancelled when go test's -timeout is near.
+// A step that is still running then fails as hung.
 var ErrOutOfTime = errors.New("out of time")
 
 const (
-	// checksPerTimeout is how often the watchdog looks during one StepTimeout. It
-	// counts looks, not time, so that a suspended process is not a hung one.
+	// checksPerTimeout is how often the watchdog checks on the walker during one StepTimeout. It
+	// counts checks instead of measuring time, so that a suspended process is not taken for hung.
 	checksPerTimeout = 8
 	// grace is how long a step gets to return once its context has ended.
 	grace = 300 * time.Millisecond
 )
 
-// A Series supplies tests and takes their endings. Calls never overlap.
+// A Series supplies tests and receives their results. Its methods are never called concurrently.
 type Series interface {
 	// Next returns the driver of the next test, or nil.
 	Next() Driver
 	Done(*TestResult)
 }
 
-// An TestResult is what became of a test. It is valid during Series.Done.
+// A TestResult is the result of one test. It is valid only during Series.Done.
 type TestResult struct {
 	Tape    *Tape
 	Steps   int
 	Failure *tb.Failure
 	Skip    *tb.Failure // Setup called Skip
-	Err     error       // a child is malformed
+	Err     error       // a child's model is invalid
 	// Hung says that the test's goroutine is stuck. It may yet call its driver,
 	// which must therefore never be used again.
 	Hung bool
@@ -49,7 +49,7 @@ type TestResult struct {
 type Supervisor struct {
 	cfg    *Config
 	walker *Walker
-	saved  tally.Counts // what lost walkers had counted
+	saved  tally.Counts // counts that the current walker does not hold, such as those of hung walkers
 }
 
 // NewSupervisor returns a supervisor with no counts.
@@ -57,12 +57,12 @@ func NewSupervisor(cfg *Config) *Supervisor { return &Supervisor{cfg: cfg, walke
 
 func newWalker(cfg *Config) *Walker { return &Walker{cfg: cfg, races: raceReports()} }
 
-// CheckPurity says whether the next tests are to watch guards and variables for side effects,
+// CheckPurity sets whether the next tests check guards and variables for side effects,
 // which slows them. It may be called between runs, or by the series.
 func (s *Supervisor) CheckPurity(on bool) { s.walker.checksPurity = on }
 
-// Counts returns what has been counted since Reset, in parts that are valid until
-// the next test. It may be called between runs, or by the series.
+// Counts returns what has been counted since Reset. A model may appear twice, and the result is valid
+// only until the next test. Counts may be called between runs, or by the series.
 func (s *Supervisor) Counts() []*tally.Model {
 	for _, f := range s.cfg.Env.Late.Take() {
 		m := s.cfg.Model
@@ -70,10 +70,10 @@ func (s *Supervisor) Counts() []*tally.Model {
 		s.saved.Add(&tally.Model{Graph: m, Root: true, Slots: make([]int64, m.Slots), Disabled: s.cfg.Disabled(m), Flaws: flaws})
 	}
 	counts := slices.Clone(s.saved.Models())
-	for _, f := range s.walker.groups {
-		f.flush()
-		if f.Slots[graph.LaunchSlot] > 0 {
-			counts = append(counts, &f.Model)
+	for _, group := range s.walker.groups {
+		group.flush()
+		if group.Slots[graph.LaunchSlot] > 0 {
+			counts = append(counts, &group.Model)
 		}
 	}
 	return counts
@@ -82,17 +82,17 @@ func (s *Supervisor) Counts() []*tally.Model {
 // Reset sets the counts to zero.
 func (s *Supervisor) Reset() {
 	s.saved = tally.Counts{}
-	for _, f := range s.walker.groups {
-		f.reset()
+	for _, group := range s.walker.groups {
+		group.reset()
 	}
 }
 
-// Preload puts counts in place of those that Reset has cleared. The walker itself
-// gets the counters, because the search looks at which are still zero.
+// Preload restores saved counts after a Reset. The slots are copied into the walker's own
+// counters, because the search looks at which of them are still zero.
 func (s *Supervisor) Preload(counts *tally.Counts) {
 	w := s.walker
 	for _, m := range counts.Models() {
-		i := slices.IndexFunc(w.groups, func(f *modelGroup) bool { return f.Graph.Signature == m.Graph.Signature })
+		i := slices.IndexFunc(w.groups, func(g *modelGroup) bool { return g.Graph.Signature == m.Graph.Signature })
 		if i < 0 {
 			i = len(w.groups)
 			w.groups = append(w.groups, &modelGroup{index: i, Model: tally.Model{
@@ -106,9 +106,9 @@ func (s *Supervisor) Preload(counts *tally.Counts) {
 	}
 }
 
-// Run runs a series to its end. Once stop is closed, it ends after the current
-// step. Once ctx ends, it does not wait long even for that. Unless the cause is
-// ErrOutOfTime, it then reports no failure, since the cancellation may have caused it.
+// Run runs a series to its end. If stop is closed, Run returns after the current step. If ctx is
+// cancelled, Run waits for that step only for the grace period. It then reports no failure, since the
+// cancellation may have caused it, unless the context's cause is ErrOutOfTime.
 func (s *Supervisor) Run(ctx context.Context, stop <-chan struct{}, series Series) {
 	for !closed(stop) && ctx.Err() == nil {
 		w := s.walker
@@ -116,11 +116,11 @@ func (s *Supervisor) Run(ctx context.Context, stop <-chan struct{}, series Serie
 		done := make(chan struct{})
 		deadlock := make(chan struct{})
 		go w.serve(ctx, series, done, deadlock)
-		ending := s.watch(ctx, stop, done, deadlock)
-		if ending == nil {
+		result := s.watch(ctx, stop, done, deadlock)
+		if result == nil {
 			return
 		}
-		series.Done(ending)
+		series.Done(result)
 	}
 }
 
@@ -133,18 +133,18 @@ func closed(c <-chan struct{}) bool {
 	}
 }
 
-// watch waits for the series to end, and returns nil, or for the walker to get
-// stuck, and returns the ending of the test in which it did.
+// watch is the watchdog. It returns nil when the series ends. If the walker gets stuck first,
+// it returns the result of the stuck test.
 func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan struct{}) *TestResult {
 	w := s.walker
-	var looks, patience <-chan time.Time
+	var checks, graceOver <-chan time.Time
 	if s.cfg.StepTimeout > 0 {
 		ticker := time.NewTicker(max(s.cfg.StepTimeout/checksPerTimeout, time.Microsecond))
 		defer ticker.Stop()
-		looks = ticker.C
+		checks = ticker.C
 	}
 	for cancelled, unanswered := ctx.Done(), 0; ; {
-		var ending *TestResult
+		var result *TestResult
 		select {
 		case <-done:
 			return nil
@@ -153,33 +153,33 @@ func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan stru
 			stop = nil
 		case <-cancelled:
 			w.requests.Or(stopping)
-			cancelled, looks, patience = nil, nil, time.After(grace)
-		case <-patience:
+			cancelled, checks, graceOver = nil, nil, time.After(grace)
+		case <-graceOver:
 			why := ""
 			if errors.Is(context.Cause(ctx), ErrOutOfTime) {
 				why = "still running as go test's -timeout drew near"
 			}
-			ending = s.takeOver(why)
-			if ending != nil && why == "" {
-				ending.Failure = nil
+			result = s.takeOver(why)
+			if result != nil && why == "" {
+				result.Failure = nil
 			}
 		case <-deadlock:
-			ending = s.takeOver("")
-		case <-looks:
+			result = s.takeOver("")
+		case <-checks:
 			unanswered++
 			if w.requests.Or(pinged)&pinged == 0 {
 				unanswered = 0
 			} else if unanswered >= checksPerTimeout {
-				ending = s.takeOver(fmt.Sprintf("still running after %v (StepTimeout)", s.cfg.StepTimeout))
+				result = s.takeOver(fmt.Sprintf("still running after %v (StepTimeout)", s.cfg.StepTimeout))
 			}
 		}
-		if ending != nil {
-			return ending
+		if result != nil {
+			return result
 		}
 	}
 }
 
-// serve runs the tests of a series. If one ends the goroutine, another takes over.
+// serve runs the tests of a series. If a test calls runtime.Goexit, serve continues on a new goroutine.
 func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<- struct{}) {
 	exiting := true
 	defer func() {

@@ -7,15 +7,15 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// An variableState is the part of an instance that deals with variables.
+// A variableState holds the snapshots of an instance's model variables.
 type variableState struct {
-	cells            []graph.Cell // the values before the step numbered stamp
+	cells            []graph.Cell // the values before the step that stamp identifies
 	stamp            int
 	observedAncestor *Instance    // the nearest ancestor with variables
 	shown            []graph.Cell // the values as the trace last showed them
 }
 
-// stamp returns a number for the last step on the tape that is never 0.
+// stamp identifies the last step on the tape. It is never 0, which stands for no snapshot.
 func (w *Walker) stamp() int { return len(w.Tape.Steps) }
 
 // Snapshots returns the values that the instance's variables had before the last
@@ -35,8 +35,8 @@ func newCells(m *graph.Model) []graph.Cell {
 	return cells
 }
 
-// observe prepares a new instance's variables.
-func (w *Walker) observe(in *Instance) {
+// initVariables prepares a new instance's variables.
+func (w *Walker) initVariables(in *Instance) {
 	in.observedAncestor = in.parent
 	if in.observedAncestor != nil && in.observedAncestor.cells == nil {
 		in.observedAncestor = in.observedAncestor.observedAncestor
@@ -44,7 +44,7 @@ func (w *Walker) observe(in *Instance) {
 	if len(in.model.Variables) == 0 {
 		return
 	}
-	w.observed++
+	w.numWithVariables++
 	if in.parent != nil {
 		in.cells = newCells(in.model)
 		return
@@ -55,12 +55,12 @@ func (w *Walker) observe(in *Instance) {
 	in.cells = w.rootCells
 }
 
-// snapshot keeps, before a step, every value that Old may be asked for: those of
-// the instance that moves, of monitors and instances with invariants, and of
-// their ancestors.
+// snapshot is called before a step, and saves every value that Old may be asked for. These are the
+// variables of the instance that moves, of monitors, of instances with invariants, and of the
+// ancestors of all those.
 func (w *Walker) snapshot(mover *Instance) {
 	w.snapshotWithAncestors(mover)
-	for _, in := range w.checked {
+	for _, in := range w.withInvariants {
 		w.snapshotWithAncestors(in)
 	}
 	for _, in := range w.monitors {
@@ -86,7 +86,7 @@ func (w *Walker) snapshotWithAncestors(in *Instance) {
 	}
 }
 
-// snapshotOne makes the present values the old ones.
+// snapshotOne saves the current values of one instance's variables, for Old to return.
 func (w *Walker) snapshotOne(in *Instance) {
 	if w.cfg.Tolerant {
 		in.snapshotIgnoringPanics()
@@ -116,11 +116,11 @@ func returnsNormally(f func()) (ok bool) {
 	return true
 }
 
-// Subject returns the state that a variable is a function of.
+// Subject returns the user's state from which a variable is computed. call names the caller in errors.
 func (t *Test) Subject(v *graph.Variable, call string) graph.Subject { return t.owner(v, call).value }
 
-// Old returns the cell that holds a variable's value from before the step. For
-// an instance that was not there yet, that is its first value.
+// Old returns the cell that holds a variable's value from before the step. For an instance
+// that was launched during the step, it holds the value at the first call.
 func (t *Test) Old(v *graph.Variable) graph.Cell {
 	in := t.owner(v, "Old")
 	if in.stamp != t.w.stamp() {
@@ -156,11 +156,11 @@ func (w *Walker) checkFrame(in *Instance, t *graph.Transition) {
 }
 
 // explain adds the last step's results and changed variables to the tape. It
-// must not alter the verdict, so a variable that panics here is passed over.
+// must not alter the verdict, so a variable that panics here is left out.
 func (w *Walker) explain() {
 	w.Tape.annotate(annotation{results: w.test.takeResults()})
 	w.noteLogs()
-	for i := 0; i < len(w.instances) && w.observed > 0; i++ {
+	for i := 0; i < len(w.instances) && w.numWithVariables > 0; i++ {
 		if in := w.instances[i]; in.cells != nil && in.ready && (in.live() || in == w.Last) {
 			w.noteChanges(in)
 		}

@@ -9,26 +9,28 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
-// hasVerdict reports, after user code has returned, whether the test has a verdict.
+// hasVerdict reports whether the test has failed or called Skip. It is called after user code has
+// returned, and exits the goroutine if the watchdog has ended the test in the meantime.
 func (w *Walker) hasVerdict() bool {
-	return w.test.Flags.Load()&(tb.HasVerdict|tb.Ended) != 0 && w.acknowledge()
+	return w.test.Flags.Load()&(tb.HasVerdict|tb.Ended) != 0 && w.handleVerdict()
 }
 
-func (w *Walker) acknowledge() bool {
+// handleVerdict is the slow path of hasVerdict, kept apart so that hasVerdict can be inlined.
+func (w *Walker) handleVerdict() bool {
 	w.test.exitIfEnded()
 	w.locateFailure(false)
 	return true
 }
 
-// locateFailure notes what was running when the test failed, in the failure.
-func (w *Walker) locateFailure(unwound bool) {
+// locateFailure records in the test's failure, if it has one, what was running.
+func (w *Walker) locateFailure(ownGoroutine bool) {
 	w.test.skipAllowed = w.test.skipAllowed || (w.phase == settingUp || w.cfg.Model.Property) && w.test.Skipped()
-	w.test.Locate(func(f *tb.Failure) { w.locate(f, unwound) })
+	w.test.Locate(func(f *tb.Failure) { w.locate(f, ownGoroutine) })
 }
 
-// locate completes a failure from the walker's phase. own says that the failure
-// arose on the walk's goroutine.
-func (w *Walker) locate(f *tb.Failure, own bool) {
+// locate fills in a failure's activity and default position from the walker's phase.
+// ownGoroutine says that the failure is known to have happened on the test's own goroutine.
+func (w *Walker) locate(f *tb.Failure, ownGoroutine bool) {
 	pos := w.cfg.Model.Pos
 	last := w.Tape.Last().Edge
 	if last != nil {
@@ -36,7 +38,7 @@ func (w *Walker) locate(f *tb.Failure, own bool) {
 	}
 	switch w.phase {
 	case choosing:
-		if own {
+		if ownGoroutine {
 			f.During = tb.InGuard
 		}
 	case settingUp:
@@ -69,8 +71,8 @@ func (w *Walker) checkRaces(t *Test) {
 	}
 }
 
-// reportUnwinding latches a panic with value r or, for a nil r, a Goexit that
-// the T did not make itself. It must be called from the deferred function.
+// reportUnwinding fails the test for a panic with value r. A nil r means runtime.Goexit, which is a
+// new failure unless the T called it, as in FailNow. It must be called from a deferred function.
 func (t *Test) reportUnwinding(r any) {
 	if r == nil && t.Flags.Load()&tb.HasVerdict != 0 {
 		return
@@ -89,19 +91,19 @@ func (w *Walker) failStep(kind tb.Kind, t *graph.Transition, pos source.Pos, for
 	w.test.Report(tb.Failure{Identity: tb.Identity{Kind: kind, Pos: pos, Transition: t.Name}, Message: fmt.Sprintf(format, args...)})
 }
 
-// end makes the test inert, and returns its verdict.
+// end marks the test as ended, and returns its result.
 func (t *Test) end(tape *Tape, steps int) TestResult {
 	failure, skip := t.End()
-	e := TestResult{Tape: tape, Steps: steps, Failure: failure}
+	result := TestResult{Tape: tape, Steps: steps, Failure: failure}
 	switch {
 	case failure != nil:
 		tape.annotate(annotation{notes: logNotes(t), results: t.takeResults()})
 	case skip != nil && t.skipAllowed:
-		e.Skip = skip
+		result.Skip = skip
 	case skip != nil:
 		const advice = "Skip is allowed only in Setup, where it skips the test; to pass over a step, give its transition a guard (When) or call Require"
 		skip.Message = strings.TrimSpace(advice + "\n" + skip.Message)
-		e.Failure = skip
+		result.Failure = skip
 	}
-	return e
+	return result
 }

@@ -1,5 +1,5 @@
-// Package walk executes tests: Setup, steps, cleanups. A Driver decides which
-// steps and values; a Supervisor gives the tests a goroutine and a watchdog.
+// Package walk executes tests: Setup, then the steps, then the cleanups. A Driver chooses the
+// steps and the values. A Supervisor runs the tests on their own goroutine, and detects hangs.
 package walk
 
 import (
@@ -15,13 +15,14 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// Config is what stays the same over the tests of a run.
+// Config holds the settings that are the same for all tests of a run.
 type Config struct {
 	Model       *graph.Model
 	Steps       int
 	LoopLimit   int           // 0: none
 	StepTimeout time.Duration // 0: none
-	// Disabled returns the transitions of a model that are switched off, or nil.
+	// Disabled reports, by transition ID, which transitions of a model are disabled. It returns
+	// nil if none is.
 	Disabled func(*graph.Model) []bool
 	Env      *tb.Env
 	// Bubble, if set, calls a function in a synctest bubble.
@@ -39,7 +40,7 @@ type Driver interface {
 	Begin(*Walker)
 	// Next returns the next step, or a nil edge to end the test.
 	Next(*Walker) (*Instance, *graph.Edge)
-	// Draw answers a choice.
+	// Draw fills in the value of a choice.
 	Draw(*Walker, *trace.Choice)
 }
 
@@ -53,16 +54,16 @@ const (
 	Explaining        // also results, picked elements, variables and monitors, as text
 )
 
-// The bits of Walker.News.
+// The bits of Walker.Events.
 const (
 	Moved    = 1 << iota // the last step changed its instance's state
 	Observed             // variables were evaluated before the last step
-	NewGuard             // before the last step, a guard had a result not counted yet
+	NewGuard             // before the last step, a guard gave a result whose count was still zero
 )
 
-// The bits of Walker.attention.
+// The bits of Walker.requests.
 const (
-	pinged   = 1 << iota // the watchdog wants a sign of life
+	pinged   = 1 << iota // set by the watchdog, and cleared by the walker to show that it is not hung
 	stopping             // end the test after this step
 )
 
@@ -80,11 +81,11 @@ const (
 
 // A Walker runs one test at a time, and reuses its memory for the next.
 type Walker struct {
-	// Limit, Detail and Witness apply to the current test. Begin may change them.
+	// Limit, Detail and Listener apply to the current test. Begin may change them.
 	Limit    int
 	Detail   Detail
 	Listener Listener
-	// Events collects what a guided search may care about. The driver clears it.
+	// Events collects bits that guide the search. The driver clears it.
 	Events uint8
 	Tape   Tape
 	// Taken counts the current test's steps, without abandoned ones.
@@ -103,9 +104,9 @@ type Walker struct {
 	current   *Instance // whose callback is running
 	invariant *graph.Invariant
 	rejected  bool  // a Require of the running action was false
-	err       error // a malformed child
+	err       error // the mistakes in a child model that was launched
 	root      Instance
-	results   []bool // of the last evaluation, by check
+	results   []bool // the results of the last evaluation of guards, parallel to State.Checks
 	scratch   EnabledSet
 	groups    []*modelGroup
 	instanceSet
@@ -113,16 +114,17 @@ type Walker struct {
 	rootCells []graph.Cell
 	labels    map[any]int32
 	result    TestResult
-	races     int // the race detector's reports that are accounted for
+	races     int // how many of the race detector's reports have been handled
 	purity
 
-	// requests is how other goroutines reach the walk: checking it costs a step
-	// one load, where a counter for them to read would cost it an atomic write.
+	// requests holds the bits by which other goroutines signal the walker. Checking it costs a
+	// step one atomic load, whereas a progress counter for the watchdog would cost an atomic write.
 	requests  atomic.Uint32
 	published atomic.Uint32
 	goroutine atomic.Int64
 
-	// mu is held between tests. Whoever sets lost takes over the current test.
+	// mu is held between tests. Once the watchdog has set abandonedByWatchdog, it owns the
+	// current test, and this walker must not end it or begin another.
 	mu                  sync.Mutex
 	abandonedByWatchdog bool
 }
@@ -142,8 +144,8 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	w.Tape.reset(w.cfg.Model.Property)
 	w.instanceSet.reset()
 	w.retries.reset()
-	for _, f := range w.groups {
-		f.launched = 0
+	for _, group := range w.groups {
+		group.launched = 0
 	}
 	driver.Begin(w)
 	t.detail, t.listener, t.wantsValues = w.Detail, w.Listener, w.Detail == Explaining || w.Listener != nil
@@ -157,8 +159,8 @@ func (w *Walker) run(t *Test) {
 	}
 }
 
-// walk makes steps until the test ends, or until a false Require unwinds it; it
-// then asks to be called again. So a test has one deferred recover, not one a step.
+// walk makes steps until the test ends. A false Require unwinds it with a panic, and it then
+// returns true to be called again. That way a test needs one deferred recover, not one per step.
 func (w *Walker) walk(t *Test) (again bool) {
 	returned := false
 	defer func() {
@@ -189,7 +191,7 @@ func (w *Walker) walk(t *Test) (again bool) {
 	return false
 }
 
-// handleFlags deals with whatever has raised a flag, and reports whether to go on.
+// handleFlags handles the walker's requests and the test's flags, and reports whether to continue.
 func (w *Walker) handleFlags(t *Test) bool {
 	t.exitIfEnded()
 	w.requests.And(^uint32(pinged))
@@ -217,7 +219,7 @@ func (w *Walker) setUp() {
 	w.afterStep()
 }
 
-// endTest accounts for a step that was cut short, and runs the cleanups.
+// endTest counts a step that did not finish, if there is one, and runs the cleanups.
 func (w *Walker) endTest(t *Test) {
 	defer w.cleanUp(t, false)
 	if !t.alive() {
@@ -240,18 +242,18 @@ func (w *Walker) endTest(t *Test) {
 	w.publish()
 }
 
-// cleanUp runs the cleanups. Each next one is deferred, so that it runs even if
-// this one ends the goroutine. Once a rescuer has taken over those of a hung test,
-// the test's own goroutine leaves them alone, in case it wakes.
-func (w *Walker) cleanUp(t *Test, rescuer bool) {
-	if !rescuer && t.cleanupTakenOver.Load() {
+// cleanUp runs the cleanups. It defers its own recursive call, so that the remaining ones run even
+// if one calls runtime.Goexit. afterHang is true on the goroutine that takes over the cleanups of a
+// hung test. If the test's own goroutine wakes after that, it leaves them alone.
+func (w *Walker) cleanUp(t *Test, afterHang bool) {
+	if !afterHang && t.cleanupTakenOver.Load() {
 		return
 	}
 	f := t.NextCleanup()
 	if f == nil {
 		return
 	}
-	defer w.cleanUp(t, rescuer)
+	defer w.cleanUp(t, afterHang)
 	w.requests.And(^uint32(pinged))
 	returned := false
 	defer func() {
@@ -262,13 +264,13 @@ func (w *Walker) cleanUp(t *Test, rescuer bool) {
 	}()
 	f()
 	returned = true
-	if raceEnabled && !rescuer {
+	if raceEnabled && !afterHang {
 		w.checkRaces(t)
 	}
 }
 
-// exitIfEnded ends the calling goroutine if its test is gone, before it can touch a
-// walker that has moved on.
+// exitIfEnded ends the calling goroutine if its test has ended. The walker may be running
+// another test by then, which this goroutine must not touch.
 func (t *Test) exitIfEnded() {
 	if !t.alive() {
 		runtime.Goexit()
