@@ -177,6 +177,9 @@ func TestNoActionFollowsAGuardThatHung(t *testing.T) {
 }
 
 func TestAHangAfterASlowStepIsNotFlakyForBeingShrunkInHaste(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for many step timeouts")
+	}
 	m := actionModel(func(g *gauge, t *mbt.T) {
 		// A hasty replay gives a step a tenth of the timeout, and so takes the first for hung.
 		g.n++

@@ -153,7 +153,10 @@ func (g *modelMaker) family() mbt.Runnable {
 }
 
 func TestEveryShrunkTraceReplaysToTheSameFailure(t *testing.T) {
-	const models = 40
+	models := 40
+	if testing.Short() {
+		models = 10
+	}
 	kinds := map[string]int{}
 	for seed := range uint64(models) {
 		g := &modelMaker{Rand: rand.New(rand.NewPCG(seed, 0))}

@@ -29,7 +29,11 @@ var plantedBugs = []plantedBug{
 }
 
 func TestRealisticBugsShrinkToTheShortestTrace(t *testing.T) {
-	const seeds, mostMisses, mostReplays = 20, 2, 500
+	const mostMisses, mostReplays = 2, 500
+	seeds := 20
+	if testing.Short() {
+		seeds = 5
+	}
 	for _, bug := range plantedBugs {
 		t.Run(bug.name, func(t *testing.T) {
 			var replays []int64

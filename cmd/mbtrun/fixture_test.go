@@ -73,7 +73,7 @@ var buildFixture = sync.OnceValue(func() error {
 		err = checkOut(filepath.Join(shared, "source"))
 	}
 	for _, name := range []string{"sample", "discovery"} {
-		if err != nil {
+		if err != nil || name == "discovery" && testing.Short() { // no short script uses it
 			break
 		}
 		cmd := exec.Command("mbtrun", "build", "--out", filepath.Join(shared, name), "./"+name+"/...")
@@ -85,12 +85,17 @@ var buildFixture = sync.OnceValue(func() error {
 	return err
 })
 
-// prepare builds the fixture, and returns the environment for commands.
+// prepare builds the fixture, and returns the environment for commands. Under -short it skips the test.
 func prepare(t *testing.T) []string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("it builds test binaries and runs campaigns")
 	}
+	return prepareEvenIfShort(t)
+}
+
+func prepareEvenIfShort(t *testing.T) []string {
+	t.Helper()
 	if err := buildFixture(); err != nil {
 		t.Fatal(err)
 	}

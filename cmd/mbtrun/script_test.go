@@ -27,10 +27,17 @@ const waitLimit = 2 * time.Minute
 // TestScripts runs testdata/script. There, $SAMPLE and $DISCOVERY are the fixture's packages
 // as mbtrun build leaves them, and $SOURCE is their module; scripts only read these.
 func TestScripts(t *testing.T) {
-	env := prepare(t)
+	env := prepareEvenIfShort(t)
 	t.Parallel()
+	dir, files := "testdata/script", []string(nil)
+	if testing.Short() { // a pass, failures, a crash, and replaying
+		for _, name := range []string{"pass", "failures", "fault_exit", "replay"} {
+			files = append(files, filepath.Join(dir, name+".txtar"))
+		}
+		dir = "" // Files is used only without a Dir
+	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+		Dir: dir, Files: files,
 		Setup: func(e *testscript.Env) error {
 			e.Vars, e.Values[job{}] = append(e.Vars, env...), &job{}
 			for _, name := range []string{"source", "sample", "discovery"} {

@@ -22,6 +22,9 @@ func TestTLS(t *testing.T) {
 }
 
 func TestTLS12(t *testing.T) {
+	if testing.Short() {
+		t.Skip("handshakes are slow, and TestTLS still runs")
+	}
 	config := tlsConfig(t)
 	config.MaxVersion = tls.VersionTLS12
 	wantClean(t, explore(t, tlsModel(config), mbt.Tests(200)))
@@ -29,6 +32,9 @@ func TestTLS12(t *testing.T) {
 
 // The model must recognise a permanent write timeout by the error, not by the connection's type.
 func TestWrappedTLS(t *testing.T) {
+	if testing.Short() {
+		t.Skip("handshakes are slow, and TestTLS still runs")
+	}
 	type wrapper struct{ socket }
 	config := tlsConfig(t)
 	m := netio.ConnModel(func(t *mbt.T) (net.Conn, net.Conn, error) {

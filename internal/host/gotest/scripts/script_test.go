@@ -13,8 +13,9 @@ import (
 // module that depends on this checkout. The command "build" compiles that package to
 // ./model.test, so that a script can run it many times and link it once.
 func TestScripts(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds test binaries")
+	dir, files := "testdata", []string(nil)
+	if testing.Short() { // passes, and a failure that survives a crash and is replayed
+		dir, files = "", []string{"testdata/verdict.txtar", "testdata/files-saved.txtar"}
 	}
 	goEnv, err := usermod.Env()
 	err = errors.Join(err, usermod.DependOnSource())
@@ -22,7 +23,8 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+		Dir:                 dir,
+		Files:               files,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, goEnv...)
