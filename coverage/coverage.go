@@ -29,7 +29,8 @@ type survey struct{ *tally.Survey }
 func newSurvey(m *tally.Model) *survey { return &survey{tally.NewSurvey(m)} }
 
 // A Metric is a kind of thing to cover. What is disabled, or can be reached only
-// through something disabled, is left out of every metric.
+// through something disabled, is left out of every metric. A property has nothing
+// that they count.
 type Metric string
 
 // The metrics.
@@ -92,7 +93,7 @@ func (r *Report) Percent(metric Metric) float64 {
 
 // count returns how many of a metric's items are covered, and how many there are.
 func (s *survey) count(metric Metric) (covered, all int64) {
-	if metric == Pairs {
+	if metric == Pairs && !s.Graph.Property {
 		return s.CountPairs()
 	}
 	s.eachItem(metric, func(item Item) { covered, all = covered+min(item.Count, 1), all+1 })

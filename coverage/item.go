@@ -54,6 +54,9 @@ func (i Item) String() string {
 }
 
 func (s *survey) eachItem(metric Metric, visit func(Item)) {
+	if s.Graph.Property {
+		return
+	}
 	add := func(item Item) {
 		item.Model, item.oneState = s.Graph.Name, len(s.Graph.States) == 1
 		visit(item)

@@ -15,6 +15,12 @@ func (r *Report) String() string {
 	var out strings.Builder
 	for _, m := range r.models() {
 		s, name := newSurvey(m), text.Line(m.Graph.Name)
+		if m.Graph.Property {
+			for _, r := range m.Requires {
+				fmt.Fprintf(&out, "Require %q: true %d, false %d\n", r.Name, r.True, r.False)
+			}
+			continue
+		}
 		if !s.Launched() {
 			why := "never launched"
 			if !r.hasTests() {

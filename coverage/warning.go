@@ -89,6 +89,9 @@ func (r *Report) diagnose() (warnings []Warning, notes []string) {
 	for _, m := range models {
 		s := newSurvey(m)
 		found = append(found, s.flawWarnings()...)
+		if m.Graph.Property {
+			continue // a Require that is never false is no flaw there, and a gate deals with the opposite
+		}
 		if s.Launched() {
 			found, notes = append(found, s.warnings()...), append(notes, s.notes()...)
 			allTaken = allTaken && !slices.ContainsFunc(m.Graph.Transitions, s.neverTaken)

@@ -60,6 +60,11 @@ func (m *Model[S]) Invariant(name string, check func(S, *T)) {
 	m.builder().Invariant(name, procedure(check))
 }
 
+// AtEnd adds a check that runs once, after the last step of a test that has not failed, and before
+// its cleanups. It suits a check that is slow, or that uses up the SUT, such as draining a queue. It
+// may draw. A child's checks run too, for each instance, in the order of their launch.
+func (m *Model[S]) AtEnd(name string, check func(S, *T)) { m.builder().AtEnd(name, procedure(check)) }
+
 // Transition adds a transition. Its name must be unique among those that leave one
 // state.
 func (m *Model[S]) Transition(name string) *Transition[S] {

@@ -22,8 +22,9 @@ import (
 //     fails; use a guard.
 //
 // The methods of testing.TB, [Equal] and [Record] may be called from any goroutine,
-// and do no harm once the test has ended: a failure is then only a warning. Everything else belongs to the goroutine
-// that the model's function was called on.
+// and do no harm once the test has ended: a failure is then only a warning. Everything
+// else belongs to the goroutine that the model's function was called on. Another may
+// draw while that one waits for it; two draws at the same time fail the test.
 type T walk.Handle
 
 var _ testing.TB = (*T)(nil)
@@ -39,6 +40,8 @@ func (t *T) State() string { return t.engine().State() }
 // call it before any effect. The transition is retried a bounded number of times,
 // and then others get their turn. It is counted like a guard, per name.
 //
+// In a property, a false Require discards the test; see [Check].
+//
 // It leaves the action by a panic, so call it on the action's own goroutine.
 func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
 
@@ -53,10 +56,10 @@ func Record[V any](t *T, name string, v V) {
 // passedWidth is how many characters a trace shows of a value that Equal found as expected.
 const passedWidth = 40
 
-// record is Record for a test that is attentive. It shows at most width characters.
+// record is Record for a test that wants values. It shows at most width characters.
 func record[V any](t *T, name string, v V, width int) {
-	if witness := t.engine().Listener(); witness != nil {
-		witness.Recorded(name, v)
+	if listener := t.engine().Listener(); listener != nil {
+		listener.Recorded(name, v)
 	}
 	if t.engine().Detail() == walk.Explaining {
 		whole := value.Render(v)

@@ -2,6 +2,7 @@ package mbt
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
@@ -14,6 +15,9 @@ import (
 type Trace struct {
 	Setup []Choice
 	Steps []Step
+	// AtEnd has an entry for each [Model.AtEnd] check that drew something or failed. Its
+	// Transition is the name of the check. A check that has none draws the simplest values.
+	AtEnd []Step
 
 	model, file, failure string
 	modelLine, setupLine int
@@ -45,10 +49,10 @@ func ReadTrace(path string) (Trace, error) {
 	return traceOf(t), nil
 }
 
-// String lists the steps.
+// String lists the steps, or the values of a property.
 func (t Trace) String() string {
 	shown := t.script()
-	for i, s := range append([]Step{{Choices: t.Setup}}, t.Steps...) {
+	for i, s := range slices.Concat([]Step{{Choices: t.Setup}}, t.Steps, t.AtEnd) {
 		step := shown.Steps[i]
 		step.From, step.To = cmp.Or(s.From, graph.SoleState), cmp.Or(s.To, graph.SoleState)
 		step.Choices = nil
@@ -75,7 +79,11 @@ func traceOf(t *trace.Trace) Trace {
 		for _, r := range s.Results {
 			step.Results = append(step.Results, Choice{Name: r.Name, Value: r.Value, text: r.Text, original: r.Value})
 		}
-		out.Steps = append(out.Steps, step)
+		if s.AtEnd {
+			out.AtEnd = append(out.AtEnd, step)
+		} else {
+			out.Steps = append(out.Steps, step)
+		}
 	}
 	return out
 }
@@ -86,10 +94,10 @@ func (t Trace) script() *trace.Trace {
 		Model: t.model, ModelLine: t.modelLine, File: t.file, Failure: t.failure, Property: t.property,
 		Steps: []*trace.Step{{Choices: appendLiterals(nil, t.Setup, 0), Line: t.setupLine}},
 	}
-	for _, s := range t.Steps {
+	for i, s := range slices.Concat(t.Steps, t.AtEnd) {
 		out.Steps = append(out.Steps, &trace.Step{
 			By: trace.Ref{Model: text.Name(s.Model), Number: s.Instance}, Transition: text.Name(s.Transition),
-			Choices: appendLiterals(nil, s.Choices, 0), Abandoned: s.Abandoned, Line: s.line,
+			Choices: appendLiterals(nil, s.Choices, 0), Abandoned: s.Abandoned, AtEnd: i >= len(t.Steps), Line: s.line,
 		})
 	}
 	return out

@@ -106,7 +106,8 @@ func (r *recorder) result(e *walk.TestResult) (run *Run, states []*capturedState
 		return &Run{Skip: &e.Skip.Message}, nil
 	}
 	run = &Run{Fatal: e.Hung}
-	steps, failure := e.Tape.Trace().Steps, e.Failure
+	test, failure := e.Tape.Trace(), e.Failure
+	steps := test.Steps[:test.LastStep()+1]
 	if before := r.stepAt(r.trialIndex - 1); before != nil && before.capturedState != nil && before.key != "" {
 		run.Before, states = before.key, append(states, before.capturedState)
 	}

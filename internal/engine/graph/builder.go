@@ -119,10 +119,19 @@ func (b *Builder) Exclusive(states []string) {
 
 // Invariant adds an invariant.
 func (b *Builder) Invariant(name string, check Callback[func(Subject, Handle)]) {
+	b.addCheck(&b.model.Invariants, "Invariant", "invariant", name, check)
+}
+
+// AtEnd adds a check that runs after the last step.
+func (b *Builder) AtEnd(name string, check Callback[func(Subject, Handle)]) {
+	b.addCheck(&b.model.AtEnd, "AtEnd", "AtEnd check", text.Name(name), check)
+}
+
+func (b *Builder) addCheck(checks *[]Invariant, setter, noun, name string, check Callback[func(Subject, Handle)]) {
 	pos := b.Edit()
-	taken := slices.ContainsFunc(b.model.Invariants, func(i Invariant) bool { return i.Name == name })
-	b.check(pos, needName("Invariant", name), needFunc(fmt.Sprintf("Invariant %q", name), check.id), needNew("invariant", name, taken))
-	b.model.Invariants = append(b.model.Invariants, Invariant{name, pos, check.Func})
+	taken := slices.ContainsFunc(*checks, func(i Invariant) bool { return i.Name == name })
+	b.check(pos, needName(setter, name), needFunc(fmt.Sprintf("%s %q", setter, name), check.id), needNew(noun, name, taken))
+	*checks = append(*checks, Invariant{name, pos, check.Func})
 }
 
 // Observe adds a variable.

@@ -37,6 +37,7 @@ type Model struct {
 
 	Setup      func(Handle) Subject `json:"-"`
 	Invariants []Invariant          `json:"-"`
+	AtEnd      []Invariant          `json:"-"`
 	Variables  []*Variable          `json:"-"`
 	Children   []*Builder           `json:"-"`
 	// Type is the type of the user's state. Part is the function given to Distinguish, or nil.
@@ -190,6 +191,7 @@ type Arrival struct {
 }
 
 // An Invariant is checked after Setup and after every step.
+// An AtEnd check has the same form.
 type Invariant struct {
 	Name  string
 	Pos   source.Pos

@@ -33,7 +33,7 @@ func (f *Finding) Check() error {
 
 // Check checks a tally.
 func (t *Tally) Check() error {
-	if !tally.ValidCounts(t.Tests, t.Steps, t.HungOrCrashed, t.Skips, t.OutrightSkips) || t.Skips > 0 && t.Skip == nil {
+	if !tally.ValidCounts(t.Tests, t.Steps, t.HungOrCrashed, t.Skips, t.OutrightSkips, t.Discards) || t.Skips > 0 && t.Skip == nil {
 		return errors.New("a number of tests or steps is out of range")
 	}
 	for _, f := range t.Findings {

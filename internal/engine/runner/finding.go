@@ -57,6 +57,8 @@ type Tally struct {
 	Skip          *tb.Failure `json:"skip,omitzero"`
 	Skips         int64       `json:"skips,omitzero"`
 	OutrightSkips int64       `json:"outrightSkips,omitzero"`
+	// Discards counts the tests of a property that a false Require ended. Steps counts its other tests.
+	Discards int64 `json:"discards,omitzero"`
 
 	Err       error           `json:"-"`
 	Histogram tally.Histogram `json:"census,omitempty"` // only a campaign records it
@@ -68,6 +70,7 @@ func (t *Tally) Add(other *Tally) {
 	t.Tests, t.Steps, t.HungOrCrashed = t.Tests+other.Tests, t.Steps+other.Steps, t.HungOrCrashed+other.HungOrCrashed
 	t.Histogram = t.Histogram.Plus(other.Histogram)
 	t.Skips, t.OutrightSkips = t.Skips+other.Skips, t.OutrightSkips+other.OutrightSkips
+	t.Discards += other.Discards
 	t.keepSkip(other.Skip)
 	t.Err = cmp.Or(t.Err, other.Err)
 	for _, f := range other.Findings {
@@ -106,25 +109,41 @@ func (t *Tally) SkipsAlways() bool {
 	return t.Skipped() && t.OutrightSkips == t.Skips && (t.Skips >= maxOutrightSkips || t.Skips == 0)
 }
 
-// Summary says how many tests and steps there were.
-func (t *Tally) Summary() string {
+// Summary says how many tests there were and, unless they are those of a property, how many steps.
+func (t *Tally) Summary(property bool) string {
 	tests := text.Count(t.Tests, "test")
 	if t.Skips > 0 {
-		tests += fmt.Sprintf(" (%d skipped by Setup)", t.Skips)
+		tests += fmt.Sprintf(" (%d skipped by %s)", t.Skips, Skipper(property))
+	}
+	if t.Discards > 0 {
+		tests += fmt.Sprintf(" (%d discarded by Require)", t.Discards)
+	}
+	if property {
+		return tests
 	}
 	return tests + ", " + text.Count(t.Steps, "step")
+}
+
+// Skipper names the function that may call Skip.
+func Skipper(property bool) string {
+	if property {
+		return "the property"
+	}
+	return "Setup"
 }
 
 // fewTests is the number of tests below which a run says little.
 const fewTests = 20
 
 // Caveat says why a run that has passed has tested far less than it seems to, or is "".
-func (t *Tally) Caveat(timedOut bool) string {
-	ran := t.Tests - t.Skips
+func (t *Tally) Caveat(property, timedOut bool) string {
+	ran := t.Tests - t.Skips - t.Discards
 	switch {
 	case !t.Passed():
 	case t.Skips >= 9*ran && t.Skips > 0:
-		return fmt.Sprintf("Setup skipped %d of %s: %s", t.Skips, text.Count(t.Tests, "test"), t.Skip.Headline())
+		return fmt.Sprintf("%s skipped %d of %s: %s", Skipper(property), t.Skips, text.Count(t.Tests, "test"), t.Skip.Headline())
+	case timedOut && ran < fewTests && property:
+		return fmt.Sprintf("time ran out after only %s; give the run more time", text.Count(ran, "test"))
 	case timedOut && ran < fewTests:
 		return fmt.Sprintf("time ran out after only %s; give the run more time, or fewer Steps", text.Count(ran, "test"))
 	}
@@ -149,6 +168,9 @@ func (t *Tally) Count(e *walk.TestResult, number int64) {
 		if len(e.Tape.Choices) == 0 {
 			t.OutrightSkips++
 		}
+	}
+	if e.Discarded {
+		t.Discards++
 	}
 	if e.Hung {
 		t.HungOrCrashed++

@@ -16,12 +16,18 @@ import (
 func divergence(original, replayed *trace.Trace, failure *tb.Failure) (description string, informative bool) {
 	a, b := original.Completed().Steps, replayed.Completed().Steps
 	at := func(i int, how string) string {
+		if original.Property {
+			return "in the replay, " + strings.Replace(how, "it was not enabled", "a Require was false", 1)
+		}
 		return fmt.Sprintf("the replay first differed at step %d, %s: %s", i, a[i].Call(), how)
 	}
 	for i := range a {
 		last := i == len(a)-1
 		if i == len(b) && failure != nil {
 			return at(i-1, "it failed in another way: "+failure.Headline()), true
+		}
+		if i == len(b) && a[i].AtEnd { // a check that passes leaves no entry, unless it draws
+			break
 		}
 		if i == len(b) || a[i].Transition != b[i].Transition || a[i].By != b[i].By {
 			return at(i, strings.TrimSuffix("it was not enabled: "+replayed.Obstacle, ": ")), true
@@ -65,7 +71,7 @@ func rangeOf(c *trace.Choice) string {
 }
 
 // leakedState is the cause of a failure that depends on the tests before it.
-const leakedState = "state is left over from one test to the next, in a global or a variable that is captured from outside Setup"
+const leakedState = "something is left over from one test to the next, in a global or a variable that the tests share"
 
 // onlyAfterOthers describes a finding whose shrunk trace passed in a new process.
 const onlyAfterOthers = "it repeats after other tests, but not in a new process; " + leakedState

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -64,10 +65,31 @@ func (g Gates) Unmet(sum *Tally, report *coverage.Report, needsStep bool) []stri
 			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", text.Count(n, "warning")))
 		}
 	}
-	if needsStep && sum.Steps == 0 {
+	counts := (*tally.Counts)(report)
+	switch {
+	case !needsStep:
+	case counts.OfProperty() && sum.Discards > maxDiscardsPerTest*sum.Steps:
+		unmet = append(unmet, tooManyDiscards(sum, counts.Models()[0]))
+	case counts.OfProperty() && sum.Steps == 0:
+		unmet = append(unmet, "no test ran to its end, so nothing was tested")
+	case sum.Steps == 0:
 		unmet = append(unmet, "no step was executed, so nothing was tested: no transition was enabled in the initial state, or there was no time")
 	}
 	return unmet
+}
+
+// maxDiscardsPerTest is how many tests of a property may be discarded for each one that is not.
+const maxDiscardsPerTest = 29
+
+// tooManyDiscards blames the Require that was false most often.
+func tooManyDiscards(sum *Tally, property *tally.Model) string {
+	message := fmt.Sprintf("%d of %s were discarded, so too little was tested", sum.Discards, text.Count(sum.Tests, "test"))
+	if len(property.Requires) == 0 {
+		return message
+	}
+	worst := slices.MaxFunc(property.Requires, func(a, b tally.Require) int { return cmp.Compare(a.False, b.False) })
+	return fmt.Sprintf("%s: Require %q at %s was false %s; draw values that satisfy it",
+		message, worst.Name, worst.Pos.Short(), text.Count(worst.False, "time"))
 }
 
 func (p *Plan) met(counts *tally.Counts) bool {

@@ -65,6 +65,9 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	}
 	p.fillDefaults()
 	p.Walk = walk.Config{Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout, Disabled: p.disabled}
+	if m.Property {
+		p.Walk.Steps, p.Walk.LoopLimit = 1, 0
+	}
 	return p.WithHost(host), nil
 }
 

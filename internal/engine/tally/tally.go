@@ -172,3 +172,8 @@ func (m *Model) Guard(e *graph.Edge, i int) (held, failed int64) {
 
 // IsDisabled reports whether the Disable option switched a transition off.
 func (m *Model) IsDisabled(t *graph.Transition) bool { return m.Disabled != nil && m.Disabled[t.ID] }
+
+// OfProperty reports whether the counts, which may be nil, are those of a property.
+func (c *Counts) OfProperty() bool {
+	return c != nil && len(c.models) > 0 && c.models[0].Graph.Property
+}

@@ -43,7 +43,7 @@ func layout() *yamlfile.Layout {
 	nested := &yamlfile.Layout{}
 	nested.AnyKey, nested.Items = nested, nested
 	choices := &yamlfile.Layout{AnyKey: nested}
-	step := &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{"do": single, "by": single, "with": choices, "abandoned": single}}
+	step := &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{"do": single, "at-end": single, "by": single, "with": choices, "abandoned": single}}
 	return &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{
 		"version": single, "model": single, "failure": single, "setup": choices, "steps": {Items: step},
 	}}
@@ -79,7 +79,11 @@ func decode(f *yamlfile.File) (*Trace, error) {
 			if f.Err != nil {
 				break
 			}
-			t.Steps = append(t.Steps, decodeStep(f, item, t.Model, version))
+			step := decodeStep(f, item, t.Model, version)
+			if t.Steps[t.Len()].AtEnd && !step.AtEnd {
+				f.Fail(item, `a step follows an "at-end" entry; move that entry to the end`)
+			}
+			t.Steps = append(t.Steps, step)
 		}
 	}
 	if f.Err != nil {
@@ -88,7 +92,7 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	return t, nil
 }
 
-var stepKeys = []string{"do", "by", "with", "abandoned"}
+var stepKeys = []string{"do", "by", "with", "abandoned", "at-end"}
 
 func misplaced(what, key string) string {
 	switch {
@@ -106,8 +110,14 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string, version int) *Step 
 	s := &Step{By: Ref{Model: root}, Line: n.Line}
 	for _, e := range f.Entries(n, "a step", stepKeys...) {
 		switch e.Name {
-		case "do":
-			s.Transition = text.Name(f.Text(e.Value, "do"))
+		case "do", "at-end":
+			if s.Transition != "" {
+				f.Fail(e.Key, `an entry has either "do" or "at-end"; begin another with "- "`)
+			}
+			s.Transition, s.AtEnd = text.Name(f.Text(e.Value, e.Name)), e.Name == "at-end"
+			if s.AtEnd && version == 1 {
+				f.Fail(e.Key, `a file with "at-end" needs "version: 2"`)
+			}
 		case "by":
 			by := text.Name(f.Text(e.Value, "by"))
 			if m := childSyntax.FindStringSubmatch(by); m != nil && by != root {

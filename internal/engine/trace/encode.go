@@ -14,7 +14,7 @@ import (
 	"github.com/gombat/gombat/internal/base/yamlfile"
 )
 
-// newestVersion is the newest version of the file format. Version 2 adds nested values.
+// newestVersion is the newest version of the file format. Version 2 adds nested values and "at-end".
 const newestVersion = 2
 
 // maxFileDepth leaves room for the levels of a file that are above its values.
@@ -53,7 +53,7 @@ func (t *Trace) Encode() ([]byte, error) {
 	for _, s := range t.Steps {
 		for i := range s.Choices {
 			c := &s.Choices[i]
-			if c.HasParts() || c.Kind == Permutation {
+			if c.HasParts() || c.Kind == Permutation || s.AtEnd {
 				version = 2
 			}
 			if c.Depth > maxFileDepth {
@@ -78,7 +78,14 @@ func (t *Trace) Encode() ([]byte, error) {
 	steps := &yaml.Node{Kind: yaml.SequenceNode}
 	for i, s := range t.Steps[1:] {
 		step, do := &yaml.Node{Kind: yaml.MappingNode}, scalar(s.Transition)
-		put(step, "do", do)
+		switch {
+		case !s.AtEnd:
+			put(step, "do", do)
+		case len(s.Choices) > 0:
+			put(step, "at-end", do)
+		default:
+			continue // the check runs anyway
+		}
 		if referred[i+1] {
 			do.LineComment = fmt.Sprintf("step %d", i+1)
 		}

@@ -122,7 +122,7 @@ func TestRefusals(t *testing.T) {
 		"# nothing\n":                         "t.yaml: the file is empty",
 		"- do: a\n":                           "t.yaml:1: the file must be a mapping",
 		"model: m\nsteps: []\n":               "t.yaml:1: the file has no version",
-		"novel: key\nversion: 2\n":            "t.yaml:2: the file has version 2",
+		"novel: key\nversion: 3\n":            "t.yaml:2: the file has version 3",
 		"version: one\n":                      `t.yaml:1: version "one" is not a version`,
 		"version: 1\nsteps: []\n":             "t.yaml:1: the file names no model",
 		head:                                  `t.yaml:1: the file has no "steps"`,

@@ -49,7 +49,10 @@ type Step struct {
 	// Abandoned marks a step that a false Require ended. It is kept because what
 	// it did before is not rolled back.
 	Abandoned bool `json:"abandoned,omitzero"`
-	Line      int  `json:"line,omitzero"` // in a file
+	// AtEnd marks an entry that is no step. It holds what the AtEnd check named by Transition drew or
+	// recorded. Such entries come last.
+	AtEnd bool `json:"atEnd,omitzero"`
+	Line  int  `json:"line,omitzero"` // in a file
 
 	// The rest is observed, and a replay ignores it.
 	From     string   `json:"from,omitzero"`
@@ -93,7 +96,7 @@ func (s *Step) Call() string {
 // Version returns the oldest version of the file formats that can hold the trace.
 func (t *Trace) Version() int {
 	for _, s := range t.Steps {
-		if slices.ContainsFunc(s.Choices, func(c Choice) bool { return c.Kind > Pooled }) {
+		if s.AtEnd || t.Property || slices.ContainsFunc(s.Choices, func(c Choice) bool { return c.Kind > Pooled }) {
 			return 2
 		}
 	}
@@ -108,8 +111,20 @@ func (t *Trace) CountChoices() (n int) {
 	return n
 }
 
-// Len returns the number of steps, without Setup.
+// Len returns the index of the last entry of Steps.
 func (t *Trace) Len() int { return len(t.Steps) - 1 }
+
+// LastStep returns the number of the last step that is no AtEnd check.
+func (t *Trace) LastStep() int {
+	last := t.Len()
+	for last > 0 && t.Steps[last].AtEnd {
+		last--
+	}
+	return last
+}
+
+// Taken returns the number of steps that count: those that were not abandoned.
+func (t *Trace) Taken() int { return t.Completed().LastStep() }
 
 // Rearranged returns a trace of the steps at the given indices, which begin
 // with 0. It renumbers references to children and to pooled elements, and leaves

@@ -57,7 +57,10 @@ func (s *Supervisor) takeOver(why string) *TestResult {
 func (w *Walker) copyOfStuck() *Walker {
 	w.published.Load()
 	r := &Walker{cfg: w.cfg, Taken: w.Taken, phase: w.phase, current: w.current, invariant: w.invariant}
-	r.Tape = Tape{property: w.Tape.property, Steps: cloneNoRace(w.Tape.Steps), Choices: cloneNoRace(w.Tape.Choices), launches: cloneNoRace(w.Tape.launches), annotations: cloneNoRace(w.Tape.annotations)}
+	r.Tape = Tape{
+		Steps: cloneNoRace(w.Tape.Steps), Choices: cloneNoRace(w.Tape.Choices), launches: cloneNoRace(w.Tape.launches),
+		annotations: cloneNoRace(w.Tape.annotations), endChecks: cloneNoRace(w.Tape.endChecks), property: w.Tape.property,
+	}
 	if len(r.Tape.launches) == 0 {
 		r.Tape.launches = []launch{{ref: trace.Ref{Model: w.cfg.Model.Name}}}
 	}

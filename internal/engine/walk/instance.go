@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
@@ -77,6 +78,12 @@ func (in *Instance) live() bool { return in.state.HasExit }
 // Launch starts a child, or a monitor, of the instance whose callback is running.
 func (t *Test) Launch(b *graph.Builder, state graph.Subject, monitor bool) *Instance {
 	w := t.inCallback("Launch")
+	if w.cfg.Model.Property {
+		t.Abort(tb.Misuse, "a property cannot launch %q, which would never run; use a model, with Run", b.Name())
+	}
+	if w.phase == ending {
+		t.Abort(tb.Misuse, "%q is launched in AtEnd, after the last step, and would never run", b.Name())
+	}
 	m, err := b.Freeze()
 	if err != nil {
 		w.abortRun(err)
@@ -105,6 +112,7 @@ func (w *Walker) addInstance(in *Instance, group *modelGroup, parent *Instance) 
 		w.activate(in)
 		w.visit(in)
 	}
+	w.hasEndChecks = w.hasEndChecks || len(in.model.AtEnd) > 0
 	if len(in.model.Invariants) > 0 {
 		w.withInvariants = append(w.withInvariants, in)
 	}

@@ -24,14 +24,14 @@ type Panic struct{ Value any }
 
 func (p Panic) Error() string { return fmt.Sprintf("panic: %v", p.Value) }
 
-// Listener returns the test's witness, or nil.
+// Listener returns the test's listener, or nil.
 func (t *Test) Listener() Listener { return t.listener }
 
-// WantsValues reports whether results and picked elements are wanted, as text or by a witness.
+// WantsValues reports whether results and picked elements are wanted, as text or by a listener.
 func (t *Test) WantsValues() bool { return t.wantsValues }
 
 func (w *Walker) returned(err error) {
-	if witness := w.test.listener; witness != nil {
-		witness.Returned(err)
+	if listener := w.test.listener; listener != nil {
+		listener.Returned(err)
 	}
 }

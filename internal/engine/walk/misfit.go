@@ -22,6 +22,8 @@ func (s *Script) misfit(w *Walker, line int, why func() string) {
 	subject := "the setup does not fit the model"
 	if w.cfg.Model.Property {
 		subject = "the values do not fit the property"
+	} else if s.Trace.Steps[s.at].AtEnd {
+		subject = `an "at-end" entry does not fit the model`
 	} else if s.at > 0 {
 		subject = fmt.Sprintf("step %d does not fit the model", s.at)
 	}
@@ -29,7 +31,7 @@ func (s *Script) misfit(w *Walker, line int, why func() string) {
 	if s.Trace.File != "" {
 		f.Pos = source.Pos(fmt.Sprintf("%s:%d", s.Trace.File, line))
 		if s.Trace.Failure != "" {
-			f.Message += "\nThe file is a saved failure. If that was a mistake in the model, and is fixed, delete the file."
+			f.Message += "\nThe file is a saved failure. If that was a mistake in the test, and is fixed, delete the file."
 		}
 	}
 	w.test.Report(f)
@@ -81,6 +83,11 @@ func (s *Script) checkLastStep(w *Walker) {
 			return `no Require was false; remove "abandoned"`
 		})
 	}
+	s.checkAllUsed(w)
+}
+
+// checkAllUsed refuses a step that has a value which no draw took.
+func (s *Script) checkAllUsed(w *Walker) {
 	if v := s.answers.Unused(); v != nil {
 		s.misfit(w, int(v[0].Line), func() string {
 			var drawn []string

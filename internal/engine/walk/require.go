@@ -114,7 +114,7 @@ func (t *Test) Require(name string, ok bool) {
 		// On another goroutine, nothing would recover the panic. Finding the goroutine's ID is as
 		// slow as many steps, so it is checked only for the first false result in a batch.
 		if counts.False == 0 && int64(source.GoroutineID()) != w.goroutine.Load() {
-			t.Abort(tb.Misuse, "Require(%q) is called on another goroutine than the action's, from where it cannot abandon the step; hand the condition to the action, and call Require there", name)
+			t.Abort(tb.Misuse, "Require(%q) is called on another goroutine than the action's, from where it cannot end the action; hand the condition to the action, and call Require there", name)
 		}
 		counts.False++
 		w.publish()

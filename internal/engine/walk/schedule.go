@@ -20,6 +20,7 @@ type instanceSet struct {
 	resting          stayHeap    // those that are waiting out a Stay
 	monitors         []*Instance
 	withInvariants   []*Instance // those whose invariants are still to be checked
+	hasEndChecks     bool
 	numWithVariables int
 	notTerminal      int           // how many, other than monitors, have not moved into a terminal state
 	caught           *Instance     // the one whose last step ended in a Catch; it moves next if it can

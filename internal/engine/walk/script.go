@@ -32,11 +32,14 @@ type Script struct {
 	onTape  []int32       // by step: where it is on the tape, or -1
 	actors  map[trace.Ref]*Instance
 	adopted int // how many of the walker's instances are in actors
+
+	ends       map[endKey]int // the step that has the choices of each AtEnd check
+	unscripted bool           // the running AtEnd check has no such step
 }
 
 // Begin implements Driver.
 func (s *Script) Begin(w *Walker) {
-	w.Limit, w.Detail = math.MaxInt, s.Detail
+	w.Limit, w.Detail, w.script = math.MaxInt, s.Detail, s
 	s.onTape = slices.Repeat([]int32{-1}, len(s.Trace.Steps))
 	s.actors = map[trace.Ref]*Instance{}
 	s.follow(0, 0)
@@ -56,7 +59,9 @@ func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
 	}
 	for i := s.at + 1; i < len(s.Trace.Steps); i++ {
 		s.at = i
-		if in, e := s.resolve(w, s.Trace.Steps[i]); e != nil {
+		if s.Trace.Steps[i].AtEnd {
+			s.keepForEnd(w, s.Trace.Steps[i])
+		} else if in, e := s.resolve(w, s.Trace.Steps[i]); e != nil {
 			s.follow(i, len(w.Tape.Steps))
 			return in, e
 		} else if s.Disabled != "" {
@@ -102,12 +107,13 @@ func (s *Script) adopt(w *Walker) {
 	s.adopted = len(w.instances)
 }
 
-func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
+// actorOf returns the instance that is to make a step, or nil.
+func (s *Script) actorOf(w *Walker, step *trace.Step) *Instance {
 	in := s.actors[step.By]
 	if step.By == (trace.Ref{}) {
 		in = w.instances[0]
 	}
-	if in == nil || in.monitor {
+	if in == nil || in.monitor && !step.AtEnd {
 		s.misfit(w, step.Line, func() string {
 			var movers []string
 			for _, in := range w.instances[1:] {
@@ -117,6 +123,14 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 			}
 			return fmt.Sprintf("there is no child %v to make it (children so far: %s); correct \"by\", or add the step that launches it", step.By, list(movers))
 		})
+		return nil
+	}
+	return in
+}
+
+func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
+	in := s.actorOf(w, step)
+	if in == nil {
 		return nil, nil
 	}
 	e := in.state.Edge(step.Transition)
@@ -167,7 +181,7 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 		c.Simplify()
 		// A saved failure ends where it struck. Once the bug is fixed, its last step
 		// runs on, perhaps to choices that were never drawn.
-		if s.Strict && !(s.Trace.Failure != "" && s.at == s.Trace.Len() && s.answers.Unused() == nil) {
+		if s.Strict && !s.unscripted && !(s.Trace.Failure != "" && s.at == s.Trace.Len() && s.answers.Unused() == nil) {
 			s.refuseMissing(w, c)
 		}
 		return
@@ -192,7 +206,7 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 // draws goes without.
 func (s *Script) callDepth(w *Walker) int32 {
 	const mostDraws, mostCalls = 512, 256
-	if len(w.Tape.Choices)-int(w.Tape.Last().Choices) > mostDraws || len(s.Trace.Steps[s.at].Choices) < 3 {
+	if s.unscripted || len(w.Tape.Choices)-int(w.Tape.Last().Choices) > mostDraws || len(s.Trace.Steps[s.at].Choices) < 3 {
 		return 0
 	}
 	if s.callers == nil {

@@ -39,6 +39,8 @@ type TestResult struct {
 	Failure *tb.Failure
 	Skip    *tb.Failure // Setup called Skip
 	Err     error       // a child's model is invalid
+	// Discarded says that a false Require ended the test of a property.
+	Discarded bool
 	// Hung says that the test's goroutine is stuck. It may yet call its driver,
 	// which must therefore never be used again.
 	Hung bool

@@ -15,6 +15,7 @@ type Tape struct {
 	Choices     []trace.Choice `json:"choices,omitempty"`
 	launches    []launch       // by instance
 	annotations []annotation
+	endChecks   []endCheck // by the EdgeID of their steps
 	// For these, see the fields of trace.Trace.
 	obstacle string
 	property bool
@@ -29,14 +30,18 @@ type TapeStep struct {
 	Outcome  int32       `json:"-"`
 }
 
-// The outcomes of a step that did not complete.
+// The outcomes of a step that did not complete, and that of an entry which stands for an AtEnd check.
 const (
 	unfinished = -1
 	abandoned  = -2
+	atEnd      = -3
 )
 
 // Abandoned reports whether a false Require ended the step.
 func (s *TapeStep) Abandoned() bool { return s.Outcome == abandoned }
+
+// AtEnd reports whether the step stands for an AtEnd check. It then has no Edge.
+func (s *TapeStep) AtEnd() bool { return s.Outcome == atEnd }
 
 type launch struct {
 	ref  trace.Ref
@@ -52,7 +57,7 @@ type annotation struct {
 
 func (t *Tape) reset(property bool) {
 	t.Steps, t.Choices, t.launches, t.annotations = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.launches[:0], t.annotations[:0]
-	t.obstacle, t.property = "", property
+	t.endChecks, t.obstacle, t.property = t.endChecks[:0], "", property
 }
 
 // extend lengthens one of the tape's slices by an element, which it returns.
@@ -121,6 +126,10 @@ func (t *Tape) step(i int) *trace.Step {
 	s := &trace.Step{By: t.launches[taped.Instance].ref, Choices: slices.Clone(t.ChoicesOf(i)), Abandoned: taped.Abandoned()}
 	for i := range s.Choices { // this is not done at each draw, which would slow it
 		s.Choices[i].Name = text.Name(s.Choices[i].Name)
+	}
+	if taped.AtEnd() {
+		check := t.endChecks[taped.EdgeID]
+		s.AtEnd, s.Transition, s.From, s.To = true, check.name, check.state, check.state
 	}
 	if e := taped.Edge; e != nil {
 		outcome := max(0, int(taped.Outcome))

@@ -45,8 +45,12 @@ func (w *Walker) locate(f *tb.Failure, ownGoroutine bool) {
 		f.During = tb.InSetup
 	case monitoring:
 		f.During = tb.Activity("monitor " + w.current.ref.String())
-	case checking:
-		f.During, pos = tb.Activity(fmt.Sprintf("invariant %q", w.invariant.Name)), w.invariant.Pos
+	case checking, ending:
+		what := "invariant"
+		if w.phase == ending {
+			what = "AtEnd"
+		}
+		f.During, pos = tb.Activity(fmt.Sprintf("%s %q", what, w.invariant.Name)), w.invariant.Pos
 		if w.current.ref.Number > 0 {
 			f.During += tb.Activity(" of " + w.current.ref.String())
 		}
@@ -94,7 +98,7 @@ func (w *Walker) failStep(kind tb.Kind, t *graph.Transition, pos source.Pos, for
 // end marks the test as ended, and returns its result.
 func (t *Test) end(tape *Tape, steps int) TestResult {
 	failure, skip := t.End()
-	result := TestResult{Tape: tape, Steps: steps, Failure: failure}
+	result := TestResult{Tape: tape, Steps: steps, Failure: failure, Discarded: tape.property && tape.Last().Abandoned()}
 	switch {
 	case failure != nil:
 		tape.annotate(annotation{notes: logNotes(t), results: t.takeResults()})

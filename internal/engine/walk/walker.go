@@ -76,6 +76,7 @@ const (
 	settingUp
 	monitoring
 	checking // invariants
+	ending   // AtEnd checks
 	cleaningUp
 )
 
@@ -99,12 +100,14 @@ type Walker struct {
 
 	cfg       *Config
 	test      *Test
+	ctx       context.Context // the run's
 	driver    Driver
+	script    *Script // the driver, or the one that it wraps, if that follows a trace
 	phase     phase
-	current   *Instance // whose callback is running
-	invariant *graph.Invariant
-	rejected  bool  // a Require of the running action was false
-	err       error // the mistakes in a child model that was launched
+	current   *Instance        // whose callback is running
+	invariant *graph.Invariant // or AtEnd check, that is running
+	rejected  bool             // a Require of the running action was false
+	err       error            // the mistakes in a child model that was launched
 	root      Instance
 	results   []bool // the results of the last evaluation of guards, parallel to State.Checks
 	scratch   EnabledSet
@@ -131,6 +134,7 @@ type Walker struct {
 
 // begin prepares a test.
 func (w *Walker) begin(ctx context.Context, driver Driver) {
+	w.ctx, w.script = ctx, nil
 	if w.cfg.Bubble != nil {
 		// A bubble's channels must not be closed from outside it.
 		ctx = context.WithoutCancel(ctx)
@@ -186,6 +190,9 @@ func (w *Walker) walk(t *Test) (again bool) {
 		if raceEnabled {
 			w.checkRaces(t)
 		}
+	}
+	if w.hasEndChecks {
+		w.checkAtEnd()
 	}
 	returned = true
 	return false

@@ -33,7 +33,11 @@ func Failure(f *runner.Finding) string {
 		out.WriteString("\nflaky: " + f.Flaky + "\n")
 	}
 	if f.Flaky != "" && !f.HasNoSteps() {
-		out.WriteString("  Take every random decision from the *mbt.T, not from math/rand or a map's order, and make all state in Setup.\n")
+		fresh := "make all state in Setup"
+		if f.Trace.Property {
+			fresh = "let the tests share nothing"
+		}
+		out.WriteString("  Take every random decision from the *mbt.T, not from math/rand or a map's order, and " + fresh + ".\n")
 	}
 	return text.Printable(out.String())
 }
@@ -41,20 +45,25 @@ func Failure(f *runner.Finding) string {
 // Caption says where a test failed, and how it was found.
 func Caption(f *runner.Finding) string {
 	s := fmt.Sprintf("%s failed", text.Line(f.Trace.Model))
-	length := f.Trace.Completed().Len()
+	length := f.Trace.Taken()
 	switch {
+	case f.Trace.Property && f.During == tb.InCleanup:
+		s += " in " + string(f.During)
+	case f.Trace.Property:
+	case f.During == tb.InAction && f.Trace.Steps[f.Trace.Len()].AtEnd: // a crash does not say what was running
+		s += fmt.Sprintf(" in AtEnd, after step %d", f.Trace.LastStep())
 	case f.During == tb.InAction:
 		s += fmt.Sprintf(" at step %d", f.Trace.Len())
 	case length == 0:
 		s += " in " + string(f.During)
 	default:
-		s += fmt.Sprintf(" in %s, after step %d", f.During, f.Trace.Len())
+		s += fmt.Sprintf(" in %s, after step %d", f.During, f.Trace.LastStep())
 	}
 	var facts []string
 	if f.Test >= 0 {
 		facts = append(facts, fmt.Sprintf("test %d", f.Test+1))
 	}
-	if length < f.Found {
+	if length < f.Found && !f.Trace.Property {
 		facts = append(facts, fmt.Sprintf("shrunk from %d steps", f.Found))
 	}
 	if f.Unfinished {
@@ -70,8 +79,11 @@ func Caption(f *runner.Finding) string {
 }
 
 // Steps writes a trace as a table: number, instance, states, and the call with its
-// results. A column that says nothing is left out.
+// results. A column that says nothing is left out. For a property it writes the values.
 func Steps(t *trace.Trace) string {
+	if t.Property {
+		return propertyValues(t)
+	}
 	var shown []int
 	var children, states bool
 	var byWidth, moveWidth int
@@ -85,7 +97,7 @@ func Steps(t *trace.Trace) string {
 		}
 	}
 	var out strings.Builder
-	digits := len(fmt.Sprint(t.Len()))
+	digits := max(len(fmt.Sprint(t.LastStep())), len(Number(t, t.Len())))
 	row := func(number, by, move string, s *trace.Step) {
 		line := fmt.Sprintf("  %*s  ", digits, number)
 		if children {
@@ -94,7 +106,7 @@ func Steps(t *trace.Trace) string {
 		if states {
 			line += fmt.Sprintf("%-*s  ", moveWidth, move)
 		}
-		out.WriteString(line + text.Line(s.Call()+Ending(s)) + "\n")
+		out.WriteString(line + Call(s, strings.Repeat(" ", utf8.RuneCountInString(line))) + text.Line(Ending(s)) + "\n")
 		indent := strings.Repeat(" ", utf8.RuneCountInString(line)+2)
 		for _, note := range s.Notes {
 			out.WriteString(indent + text.Hang(text.Printable(note), indent+"  ") + "\n")
@@ -107,9 +119,17 @@ func Steps(t *trace.Trace) string {
 		if n > 0 && shown[n-1] < i-1 {
 			fmt.Fprintf(&out, "  … %d steps …\n", i-1-shown[n-1])
 		}
-		row(fmt.Sprint(i), t.Steps[i].By.String(), Move(t.Steps[i]), t.Steps[i])
+		row(Number(t, i), t.Steps[i].By.String(), Move(t.Steps[i]), t.Steps[i])
 	}
 	return out.String()
+}
+
+// Number labels the i-th entry of a trace.
+func Number(t *trace.Trace, i int) string {
+	if t.Steps[i].AtEnd {
+		return "end"
+	}
+	return fmt.Sprint(i)
 }
 
 // Move names the states of a step.

@@ -18,7 +18,7 @@ import (
 )
 
 // raceAdvice follows a data race, which no replay in the same process can show again.
-const raceAdvice = "The race detector reports a race only once in a process, so these steps are not shrunk. mbtrun run --race shrinks them.\n"
+const raceAdvice = "The race detector reports a race only once in a process, so this test is not shrunk. mbtrun run --race shrinks it.\n"
 
 // reportFindings shrinks, saves and prints the failures. It ends the Go test if the model turned
 // out to be malformed, or if the whole run was skipped.
@@ -70,7 +70,7 @@ func (s *session) reportRun(searchEnd time.Time) {
 	t := s.t
 	t.Helper()
 	defer s.Walk.Env.Late.Forward(s.printLate)
-	summary := fmt.Sprintf("%s: %s, seed %d", text.Line(s.Walk.Model.Name), s.Sum.Summary(), *s.Seed)
+	summary := fmt.Sprintf("%s: %s, seed %d", text.Line(s.Walk.Model.Name), s.Sum.Summary(s.Walk.Model.Property), *s.Seed)
 	ending, caveat := s.ending(searchEnd)
 	if !caveat && ending != "" {
 		summary += "; " + ending
@@ -86,7 +86,7 @@ func (s *session) reportRun(searchEnd time.Time) {
 		return
 	}
 	if s.Replay == nil {
-		summary += "\n" + s.Report().String()
+		summary = strings.TrimSpace(summary + "\n" + s.Report().String())
 	}
 	t.Log(text.Printable(summary))
 	if s.direct {
@@ -112,17 +112,20 @@ func (s *session) reportRun(searchEnd time.Time) {
 // ending says how the search ended, if not by running all its tests. It is a caveat if the run has
 // therefore tested much less than was asked for.
 func (s *session) ending(searchEnd time.Time) (description string, caveat bool) {
-	switch p := s.Progress; {
+	p, property := s.Progress, s.Walk.Model.Property
+	switch {
 	case s.Exhausted():
 		return "the exhaustive search was complete", false
 	case p != nil && p.Finished:
 		return "the exhaustive search was not complete: " + p.Sampled, true
+	case p != nil && property:
+		return "the exhaustive search was not complete. It tries every value of every choice, so narrow their ranges, or give it more time", true
 	case p != nil:
 		return fmt.Sprintf("the exhaustive search was not complete: it got through the tests of %s. It tries every value of every choice, so narrow their ranges, or give it more time", text.Count(p.Depth, "step")), true
 	case s.TimedOut && !searchEnd.IsZero() && !time.Now().Before(searchEnd):
 		return fmt.Sprintf("the time was up after %s, because go test's -timeout drew near", text.Count(s.Sum.Tests, "test")), true
-	case s.Sum.Caveat(s.TimedOut) != "":
-		return s.Sum.Caveat(s.TimedOut), true
+	case s.Sum.Caveat(property, s.TimedOut) != "":
+		return s.Sum.Caveat(property, s.TimedOut), true
 	case s.TimedOut:
 		return "the time was up", false
 	}

@@ -116,7 +116,7 @@ func (s *session) replayTraces(ctx context.Context, traces []*trace.Trace) {
 		case followed.Disabled != "":
 			s.t.Logf("%s was replayed only up to %q, which is disabled", name, followed.Disabled)
 		case followed.Skip != nil:
-			s.skippedTraces = append(s.skippedTraces, name+" was not replayed, because Setup skipped it: "+followed.Skip.Headline())
+			s.skippedTraces = append(s.skippedTraces, name+" was not replayed, because "+runner.Skipper(s.Walk.Model.Property)+" skipped it: "+followed.Skip.Headline())
 		}
 	}
 }

@@ -87,6 +87,10 @@ func (r *recorder) Draw(w *walk.Walker, c *trace.Choice) {
 	if c.Kind == trace.Pooled {
 		c.Origin = w.Origins[c.Num]
 	}
+	if last := w.Tape.Last(); last.AtEnd() && int(last.Choices) == len(w.Tape.Choices)-1 {
+		r.keepError(r.journal.Append(wire.Entry{Begun: w.Tape.LastStep()})) // Next is not called before an AtEnd check
+		return
+	}
 	r.keepError(r.journal.Append(wire.Entry{Drawn: c}))
 }
 

@@ -44,7 +44,7 @@ func (r *Run) keep(f *Failure) {
 func (r *Run) failGoTest(message, output string) {
 	f := runner.Finding{
 		Failure: tb.Failure{Identity: tb.Identity{Kind: tb.Assertion}, Message: message, During: tb.InGoTest},
-		Trace:   &trace.Trace{Model: r.Model, Steps: []*trace.Step{{}}}, Count: 1, Test: untraced,
+		Trace:   &trace.Trace{Model: r.Model, Property: r.Counts.OfProperty(), Steps: []*trace.Step{{}}}, Count: 1, Test: untraced,
 	}
 	if r.Sum.Finding(f.Identity) == nil { // every worker of the run is likely to report it
 		addUp(&r.Sum, &runner.Tally{Findings: []*runner.Finding{&f}})

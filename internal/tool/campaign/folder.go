@@ -112,6 +112,7 @@ func snapshotOf(s *State) (*snapshot, error) {
 		}
 	}
 	var err error
+	s.Version = s.neededVersion()
 	snap.checkpoint, err = json.Marshal(s)
 	if len(snap.checkpoint) > store.MaxJSONSize {
 		err = fmt.Errorf("the checkpoint would pass its limit of %d GiB; go on from the last with --resume and fewer --workers, or split the campaign with --run", store.MaxJSONSize>>30)

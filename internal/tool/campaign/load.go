@@ -16,7 +16,7 @@ import (
 func Load(dir string) (*State, error) {
 	var s State
 	path := filepath.Join(dir, checkpointName)
-	if err := store.ReadJSON(path, stateVersion, &s); errors.Is(err, fs.ErrNotExist) {
+	if err := store.ReadJSON(path, newestStateVersion, &s); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

@@ -40,7 +40,7 @@ func build(ctx context.Context, o *Options, scratch string, seed uint64, log zer
 // prepare is build for tests that have been built: it lists their runs.
 func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
 	s := &State{
-		Version: stateVersion, Code: built.Code, Race: built.Race, Tags: built.Tags, Env: built.Env, Seed: seed,
+		Code: built.Code, Race: built.Race, Tags: built.Tags, Env: built.Env, Seed: seed,
 		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
 	}
 	var models, tests []string

@@ -10,6 +10,8 @@ import (
 type Progress struct {
 	Tests, Steps int64
 	Failures     int
+	// OnlyProperties says that the campaign has no models, and so neither steps nor coverage to show.
+	OnlyProperties bool
 	// Coverage is the percentage of the transitions and guard results that have occurred.
 	Coverage float64
 	// Done is the share of the budget that is spent, from 0 to 1.
@@ -20,7 +22,7 @@ type Progress struct {
 func (c *coordinator) progress() Progress {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	p := Progress{Elapsed: time.Since(c.began)}
+	p := Progress{Elapsed: time.Since(c.began), OnlyProperties: c.state.onlyProperties()}
 	var covered, coverable int
 	for _, r := range c.state.Runs {
 		total := r.Total()

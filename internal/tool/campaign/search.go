@@ -118,7 +118,7 @@ func (c *coordinator) recordCrash(r *Run, s *span, d *remote.Crash) {
 func (c *coordinator) keepUntraced(r *Run, d *remote.Crash) {
 	f := d.Finding()
 	f.Test, f.Trace.Steps, f.Found = untraced, f.Trace.Steps[:1], 0
-	f.Flaky = "a new process survived the same tests, so the steps are not known; the cause may be timing, or state that builds up over many tests"
+	f.Flaky = "a new process survived the same tests, so it is not known which one crashed; the cause may be timing, or something that builds up over many tests"
 	addUp(&r.Sum, &runner.Tally{Findings: []*runner.Finding{f}, HungOrCrashed: 1})
 	r.keep(&Failure{*f, d.Output})
 }
@@ -131,7 +131,11 @@ func (c *coordinator) checkFailures(r *Run, known int) {
 		c.Log.Info().Str("test", r.Test).Str("model", r.Model).Int("failures", n).Msg("shrinking a new failure")
 	}
 	if total.HungOrCrashed >= minCrashes && float64(total.HungOrCrashed) >= giveUpShare*float64(total.Tests) {
-		c.giveUp(r, "nearly every test crashes or hangs its process; mend that, or Disable the transition, to look further")
+		remedy := "fix that, or Disable the transition,"
+		if r.Counts.OfProperty() {
+			remedy = "fix that"
+		}
+		c.giveUp(r, "nearly every test crashes or hangs its process; "+remedy+" to look further")
 	}
 }
 

@@ -36,8 +36,11 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
 	})
 	if !known {
-		c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Int("steps", f.Trace.Len()).
-			Str("file", source.Pos(filepath.Join(c.folder.dir, r.traceFile(f))).Short()).Msg(text.Line(f.Headline()))
+		entry := c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind))
+		if !f.Trace.Property {
+			entry = entry.Int("steps", f.Trace.LastStep())
+		}
+		entry.Str("file", source.Pos(filepath.Join(c.folder.dir, r.traceFile(f))).Short()).Msg(text.Line(f.Headline()))
 	}
 	return nil
 }
@@ -88,7 +91,7 @@ func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, 
 		return err
 	}
 	if skip := done.Sum.Skip; skip != nil {
-		c.Log.Warn().Str("test", r.Test).Str("file", t.name).Msg("not replayed, because Setup skipped it: " + text.Line(skip.Headline()))
+		c.Log.Warn().Str("test", r.Test).Str("file", t.name).Msg("not replayed, because it was skipped: " + text.Line(skip.Headline()))
 	}
 	c.locked(func() {
 		r.Replayed = append(r.Replayed, t.name)

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/gombat/gombat/coverage"
@@ -19,9 +20,9 @@ import (
 	"github.com/gombat/gombat/internal/tool/suite"
 )
 
-// stateVersion is the version of the checkpoint's format. Every later release must read all
-// of it: add keys if need be, but never drop one or change its meaning.
-const stateVersion = 1
+// newestStateVersion is the newest version of the checkpoint's format. Every later release must
+// read all of it: add keys if need be, but never drop one or change its meaning.
+const newestStateVersion = 2
 
 // maxFailures is how many distinct failures of a run are kept.
 const maxFailures = 100
@@ -131,6 +132,28 @@ func (r *Run) allCounts() *tally.Counts {
 
 // Coverage returns the coverage of all tests so far.
 func (r *Run) Coverage() *coverage.Report { return (*coverage.Report)(r.allCounts()) }
+
+// onlyProperties reports whether every run is that of a property, so that no step is to be mentioned.
+func (s *State) onlyProperties() bool {
+	return !slices.ContainsFunc(s.Runs, func(r *Run) bool { return !r.Counts.OfProperty() })
+}
+
+// neededVersion returns the oldest version of the format that can hold the state.
+func (s *State) neededVersion() int {
+	version := 1
+	for _, r := range s.Runs {
+		if r.Counts.OfProperty() {
+			return 2
+		}
+		for _, f := range r.Total().Findings {
+			version = max(version, f.Trace.Version())
+		}
+		for _, f := range r.Shrunk {
+			version = max(version, f.Trace.Version())
+		}
+	}
+	return version
+}
 
 // isOneShard reports whether the state is one of several shards.
 func (s *State) isOneShard() bool { return s.Shard.Count > 1 && !s.Merged }

@@ -80,7 +80,7 @@ func summaryOf(s *State) summary {
 		}
 		for _, f := range r.Failures() {
 			run.Failures = append(run.Failures, failureSummary{
-				Kind: string(f.Kind), Message: f.Message, Pos: string(f.Pos), Count: f.Count, Steps: f.Trace.Completed().Len(),
+				Kind: string(f.Kind), Message: f.Message, Pos: string(f.Pos), Count: f.Count, Steps: f.Trace.Taken(),
 				File: f.File, Flaky: f.Flaky != "", Stack: f.Stack, Output: f.Output,
 			})
 		}

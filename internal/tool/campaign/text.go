@@ -18,6 +18,7 @@ import (
 func (s *State) Text(dir, built string) string {
 	var out, failures strings.Builder
 	var tests, steps int64
+	onlyProperties := s.onlyProperties()
 	var failed, warned, unmet int
 	for _, r := range s.Runs {
 		total, gates, found := r.Total(), s.Unmet(r), r.Failures()
@@ -31,8 +32,10 @@ func (s *State) Text(dir, built string) string {
 		} else if !s.Complete {
 			verdict = "part"
 		}
-		details := strings.Join(append([]string{s.remarks(r)}, gates...), "\n")
-		fmt.Fprintf(&out, "%-4s  %s: %s\n      %s\n", verdict, text.Line(r.Name()), r.totalsText(), text.Hang(details, "      "))
+		fmt.Fprintf(&out, "%-4s  %s: %s\n", verdict, text.Line(r.Name()), r.totalsText())
+		if details := strings.TrimSpace(strings.Join(append([]string{s.remarks(r)}, gates...), "\n")); details != "" {
+			fmt.Fprintf(&out, "      %s\n", text.Hang(details, "      "))
+		}
 		for _, f := range found {
 			failures.WriteString("\n" + r.failureText(f, dir, built))
 		}
@@ -49,8 +52,12 @@ func (s *State) Text(dir, built string) string {
 	if s.isOneShard() {
 		verdict += " (shard " + s.Shard.String() + "; gates are checked by merge)"
 	}
-	fmt.Fprintf(&out, "%s\n%s: %s, %s, %s, %s, %s", failures.String(), verdict, text.Count(len(s.Runs), "run"),
-		text.Count(tests, "test"), text.Count(steps, "step"), text.Count(failed, "failure"), text.Count(warned, "warning"))
+	extent := text.Count(tests, "test")
+	if !onlyProperties {
+		extent += ", " + text.Count(steps, "step")
+	}
+	fmt.Fprintf(&out, "%s\n%s: %s, %s, %s, %s", failures.String(), verdict, text.Count(len(s.Runs), "run"),
+		extent, text.Count(failed, "failure"), text.Count(warned, "warning"))
 	if unmet > 0 {
 		out.WriteString(", " + text.Count(unmet, "unmet gate"))
 	}
@@ -59,7 +66,7 @@ func (s *State) Text(dir, built string) string {
 
 // totalsText says how much a run has done.
 func (r *Run) totalsText() string {
-	return fmt.Sprintf("%s, seed %d", r.Total().Summary(), *r.Settings.Seed)
+	return fmt.Sprintf("%s, seed %d", r.Total().Summary(r.Counts.OfProperty()), *r.Settings.Seed)
 }
 
 // remarks returns a run's coverage and warnings, or why it has none.

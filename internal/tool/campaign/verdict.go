@@ -43,7 +43,7 @@ func (s *State) caveat(r *Run) string {
 		return ""
 	}
 	total := r.Total()
-	return total.Caveat(r.Settings.Tests == 0 || total.Tests < r.Settings.Tests)
+	return total.Caveat(r.Counts.OfProperty(), r.Settings.Tests == 0 || total.Tests < r.Settings.Tests)
 }
 
 // Warnings returns the warnings about the model. A run that was cut short has none, since its low

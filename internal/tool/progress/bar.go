@@ -46,7 +46,9 @@ func (s *Screen) draw(p campaign.Progress, rate float64, left string) {
 func statusText(p campaign.Progress, rate float64, left string, width int) string {
 	parts := []string{
 		text.Count(p.Failures, "failure"), left + " left", withSIPrefix(float64(p.Tests)) + " tests",
-		fmt.Sprintf("%.0f%% covered", math.Floor(p.Coverage)), withSIPrefix(rate) + " steps/s",
+	}
+	if !p.OnlyProperties {
+		parts = append(parts, fmt.Sprintf("%.0f%% covered", math.Floor(p.Coverage)), withSIPrefix(rate)+" steps/s")
 	}
 	for i := range slices.Backward(parts) {
 		if message := strings.Join(parts[:i+1], ", "); len(message) <= width {

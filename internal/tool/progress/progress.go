@@ -90,7 +90,10 @@ func (s *Screen) Progress(p campaign.Progress) {
 	} else if now.After(s.due) {
 		s.interval = min(s.interval*3/2, longestInterval)
 		s.due = now.Add(s.interval)
-		s.Log.Info().Int64("tests", p.Tests).Int64("steps", p.Steps).Int64("stepsPerSecond", int64(rate)).
-			Int("coverage", int(p.Coverage)).Int("failures", p.Failures).Str("left", left).Msg("progress")
+		entry := s.Log.Info().Int64("tests", p.Tests)
+		if !p.OnlyProperties {
+			entry = entry.Int64("steps", p.Steps).Int64("stepsPerSecond", int64(rate)).Int("coverage", int(p.Coverage))
+		}
+		entry.Int("failures", p.Failures).Str("left", left).Msg("progress")
 	}
 }

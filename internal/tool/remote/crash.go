@@ -32,7 +32,7 @@ type Crash struct {
 // Finding returns the crash as the failure of its test.
 func (c *Crash) Finding() *runner.Finding {
 	c.Trace.Failure = c.Failure.Headline()
-	return &runner.Finding{Failure: c.Failure, Trace: c.Trace, Count: 1, Test: c.Test, Found: c.Trace.Completed().Len()}
+	return &runner.Finding{Failure: c.Failure, Trace: c.Trace, Count: 1, Test: c.Test, Found: c.Trace.Taken()}
 }
 
 // signalTime is how long mbtrun waits to see whether it gets the signal that ended a worker, too. If
@@ -43,6 +43,7 @@ const signalTime = 200 * time.Millisecond
 // after that long without a heartbeat.
 func (w *Worker) handleExit(ctx context.Context, p *process, journaled bool, frozen time.Duration) (*wire.Reply, *Crash, error) {
 	c := &Crash{JournaledTest: wire.ReadJournal(w.Journal, w.Target.Config.Call.Model), ZeroCounts: p.hello.ZeroCounts, HasSteps: journaled}
+	c.Trace.Property = c.ZeroCounts.OfProperty()
 	c.Terminated = frozen == 0 && child.Terminated(p.cmd.ProcessState)
 	if c.Terminated {
 		time.Sleep(signalTime)

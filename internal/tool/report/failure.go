@@ -24,6 +24,8 @@ type failureSection struct {
 	Caption string
 	// Detail is the message after its first line.
 	Detail []textLine
+	// Values, for a property, takes the place of Steps.
+	Values string
 	Steps  []stepRow
 	// These say which columns of Steps have anything to show.
 	Instances, States, Notes bool
@@ -51,6 +53,10 @@ func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 		return s
 	}
 	s.Caption = console.Caption(f.Finding)
+	if t.Property {
+		s.Values = clip(console.Steps(t), maxText)
+		return s
+	}
 	for i, step := range t.Steps {
 		if i > headSteps && i <= t.Len()-tailSteps {
 			if i == headSteps+1 {
@@ -59,11 +65,11 @@ func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 			continue
 		}
 		row := stepRow{
-			Call: clip(step.Call(), maxStepText), Ending: clip(console.Ending(step), maxStepText),
+			Call: clip(console.Call(step, ""), maxStepText), Ending: clip(console.Ending(step), maxStepText),
 			Notes: clip(strings.Join(step.Notes, "\n"), maxStepText), Last: i == t.Len() && f.Kind != tb.Misfit,
 		}
 		if i > 0 {
-			row.Number, row.By, row.Move = fmt.Sprint(i), step.By.String(), console.Move(step)
+			row.Number, row.By, row.Move = console.Number(t, i), step.By.String(), console.Move(step)
 			s.Instances = s.Instances || step.By.Number > 0
 			s.States = s.States || step.From != graph.SoleState || step.To != graph.SoleState
 		}

@@ -41,6 +41,8 @@ type runSection struct {
 	Notes    table[string]
 	Plots    []plot
 	Trend    string
+	// Requires is all the coverage that a property has.
+	Requires string
 	Models   []*modelSection
 	models   []*model
 }
@@ -83,7 +85,10 @@ func count(n int64, noun string) string {
 
 func newRunSection(r *Run, number int) *runSection {
 	s := &runSection{Run: r, ID: fmt.Sprint("run-", number), models: modelsOf(r), Warnings: firstOf(r.Warnings, maxWarnings)}
-	if !r.counted() {
+	if r.Counts.OfProperty() && r.counted() {
+		s.Requires = (*coverage.Report)(r.Counts).String()
+	}
+	if !r.counted() || r.Counts.OfProperty() {
 		return s
 	}
 	for _, metric := range runner.Metrics() {
@@ -118,6 +123,11 @@ func (p *page) Took() time.Duration {
 		return p.Elapsed.Round(time.Millisecond)
 	}
 	return p.Elapsed.Round(time.Second)
+}
+
+// HasModels reports whether some run is not that of a property.
+func (p *page) HasModels() bool {
+	return slices.ContainsFunc(p.Runs, func(r *runSection) bool { return !r.Counts.OfProperty() })
 }
 
 // HasGraphs reports whether the page needs its legend.

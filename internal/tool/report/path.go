@@ -34,10 +34,13 @@ func pathPictures(models []*model, t *trace.Trace) []candidate {
 			candidates = append(candidates, candidate{g, caption})
 		}
 	}
+	if t.Property {
+		return nil
+	}
 	offer(1, true, "The test's path, with the numbers of its steps.")
 	offer(1, false, "The test's path, with the numbers of its steps. The rest of the model is left out.")
-	if t.Len() > lastSteps {
-		offer(t.Len()-lastSteps+1, false, fmt.Sprintf("The path of the test's last %d steps.", lastSteps))
+	if t.LastStep() > lastSteps {
+		offer(t.LastStep()-lastSteps+1, false, fmt.Sprintf("The path of the test's last %d steps.", lastSteps))
 	}
 	return candidates
 }
@@ -46,13 +49,13 @@ func pathPictures(models []*model, t *trace.Trace) []candidate {
 // draw, or too much.
 func pathGraph(models []*model, t *trace.Trace, first int, whole bool) *diagram.Graph {
 	paths := map[*model]*path{}
-	for number := first; number <= t.Len(); number++ {
+	for number := first; number <= t.LastStep(); number++ {
 		m, w := locate(models, t.Steps[number])
 		if m == nil {
 			continue
 		}
 		if paths[m] == nil {
-			paths[m] = &path{steps: map[outcomeEdge][]int{}, visited: map[*graph.State]bool{}, last: t.Len()}
+			paths[m] = &path{steps: map[outcomeEdge][]int{}, visited: map[*graph.State]bool{}, last: t.LastStep()}
 		}
 		p := paths[m]
 		p.steps[w], p.visited[w.From], p.visited[w.to()] = append(p.steps[w], number), true, true

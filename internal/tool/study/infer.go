@@ -50,9 +50,9 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 		} else if f == nil {
 			break
 		}
-		last := f.Trace.Steps[f.Trace.Len()]
-		step := infer.FatalStep{Model: last.By.Model, Transition: last.Transition, From: f.Trace.Completed().Len()}
-		if f.Trace.Len() == 0 || len(in.request.Avoid) == maxFatalSteps || slices.Contains(in.request.Avoid, step) {
+		last := f.Trace.Steps[f.Trace.LastStep()]
+		step := infer.FatalStep{Model: last.By.Model, Transition: last.Transition, From: f.Trace.Taken()}
+		if f.Trace.LastStep() == 0 || len(in.request.Avoid) == maxFatalSteps || slices.Contains(in.request.Avoid, step) {
 			return fmt.Errorf("nothing can be inferred, since the tests keep ending their process; mend this failure, or Disable its transition:\n\n%s", f.Text())
 		}
 		log.Warn().Str("kind", string(f.Kind)).Str("transition", last.Transition).Msg(text.Line(f.Headline()) + "; starting again, and keeping away from that")

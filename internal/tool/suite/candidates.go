@@ -75,7 +75,7 @@ func callsOut(file *ast.File, users map[string]string) func(ast.Node) bool {
 			return imported["."] != ""
 		}
 		pkg, ok := selector.X.(*ast.Ident)
-		return ok && imported[pkg.Name] != "" && (imported[pkg.Name] != mbtPath || selector.Sel.Name == "Run")
+		return ok && imported[pkg.Name] != "" && (imported[pkg.Name] != mbtPath || selector.Sel.Name == "Run" || selector.Sel.Name == "Check")
 	}
 }
 
