@@ -358,3 +358,40 @@ func TestShrinkingPutsOneBareStepForTwoThatAreApart(t *testing.T) {
 		mustBe(t, "trace", spelled(soleFailure(t, m, mbt.Seed(seed)).Trace), "swap mark(v=1) check")
 	}
 }
+
+func TestShrinkingJoinsNeighboursInALongTrace(t *testing.T) {
+	// Each half step must be completed by the next, so no step can simply be removed.
+	m := zeroed[int]("halves")
+	m.Initial("whole")
+	m.Transition("first half").From("whole").To("half").Weight(20)
+	m.Transition("second half").From("half").To("whole").Do(func(n *int, _ *mbt.T) { *n++ })
+	m.Transition("both").From("whole").Do(func(n *int, _ *mbt.T) { *n++ })
+	m.Transition("count").From("whole").Do(func(n *int, t *mbt.T) { mbt.Equal(t, "many", *n >= 20, false) })
+	shrinksTo(t, m, strings.Repeat("both ", 20)+"count", mbt.RandomWalk())
+}
+
+func TestShrinkingChangesTheStepThatBreaksAnInvariantOnlyForASoleFailure(t *testing.T) {
+	m := zeroed[int]("level")
+	m.Transition("rise").Do(func(n *int, t *mbt.T) { *n += t.Int("by", 1, 2) })
+	m.Transition("double").Weight(5).When("high", func(n *int) bool { return *n == 2 }).Do(func(n *int, _ *mbt.T) { *n *= 2 })
+	m.Transition("wait")
+	m.Invariant("low", func(n *int, t *mbt.T) { mbt.Equal(t, "too high", *n > 2, false) })
+	result, err := mbt.Explore(t.Context(), m, mbt.Seed(1), mbt.MaxFailures(9))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var endings []string
+	for _, f := range result.Failures {
+		endings = append(endings, f.Trace.Steps[len(f.Trace.Steps)-1].Transition)
+	}
+	slices.Sort(endings)
+	if !slices.Equal(endings, []string{"double", "rise"}) {
+		t.Errorf("with several failures, they end in %q; want one for each transition", endings)
+	}
+
+	m = zeroed[int]("tank")
+	m.Transition("pour").Do(func(n *int, t *mbt.T) { *n += t.Int("litres", 1, 3) })
+	m.Transition("heat").Weight(9).When("not empty", func(n *int) bool { return *n > 0 }).Do(func(n *int, _ *mbt.T) { *n *= 2 })
+	m.Invariant("no overflow", func(n *int, t *mbt.T) { mbt.Equal(t, "overflows", *n > 2, false) })
+	shrinksTo(t, m, "pour(litres=3)", mbt.RandomWalk())
+}

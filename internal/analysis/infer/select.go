@@ -120,15 +120,15 @@ func (inf *inference) selectCandidates() bool {
 // show the cause, because the property has since been dropped or the SUT is flaky.
 func (inf *inference) minimize(c candidate) *selectedTest {
 	replays := 0
-	replay := func(t *trace.Trace) *trace.Trace {
+	replay := func(t *trace.Trace) (*trace.Trace, bool) {
 		replays++
 		if found := inf.replayFor(t, c.cause, walk.Shrinking); found != nil {
-			return found.trace
+			return found.trace, true
 		}
-		return nil
+		return nil, false
 	}
-	best := replay(c.trace)
-	if best == nil {
+	best, shown := replay(c.trace)
+	if !shown {
 		return nil
 	}
 	best = shrink.Shrink(best, shrink.Subject{Replay: replay, Models: inf.plan.Models, Spent: func() bool {

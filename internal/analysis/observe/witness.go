@@ -45,18 +45,18 @@ func (x *Explorer) ShrinkWitnesses(ctx context.Context, machines []*Machine) (le
 			e.Witness = shrink.Shrink(e.Witness, shrink.Subject{
 				Models: models,
 				Spent:  func() bool { return exhausted() || replays >= end || x.fatalCount > fatalBefore+maxFatalPerCall },
-				Replay: func(t *trace.Trace) *trace.Trace {
+				Replay: func(t *trace.Trace) (*trace.Trace, bool) {
 					var runs []*Run
 					runs, err = x.probe(ctx, Request{Cases: []Case{{Test: t}}, SnapshotsOnly: true})
 					if err != nil {
-						return nil
+						return nil, false
 					}
 					replays++
 					t = m.abstraction.prefixThrough(e.key, runs[0])
 					if t != nil && t.Len() <= least {
 						end = replays
 					}
-					return t
+					return t, t != nil
 				},
 			})
 		}

@@ -34,7 +34,7 @@ type Replayer func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.F
 // stops shrinking at a deadline that is not zero, and at once when ctx ends.
 func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
 	replay := func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
-		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, shortTimeout, detail == walk.Explaining)
+		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, shortTimeout, true)
 		if len(one.Findings) == 0 || ctx.Err() != nil { // the context's end may have caused a failure
 			return nil, actual
 		}
@@ -42,7 +42,8 @@ func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
 	}
 	found := *f
 	late := func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
-	(&minimizer{Finding: f, replay: replay, outOfTime: late}).minimize(Graphs(r.Counts))
+	m := &minimizer{Finding: f, replay: replay, outOfTime: late, anyLastStep: r.MaxFailures == 1}
+	m.minimize(Graphs(r.Counts))
 	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
 		r.checkLeakedState(ctx, f, &found, late)
 	}
@@ -70,12 +71,12 @@ func (m *minimizer) minimize(models []*graph.Model) {
 	}
 	firstShortest := best
 	subject := shrink.Subject{
-		Replay: func(t *trace.Trace) *trace.Trace {
-			actual := m.repeat(t, m.tries)
-			if actual != nil && actual.Len() < firstShortest.Len() {
+		Replay: func(t *trace.Trace) (*trace.Trace, bool) {
+			actual, failed := m.repeatOrPass(t, m.tries)
+			if failed && actual.Len() < firstShortest.Len() {
 				firstShortest = actual
 			}
-			return actual
+			return actual, failed
 		},
 		Spent:  func() bool { return m.spent >= replayBudget || late() },
 		Models: models,
@@ -105,6 +106,9 @@ type minimizer struct {
 	outOfTime func() bool
 	spent     int
 	tries     int // how often a candidate must pass to count as passing
+	// anyLastStep lets a shorter trace break the same invariant by another transition. That may be
+	// another bug, so it is only for a run that reports no other failure anyway.
+	anyLastStep bool
 	// confirmed says that a shrunk trace has failed every time.
 	confirmed bool
 	// remote and needsOthers are described at MinimizeRemotely.
@@ -122,20 +126,39 @@ func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trac
 	} else if failure != nil && failure.Stuck {
 		m.spent += hangCost
 	}
-	if failure == nil || failure.Identity != m.Identity {
+	if !m.same(failure) {
 		return nil, actual
 	}
 	return failure, actual
 }
 
+// same reports whether a failure, which may be nil, counts as the finding's.
+func (m *minimizer) same(failure *tb.Failure) bool {
+	if failure == nil {
+		return false
+	}
+	id := failure.Identity
+	if m.anyLastStep && failure.During == m.During && m.During != tb.InAction {
+		id.Transition = m.Transition
+	}
+	return id == m.Identity
+}
+
 // repeat replays a trace until it fails in the same way, or returns nil.
 func (m *minimizer) repeat(t *trace.Trace, times int) *trace.Trace {
-	for i := 0; i < times && !m.outOfTime(); i++ {
-		if failure, actual := m.once(t, walk.Shrinking); failure != nil {
-			return actual
-		}
+	if actual, failed := m.repeatOrPass(t, times); failed {
+		return actual
 	}
 	return nil
+}
+
+// repeatOrPass is repeat, but also returns the last replay of a trace that did not fail.
+func (m *minimizer) repeatOrPass(t *trace.Trace, times int) (actual *trace.Trace, failed bool) {
+	var failure *tb.Failure
+	for i := 0; i < times && failure == nil && !m.outOfTime(); i++ {
+		failure, actual = m.once(t, walk.Shrinking)
+	}
+	return actual, failure != nil
 }
 
 func (m *minimizer) hits(t *trace.Trace, times int) int {
@@ -202,7 +225,7 @@ func (m *minimizer) explainPass(t *trace.Trace) string {
 	const tries = 8
 	for i := 0; i < tries && !m.outOfTime(); i++ {
 		failure, replayed := m.replay(t, walk.Explaining, false)
-		if replayed == nil || failure != nil && failure.Identity == m.Identity {
+		if replayed == nil || m.same(failure) {
 			continue
 		}
 		if description, informative := divergence(t, replayed, failure); informative {
@@ -222,7 +245,7 @@ func (m *minimizer) giveUp() {
 	}
 	original := m.Trace
 	failure, replayed := m.replay(original, walk.Explaining, false)
-	switch same := failure != nil && failure.Identity == m.Identity; {
+	switch same := m.same(failure); {
 	case same && m.Stuck:
 		// With the short timeout, the replays had stopped at an earlier step, which is only slow.
 		replayed.Failure = failure.Headline()

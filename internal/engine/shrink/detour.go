@@ -6,13 +6,13 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// takeDetours looks for a failing trace that is no shorter, but from which steps can go:
-// with larger values, with one child for two, or with a transition for its sibling.
+// takeDetours looks for a failing trace that is no shorter, but from which steps can be removed. It
+// tries larger values, a range that starts later, one child in place of two, and a similar transition.
 func (s *shrinker) takeDetours() {
 	if s.best.Len() < 2 || s.best.Len() > short {
 		return
 	}
-	for _, candidate := range slices.Concat(s.raised(), s.childrenMerged(), s.siblingsSwapped()) {
+	for _, candidate := range slices.Concat(s.raised(), s.narrowed(), s.childrenMerged(), s.siblingsSwapped()) {
 		if s.detour(candidate) {
 			return
 		}
@@ -41,6 +41,22 @@ func (s *shrinker) raised() []*trace.Trace {
 	for _, name := range choiceNames(s.best) {
 		numbers := sites(s.best, func(_ int, c *trace.Choice) bool { return c.Name == name && c.IsInteger() })
 		candidates = append(candidates, s.edited(numbers, func(c *trace.Choice) { c.Num = c.Hi }))
+	}
+	return candidates
+}
+
+// narrowed returns the trace with 1 moved from an integer to the one before it in the same step,
+// for each such pair. If they are an offset and a length, the range then keeps its end and starts
+// later. Lowering has made it start as early as it can, which other steps may have to make up for.
+func (s *shrinker) narrowed() []*trace.Trace {
+	var candidates []*trace.Trace
+	numbers := sites(s.best, func(step int, c *trace.Choice) bool { return step > 0 && c.IsInteger() && !c.IsNegative() })
+	for i := 1; i < min(len(numbers), medium); i++ {
+		offset, length := numbers[i-1], numbers[i]
+		if offset.step == length.step && lowerable(length.in(s.best)) {
+			t := s.edited([]site{offset}, func(c *trace.Choice) { c.Num++ })
+			candidates = append(candidates, edited(t, []site{length}, func(c *trace.Choice) { c.Num-- }))
+		}
 	}
 	return candidates
 }

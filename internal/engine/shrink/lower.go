@@ -187,3 +187,29 @@ func (s *shrinker) lowerPair(at, partner site) bool {
 	// The partner's bounds may depend on the first number, so they set no limit here.
 	return advance(distance, func(amount uint64) bool { return moved(amount, direction) })
 }
+
+// swapValues exchanges two integers wherever they occur, if the greater one occurs first. Numbers
+// that are only names, as of the nodes of a graph, then appear in ascending order.
+func (s *shrinker) swapValues() {
+	numbers := sites(s.best, func(_ int, c *trace.Choice) bool { return c.IsInteger() && !c.IsNegative() })
+	var distinct []uint64 // in the order of their first occurrence
+	for _, at := range numbers {
+		if n := at.in(s.best).Num; len(distinct) < short && !slices.Contains(distinct, n) {
+			distinct = append(distinct, n)
+		}
+	}
+	if len(distinct) == len(numbers) { // a number that occurs once names nothing
+		return
+	}
+	for i, a := range distinct {
+		b := slices.Min(distinct[i:])
+		swapped := s.edited(numbers, func(c *trace.Choice) {
+			if c.Num == a || c.Num == b {
+				c.Num = a + b - c.Num
+			}
+		})
+		if s.try(swapped) {
+			return
+		}
+	}
+}

@@ -97,7 +97,8 @@ func (s *shrinker) shiftAmounts() {
 	if s.best.Len() > short {
 		return
 	}
-	for _, at := range sites(s.best, func(_ int, c *trace.Choice) bool { return c.IsInteger() && lowerable(c) }) {
+	amounts := sites(s.best, func(_ int, c *trace.Choice) bool { return c.IsInteger() && lowerable(c) })
+	for _, at := range amounts[:min(len(amounts), medium)] {
 		c := at.in(s.best)
 		takers := sites(s.best, func(step int, d *trace.Choice) bool { return step > at.step && d.Name == c.Name && d.Kind == c.Kind })
 		if c.IsNegative() {
@@ -121,6 +122,7 @@ func (s *shrinker) mergeKeys() {
 		return
 	}
 	keys := sites(s.best, func(step int, c *trace.Choice) bool { return step > 0 && (c.IsInteger() || c.IsText()) })
+	keys = keys[:min(len(keys), medium)]
 	for _, at := range keys {
 		c := at.in(s.best)
 		uses := sites(s.best, func(_ int, d *trace.Choice) bool { return d.Name == c.Name && sameValue(c, d) })

@@ -20,9 +20,9 @@ const (
 
 // A Subject is what shrinking needs to know of a failure.
 type Subject struct {
-	// Replay runs a candidate. If that fails in the same way, it returns the test
-	// as it went, up to the failure; otherwise nil.
-	Replay func(*trace.Trace) *trace.Trace
+	// Replay runs a candidate. It returns the test as it went, if that is known, and whether
+	// it failed in the same way.
+	Replay func(*trace.Trace) (actual *trace.Trace, failed bool)
 	// Spent reports that the budget of replays is used up.
 	Spent  func() bool
 	Models []*graph.Model
@@ -46,6 +46,7 @@ var passes = []func(*shrinker){
 	(*shrinker).lowerPairs,
 	(*shrinker).deleteAndReindex,
 	(*shrinker).deleteNeighbours,
+	(*shrinker).swapValues,
 	(*shrinker).lowerAndDrop,
 	(*shrinker).mergeKeys,
 	(*shrinker).shiftAmounts,
@@ -58,7 +59,8 @@ var passes = []func(*shrinker){
 // Shrink returns the smallest failing trace that it finds. The result depends on
 // nothing but the answers of the subject.
 func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
-	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, examples: examplesOf(failing)}
+	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, exampleCounts: map[kind]int{}}
+	s.learnExamples(failing, maxExamples)
 	s.adopt(failing)
 	s.try(failing.Completed())
 	// After any progress, the cheaper passes may succeed again.
@@ -74,15 +76,18 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 
 type shrinker struct {
 	Subject
-	best     *trace.Trace
-	handles  *handles // of best; made when first needed
-	tried    map[uint64]bool
-	examples []*trace.Step
+	best    *trace.Trace
+	handles *handles // of best; made when first needed
+	tried   map[uint64]bool
+	// examples are steps that have been seen, and exampleCounts how many there are of each transition.
+	examples      []*trace.Step
+	exampleCounts map[kind]int
 }
 
 func (s *shrinker) adopt(t *trace.Trace) { s.best, s.handles = t, nil }
 
-// replay is Replay for a candidate that is new, while the budget lasts.
+// replay runs a candidate that is new, while the budget lasts. It returns the test as it went if
+// that failed in the same way, and otherwise nil.
 func (s *shrinker) replay(candidate *trace.Trace) *trace.Trace {
 	if s.Spent() {
 		return nil
@@ -92,7 +97,14 @@ func (s *shrinker) replay(candidate *trace.Trace) *trace.Trace {
 		return nil
 	}
 	s.tried[key] = true
-	return s.Replay(candidate)
+	actual, failed := s.Replay(candidate)
+	if actual != nil && actual.Len() <= medium {
+		s.learnExamples(actual, 1)
+	}
+	if !failed {
+		return nil
+	}
+	return actual
 }
 
 // try replays a candidate, and keeps the result if that is smaller. Since only smaller

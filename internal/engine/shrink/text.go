@@ -127,6 +127,10 @@ func (t *textShrinker) lowerLetters() {
 	}
 }
 
+// simplestOfClasses has a lower and an upper case letter, a digit, a space, punctuation, a control
+// character, a letter that is not ASCII, and a combining mark.
+const simplestOfClasses = "aA0 !\x00\u00aa\u0300"
+
 func (t *textShrinker) lowerLetter(i int, everywhere bool) {
 	letters := t.letters
 	with := func(letter string) []string {
@@ -149,6 +153,14 @@ func (t *textShrinker) lowerLetter(i int, everywhere bool) {
 		n := uint64(len(fitting))
 		if descend(n, func(d uint64) bool { return t.attempt(with(fitting[d])) }) < n || rank < utf8.RuneSelf {
 			return
+		}
+	}
+	// What matters of a rune is often its class, whose members a binary search would miss.
+	if t.choice.Kind == trace.Unicode || t.choice.Kind == trace.Matching {
+		for _, r := range simplestOfClasses {
+			if pattern.Rank(r) < rank && t.attempt(with(string(r))) {
+				rank = pattern.Rank(r)
+			}
 		}
 	}
 	descend(uint64(rank), func(d uint64) bool { return t.attempt(with(ofRank(int(d)))) })

@@ -82,14 +82,14 @@ func (in *inference) shrinkTo(ctx context.Context, goal block, test *trace.Trace
 	replays := 0
 	shortest := shrink.Shrink(test, shrink.Subject{
 		Spent: func() bool { return failed != nil || replays >= processBudget },
-		Replay: func(t *trace.Trace) *trace.Trace {
+		Replay: func(t *trace.Trace) (*trace.Trace, bool) {
 			replays++
 			reached, replayed, err := in.runCovered(ctx, t)
 			failed = cmp.Or(failed, err)
 			if !slices.Contains(reached, goal) {
-				return nil
+				return nil, false
 			}
-			return replayed.Trace
+			return replayed.Trace, true
 		},
 	})
 	return shortest, failed
