@@ -165,7 +165,7 @@ func (s *survey) unreached(state *graph.State, explained []bool) Warning {
 		}
 		w.Message += fmt.Sprintf("state %q was never reached%s\nThe way in is %s from state %q, ", state.Name, behind, way, in.Edge.From.Name)
 		if steps, failed := s.Taken(in.Edge), s.Slots[in.Edge.FailedSlot]; failed > 0 {
-			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\n%d of them failed. Mend that first.", text.Count(steps, "step"), failed)
+			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\n%d of them failed. Fix that first.", text.Count(steps, "step"), failed)
 		} else if steps > 0 {
 			w.Message += fmt.Sprintf("but in %s the transition never had that outcome.\nRun more tests, or check the condition that leads there.", text.Count(steps, "step"))
 		} else {

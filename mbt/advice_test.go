@@ -50,7 +50,7 @@ func TestAStateBehindFailedStepsIsPutDownToThose(t *testing.T) {
 	m.Initial("new")
 	m.Final("on")
 	m.Transition("seek").NextIf("found", (*gauge).positive, "on").Do(func(g *gauge, t *mbt.T) { mbt.Equal(t, "found", t.Bool("found"), false) })
-	mustMention(t, explore(t, m, mbt.MaxFailures(2)).Coverage.String(), "of them failed. Mend that first")
+	mustMention(t, explore(t, m, mbt.MaxFailures(2)).Coverage.String(), "of them failed. Fix that first")
 }
 
 func TestAFractionIsNotTakenForAPercentage(t *testing.T) {

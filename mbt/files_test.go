@@ -151,7 +151,7 @@ steps:
 }
 
 func TestAFileOutlivesEditsToTheModel(t *testing.T) {
-	build := func(mended bool, transitions ...string) mbt.Runnable {
+	build := func(fixed bool, transitions ...string) mbt.Runnable {
 		m := zeroed[int]("counter")
 		for _, name := range transitions {
 			m.Transition(name).Do(func(n *int, t *mbt.T) {
@@ -159,7 +159,7 @@ func TestAFileOutlivesEditsToTheModel(t *testing.T) {
 				case "add":
 					*n += t.Int("n", 0, 3*len(transitions))
 				case "check":
-					mbt.Equal(t, "five", *n == 5 && !mended, false)
+					mbt.Equal(t, "five", *n == 5 && !fixed, false)
 					t.Bool("drawn after the failure")
 				}
 			})
@@ -172,7 +172,7 @@ func TestAFileOutlivesEditsToTheModel(t *testing.T) {
 		t.Errorf("the edited model failed otherwise: %v", f)
 	}
 	if res := explore(t, build(true, "check", "add"), saved); len(res.Failures) > 0 || res.Steps != 2 {
-		t.Errorf("the mended model made %d steps: %v", res.Steps, res.Failures)
+		t.Errorf("the fixed model made %d steps: %v", res.Steps, res.Failures)
 	}
 }
 

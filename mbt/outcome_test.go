@@ -92,9 +92,9 @@ func TestCatchBeatsTheFirstNextIfThatHoldsWhichBeatsTo(t *testing.T) {
 	}
 }
 
-// catcherAmongOthers returns a model in which "fail" is caught and "mend" follows,
+// catcherAmongOthers returns a model in which "fail" is caught and "fix" follows,
 // while a child can always move. The gauge is positive between the two.
-func catcherAmongOthers(mend func(*mbt.Transition[*gauge]), interrupted *int) (*mbt.Model[*gauge], *mbt.Transition[*gauge]) {
+func catcherAmongOthers(fix func(*mbt.Transition[*gauge]), interrupted *int) (*mbt.Model[*gauge], *mbt.Transition[*gauge]) {
 	other := mbt.New[*gauge]("other")
 	other.Transition("interrupt").Do(func(g *gauge, _ *mbt.T) { *interrupted += g.n })
 	m := mbt.New[*gauge]("catcher")
@@ -105,15 +105,15 @@ func catcherAmongOthers(mend func(*mbt.Transition[*gauge]), interrupted *int) (*
 		return g
 	})
 	m.Initial("well")
-	mend(m.Transition("mend").From("broken").To("well").Do((*gauge).lower))
+	fix(m.Transition("fix").From("broken").To("well").Do((*gauge).lower))
 	return m, m.Transition("fail").From("well").Try(func(g *gauge, _ *mbt.T) error { g.n++; return errBusy }).Catch(errBusy, "broken")
 }
 
 func TestAfterACatchTheSameInstanceMovesNext(t *testing.T) {
 	interrupted := 0
 	m, _ := catcherAmongOthers(func(*mbt.Transition[*gauge]) {}, &interrupted)
-	if res := passingRun(t, m, mbt.Tests(300)); interrupted > 0 || timesTaken(res, "mend") == 0 {
-		t.Errorf("%d steps came between a Catch and the %d that followed it", interrupted, timesTaken(res, "mend"))
+	if res := passingRun(t, m, mbt.Tests(300)); interrupted > 0 || timesTaken(res, "fix") == 0 {
+		t.Errorf("%d steps came between a Catch and the %d that followed it", interrupted, timesTaken(res, "fix"))
 	}
 }
 
@@ -131,7 +131,7 @@ func TestAnInstanceDoesNotRestAfterACatch(t *testing.T) {
 		fail.Stay(3 * time.Millisecond)
 		res := passingRun(t, m, mbt.Tests(20), search)
 		mustBe(t, "steps between a Catch and the next", interrupted, 0)
-		mustBe(t, "some followed", timesTaken(res, "mend") > 0, true)
+		mustBe(t, "some followed", timesTaken(res, "fix") > 0, true)
 	}
 }
 

@@ -98,7 +98,8 @@ func printTable(out, log io.Writer, problems []problem, tools []tool, seeds int)
 	for _, p := range problems {
 		for i, t := range tools {
 			var err error
-			if scores[i], err = measure(log, p, t, seeds); err != nil {
+			scores[i], err = measure(log, p, t, seeds)
+			if err != nil {
 				return fmt.Errorf("%s under %s: %w", p.name, t.name, err)
 			}
 			totals[i].add(scores[i])

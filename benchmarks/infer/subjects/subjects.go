@@ -58,7 +58,7 @@ func All() []Subject {
 // A fault is the position of a planted fault among those of its subject.
 type fault int
 
-// fixes is a set of faults that are mended.
+// fixes is a set of faults that are fixed.
 type fixes uint
 
 const (

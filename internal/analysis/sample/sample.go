@@ -154,7 +154,7 @@ func (t *Tap[V]) Draw(w *walk.Walker, c *trace.Choice) {
 	}
 }
 
-// Picked implements walk.Witness.
+// Picked implements walk.Listener.
 func (t *Tap[V]) Picked(c *trace.Choice, element any) {
 	t.updateDuringAction(func(s *Step[V]) {
 		arg := Named[V]{Name: c.Name, Value: t.Convert(element)}
@@ -168,7 +168,7 @@ func (t *Tap[V]) Picked(c *trace.Choice, element any) {
 // maxResults bounds the results that are kept of one step.
 const maxResults = 100
 
-// Recorded implements walk.Witness.
+// Recorded implements walk.Listener.
 func (t *Tap[V]) Recorded(name string, v any) {
 	t.updateDuringAction(func(s *Step[V]) {
 		if len(s.Results) < maxResults {
@@ -177,7 +177,7 @@ func (t *Tap[V]) Recorded(name string, v any) {
 	})
 }
 
-// Returned implements walk.Witness.
+// Returned implements walk.Listener.
 func (t *Tap[V]) Returned(err error) {
 	t.updateDuringAction(func(s *Step[V]) { s.Err, t.actionRunning = err, false })
 }

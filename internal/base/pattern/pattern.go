@@ -49,7 +49,8 @@ func Compile(expression string) (*Pattern, error) {
 		return nil, err
 	}
 	p := &Pattern{tree: tree}
-	if p.whole, err = regexp.Compile(`\A(?:` + tree.String() + `)\z`); err != nil {
+	p.whole, err = regexp.Compile(`\A(?:` + tree.String() + `)\z`)
+	if err != nil {
 		return nil, err
 	}
 	sortAlternatives(tree)
@@ -84,7 +85,8 @@ func (p *Pattern) try(pick func(int) int, tries int) (s string, found bool) {
 	for range tries {
 		g := generator{pick: pick}
 		g.add(p.tree)
-		if s = string(g.out); p.Matches(s) {
+		s = string(g.out)
+		if p.Matches(s) {
 			return s, true
 		}
 	}

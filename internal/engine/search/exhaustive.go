@@ -67,11 +67,11 @@ func (x *Exhaustive) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		x.deeper = true
 		return nil, nil
 	}
-	in, menu := w.Mover(x)
+	in, enabled := w.Mover(x)
 	if in == nil {
 		return nil, nil
 	}
-	return in, menu.Options[x.Pick(len(menu.Options))].Edge
+	return in, enabled.Options[x.Pick(len(enabled.Options))].Edge
 }
 
 // Draw implements walk.Driver.

@@ -10,30 +10,30 @@ import (
 
 const (
 	// maxValues is how many values of a variable are told apart. Past that it is
-	// taken to have endless values, and only a new least or greatest one is news.
+	// treated as unbounded, and only a new least or greatest value enters the corpus.
 	maxValues = 128
 	// maxKept bounds the steps and choices of the prefixes that a batch keeps.
 	maxKept = 1 << 17
 )
 
-// A guide remembers, for one batch, the shortest known way to each thing that
-// was reached: a state, a value of a variable, a result of a guard.
+// A guide builds the corpus of one batch: the shortest known prefix of a test that reaches each
+// state, each value of a variable, and each result of a guard.
 type guide struct {
 	memory
-	byGroup []*modelSignals
-	pending []int32 // the leads that point into the running test
-	growing bool    // the running test is a restart
-	boosted walk.EnabledSet
+	byGroup   []*modelSignals
+	pending   []int32 // the corpus entries that are prefixes of the running test
+	restarted bool    // the running test is a restart
+	boosted   walk.EnabledSet
 }
 
 func (g *guide) beginTest() {
 	g.Tests++
-	g.growing = false
+	g.restarted = false
 }
 
 func (g *guide) signalsOf(in *walk.Instance) *modelSignals {
-	if family := in.Group(); family < len(g.byGroup) && g.byGroup[family] != nil {
-		return g.byGroup[family]
+	if group := in.Group(); group < len(g.byGroup) && g.byGroup[group] != nil {
+		return g.byGroup[group]
 	}
 	name := in.Ref().Model
 	i := slices.IndexFunc(g.Models, func(m *modelSignals) bool { return m.Name == name && len(m.ByState) == in.States() })
@@ -48,7 +48,7 @@ func (g *guide) signalsOf(in *walk.Instance) *modelSignals {
 	return g.Models[i]
 }
 
-// learn takes in the walker's news.
+// learn adds to the corpus whatever the last step reached for the first time, or sooner than before.
 func (g *guide) learn(w *walk.Walker) {
 	length := int32(len(w.Tape.Steps))
 	if length < 2 || len(g.Prefixes.Steps)+len(g.Prefixes.Choices)+int(length)+len(w.Tape.Choices) > maxKept {
@@ -95,7 +95,7 @@ func (g *guide) learnValue(t *signal, cell graph.Cell, cut int32, in *walk.Insta
 		if size := sizeOf(cell); size < t.Extremes[0] || size > t.Extremes[1] {
 			t.Extremes = [2]float64{min(size, t.Extremes[0]), max(size, t.Extremes[1])}
 			if n := len(t.Open); n > 0 && g.Corpus[t.Open[n-1]].pending {
-				g.point(t.Open[n-1], cut, in) // one lead a test is enough
+				g.point(t.Open[n-1], cut, in) // one entry for each test is enough
 			} else {
 				g.add(t, cut, in)
 			}
@@ -146,7 +146,7 @@ func (g *guide) add(t *signal, cut int32, in *walk.Instance) int32 {
 	g.Corpus = append(g.Corpus, corpusEntry{Signal: t.ID})
 	t.Open = append(t.Open, id)
 	t.Distinct++
-	if g.growing && !t.Unbounded {
+	if g.restarted && !t.Unbounded {
 		g.LastWin = g.Tests
 	}
 	g.point(id, cut, in)
@@ -159,7 +159,7 @@ func (g *guide) improve(id, cut int32, in *walk.Instance) {
 	}
 }
 
-// point makes a lead the prefix of the running test.
+// point makes a corpus entry stand for the first cut steps of the running test.
 func (g *guide) point(id, cut int32, in *walk.Instance) {
 	l := &g.Corpus[id]
 	l.Cut, l.Since, l.Instance = cut, g.Signals[l.Signal].since, in.ID()
@@ -169,7 +169,7 @@ func (g *guide) point(id, cut int32, in *walk.Instance) {
 	}
 }
 
-// endTest keeps as much of the test as leads point into.
+// endTest stores as much of the test as the corpus refers to.
 func (g *guide) endTest(tape *walk.Tape) {
 	if len(g.pending) == 0 {
 		return
@@ -183,19 +183,19 @@ func (g *guide) endTest(tape *walk.Tape) {
 	g.Prefixes.AppendPrefix(tape, int(longest))
 }
 
-// worthBoosting reports whether the last pulled test found anything to pull toward.
+// worthBoosting reports whether the last boosted test found any edge to boost.
 func (g *guide) worthBoosting() bool {
 	worth := !g.IdleBoost
 	g.IdleBoost = true
 	return worth
 }
 
-// boost returns a menu with higher weights for the edges that would make a new pair,
-// or lead to a state with an edge not taken or a guard that has gone only one way.
-func (g *guide) boost(in *walk.Instance, menu *walk.EnabledSet) *walk.EnabledSet {
+// boost returns the enabled edges, with higher weights for those that would cover a new pair, or
+// that go to a state in which some edge or guard result is not covered yet.
+func (g *guide) boost(in *walk.Instance, enabled *walk.EnabledSet) *walk.EnabledSet {
 	m, counts := g.signalsOf(in), in.Counts()
 	g.boosted.Options, g.boosted.Odds.Ready = g.boosted.Options[:0], false
-	for _, o := range menu.Options {
+	for _, o := range enabled.Options {
 		if !in.HasFollowed(o.Edge) {
 			o.Weight, g.IdleBoost = o.Weight*boostFactor, false
 		}

@@ -13,10 +13,10 @@ const mutedScale = 1.0 / 1024
 
 // choose draws an edge by weight. It has no branch that depends on the draw, since
 // a wrong guess costs the processor more than a whole loop over the options.
-func (r *Random) choose(menu *walk.EnabledSet) *graph.Edge {
-	odds := &menu.Odds
-	if muted := r.mask & menu.Bits; !odds.Ready || muted != odds.Muted {
-		prepare(menu, muted)
+func (r *Random) choose(enabled *walk.EnabledSet) *graph.Edge {
+	odds := &enabled.Odds
+	if muted := r.mask & enabled.Bits; !odds.Ready || muted != odds.Muted {
+		prepare(enabled, muted)
 	}
 	if len(odds.Even) > 0 {
 		return odds.Even[r.rng.intN(len(odds.Even))]
@@ -30,13 +30,13 @@ func (r *Random) choose(menu *walk.EnabledSet) *graph.Edge {
 		}
 		chosen += passed
 	}
-	return menu.Options[chosen].Edge
+	return enabled.Options[chosen].Edge
 }
 
-func prepare(menu *walk.EnabledSet, muted uint64) {
-	odds, options := &menu.Odds, menu.Options
+func prepare(enabled *walk.EnabledSet, muted uint64) {
+	odds, options := &enabled.Odds, enabled.Options
 	odds.Ready, odds.Muted = true, muted
-	if muted == menu.Bits {
+	if muted == enabled.Bits {
 		muted = 0
 	}
 	if odds.Even == nil {
@@ -51,7 +51,7 @@ func prepare(menu *walk.EnabledSet, muted uint64) {
 		n += int(^muted >> (o.Edge.Bit & 63) & 1)
 	}
 	odds.Even = even[:n]
-	if menu.EqualWeights && n > 0 {
+	if enabled.EqualWeights && n > 0 {
 		return
 	}
 	odds.Even, odds.Sums = even[:0], slices.Grow(odds.Sums[:0], len(options))[:len(options)]
@@ -65,15 +65,15 @@ func prepare(menu *walk.EnabledSet, muted uint64) {
 // chooseOverAll draws by weight from the enabled edges of all instances together.
 func (r *Random) chooseOverAll(w *walk.Walker) (mover *walk.Instance, edge *graph.Edge) {
 	total := 0.0
-	w.EachMover(func(in *walk.Instance, menu *walk.EnabledSet) {
+	w.EachMover(func(in *walk.Instance, enabled *walk.EnabledSet) {
 		weight := 0.0
-		for _, o := range menu.Options {
+		for _, o := range enabled.Options {
 			weight += o.Weight
 		}
 		// Each instance replaces the earlier ones with its share of the total so far.
 		total += weight
 		if mover == nil || r.rng.float()*total < weight {
-			mover, edge = in, r.choose(menu)
+			mover, edge = in, r.choose(enabled)
 		}
 	})
 	return mover, edge

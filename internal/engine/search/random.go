@@ -11,8 +11,8 @@ import (
 )
 
 // BatchSize is the number of tests that learn from each other. It must be large
-// enough to work through a puzzle of ten steps, and small enough to be a unit of
-// work that can be lost.
+// enough for the corpus to reach a state that is ten particular steps deep, and small
+// enough that little work is lost when a batch has to be run again.
 const BatchSize = 256
 
 // Settings configure a Random search.
@@ -25,8 +25,8 @@ type Settings struct {
 	Abort float64
 }
 
-// A style is a way to choose the steps of one test. No style finds every kind of
-// bug, so a batch mixes them.
+// A style is a way to choose the steps of one test. No style finds every kind of bug, so a
+// batch mixes them. To mute a transition is to give it a tiny share of its weight.
 type style uint8
 
 const (
@@ -46,7 +46,7 @@ const (
 	maxPhase = 48
 	// maxPasses is how many instances are passed over because all they could do is muted.
 	maxPasses = 3
-	// terminalSteps is the mean number of steps after all instances have settled.
+	// terminalSteps is the mean number of steps after all instances have reached terminal states.
 	terminalSteps = 8
 )
 
@@ -60,7 +60,7 @@ type Random struct {
 	style    style
 	mask     uint64 // a set bit mutes the transitions that have it
 	phaseEnd int    // the number of the step at which the mask changes
-	// fastUntil is the number of the step up to which one needs only a draw from the menu.
+	// fastUntil is the number of the step up to which Next need only draw one of the enabled edges.
 	fastUntil int
 
 	scheduling
@@ -78,7 +78,7 @@ func NewRandom(s Settings) *Random {
 	return r
 }
 
-// Reset drops what earlier tests have taught.
+// Reset forgets what was learnt from earlier tests.
 func (r *Random) Reset() { r.reset() }
 
 // Test prepares the test with a number, counted over the run from 0.
@@ -125,14 +125,14 @@ func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	if in == nil || w.Taken >= r.fastUntil {
 		return r.nextInGeneral(w)
 	}
-	menu := w.Evaluate(in)
-	if len(menu.Options) == 0 {
-		in, menu = w.MoverAfterSole(r)
+	enabled := w.Evaluate(in)
+	if len(enabled.Options) == 0 {
+		in, enabled = w.MoverAfterSole(r)
 		if in == nil {
 			return nil, nil
 		}
 	}
-	return in, r.choose(menu)
+	return in, r.choose(enabled)
 }
 
 func (r *Random) nextInGeneral(w *walk.Walker) (*walk.Instance, *graph.Edge) {
@@ -163,14 +163,14 @@ func (r *Random) nextInGeneral(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 		r.prefer(w)
 	}
 	for passes := 0; ; passes++ {
-		in, menu := w.Mover(r)
+		in, enabled := w.Mover(r)
 		if in == nil {
 			return nil, nil
 		}
 		if r.style == boosted {
-			menu = r.boost(in, menu)
+			enabled = r.boost(in, enabled)
 		}
-		e := r.choose(menu)
+		e := r.choose(enabled)
 		if r.style == varied {
 			r.vary(e)
 		} else if w.SeveralAwake() && r.mask>>e.Bit&1 != 0 && passes < maxPasses {
@@ -203,7 +203,7 @@ func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
 	}
 }
 
-// Learn takes in a finished test.
+// Learn updates the corpus after a test.
 func (r *Random) Learn(tape *walk.Tape) {
 	r.endRestart()
 	r.endTest(tape)

@@ -9,11 +9,11 @@ import (
 )
 
 const (
-	// The share of tests that are restarts, while there are leads: more when
-	// restarts have found something within the last hotTests tests.
+	// These are the shares of tests that are restarts, while the corpus has open entries. The
+	// greater one applies if a restart has added to the corpus within the last hotTests tests.
 	coldShare, hotShare = 0.3, 0.75
 	hotTests            = 24
-	// maxEnumerated is the widest choice whose values a lead tries one by one.
+	// maxEnumerated is the widest choice whose values restarts try one by one.
 	// A wider one gets wideTries random draws.
 	maxEnumerated, wideTries = 64, 8
 )
@@ -23,20 +23,20 @@ type stage uint8
 
 const (
 	free      stage = iota // no restart, or past it
-	following              // repeating the lead's prefix
+	following              // repeating the entry's prefix
 	probing                // in the step after it
 )
 
-// A restart is a test that repeats a lead's prefix, tries a step that has not
-// been tried from there, and walks on.
+// A restart is a test that repeats a prefix from the corpus, tries a step that has not
+// been tried from there, and then continues at random.
 type restart struct {
 	stage     stage
 	entry     int32
-	next, end int32 // the steps of memory.Steps that are still to repeat
+	next, end int32 // the steps of memory.Prefixes that are still to repeat
 	active    bool
-	shortcut  bool // the prefix's idle beginning is left out
+	shortcut  bool // the steps before the entry's Since are left out
 	edges     int  // how many were enabled after the prefix
-	tries     int  // how many values the probing step's first choice deserves
+	tries     int  // how many values of the probing step's first choice are to be tried
 }
 
 func (r *Random) beginRestart() {
@@ -51,7 +51,7 @@ func (r *Random) beginRestart() {
 	id := t.Open[len(t.Open)-1]
 	l := &r.Corpus[id]
 	r.restart = restart{stage: following, active: true, entry: id, next: l.Start + 1, end: l.Start + l.Cut}
-	r.growing = true
+	r.restarted = true
 	r.repeated.Reset(r.Prefixes.ChoicesOf(int(l.Start)), 0)
 	if l.Since > 1 && l.Since < l.Cut {
 		r.next, r.shortcut = l.Start+l.Since, true
@@ -62,7 +62,7 @@ func (r *Random) beginRestart() {
 	}
 }
 
-// chooseSignal draws a topic that has open leads. One with few values is more
+// chooseSignal draws a signal that has open entries. One with few values is more
 // likely to stand for progress than one with many.
 func (r *Random) chooseSignal() *signal {
 	var chosen *signal
@@ -95,16 +95,16 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 	if w.SeveralAwake() {
 		r.preferred = w.Instance(wanted)
 	}
-	in, menu := w.Mover(r)
+	in, enabled := w.Mover(r)
 	if in == nil {
 		return nil, nil, true
 	}
 	if r.next == r.end {
-		r.stage, r.edges = probing, len(menu.Options)
-		return in, menu.Options[int(l.Salt+l.Edge)%len(menu.Options)].Edge, true
+		r.stage, r.edges = probing, len(enabled.Options)
+		return in, enabled.Options[int(l.Salt+l.Edge)%len(enabled.Options)].Edge, true
 	}
 	if in.ID() == wanted {
-		for _, o := range menu.Options {
+		for _, o := range enabled.Options {
 			if o.Edge.ID == int(r.Prefixes.Steps[r.next].EdgeID) {
 				r.repeated.Reset(r.Prefixes.ChoicesOf(int(r.next)), 0)
 				r.next++
@@ -112,8 +112,8 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 			}
 		}
 	}
-	r.stage = free // the test has left the prefix's way
-	return in, r.choose(menu), true
+	r.stage = free // the test has departed from the prefix
+	return in, r.choose(enabled), true
 }
 
 // drawOfRestart answers a draw if the restart has a value for it.
@@ -136,18 +136,18 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 	return true
 }
 
-// endRestart moves the lead on to its next untried step, or closes it.
+// endRestart moves the corpus entry on to its next untried step, or closes it if there is none.
 func (r *Random) endRestart() {
 	l := r.entry
 	if !r.active || r.shortcut && !r.Corpus[l].pending {
-		return // a shortcut that led elsewhere was no try
+		return // the shortcut did not reach the entry's value, so the step was not tried
 	}
-	lead := &r.Corpus[l]
-	lead.Value++
-	if int(lead.Value) >= r.tries {
-		lead.Edge, lead.Value = lead.Edge+1, 0
+	entry := &r.Corpus[l]
+	entry.Value++
+	if int(entry.Value) >= r.tries {
+		entry.Edge, entry.Value = entry.Edge+1, 0
 	}
-	if t := r.Signals[lead.Signal]; int(lead.Edge) >= r.edges {
+	if t := r.Signals[entry.Signal]; int(entry.Edge) >= r.edges {
 		for i, open := range slices.Backward(t.Open) { // it is near the top
 			if open == l {
 				t.Open = slices.Delete(t.Open, i, i+1)

@@ -4,7 +4,7 @@ import "github.com/gombat/gombat/internal/engine/walk"
 
 // scheduling is how one test shares its steps among instances. Under a fair draw alone, a
 // parent with many children would hardly ever launch another, and no child would get far.
-// Neither remedy favours an instance over its like.
+// Stickiness and bursts counter that, and treat all instances of one model alike.
 type scheduling struct {
 	// stickiness is the chance, in 256, that the last instance moves again.
 	stickiness uint8
@@ -20,7 +20,7 @@ type scheduling struct {
 
 var schedulingMix = [...]scheduling{{}, {}, {}, {}, {stickiness: 208}, {stickiness: 250}, {bursts: true}, {bursts: true, stickiness: 208}}
 
-// maxBurst is the most steps for which a new child is escorted.
+// maxBurst is the most steps that a new child makes in a row.
 const maxBurst = 12
 
 // prefer may name the instance that Pick tries first.

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// CheckMemory says why Recall would refuse a saved memory, if it would.
+// CheckMemory says why Restore would refuse a saved memory, if it would.
 func CheckMemory(saved json.RawMessage) error {
 	_, err := readMemory(saved)
 	return err
@@ -29,34 +29,34 @@ func readMemory(saved json.RawMessage) (*memory, error) {
 // model need no check, since a restart takes only steps that the walker offers it.
 func (m *memory) check() error {
 	if len(m.Signals) == 0 || slices.Contains(m.Signals, nil) || slices.Contains(m.Models, nil) {
-		return errors.New("topics are missing")
+		return errors.New("signals are missing")
 	}
-	noTopic := func(id int32) bool { return id < 0 || int(id) >= len(m.Signals) }
-	noLead := func(id int32) bool { return id < 0 || int(id) >= len(m.Corpus) }
-	if slices.ContainsFunc(m.Listed, noTopic) || slices.ContainsFunc(m.Models, func(t *modelSignals) bool {
-		return noTopic(t.States) || slices.ContainsFunc(t.Variables, noTopic) || len(t.ByState) != len(t.Covered) ||
-			slices.ContainsFunc(t.ByState, func(lead int32) bool { return lead != 0 && noLead(lead-1) })
+	noSignal := func(id int32) bool { return id < 0 || int(id) >= len(m.Signals) }
+	noEntry := func(id int32) bool { return id < 0 || int(id) >= len(m.Corpus) }
+	if slices.ContainsFunc(m.Listed, noSignal) || slices.ContainsFunc(m.Models, func(t *modelSignals) bool {
+		return noSignal(t.States) || slices.ContainsFunc(t.Variables, noSignal) || len(t.ByState) != len(t.Covered) ||
+			slices.ContainsFunc(t.ByState, func(entry int32) bool { return entry != 0 && noEntry(entry-1) })
 	}) {
-		return errors.New("it refers to a topic or a lead that is not there")
+		return errors.New("it refers to a signal or a corpus entry that is not there")
 	}
 	listed := make([]bool, len(m.Signals))
 	for _, id := range m.Listed {
 		listed[id] = true
 	}
 	for id, t := range m.Signals {
-		broken := int(t.ID) != id || t.ByValue == nil || t.Distinct < 0 || slices.ContainsFunc(t.Open, noLead) ||
+		broken := int(t.ID) != id || t.ByValue == nil || t.Distinct < 0 || slices.ContainsFunc(t.Open, noEntry) ||
 			// Only what is listed is cleared for the next batch.
 			t.Listed != listed[id] || !t.Listed && len(t.Open)+len(t.ByValue) > 0
-		for _, lead := range t.ByValue {
-			broken = broken || noLead(lead)
+		for _, entry := range t.ByValue {
+			broken = broken || noEntry(entry)
 		}
 		if broken {
-			return fmt.Errorf("topic %d does not fit the rest", id)
+			return fmt.Errorf("signal %d does not fit the rest", id)
 		}
 	}
 	for id, l := range m.Corpus {
-		if noTopic(l.Signal) || l.Start < 0 || l.Cut < 1 || int(l.Start)+int(l.Cut) > len(m.Prefixes.Steps) || l.Instance < 0 {
-			return fmt.Errorf("lead %d does not fit the rest", id)
+		if noSignal(l.Signal) || l.Start < 0 || l.Cut < 1 || int(l.Start)+int(l.Cut) > len(m.Prefixes.Steps) || l.Instance < 0 {
+			return fmt.Errorf("corpus entry %d does not fit the rest", id)
 		}
 	}
 	var before int32

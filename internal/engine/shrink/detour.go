@@ -35,7 +35,7 @@ func (s *shrinker) detour(candidate *trace.Trace) bool {
 	return s.best != best
 }
 
-// raised returns the trace with all numbers of one name at their upper bound, by name.
+// raised returns the trace with all numbers of one name at their upper bound, for each name.
 func (s *shrinker) raised() []*trace.Trace {
 	var candidates []*trace.Trace
 	for _, name := range choiceNames(s.best) {
@@ -72,7 +72,7 @@ func (s *shrinker) rewritten(match func(*trace.Step) bool, change func(*trace.St
 	return &t
 }
 
-// childrenMerged returns the trace with one child's steps given to its elder, by child.
+// childrenMerged returns the trace with one child's steps given to the child launched before it, for each child.
 func (s *shrinker) childrenMerged() []*trace.Trace {
 	var candidates []*trace.Trace
 	for _, step := range s.best.Steps[1:] {

@@ -73,7 +73,7 @@ func (s *shrinker) dropGroups() {
 		last := s.best.Len()
 		s.drop(func(i int, step *trace.Step) bool { return i < last && gone(step) })
 	}
-	// Steps about another key, handle or child than the last step's.
+	// First come the steps about another key, handle or child than the last step's.
 	final := s.best.Steps[s.best.Len()]
 	butLast(func(step *trace.Step) bool { return step.By.Number > 0 && step.By != final.By })
 	keys := valuesWhere(final.Choices, func(c *trace.Choice) bool { return !c.HasParts() })
@@ -82,7 +82,7 @@ func (s *shrinker) dropGroups() {
 			return slices.ContainsFunc(step.Choices, func(d trace.Choice) bool { return d.Name == c.Name && !sameValue(&c, &d) })
 		})
 	}
-	// All steps of one transition, the most frequent first.
+	// Then come all steps of one transition, the most frequent first.
 	counts := map[string]int{}
 	for _, step := range s.best.Steps[1:] {
 		counts[step.Transition]++
@@ -121,7 +121,7 @@ func (s *shrinker) dropSpans() {
 			}
 		}
 	}
-	// From the end, so that a step goes before the one that it depends on.
+	// Single steps are removed from the end, so that a step goes before the one that it depends on.
 	for i := s.best.Len(); i > 0 && !s.Spent(); i = min(i-1, s.best.Len()) {
 		s.dropCarefully(span(i, i+1))
 	}
@@ -133,14 +133,14 @@ func (s *shrinker) spanEnd(from, size int) int {
 	steps := s.best.Steps
 	end := min(from+size, s.best.Len())
 	for to := end; to > from+size/2; to-- {
-		if sameSpot(steps[from], steps[to]) {
+		if sameInstanceAndState(steps[from], steps[to]) {
 			return to
 		}
 	}
 	return end
 }
 
-func sameSpot(a, b *trace.Step) bool { return a.By == b.By && a.From == b.From }
+func sameInstanceAndState(a, b *trace.Step) bool { return a.By == b.By && a.From == b.From }
 
 // dropCycles removes one instance's steps from a state back to that state: for
 // each step, the longest cycle that starts there and the shortest few.
@@ -148,7 +148,7 @@ func (s *shrinker) dropCycles() {
 	const shortest = 3
 	for from := 1; from < s.best.Len() && !s.Spent(); from++ {
 		first := s.best.Steps[from]
-		ends := s.best.Where(func(i int, step *trace.Step) bool { return i > from+1 && sameSpot(first, step) })[1:]
+		ends := s.best.Where(func(i int, step *trace.Step) bool { return i > from+1 && sameInstanceAndState(first, step) })[1:]
 		if len(ends) > shortest {
 			ends = slices.Concat(ends[len(ends)-1:], ends[:shortest])
 		}

@@ -6,17 +6,17 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// handles is a guess at the life of the elements that a trace's Picks chose from.
+// handles is a guess at which steps added and removed the elements that a trace's Picks chose from.
 //
 // A Pick records a position in the user's own slice, and removing the step that
 // made an element shifts every later position. A Pool knows which step that was;
 // here it is inferred from when elements first appear. A wrong guess costs only a
 // replay.
 type handles struct {
-	picks  []site
-	maker  map[int32]int    // by label: the step that added the element
-	taker  map[int32]int    // the step that picked it before it disappeared
-	family map[int32]string // the slice that it was in
+	picks     []site
+	addedBy   map[int32]int    // by label: the step that added the element
+	removedBy map[int32]int    // the step that picked it before it disappeared
+	sliceOf   map[int32]string // the slice that it was in
 }
 
 // kind identifies a transition across instances.
@@ -25,7 +25,7 @@ type kind struct{ model, transition string }
 func kindOf(s *trace.Step) kind { return kind{s.By.Model, s.Transition} }
 
 func traceHandles(t *trace.Trace) *handles {
-	h := &handles{maker: map[int32]int{}, taker: map[int32]int{}, family: map[int32]string{}}
+	h := &handles{addedBy: map[int32]int{}, removedBy: map[int32]int{}, sliceOf: map[int32]string{}}
 	h.picks = sites(t, func(_ int, c *trace.Choice) bool { return len(c.Among()) > 0 })
 	// Picks are from the same slice if they have a name or an element in common.
 	byName := map[string]string{}
@@ -33,27 +33,27 @@ func traceHandles(t *trace.Trace) *handles {
 	previous := map[string]site{}
 	for _, at := range h.picks {
 		c := at.in(t)
-		family, known := byName[c.Name]
+		slice, known := byName[c.Name]
 		for i := 0; !known && i < len(c.Among()); i++ {
-			family, known = h.family[c.Among()[i]]
+			slice, known = h.sliceOf[c.Among()[i]]
 		}
 		if !known {
-			family = c.Name
+			slice = c.Name
 		}
-		byName[c.Name] = family
+		byName[c.Name] = slice
 		w := window{from: 1, to: at.step}
-		if before, ok := previous[family]; ok {
+		if before, ok := previous[slice]; ok {
 			w.from = max(1, before.step)
 			if b := before.in(t); !slices.Contains(c.Among(), b.Among()[b.Num]) {
-				h.taker[b.Among()[b.Num]] = before.step
+				h.removedBy[b.Among()[b.Num]] = before.step
 			}
 		}
 		for _, label := range c.Among() {
-			if _, seen := h.family[label]; !seen {
-				h.family[label], w.fresh = family, append(w.fresh, label)
+			if _, seen := h.sliceOf[label]; !seen {
+				h.sliceOf[label], w.fresh = slice, append(w.fresh, label)
 			}
 		}
-		windows[family], previous[family] = append(windows[family], w), at
+		windows[slice], previous[slice] = append(windows[slice], w), at
 	}
 	for _, ws := range windows {
 		h.attribute(t, ws)
@@ -83,7 +83,7 @@ func (h *handles) attribute(t *trace.Trace, windows []window) {
 			counts[k][i]++
 		}
 	}
-	makers := map[kind]bool{}
+	adders := map[kind]bool{}
 	for {
 		var best kind
 		bestGain := 0
@@ -92,22 +92,22 @@ func (h *handles) attribute(t *trace.Trace, windows []window) {
 			for i, n := range counts[k] {
 				gain += abs(unexplained[i]) - abs(unexplained[i]-n)
 			}
-			if gain > bestGain && !makers[k] {
+			if gain > bestGain && !adders[k] {
 				best, bestGain = k, gain
 			}
 		}
 		if bestGain == 0 {
 			break
 		}
-		makers[best] = true
+		adders[best] = true
 		for i, n := range counts[best] {
 			unexplained[i] -= n
 		}
 	}
 	for _, w := range windows {
 		for step, fresh := w.to-1, w.fresh; step >= w.from && len(fresh) > 0; step-- {
-			if makers[kindOf(t.Steps[step])] {
-				h.maker[fresh[len(fresh)-1]], fresh = step, fresh[:len(fresh)-1]
+			if adders[kindOf(t.Steps[step])] {
+				h.addedBy[fresh[len(fresh)-1]], fresh = step, fresh[:len(fresh)-1]
 			}
 		}
 	}
@@ -115,34 +115,34 @@ func (h *handles) attribute(t *trace.Trace, windows []window) {
 
 func abs(n int) int { return max(n, -n) }
 
-// repair returns the steps to keep, which leaves out those that picked an element
-// whose maker goes, and a trace with the positions that the other picks then need.
+// repair prepares the removal of some steps. A step that picks an element which one of them added is
+// removed too. It returns a trace in which the other picks have their new positions, and the steps to keep.
 func (h *handles) repair(t *trace.Trace, gone func(int, *trace.Step) bool) (*trace.Trace, []int) {
 	dropped := make([]bool, len(t.Steps))
 	for i := 1; i < len(t.Steps); i++ {
 		dropped[i] = gone(i, t.Steps[i])
 	}
-	var lingering []int32 // elements whose taker goes
+	var lingering []int32 // the elements that stay in their slice, because the step that removed them is dropped
 	var changed []site
 	var positions []uint64
 	for _, at := range h.picks {
 		c := at.in(t)
 		chosen := c.Among()[c.Num]
-		dropped[at.step] = dropped[at.step] || dropped[h.maker[chosen]]
+		dropped[at.step] = dropped[at.step] || dropped[h.addedBy[chosen]]
 		if dropped[at.step] {
-			if h.taker[chosen] == at.step && !dropped[h.maker[chosen]] && len(lingering) < medium {
+			if h.removedBy[chosen] == at.step && !dropped[h.addedBy[chosen]] && len(lingering) < medium {
 				lingering = append(lingering, chosen)
 			}
 			continue
 		}
 		var position uint64
 		for _, label := range c.Among()[:c.Num] {
-			if !dropped[h.maker[label]] {
+			if !dropped[h.addedBy[label]] {
 				position++
 			}
 		}
 		for _, label := range lingering {
-			if label < chosen && h.family[label] == h.family[chosen] {
+			if label < chosen && h.sliceOf[label] == h.sliceOf[chosen] {
 				position++
 			}
 		}

@@ -91,8 +91,8 @@ func spread(t *trace.Trace, takers []site, amount *trace.Choice, subtract bool) 
 	})
 }
 
-// shiftAmounts moves what it can of each number to the later ones of its name. A
-// total that matters is then spelled one way, with only its first part odd.
+// shiftAmounts moves as much as it can of each number to the later ones of its name. If only
+// their total matters, all but the first then end at their upper bound, as in 51, 100, 100.
 func (s *shrinker) shiftAmounts() {
 	if s.best.Len() > short {
 		return

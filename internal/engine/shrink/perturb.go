@@ -10,8 +10,8 @@ import (
 // perturbations is how many random candidates are made for one trace.
 const perturbations = 100
 
-// perturb is the last resort for a short trace from which no single change leads
-// on: it removes a step or two, and changes something else at the same time.
+// perturb is the last resort for a short trace that no single change can make
+// smaller: it removes a step or two, and changes something else at the same time.
 func (s *shrinker) perturb() {
 	if s.best.Len() < 2 || s.best.Len() > short {
 		return

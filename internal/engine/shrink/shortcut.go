@@ -7,7 +7,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// maxRoutes is how many ways between two states are tried. A guard may bar the
+// maxRoutes is how many ways between two states are tried. A guard may block the
 // shortest.
 const maxRoutes = 3
 
@@ -102,7 +102,8 @@ func routes(start *graph.State, distance []int, limit int) [][]*graph.Edge {
 	return found
 }
 
-// spliced replaces the steps that the instance of step to makes from step from on.
+// spliced replaces one instance's steps between the indices from and to by a route. The instance
+// is the one that makes step to.
 func (s *shrinker) spliced(from, to int, route []*graph.Edge) *trace.Trace {
 	by := s.best.Steps[to].By
 	t := *s.best

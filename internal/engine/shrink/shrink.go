@@ -52,7 +52,7 @@ var passes = []func(*shrinker){
 	(*shrinker).shiftAmounts,
 	(*shrinker).takeDetours,
 	(*shrinker).substitute,
-	(*shrinker).substituteBare,
+	(*shrinker).substituteChoiceless,
 	(*shrinker).perturb,
 }
 

@@ -10,9 +10,9 @@ import (
 const (
 	// maxExamples is how many steps of one transition are kept as examples.
 	maxExamples = 3
-	// These are how many candidates substitute and substituteBare make for one trace. Most
+	// These are how many candidates substitute and substituteChoiceless make for one trace. Most
 	// traces are the shortest by then, and pay for all of them.
-	maxSubstitutes, maxBareSubstitutes = 150, 80
+	maxSubstitutes, maxChoicelessSubstitutes = 150, 80
 )
 
 // learnExamples keeps a few steps of each transition in a trace. The original failure is long and
@@ -57,22 +57,22 @@ func (s *shrinker) substitute() {
 	}
 }
 
-// substituteBare does the same for any two steps that draw nothing and keep their state, the
+// substituteChoiceless does the same for any two steps that draw nothing and keep their state, the
 // nearest first: a swap for a copy and a later clear. No change of values can stand in for it.
-func (s *shrinker) substituteBare() {
+func (s *shrinker) substituteChoiceless() {
 	if s.best.Len() > short {
 		return
 	}
-	bare := func(step *trace.Step) bool { return len(step.Choices) == 0 && step.From == step.To }
+	choiceless := func(step *trace.Step) bool { return len(step.Choices) == 0 && step.From == step.To }
 	steps, made := s.best.Steps, 0
 	for distance := 1; distance < s.best.Len(); distance++ {
 		for i, j := 1, 1+distance; j < s.best.Len(); i, j = i+1, j+1 {
-			if !bare(steps[i]) || !bare(steps[j]) {
+			if !choiceless(steps[i]) || !choiceless(steps[j]) {
 				continue
 			}
-			for _, step := range s.bareSubstitutesFor(steps[i]) {
+			for _, step := range s.choicelessSubstitutesFor(steps[i]) {
 				made += 2
-				if made > maxBareSubstitutes || s.try(s.replaced(i, step, j)) || s.try(s.replaced(j, step, i)) {
+				if made > maxChoicelessSubstitutes || s.try(s.replaced(i, step, j)) || s.try(s.replaced(j, step, i)) {
 					return
 				}
 			}
@@ -80,8 +80,8 @@ func (s *shrinker) substituteBare() {
 	}
 }
 
-// bareSubstitutesFor returns the steps that keep a step's state, and have not been seen to draw.
-func (s *shrinker) bareSubstitutesFor(step *trace.Step) (steps []*trace.Step) {
+// choicelessSubstitutesFor returns the steps that keep a step's state, and have not been seen to draw.
+func (s *shrinker) choicelessSubstitutesFor(step *trace.Step) (steps []*trace.Step) {
 	m := s.modelOf(step)
 	if m == nil {
 		return nil

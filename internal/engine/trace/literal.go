@@ -38,13 +38,15 @@ func (c *Choice) Parse(literal string) error {
 	case Float, Float32:
 		var f float64
 		// YAML spells infinity and NaN with a dot.
-		if f, err = strconv.ParseFloat(yamlFloats.Replace(strings.ToLower(literal)), 64); err != nil {
+		f, err = strconv.ParseFloat(yamlFloats.Replace(strings.ToLower(literal)), 64)
+		if err != nil {
 			err = errors.New("it is not a number")
 		}
 		c.SetFloat(f)
 	case Duration:
 		var d time.Duration
-		if d, err = time.ParseDuration(strings.ReplaceAll(literal, " ", "")); err != nil {
+		d, err = time.ParseDuration(strings.ReplaceAll(literal, " ", ""))
+		if err != nil {
 			err = errors.New("it is not a length of time, such as 1.5s")
 		}
 		c.Num = uint64(d)

@@ -179,7 +179,7 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	given, err := s.answers.Answer(c)
 	if given == nil {
 		c.Simplify()
-		// A saved failure ends where it struck. Once the bug is fixed, its last step
+		// A saved failure ends where the check failed. Once the bug is fixed, its last step
 		// runs on, perhaps to choices that were never drawn.
 		if s.Strict && !s.unscripted && !(s.Trace.Failure != "" && s.at == s.Trace.Len() && s.answers.Unused() == nil) {
 			s.refuseMissing(w, c)
@@ -189,7 +189,7 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	if err == nil && c.Kind == trace.Pooled && given.Kind != trace.Pick {
 		err = s.findInPool(w, c)
 	}
-	// A saved failure may have struck while a list was being drawn, and so before its end.
+	// A saved failure may have happened while a list was being drawn, and so before its end.
 	cutShort := c.Kind == trace.List && c.Num < c.Lo && s.Trace.Failure != "" && s.at == s.Trace.Len()
 	if err == nil && !c.Fits() && !cutShort {
 		err = errors.New("it is out of range")

@@ -203,7 +203,7 @@ func (f *folder) writeFile(name string, data []byte) error {
 		err = os.Rename(draft, final)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w\nThe last checkpoint, if there is one, is whole: mend the cause, and go on with --resume", final, cmp.Or(errors.Unwrap(err), err))
+		return fmt.Errorf("cannot write %s: %w\nThe last checkpoint, if there is one, is whole: fix the cause, and go on with --resume", final, cmp.Or(errors.Unwrap(err), err))
 	}
 	return nil
 }

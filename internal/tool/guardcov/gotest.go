@@ -105,7 +105,7 @@ func (j job) testOnce(ctx context.Context, flags, tested []string, counts profil
 	}
 	results := resultsIn(out, tested)
 	if len(results) < len(tested) {
-		return nil, fmt.Errorf("go test could not run the tests; mend them, or take those of other packages with --tested-by:\n%s", strings.TrimSpace(cmp.Or(problems, out)))
+		return nil, fmt.Errorf("go test could not run the tests; fix them, or take those of other packages with --tested-by:\n%s", strings.TrimSpace(cmp.Or(problems, out)))
 	}
 	return results, counts.add(file)
 }

@@ -44,7 +44,7 @@ func List(ctx context.Context, pkg *suite.Package, pattern, scratch string, log 
 		var output string
 		own, output, _, err = listTests(ctx, pkg, tests[i:i+1], patterns[i:i+1], scratch, log)
 		if own == nil && output != "" && err == nil {
-			err = fmt.Errorf("%s %s failed before any call of mbt.Run; mend it, or leave it out with --run:\n%s", pkg.ImportPath, tests[i], output)
+			err = fmt.Errorf("%s %s failed before any call of mbt.Run; fix it, or leave it out with --run:\n%s", pkg.ImportPath, tests[i], output)
 		}
 		listings, failed = append(listings, own...), strings.TrimSpace(failed+"\n"+output)
 	}

@@ -53,7 +53,7 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 		last := f.Trace.Steps[f.Trace.LastStep()]
 		step := infer.FatalStep{Model: last.By.Model, Transition: last.Transition, From: f.Trace.Taken()}
 		if f.Trace.LastStep() == 0 || len(in.request.Avoid) == maxFatalSteps || slices.Contains(in.request.Avoid, step) {
-			return fmt.Errorf("nothing can be inferred, since the tests keep ending their process; mend this failure, or Disable its transition:\n\n%s", f.Text())
+			return fmt.Errorf("nothing can be inferred, since the tests keep ending their process; fix this failure, or Disable its transition:\n\n%s", f.Text())
 		}
 		log.Warn().Str("kind", string(f.Kind)).Str("transition", last.Transition).Msg(text.Line(f.Headline()) + "; starting again, and keeping away from that")
 		in.request.Avoid = append(in.request.Avoid, step)

@@ -32,7 +32,8 @@ func Bundle(ctx context.Context, o Options, dir string) (s *Suite, err error) {
 			_ = os.RemoveAll(dir) // all in it is ours, and half a build would bar the next
 		}
 	}()
-	if s, err = Build(ctx, o, dir); err != nil {
+	s, err = Build(ctx, o, dir)
+	if err != nil {
 		return nil, err
 	}
 	for _, p := range s.Packages {
