@@ -113,13 +113,19 @@ func sameValue(a, b *trace.Choice) bool {
 // dropSpans removes halves, then quarters, and so on down to single steps. A cause
 // of k steps in a trace of n costs it about 2k·log(n) replays.
 func (s *shrinker) dropSpans() {
-	for size := s.best.Len() / 2; size > 1 && !s.Spent(); size = min(size, s.best.Len()) / 2 {
+	size := s.best.Len() / 2
+	// Spans of a long trace that has lost few steps since they were tried are unlikely to go now.
+	if s.best.Len() > short && s.spansTriedAt > 0 && 4*s.best.Len() > 3*s.spansTriedAt {
+		size = 0
+	}
+	for ; size > 1 && !s.Spent(); size = min(size, s.best.Len()) / 2 {
 		for from := 1; from < s.best.Len() && !s.Spent(); {
 			to := s.spanEnd(from, size)
 			if !s.drop(span(from, to)) {
 				from = to
 			}
 		}
+		s.spansTriedAt = s.best.Len()
 	}
 	// Single steps are removed from the end, so that a step goes before the one that it depends on.
 	for i := s.best.Len(); i > 0 && !s.Spent(); i = min(i-1, s.best.Len()) {
@@ -146,6 +152,10 @@ func sameInstanceAndState(a, b *trace.Step) bool { return a.By == b.By && a.From
 // each step, the longest cycle that starts there and the shortest few.
 func (s *shrinker) dropCycles() {
 	const shortest = 3
+	// If one instance stays in one state, every span is a cycle, and dropSpans has tried enough of them.
+	if s.best.Len() > short && !slices.ContainsFunc(s.best.Steps[1:], func(step *trace.Step) bool { return !sameInstanceAndState(step, s.best.Steps[1]) }) {
+		return
+	}
 	for from := 1; from < s.best.Len() && !s.Spent(); from++ {
 		first := s.best.Steps[from]
 		ends := s.best.Where(func(i int, step *trace.Step) bool { return i > from+1 && sameInstanceAndState(first, step) })[1:]

@@ -110,11 +110,24 @@ func (s *shrinker) lower(c trace.Choice, group []site) {
 	case c.IsFloat():
 		lowerFloat(c, func(v float64) bool { return s.try(edited(base, group, func(d *trace.Choice) { d.SetFloat(v) })) })
 	default:
+		taken := map[uint64]bool{}
+		for _, at := range sites(base, func(_ int, d *trace.Choice) bool { return d.Name == c.Name && d.Kind == c.Kind }) {
+			taken[at.in(base).Num] = true
+		}
 		lowerInteger(c, func(n uint64) bool {
-			return s.try(edited(base, group, func(d *trace.Choice) {
+			if taken[n] && s.mustDiffer(c.Name) && n != simplest(&c).Num {
+				return false
+			}
+			kept := s.try(edited(base, group, func(d *trace.Choice) {
 				d.Num += n - c.Num
 				d.ByPosition()
 			}))
+			if taken[n] && kept {
+				s.failedCollisions[c.Name] = 0
+			} else if taken[n] {
+				s.failedCollisions[c.Name]++
+			}
+			return kept
 		})
 	}
 }
@@ -188,28 +201,35 @@ func (s *shrinker) lowerPair(at, partner site) bool {
 	return advance(distance, func(amount uint64) bool { return moved(amount, direction) })
 }
 
-// swapValues exchanges two integers wherever they occur, if the greater one occurs first. Numbers
-// that are only names, as of the nodes of a graph, then appear in ascending order.
-func (s *shrinker) swapValues() {
-	numbers := sites(s.best, func(_ int, c *trace.Choice) bool { return c.IsInteger() && !c.IsNegative() })
-	var distinct []uint64 // in the order of their first occurrence
-	for _, at := range numbers {
-		if n := at.in(s.best).Num; len(distinct) < short && !slices.Contains(distinct, n) {
-			distinct = append(distinct, n)
-		}
-	}
-	if len(distinct) == len(numbers) { // a number that occurs once names nothing
-		return
-	}
-	for i, a := range distinct {
-		b := slices.Min(distinct[i:])
-		swapped := s.edited(numbers, func(c *trace.Choice) {
-			if c.Num == a || c.Num == b {
-				c.Num = a + b - c.Num
-			}
+// renumber replaces integers by the smallest ones that keep them apart, all at once: those of each
+// name, and then all of them. Keys and other numbers that are only names become 0, 1, 2 in the order
+// of their first use. If that is too much, they keep their order among themselves.
+func (s *shrinker) renumber() {
+	for _, name := range append(choiceNames(s.best), "") {
+		numbers := sites(s.best, func(_ int, c *trace.Choice) bool {
+			return c.IsInteger() && !c.IsNegative() && (c.Name == name || name == "")
 		})
-		if s.try(swapped) {
-			return
+		var distinct []uint64
+		var least uint64
+		for _, at := range numbers {
+			c := at.in(s.best)
+			if len(distinct) <= medium && !slices.Contains(distinct, c.Num) {
+				distinct = append(distinct, c.Num)
+			}
+			least = max(least, simplest(c).Num)
+		}
+		if len(distinct) < 3 || len(distinct) > medium {
+			continue
+		}
+		for _, order := range [][]uint64{distinct, slices.Sorted(slices.Values(distinct))} {
+			t := s.edited(numbers, func(c *trace.Choice) { c.Num = least + uint64(slices.Index(order, c.Num)) })
+			if compare(t, s.best) < 0 && s.try(t) {
+				break
+			}
 		}
 	}
 }
+
+// mustDiffer reports whether so many attempts in a row to give a choice the value of another of its
+// name have lost the failure, that further ones are not worth a replay.
+func (s *shrinker) mustDiffer(name string) bool { return s.failedCollisions[name] >= short }

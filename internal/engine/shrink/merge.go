@@ -10,8 +10,17 @@ import (
 // mergeAmounts removes a step and hands its amount to others, so that a total
 // stays the same: deposit(3), deposit(4) becomes deposit(7).
 func (s *shrinker) mergeAmounts() {
+	const patience = 6 // the failures in a row after which a transition's further steps are passed over
+	failures := map[kind]int{}
 	for i := s.best.Len(); i > 0 && s.best.Len() <= medium && !s.Spent(); i = min(i-1, s.best.Len()) {
-		s.mergeStep(i)
+		before, k := s.best, kindOf(s.best.Steps[i])
+		if failures[k] < patience {
+			s.mergeStep(i)
+		}
+		failures[k]++
+		if s.best != before {
+			failures[k] = 0
+		}
 	}
 }
 

@@ -38,6 +38,7 @@ var passes = []func(*shrinker){
 	(*shrinker).replaceByParts,
 	(*shrinker).deleteElements,
 	(*shrinker).simplifyAll,
+	(*shrinker).renumber,
 	(*shrinker).joinLists,
 	(*shrinker).mergeAmounts,
 	(*shrinker).dropPairs,
@@ -46,7 +47,6 @@ var passes = []func(*shrinker){
 	(*shrinker).lowerPairs,
 	(*shrinker).deleteAndReindex,
 	(*shrinker).deleteNeighbours,
-	(*shrinker).swapValues,
 	(*shrinker).lowerAndDrop,
 	(*shrinker).mergeKeys,
 	(*shrinker).shiftAmounts,
@@ -59,16 +59,21 @@ var passes = []func(*shrinker){
 // Shrink returns the smallest failing trace that it finds. The result depends on
 // nothing but the answers of the subject.
 func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
-	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, exampleCounts: map[kind]int{}}
+	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, exampleCounts: map[kind]int{}, failedCollisions: map[string]int{}}
 	s.learnExamples(failing, maxExamples)
 	s.adopt(failing)
 	s.try(failing.Completed())
-	// After any progress, the cheaper passes may succeed again.
-	for i := 0; i < len(passes) && !s.Spent(); i++ {
+	// The passes take turns until none of them makes progress. Once the trace has become shorter,
+	// the first passes are likely to succeed again, and they are the cheapest.
+	for i, idle := 0, 0; idle < len(passes) && !s.Spent(); {
 		before := s.best
 		passes[i](s)
+		i, idle = (i+1)%len(passes), idle+1
 		if s.best != before {
-			i = -1
+			idle = 0
+		}
+		if s.best.Len() < before.Len() || s.best.CountChoices() < before.CountChoices() {
+			i = 0
 		}
 	}
 	return s.best
@@ -82,6 +87,9 @@ type shrinker struct {
 	// examples are steps that have been seen, and exampleCounts how many there are of each transition.
 	examples      []*trace.Step
 	exampleCounts map[kind]int
+	// These keep passes from spending replays on what has not worked; see mustDiffer and dropSpans.
+	failedCollisions map[string]int
+	spansTriedAt     int
 }
 
 func (s *shrinker) adopt(t *trace.Trace) { s.best, s.handles = t, nil }
