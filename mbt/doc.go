@@ -11,6 +11,17 @@
 // a few steps and keeps it as a file, and it warns when the model itself is flawed;
 // see package [github.com/gombat/gombat/coverage].
 //
+// # Values and properties
+//
+// A generator is a plain function of [T], whose methods draw single values. [Slice],
+// [Map], [Draw], [Shuffle] and [Any] draw values that have parts. [Check] tests a
+// property, which needs no model:
+//
+//	mbt.Check(t, func(t *mbt.T) {
+//		words := mbt.Slice(t, "words", 0, 20, func(t *mbt.T) string { return t.Text("word", 0, 9) })
+//		mbt.Equal(t, "decoded", decode(encode(words)), words)
+//	})
+//
 // # Words
 //
 // A transition is declared; a step is one execution of it; a test is one walk; a
@@ -20,11 +31,13 @@
 //
 // # A test
 //
-// A test is Setup, steps, and then cleanups: once each, last in first out, however
-// the test ended. A step picks one of the instances that can move, evaluates the
-// guards of every transition that leaves its state, and picks an enabled one.
-// Actions never overlap within a test. After each step the monitors move, and then
-// the invariants of every live instance are checked.
+// A test is Setup, steps, the checks of [Model.AtEnd] unless it has failed, and
+// then cleanups: once each, last in first out, however the test ended.
+//
+// A step picks one of the instances that can move, evaluates the guards of every
+// transition that leaves its state, and picks an enabled one. Actions never overlap
+// within a test. After each step the monitors move, and then the invariants of
+// every live instance are checked.
 //
 // A test runs until [Steps], or until no instance can move and none is resting;
 // each instance outside a final state is then a dead end. It may also stop once
