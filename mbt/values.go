@@ -31,9 +31,16 @@ func Slice[E any](t *T, name string, minLen, maxLen int, element func(*T) E) []E
 	defer t.engine().EndValue(list)
 	elements := make([]E, list.Len)
 	for i := range elements {
-		elements[i] = Draw(t, "", element)
+		drawElement(t, &elements[i], element)
 	}
 	return built(t, list, elements)
+}
+
+// drawElement is Draw for an element of a slice. It stores the element in place, since copying
+// a struct from one result to the next costs as much as a draw.
+func drawElement[E any](t *T, into *E, element func(*T) E) {
+	defer t.engine().EndValue(t.engine().BeginValue("", trace.Group, 0, 0, codeOf(element)))
+	*into = element(t)
 }
 
 // Map draws a map of minLen to maxLen entries. The result is never nil.
