@@ -83,23 +83,28 @@ func (n *nesting) track(w *walk.Walker, c *trace.Choice) {
 		n.open = n.open[:len(n.open)-1]
 	}
 	n.copying = n.copying && c.Depth > n.copyDepth
-	copies := 1
 	if len(n.open) > 0 {
 		parent := &n.open[len(n.open)-1]
 		parent.begun++
 		parent.lastElement, parent.thisElement = parent.thisElement, at
-		copies = min(parent.copies*max(parent.length, 1), math.MaxInt16)
 	}
 	if !c.HasParts() {
 		return
 	}
-	level := 0
+	copies, level := 1, 0
+	if len(n.open) > 0 {
+		parent := &n.open[len(n.open)-1]
+		copies = min(parent.copies*max(parent.length, 1), math.MaxInt16)
+	}
 	for i := len(n.open) - 1; i >= 0 && level == 0; i-- {
 		if outer := &n.open[i]; outer.generator == w.Generator && outer.kind == c.Kind {
 			level = outer.level + 1
 		}
 	}
-	n.open = append(n.open, openValue{start: at, kind: c.Kind, generator: w.Generator, level: level, copies: copies})
+	// It is filled in place, since copying a struct that has just been written stalls the processor.
+	n.open = append(n.open, openValue{})
+	o := &n.open[len(n.open)-1]
+	o.start, o.kind, o.generator, o.level, o.copies = at, c.Kind, w.Generator, level, copies
 }
 
 func (n *nesting) finish(g finishedGroup) {
@@ -202,10 +207,11 @@ func (v *values) drawPart(w *walk.Walker, c *trace.Choice) {
 	if v.limits.size == 0 {
 		v.limits = limitMix[v.rng.intN(len(limitMix))]
 	}
-	if c.Depth > 0 && int(c.Depth) <= len(v.open) && !v.copying {
+	if c.Depth > 0 && int(c.Depth) <= len(v.open) && !v.copying && v.open[c.Depth-1].shape != unrelated {
 		v.mayRepeatElement(w, c, &v.open[c.Depth-1])
 	}
-	if v.stopRecursion(w, c) {
+	mayStop := v.copying || len(v.open) > 0 && v.open[len(v.open)-1].level > 0 // which saves most draws a call
+	if mayStop && v.stopRecursion(w, c) {
 		return
 	}
 	switch c.Kind {
@@ -249,8 +255,11 @@ func (v *values) drawLeaf(w *walk.Walker, c *trace.Choice) {
 		}
 	}
 	if list != nil && list.begun > list.length && list.kind == trace.Map { // a map lacks keys, which repeating values would not give it
-		defer func(bias uint64) { v.bias = bias }(v.bias)
+		bias := v.bias
 		v.bias = 0
+		v.drawSingle(w, c)
+		v.bias = bias
+		return
 	}
 	v.drawSingle(w, c)
 	if list != nil && list.shape >= ascending && list.begun > 1 {
