@@ -18,7 +18,7 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-var compare = flag.Bool("compare", false, "print the cost of a step under each tool")
+var compare = flag.Bool("compare", false, "print the cost of a step and of a value under each tool")
 
 // A tool runs some tests of the queue, and returns the number of steps.
 type tool func(t *testing.T, tests int) int64

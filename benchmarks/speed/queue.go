@@ -1,5 +1,5 @@
-// Package speed measures the cost of a step, beside other tools. Its benchmarks
-// report ratios within one run, since times differ between machines.
+// Package speed measures the cost of a step and of a value, beside other tools. Its
+// benchmarks report ratios within one run, since times differ between machines.
 package speed
 
 // stepsPerTest is the length of a test, for every tool.

@@ -48,8 +48,8 @@ type contest struct {
 	rapid  *rapid.Generator[[]item]
 }
 
-// contests builds rapid's generators once, outside its tests. Both tools get the same bounds, or
-// by reflection none.
+// contests gives both tools the same bounds, or by reflection none. rapid's generators are built
+// once, outside its tests, except in the contest that is named inline.
 func contests() []contest {
 	ids, prices, flags := rapid.IntRange(0, maxID), rapid.Float64Range(0, maxPrice), rapid.Bool()
 	names := rapid.StringOfN(rapid.RuneFrom([]rune(letters)), 0, maxName, -1)
@@ -59,15 +59,30 @@ func contests() []contest {
 	gombatItem := func(t *mbt.T) item {
 		return item{t.Int("id", 0, maxID), t.String("name", letters, 0, maxName), t.Float64("price", 0, maxPrice), t.Bool("gift")}
 	}
-	return []contest{{
-		"Slice",
+	inlineItem := func(t *rapid.T) item {
+		return item{
+			rapid.IntRange(0, maxID).Draw(t, "id"),
+			rapid.StringOfN(rapid.RuneFrom([]rune(letters)), 0, maxName, -1).Draw(t, "name"),
+			rapid.Float64Range(0, maxPrice).Draw(t, "price"),
+			rapid.Bool().Draw(t, "gift"),
+		}
+	}
+	return []contest{
+		sliceContest("Slice", gombatItem, rapidItem),
+		sliceContest("Slice, inline", gombatItem, inlineItem),
+		sliceContest("Slice, two fields",
+			func(t *mbt.T) item { return item{ID: t.Int("id", 0, maxID), Gift: t.Bool("gift")} },
+			func(t *rapid.T) item { return item{ID: ids.Draw(t, "id"), Gift: flags.Draw(t, "gift")} }),
+		{"Any", func(t *mbt.T) []item { return mbt.Any[[]item](t, "items") }, rapid.Make[[]item]()},
+	}
+}
+
+func sliceContest(name string, gombatItem func(*mbt.T) item, rapidItem func(*rapid.T) item) contest {
+	return contest{
+		name,
 		func(t *mbt.T) []item { return mbt.Slice(t, "items", 0, maxItems, gombatItem) },
 		rapid.SliceOfN(rapid.Custom(rapidItem), 0, maxItems),
-	}, {
-		"Any",
-		func(t *mbt.T) []item { return mbt.Any[[]item](t, "items") },
-		rapid.Make[[]item](),
-	}}
+	}
 }
 
 func (c contest) runGombat(tb testing.TB, y *yield, tests int) {
@@ -150,8 +165,8 @@ func TestCompareValues(t *testing.T) {
 			ofRapid.addRound(t, c.runRapid, rapidTests)
 		}
 		if *compare {
-			ofGombat.print(c.name+", Gombat", &ofRapid)
-			ofRapid.print(c.name+", rapid", &ofRapid)
+			ofGombat.print(c.name+": Gombat", &ofRapid)
+			ofRapid.print(c.name+": rapid", &ofRapid)
 		}
 	}
 }
