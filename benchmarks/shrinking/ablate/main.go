@@ -4,12 +4,11 @@
 //	go run ./shrinking/ablate
 //	go run ./shrinking/ablate -passes 'drop|perturb'
 //
-// It builds the other benchmarks with an overlay in which the pass's line is missing, so the
-// product needs no switch for it.
+// It builds the other benchmarks with an overlay that adds a switch for the passes, so the product
+// needs none.
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -22,7 +21,18 @@ import (
 )
 
 const (
-	passesFile = "../internal/engine/shrink/shrink.go"
+	shrinker = "../internal/engine/shrink"
+	// switchFile makes the shrinker leave out the pass whose position is in the variable ABLATE.
+	switchFile = `package shrink
+
+import ("os"; "slices"; "strconv")
+
+func init() {
+	if i, err := strconv.Atoi(os.Getenv("ABLATE")); err == nil {
+		passes = slices.Delete(passes, i, i+1)
+	}
+}
+`
 	// The models of afero are left out, since they are slow and their traces have two or three steps.
 	bugs = "^[^a]"
 )
@@ -49,39 +59,65 @@ func run(filter string) error {
 	if err != nil {
 		return err
 	}
-	source, err := os.ReadFile(passesFile)
+	source, err := os.ReadFile(filepath.Join(shrinker, "shrink.go"))
 	if err != nil {
 		return err
 	}
-	fmt.Println("| without | values: missed, evaluations | steps: missed, replays | failing tests |\n|---|--:|--:|--:|")
-	if err := printRow("nothing", source); err != nil {
+	dir, err := os.MkdirTemp("", "ablate")
+	if err != nil {
 		return err
 	}
-	for _, line := range passLine.FindAllSubmatch(source, -1) {
+	defer func() { _ = os.RemoveAll(dir) }()
+	if err := build(dir); err != nil {
+		return err
+	}
+	fmt.Println("| without | values: missed, evaluations | steps: missed, replays | failing tests |\n|---|--:|--:|--:|")
+	if err := printRow(dir, "nothing", ""); err != nil {
+		return err
+	}
+	for i, line := range passLine.FindAllSubmatch(source, -1) {
 		if !wanted.Match(line[1]) {
 			continue
 		}
-		if err := printRow(string(line[1]), bytes.Replace(source, line[0], nil, 1)); err != nil {
+		if err := printRow(dir, string(line[1]), strconv.Itoa(i)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// printRow measures the shrinker whose list of passes is in source.
-func printRow(name string, source []byte) error {
-	dir, err := os.MkdirTemp("", "ablate")
+// build writes the two benchmarks and the tests of package mbt into a folder, all with the switch.
+func build(dir string) error {
+	added, err := filepath.Abs(filepath.Join(shrinker, "ablate.go"))
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // it is a temporary folder
-	overlay, err := writeOverlay(dir, source)
-	if err != nil {
+	contents, overlay := filepath.Join(dir, "ablate.go"), filepath.Join(dir, "overlay.json")
+	config, err := json.Marshal(map[string]map[string]string{"Replace": {added: contents}})
+	if err := errors.Join(err, os.WriteFile(contents, []byte(switchFile), 0o600), os.WriteFile(overlay, config, 0o600)); err != nil {
 		return err
 	}
-	values, valuesErr := exec.Command("go", "run", overlay, "./shrinking", "-tools", "gombat,plain").Output()
-	steps, stepsErr := exec.Command("go", "run", overlay, "./bugs", "-tools", "gombat", "-bugs", bugs).Output()
-	tests, testsErr := exec.Command("go", "test", "-C", "..", overlay, "./mbt", "-run", "Shrink").Output()
+	for _, args := range [][]string{
+		{"build", "-overlay", overlay, "-o", dir, "./shrinking", "./bugs"},
+		{"test", "-C", "..", "-c", "-overlay", overlay, "-o", dir, "./mbt"},
+	} {
+		if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+			return fmt.Errorf("go %s: %w\n%s", args[0], err, out)
+		}
+	}
+	return nil
+}
+
+// printRow measures the shrinker without the pass at a position, or whole if that is "".
+func printRow(dir, name, position string) error {
+	output := func(program string, args ...string) ([]byte, error) {
+		cmd := exec.Command(filepath.Join(dir, program), args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "ABLATE="+position)
+		return cmd.Output()
+	}
+	values, valuesErr := output("shrinking", "-tools", "gombat,plain")
+	steps, stepsErr := output("bugs", "-tools", "gombat", "-bugs", bugs)
+	tests, testsErr := output("mbt.test", "-test.run", "^TestShrinking")
 	failures := len(failedTest.FindAll(tests, -1))
 	if failures > 0 {
 		testsErr = nil
@@ -91,17 +127,6 @@ func printRow(name string, source []byte) error {
 	}
 	fmt.Printf("| %s | %s | %s | %d |\n", name, sumUp(valuesCell, values), sumUp(stepsCell, steps), failures)
 	return nil
-}
-
-// writeOverlay returns the go command's flag for an overlay that replaces the list of passes.
-func writeOverlay(dir string, source []byte) (string, error) {
-	original, err := filepath.Abs(passesFile)
-	if err != nil {
-		return "", err
-	}
-	replacement, overlay := filepath.Join(dir, "shrink.go"), filepath.Join(dir, "overlay.json")
-	config, err := json.Marshal(map[string]map[string]string{"Replace": {original: replacement}})
-	return "-overlay=" + overlay, errors.Join(err, os.WriteFile(replacement, source, 0o600), os.WriteFile(overlay, config, 0o600))
 }
 
 // sumUp adds up the cells of a table, each of which has the runs that reached the minimum, all runs,

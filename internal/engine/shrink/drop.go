@@ -22,10 +22,12 @@ func (s *shrinker) without(t *trace.Trace, gone func(i int, step *trace.Step) bo
 	return repaired.Rearranged(kept)
 }
 
-// dropCarefully is drop for a few steps of a short trace. If the repair does not
-// keep the failure, it also tries positions as they were, and one lower where the
-// bound varies.
-func (s *shrinker) dropCarefully(gone func(i int, step *trace.Step) bool) bool {
+// dropCarefully is drop for one step of a short trace. If the repair does not keep the failure, it
+// also tries later positions as they were, and lower ones where their bound varies: lower by one, or
+// by a small number that the step drew, which may be how many elements it added.
+func (s *shrinker) dropCarefully(at int) bool {
+	const mostAdded = 4
+	gone := span(at, at+1)
 	if s.drop(gone) {
 		return true
 	}
@@ -36,13 +38,17 @@ func (s *shrinker) dropCarefully(gone func(i int, step *trace.Step) bool) bool {
 	if s.try(s.best.Rearranged(kept)) {
 		return true
 	}
-	first := 0
-	for first < len(kept) && kept[first] == first {
-		first++
-	}
 	varying := s.varyingBounds()
-	later := sites(s.best, func(step int, c *trace.Choice) bool { return step > first && varying(c) && lowerable(c) })
-	return len(later) > 0 && s.try(s.edited(later, func(c *trace.Choice) { c.Num-- }).Rearranged(kept))
+	later := sites(s.best, func(step int, c *trace.Choice) bool { return step > at && varying(c) && lowerable(c) })
+	amounts := []uint64{1}
+	for _, c := range s.best.Steps[at].Choices {
+		if c.IsInteger() && !varying(&c) && 1 < c.Num && c.Num <= mostAdded && len(amounts) == 1 {
+			amounts = append(amounts, c.Num)
+		}
+	}
+	return len(later) > 0 && slices.ContainsFunc(amounts, func(amount uint64) bool {
+		return s.try(s.edited(later, func(c *trace.Choice) { c.Num -= min(amount, c.Num-c.Lo) }).Rearranged(kept))
+	})
 }
 
 // varyingBounds returns a test for choices whose upper bound may depend on earlier
@@ -129,7 +135,7 @@ func (s *shrinker) dropSpans() {
 	}
 	// Single steps are removed from the end, so that a step goes before the one that it depends on.
 	for i := s.best.Len(); i > 0 && !s.Spent(); i = min(i-1, s.best.Len()) {
-		s.dropCarefully(span(i, i+1))
+		s.dropCarefully(i)
 	}
 }
 

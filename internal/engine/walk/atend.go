@@ -16,6 +16,9 @@ type endCheck struct{ name, state string }
 func (w *Walker) checkAtEnd() {
 	// A check that uses the test's Context would fail only because the run is ending.
 	if w.ctx.Err() != nil {
+		if w.script != nil {
+			w.script.Finished = false
+		}
 		return
 	}
 	for _, in := range w.instances {
