@@ -79,6 +79,13 @@ func Duration(d time.Duration) Option {
 	return newOption(positive("Duration", d), func(o *runner.Settings) { o.Duration = d })
 }
 
+// ShrinkTime sets how long one failure may be shrunk. The default is 30 seconds under go test, where
+// the next run goes on from there; 5 minutes under mbtrun; and no limit for [Explore]. A failure
+// that it cuts short says so.
+func ShrinkTime(d time.Duration) Option {
+	return newOption(positive("ShrinkTime", d), func(o *runner.Settings) { o.ShrinkTime = d })
+}
+
 // Workers sets how many batches of 256 tests run at once. The default is 1, because
 // SUTs often share globals. It changes no result.
 func Workers(n int) Option {
@@ -166,6 +173,12 @@ func goalProblem(name string, goal runner.Goal) error {
 		return fmt.Errorf("%s: %v looks like a fraction, not a percentage; for %.4g%%, write %.4[3]g", name, goal.Percent, 100*goal.Percent)
 	}
 	return nil
+}
+
+// MinTests fails a run in which fewer than n tests ran, as when a slow SUT has used up the time. Tests
+// that were skipped or discarded do not count. Under -short, n is a tenth, like the budget.
+func MinTests(n int) Option {
+	return newOption(positive("MinTests", n), func(o *runner.Settings) { o.MinTests = int64(n) })
 }
 
 // FailOnWarnings fails a run that has a warning which [Model.Accept] does not cover.

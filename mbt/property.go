@@ -14,7 +14,7 @@ import (
 //		mbt.Equal(t, "unquoted", unquote(quote(s)), s)
 //	})
 //
-// A false [T.Require] discards its test. A run that discards more than 29 tests in 30 fails.
+// A false [T.Require] discards its test, and so does Skip. A run that discards more than 29 tests in 30 fails.
 //
 // All else is as for [Run]: failures are shrunk and saved, the same options and variables apply,
 // and mbtrun finds the call. In trace files the property is named "property"; a second function

@@ -16,8 +16,8 @@ type Result struct {
 	// Failures are the distinct failures, in the order of their first tests.
 	Failures []Failure
 	Coverage *coverage.Report
-	// Unmet describes each goal of [Until], [MinCoverage] or [FailOnWarnings] that a
-	// run without failures did not meet.
+	// Unmet describes each goal of [Until], [MinCoverage], [MinTests] or [FailOnWarnings] that a
+	// run without failures did not meet. It also says if a property discarded nearly all its tests.
 	Unmet []string
 	// Exhausted says that an [Exhaustive] search tried every test.
 	Exhausted bool
@@ -42,7 +42,9 @@ type Failure struct {
 	// Flaky says that the failure did not repeat every time. If it never did, Message
 	// and Trace are those of the test that found it.
 	Flaky bool
-	Count int64 // how many tests failed this way
+	// Unfinished says that time ran out before shrinking did; see [ShrinkTime].
+	Unfinished bool
+	Count      int64 // how many tests failed this way
 
 	finding *runner.Finding
 }
@@ -63,7 +65,7 @@ func resultOf(run *runner.Run) *Result {
 	for _, f := range run.Sum.Findings {
 		r.Failures = append(r.Failures, Failure{
 			Kind: string(f.Kind), Pos: string(f.Pos), Message: messageOf(f), Trace: traceOf(f.Trace),
-			Flaky: f.Flaky != "", Count: f.Count, finding: f,
+			Flaky: f.Flaky != "", Unfinished: f.Unfinished, Count: f.Count, finding: f,
 		})
 	}
 	return r

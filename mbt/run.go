@@ -22,8 +22,9 @@ import (
 //
 // Under -short the budget is a tenth. Run stops in time to report before go test's
 // -timeout. These environment variables override the options, and are logged:
-// MBT_SEED, MBT_TESTS, MBT_DURATION, MBT_STEPS, MBT_WORKERS, MBT_MAX_FAILURES and
-// MBT_STEP_TIMEOUT. MBT_STEPS can lower a [Steps] given in code, but not raise it.
+// MBT_SEED, MBT_TESTS, MBT_DURATION, MBT_STEPS, MBT_WORKERS, MBT_MAX_FAILURES,
+// MBT_STEP_TIMEOUT and MBT_SHRINK_TIME. MBT_STEPS can lower a [Steps] given in code, but not
+// raise it. MBT_TESTS=0 replays the trace files, generates nothing, and checks no gate.
 //
 // Under mbtrun, the campaign makes the run and reports it. Run then returns an empty
 // Result, or does not return.
@@ -68,7 +69,7 @@ func Explore(ctx context.Context, m Runnable, opts ...Option) (*Result, error) {
 	if plan.Replay == nil {
 		run.Search(ctx, time.Time{})
 		for _, f := range run.Sum.Findings {
-			run.Minimize(ctx, time.Time{}, f)
+			run.Minimize(ctx, f, &runner.Shrinking{})
 		}
 	}
 	return resultOf(run), cmp.Or(run.Sum.Err, ctx.Err())

@@ -87,7 +87,7 @@ func snapshot(v any, text string) any {
 // shown only in part; use [Record] to see more of it.
 //
 // Equality is deep, and covers unexported fields and cycles. Nil equals empty, NaN
-// equals NaN, a type's Equal method decides for it, and errors compare by [errors.Is].
+// equals NaN, -0 equals 0, a type's Equal method decides for it, and errors compare by [errors.Is].
 func Equal[V any](t *T, name string, got, want V) {
 	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.engine().WantsValues() {
 		compare(t, name, got, want)

@@ -64,6 +64,8 @@ func (s *settings) defineCampaign() {
 		func(o *campaign.Options, n uint64) { o.Flags.Steps = int(n) })
 	define(s, "duration", "search for `D` in all, shared among the models", asDuration(1),
 		func(o *campaign.Options, d time.Duration) { dropBudget(o); o.Duration = d })
+	define(s, "shrink-time", "shrink each failure for at most `D` (default: the model's, or 5m; less with --duration)", asDuration(1),
+		func(o *campaign.Options, d time.Duration) { o.Flags.ShrinkTime = d })
 	define(s, "workers", "use `N` worker processes (default: one for each core)", asNumber(1, campaign.MaxWorkers),
 		func(o *campaign.Options, n uint64) { o.Workers = int(n) })
 	define(s, "shard", "take share `I/N` of the batches, from 0; or read it from slurm, gitlab, circleci, buildkite or kubernetes/N", campaign.ParseShard,

@@ -65,10 +65,13 @@ func (g Gates) Unmet(sum *Tally, report *coverage.Report, needsStep bool) []stri
 			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", text.Count(n, "warning")))
 		}
 	}
+	if ran := sum.Tests - sum.Skips - sum.Discards; ran < g.MinTests {
+		unmet = append(unmet, fmt.Sprintf("only %s ran, below the MinTests of %d; give the run more time", text.Count(ran, "test"), g.MinTests))
+	}
 	counts := (*tally.Counts)(report)
 	switch {
 	case !needsStep:
-	case counts.OfProperty() && sum.Discards > maxDiscardsPerTest*sum.Steps:
+	case counts.OfProperty() && sum.Discards+sum.Skips > maxDiscardsPerTest*sum.Steps:
 		unmet = append(unmet, tooManyDiscards(sum, counts.Models()[0]))
 	case counts.OfProperty() && sum.Steps == 0:
 		unmet = append(unmet, "no test ran to its end, so nothing was tested")
@@ -81,9 +84,12 @@ func (g Gates) Unmet(sum *Tally, report *coverage.Report, needsStep bool) []stri
 // maxDiscardsPerTest is how many tests of a property may be discarded for each one that is not.
 const maxDiscardsPerTest = 29
 
-// tooManyDiscards blames the Require that was false most often.
+// tooManyDiscards blames Skip, or else the Require that was false most often.
 func tooManyDiscards(sum *Tally, property *tally.Model) string {
-	message := fmt.Sprintf("%d of %s were discarded, so too little was tested", sum.Discards, text.Count(sum.Tests, "test"))
+	message := fmt.Sprintf("%d of %s were discarded, so too little was tested", sum.Discards+sum.Skips, text.Count(sum.Tests, "test"))
+	if sum.Skips > sum.Discards {
+		return fmt.Sprintf("%s: Skip at %s was called %s; draw values that it does not skip", message, sum.Skip.Pos.Short(), text.Count(sum.Skips, "time"))
+	}
 	if len(property.Requires) == 0 {
 		return message
 	}

@@ -1,10 +1,8 @@
 package runner
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/shrink"
@@ -30,30 +28,11 @@ const (
 // taken. With shortTimeout, a step may count as hung well before the StepTimeout.
 type Replayer func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace)
 
-// Minimize shrinks a finding, and gives its trace results, variables and logs. It
-// stops shrinking at a deadline that is not zero, and at once when ctx ends.
-func (r *Run) Minimize(ctx context.Context, deadline time.Time, f *Finding) {
-	replay := func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
-		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, shortTimeout, true)
-		if len(one.Findings) == 0 || ctx.Err() != nil { // the context's end may have caused a failure
-			return nil, actual
-		}
-		return &one.Findings[0].Failure, actual
-	}
-	found := *f
-	late := func() bool { return ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) }
-	m := &minimizer{Finding: f, replay: replay, outOfTime: late, anyLastStep: r.MaxFailures == 1}
-	m.minimize(Graphs(r.Counts))
-	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
-		r.checkLeakedState(ctx, f, &found, late)
-	}
-}
-
 // MinimizeRemotely is Run.Minimize for a replayer that starts a new process for each replay at the
 // detail walk.Explaining. It shrinks until late returns true. It reports whether the shrunk trace
 // fails only in a process that has run other tests.
 func MinimizeRemotely(f *Finding, replay Replayer, models []*graph.Model, late func() bool) (needsOthers bool) {
-	m := &minimizer{Finding: f, replay: replay, outOfTime: late, remote: true}
+	m := &minimizer{Finding: f, Shrinking: &Shrinking{}, replay: replay, outOfTime: late, remote: true}
 	m.minimize(models)
 	return m.needsOthers
 }
@@ -76,10 +55,14 @@ func (m *minimizer) minimize(models []*graph.Model) {
 			if failed && actual.Len() < firstShortest.Len() {
 				firstShortest = actual
 			}
+			if m.Progress != nil {
+				m.Progress(firstShortest, m.Replays)
+			}
 			return actual, failed
 		},
-		Spent:  func() bool { return m.spent >= replayBudget || late() },
-		Models: models,
+		Rejected: &m.Rejected,
+		Spent:    func() bool { return m.spent >= replayBudget || late() },
+		Models:   models,
 	}
 	best = shrink.Shrink(best, subject)
 	// If the failure turns out to be flaky only now, the shrinker has taken lucky passes for real
@@ -87,6 +70,7 @@ func (m *minimizer) minimize(models []*graph.Model) {
 	if m.tries == 1 && !f.Stuck {
 		m.confirmed = m.hits(best, confirmations) == confirmations
 		if !m.confirmed && !late() && m.measure(best) != nil {
+			m.Rejected = nil
 			best = shrink.Shrink(best, subject)
 		}
 	}
@@ -102,6 +86,7 @@ func (m *minimizer) minimize(models []*graph.Model) {
 
 type minimizer struct {
 	*Finding
+	*Shrinking
 	replay    Replayer
 	outOfTime func() bool
 	spent     int

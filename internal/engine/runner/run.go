@@ -39,7 +39,9 @@ func (r *Run) Exhausted() bool {
 }
 
 // Unmet describes the gates of its settings that the run has not passed.
-func (r *Run) Unmet() []string { return r.AllGates().Unmet(&r.Sum, r.Report(), false) }
+func (r *Run) Unmet() []string {
+	return r.AllGates().Unmet(&r.Sum, r.Report(), r.Replay == nil && r.Walk.Model.Property)
+}
 
 // Search runs batches until the budget is spent, or a deadline that is not zero.
 //

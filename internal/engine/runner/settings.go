@@ -47,25 +47,33 @@ type Overrides struct {
 	Workers     int            `json:"workers,omitempty"`
 	StepTimeout *time.Duration `json:"stepTimeout,omitempty"`
 	MaxFailures int            `json:"maxFailures,omitempty"`
+	// ShrinkTime is for one failure. Each host has a default of its own.
+	ShrinkTime time.Duration `json:"shrinkTime,omitempty"`
+	// FilesOnly says that the trace files are replayed, and no test is generated.
+	FilesOnly bool `json:"filesOnly,omitzero"`
 }
 
 // Gates are what a run must meet, beyond having no failure.
 type Gates struct {
 	MinCoverage    []Goal `json:"minCoverage,omitempty"`
 	FailOnWarnings bool   `json:"failOnWarnings,omitzero"`
+	MinTests       int64  `json:"minTests,omitzero"`
 }
 
 // AllGates returns the gates together with the goals of Until, which must be met too.
 func (s *Settings) AllGates() Gates {
-	return Gates{MinCoverage: slices.Concat(s.Until, s.MinCoverage), FailOnWarnings: s.FailOnWarnings}
+	gates := s.Gates
+	gates.MinCoverage = slices.Concat(s.Until, s.MinCoverage)
+	return gates
 }
 
 // Apply overrides the settings with those that are set in over. Tests and Duration are one budget,
 // so setting either replaces both.
 func (s *Settings) Apply(over Overrides) {
-	if over.Tests > 0 || over.Duration > 0 {
-		s.Tests, s.Duration = over.Tests, over.Duration
+	if over.Tests > 0 || over.Duration > 0 || over.FilesOnly {
+		s.Tests, s.Duration, s.FilesOnly = over.Tests, over.Duration, over.FilesOnly
 	}
+	s.ShrinkTime = cmp.Or(over.ShrinkTime, s.ShrinkTime)
 	if over.Steps > 0 {
 		s.Steps = min(over.Steps, cmp.Or(s.MaxSteps, over.Steps))
 	}

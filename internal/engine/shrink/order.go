@@ -3,11 +3,12 @@ package shrink
 import (
 	"cmp"
 	"fmt"
-	"hash/maphash"
+	"hash/crc32"
 	"math"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/gombat/gombat/internal/base/pattern"
 	"github.com/gombat/gombat/internal/base/value"
@@ -110,13 +111,13 @@ func fingerprint(t *trace.Trace) uint64 {
 		h = value.Mix(value.Mix(h, value.HashString(s.Transition)), value.HashString(s.By.Model)+uint64(s.By.Number))
 		for i := range s.Choices {
 			c := &s.Choices[i]
-			h = value.Mix(h, maphash.String(textSeed, c.Name)+uint64(c.Depth))
+			h = value.Mix(h, value.HashString(c.Name)+uint64(c.Depth))
 			switch {
 			case c.HasParts(): // a replay counts the parts
 			case c.Kind == trace.Pooled:
 				h = value.Mix(h, ^(uint64(c.Origin.Step)<<32 | uint64(c.Origin.Nth)))
 			case c.InText():
-				h = value.Mix(h, maphash.String(textSeed, c.Text))
+				h = value.Mix(h, checksum(c.Text))
 			default:
 				h = value.Mix(h, c.Num)
 			}
@@ -125,6 +126,7 @@ func fingerprint(t *trace.Trace) uint64 {
 	return h
 }
 
-// textSeed differs between processes, which changes fingerprints but not which
-// of them are equal.
-var textSeed = maphash.MakeSeed()
+// checksum covers all of a text, however long, and is the same in every process.
+func checksum(text string) uint64 {
+	return uint64(len(text))<<32 | uint64(crc32.ChecksumIEEE(unsafe.Slice(unsafe.StringData(text), len(text))))
+}

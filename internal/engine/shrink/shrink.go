@@ -6,6 +6,7 @@
 package shrink
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gombat/gombat/internal/engine/graph"
@@ -26,6 +27,9 @@ type Subject struct {
 	// Spent reports that the budget of replays is used up.
 	Spent  func() bool
 	Models []*graph.Model
+	// Rejected, if not nil, points to the fingerprints of candidates that are not to be tried. Shrink
+	// leaves there those that it has tried in vain for the trace that it returns.
+	Rejected *[]uint64
 }
 
 // passes lists the ways to make candidates, the cheap and the large cuts first. Each must earn its
@@ -60,6 +64,10 @@ var passes = []func(*shrinker){
 // nothing but the answers of the subject.
 func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, exampleCounts: map[kind]int{}, failedCollisions: map[string]int{}}
+	s.Rejected = cmp.Or(s.Rejected, new([]uint64))
+	for _, key := range *s.Rejected {
+		s.tried[key] = true
+	}
 	s.learnExamples(failing, maxExamples)
 	s.adopt(failing)
 	s.try(failing.Completed())
@@ -106,6 +114,9 @@ func (s *shrinker) replay(candidate *trace.Trace) *trace.Trace {
 	}
 	s.tried[key] = true
 	actual, failed := s.Replay(candidate)
+	if !failed && !s.Spent() { // a replay that was stopped says nothing
+		*s.Rejected = append(*s.Rejected, key)
+	}
 	if actual != nil && actual.Len() <= medium {
 		s.learnExamples(actual, 1)
 	}
@@ -124,7 +135,7 @@ func (s *shrinker) keep(actual *trace.Trace) bool {
 	if actual == nil || compare(actual, s.best) >= 0 {
 		return false
 	}
-	s.tried[fingerprint(actual)] = true
+	s.tried[fingerprint(actual)], *s.Rejected = true, nil
 	s.adopt(actual)
 	return true
 }

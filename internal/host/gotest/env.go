@@ -28,12 +28,11 @@ func variables(o *runner.Overrides) []variable {
 			o.Seed = &seed
 			return err == nil
 		}},
-		{"MBT_TESTS", count, positive(&o.Tests)},
-		{"MBT_DURATION", duration, func(s string) bool {
-			d, err := time.ParseDuration(s)
-			o.Duration = d
-			return err == nil && d > 0
+		{"MBT_TESTS", count + ", or 0 for only the trace files", func(s string) bool {
+			o.FilesOnly = s == "0"
+			return o.FilesOnly || positive(&o.Tests)(s)
 		}},
+		{"MBT_DURATION", duration, positiveDuration(&o.Duration)},
 		{"MBT_STEPS", count, positive(&o.Steps)},
 		{"MBT_WORKERS", count, positive(&o.Workers)},
 		{"MBT_MAX_FAILURES", count, positive(&o.MaxFailures)},
@@ -42,6 +41,15 @@ func variables(o *runner.Overrides) []variable {
 			o.StepTimeout = &d
 			return err == nil && d >= 0
 		}},
+		{"MBT_SHRINK_TIME", duration, positiveDuration(&o.ShrinkTime)},
+	}
+}
+
+func positiveDuration(into *time.Duration) func(string) bool {
+	return func(s string) bool {
+		d, err := time.ParseDuration(s)
+		*into = d
+		return err == nil && d > 0
 	}
 }
 

@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -108,11 +109,11 @@ func (f *traceFolder) checkClaimed(t testing.TB) {
 func relative(text string) string { return source.Pos(text).Short() }
 
 // keep saves a finding's trace, and removes the file that held it unshrunk.
-func (s *session) keep(f *runner.Finding, suffix string) {
+func (s *session) keep(f *runner.Finding, suffix string, comment ...string) {
 	if s.direct {
 		return
 	}
-	path, err := s.save(f, suffix)
+	path, err := s.save(f, suffix, comment)
 	if err != nil {
 		f.FileErr = err.Error()
 		return
@@ -123,13 +124,26 @@ func (s *session) keep(f *runner.Finding, suffix string) {
 	f.File, f.FileErr = path, ""
 }
 
-func (s *session) save(f *runner.Finding, suffix string) (path string, err error) {
+// keepArtifact saves a finding's trace where go test -artifacts collects files. It returns a line
+// for the report, or "" without that flag.
+func (s *session) keepArtifact(f *runner.Finding) string {
+	if wanted := flag.Lookup("test.artifacts"); wanted == nil || wanted.Value.String() != "true" || s.direct || f.Kind == tb.Misfit {
+		return ""
+	}
+	path, err := store.Save(s.t.ArtifactDir(), f.Trace, ".yaml")
+	if err != nil {
+		return "no artifact: " + err.Error() + "\n"
+	}
+	return "artifact: " + relative(path) + "\n"
+}
+
+func (s *session) save(f *runner.Finding, suffix string, comment []string) (path string, err error) {
 	dir, err := store.MakeDir(source.StartDir, s.name)
 	if err != nil {
 		return "", err
 	}
 	if f.Flaky == "" && f.Kind != tb.Race {
-		return store.Save(dir, f.Trace, suffix)
+		return store.Save(dir, f.Trace, suffix, comment...)
 	}
 	return store.SaveFlaky(dir, f.Trace, fmt.Sprintln(f.Trace.Model, f.Kind, f.Pos.Short(), f.Transition))
 }

@@ -40,12 +40,7 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 	}
 	for i, f := range s.Sum.Findings {
 		if unshrunk(f) && f.Kind != tb.Race {
-			s.Minimize(ctx, shrinkEnd, f)
-			if f.Unfinished {
-				s.keep(f, store.Unshrunk)
-			} else {
-				s.keep(f, ".yaml")
-			}
+			s.shrink(ctx, f, shrinkEnd)
 		}
 		report := console.Failure(f) + "\n"
 		if n := len(s.Sum.Findings); n > 1 {
@@ -56,9 +51,11 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 		} else if f.File != "" {
 			report += "trace: " + relative(f.File) + "\n"
 		}
-		report += "rerun: " + s.rerun(f) + "\n"
+		report += s.keepArtifact(f) + "rerun: " + s.rerun(f) + "\n"
 		if f.Kind == tb.Race {
 			report += raceAdvice
+		} else if strings.HasSuffix(f.File, store.Unshrunk) {
+			report += unfinishedAdvice
 		}
 		fail(s.t, report)
 	}
@@ -85,14 +82,18 @@ func (s *session) reportRun(searchEnd time.Time) {
 		}
 		return
 	}
-	if s.Replay == nil {
+	if s.searches() {
 		summary = strings.TrimSpace(summary + "\n" + s.Report().String())
 	}
 	t.Log(text.Printable(summary))
 	if s.direct {
 		return // the campaign checks the gates, over all its tests
 	}
-	for _, unmet := range s.AllGates().Unmet(&s.Sum, s.Report(), s.Replay == nil) {
+	gates := s.AllGates()
+	if s.FilesOnly {
+		gates = runner.Gates{}
+	}
+	for _, unmet := range gates.Unmet(&s.Sum, s.Report(), s.searches()) {
 		t.Error(text.Printable(unmet))
 	}
 	s.notify(s.skippedTraces...)
@@ -101,7 +102,7 @@ func (s *session) reportRun(searchEnd time.Time) {
 	}
 	if !t.Failed() && !testing.Verbose() { // otherwise go test shows the log
 		for _, w := range s.Report().Warnings() {
-			if s.Replay == nil || w.Kind == coverage.LateFailure {
+			if s.searches() || w.Kind == coverage.LateFailure {
 				headline, _, _ := strings.Cut(w.String(), "\n")
 				s.print("warning: " + headline)
 			}
@@ -114,6 +115,10 @@ func (s *session) reportRun(searchEnd time.Time) {
 func (s *session) ending(searchEnd time.Time) (description string, caveat bool) {
 	p, property := s.Progress, s.Walk.Model.Property
 	switch {
+	case s.FilesOnly && s.Sum.Tests == 0:
+		return "nothing was tested, because MBT_TESTS is 0 and there is no trace file", true
+	case s.FilesOnly:
+		return "only trace files were run, and no gate is checked", false
 	case s.Exhausted():
 		return "the exhaustive search was complete", false
 	case p != nil && p.Finished:

@@ -76,7 +76,7 @@ func run(t *testing.T, job Job, direct *wire.Config) *session {
 	}
 	failedBefore = t.Failed()
 	s.replayTraces(ctx, traces)
-	if s.Replay == nil && !s.Over() && !surroundings.Failed() && ctx.Err() == nil {
+	if s.searches() && !s.Over() && !surroundings.Failed() && ctx.Err() == nil {
 		s.Search(ctx, times.searchEnd)
 		s.checkFinished(ctx)
 	}
@@ -91,6 +91,9 @@ func run(t *testing.T, job Job, direct *wire.Config) *session {
 	s.reportRun(times.searchEnd)
 	return s
 }
+
+// searches reports whether the run generates tests.
+func (s *session) searches() bool { return s.Replay == nil && !s.FilesOnly }
 
 // runDirect makes one call of a direct run, and ends the Go test if the call fails.
 func runDirect(t *testing.T, job Job, config *wire.Config) *runner.Run {
@@ -148,6 +151,7 @@ func newSession(t testing.TB, job Job, host runner.Host, direct *wire.Config) *s
 		refuse(t, err)
 	}
 	job.Settings.Apply(outside)
+	job.Settings.ShrinkTime = cmp.Or(job.Settings.ShrinkTime, defaultShrinkTime)
 	if direct != nil {
 		s.direct = true
 		direct.ApplyDirect(&job.Settings)
@@ -188,7 +192,7 @@ func checkSerial(t *testing.T) (err error) {
 
 func shorten(s *runner.Settings) {
 	s.FillBudget()
-	s.Tests, s.Duration = tenth(s.Tests), tenth(s.Duration)
+	s.Tests, s.Duration, s.MinTests = tenth(s.Tests), tenth(s.Duration), tenth(s.MinTests)
 }
 
 // tenth rounds up, because a budget of 0 would mean no limit.

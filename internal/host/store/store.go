@@ -79,23 +79,23 @@ func Stem(t *trace.Trace) string {
 
 // Save writes a trace into a folder, and returns the file's path. The name comes
 // from the last step and the contents, so no other trace is ever overwritten.
-func Save(dir string, t *trace.Trace, suffix string) (string, error) {
-	return save(dir, t, func(data []byte) string { return Stem(t) + "-" + digest(data) + suffix })
+func Save(dir string, t *trace.Trace, suffix string, comment ...string) (string, error) {
+	return save(dir, t, comment, func(data []byte) string { return Stem(t) + "-" + digest(data) + suffix })
 }
 
 // SaveFlaky is Save for a failure that a replay may not show, and that each run may therefore
 // find anew. The name comes from a text that identifies the failure, so it has one file.
 func SaveFlaky(dir string, t *trace.Trace, failure string) (string, error) {
-	return save(dir, t, func([]byte) string { return "flaky-" + digest([]byte(failure)) + ".yaml" })
+	return save(dir, t, nil, func([]byte) string { return "flaky-" + digest([]byte(failure)) + ".yaml" })
 }
 
-func save(dir string, t *trace.Trace, name func(data []byte) string) (string, error) {
+func save(dir string, t *trace.Trace, comment []string, name func(data []byte) string) (string, error) {
 	data, err := t.Encode()
 	if err != nil {
 		return "", err
 	}
 	path := filepath.Join(dir, name(data))
-	return path, WriteFile(path, data)
+	return path, WriteFile(path, append(data, trace.Comment(comment...)...))
 }
 
 // WriteFile replaces a file, whole or not at all, and makes its folder if need be.

@@ -28,7 +28,7 @@ const (
 )
 
 // sharedKeys may stand at the top of a campaign file, and under a model.
-var sharedKeys = []string{"tests", "duration", "steps", "step-timeout", "fail-on-warnings", "min-coverage"}
+var sharedKeys = []string{"tests", "duration", "steps", "step-timeout", "shrink-time", "fail-on-warnings", "min-coverage"}
 
 // ReadConfig fills the options from a campaign file. Its packages are relative to its folder.
 func (o *Options) ReadConfig(path string) error {
@@ -125,6 +125,8 @@ func (c config) setting(e yamlfile.Entry, m *ModelOptions) {
 		m.Steps = int(c.number(e, 1, math.MaxInt32))
 	case "step-timeout":
 		m.StepTimeout = new(c.duration(e, 0))
+	case "shrink-time":
+		m.ShrinkTime = c.duration(e, 1)
 	case "fail-on-warnings":
 		m.FailOnWarnings = new(c.boolean(e))
 	case "disable":

@@ -27,6 +27,8 @@ type coordinator struct {
 	began   time.Time // moved back by the time of earlier attempts
 	workers int
 	busy    int // tasks in progress
+	// shrinkingSpent is the time that workers have spent on shrinking since mbtrun started.
+	shrinkingSpent time.Duration
 }
 
 // A task is work for one worker. It is called without the lock.

@@ -60,7 +60,7 @@ func (r *Run) Failures() []*Failure {
 		if s := r.shrunk(found); s != nil {
 			*f = *s
 		} else {
-			f.Unfinished = true
+			f.Finding = r.shortestSoFar(found)
 		}
 		f.Count, f.File = found.Count, ""
 		if f.Test == untraced {

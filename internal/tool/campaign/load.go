@@ -67,6 +67,9 @@ func (r *Run) check(shard Shard) error {
 	for _, f := range r.Shrunk {
 		errs = append(errs, f.Check())
 	}
+	for _, l := range r.ShrinkLogs {
+		errs = append(errs, l.check())
+	}
 	return cmp.Or(errs...)
 }
 

@@ -66,13 +66,14 @@ func (s *span) next() int64 {
 }
 
 // nextTask returns what a worker should do now, or nil. Trace files come first, as in
-// go test; then failures, so that they are ready whenever the campaign is stopped.
+// go test; then failures, so that they are ready whenever the campaign is stopped. A timed search
+// gives them only a share of its time, and the rest when it is over.
 func (c *coordinator) nextTask(w *remote.Worker) *task {
 	for _, r := range c.state.Runs {
 		if len(r.scripts) > 0 {
 			return c.replayTask(r)
 		}
-		if f := c.unshrunk(r); f != nil {
+		if f := c.unshrunk(r); f != nil && !c.shrinkingMustWait(shrinkTurn) {
 			r.shrinking = append(r.shrinking, f.Identity)
 			return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.shrink(ctx, w, r, f) }}
 		}

@@ -27,7 +27,7 @@ func (o *Options) settingsFor(model string, s runner.Settings, seed uint64) (Set
 	gates := s.AllGates()
 	var disable []runner.Name
 	if o.Duration > 0 {
-		s.Tests, s.Duration = 0, 0
+		s.Tests, s.Duration, s.FilesOnly = 0, 0, false
 	}
 	for _, layer := range o.layers(model) {
 		s.Apply(layer.Overrides)
@@ -57,7 +57,7 @@ func (o *Options) workerOverrides(r *Run) runner.Overrides {
 	for _, layer := range o.layers(r.Model) {
 		s.Apply(layer.Overrides)
 	}
-	s.Seed, s.Tests, s.Duration = r.Settings.Seed, cmp.Or(r.Settings.Tests, math.MaxInt64), 0
+	s.Seed, s.Tests, s.Duration, s.FilesOnly = r.Settings.Seed, cmp.Or(r.Settings.Tests, math.MaxInt64), 0, r.Settings.FilesOnly
 	return s.Overrides
 }
 
@@ -77,6 +77,7 @@ func (s *Settings) disabledNames() (names []runner.Name) {
 // settingLabels has what messages call a field of Settings, where that is not its name in lower case.
 var settingLabels = map[string]string{
 	"StepTimeout": "step timeout", "Disable": "disabled transitions", "MinCoverage": "coverage gates", "FailOnWarnings": "fail-on-warnings",
+	"ShrinkTime": "shrink time", "FilesOnly": "MBT_TESTS=0", "MinTests": "MinTests",
 }
 
 // difference describes the first setting of a model that differs from another's, or returns "". It

@@ -3,8 +3,10 @@ package campaign
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
@@ -21,9 +23,16 @@ import (
 // shrink shrinks a finding, and records the result.
 func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, found *runner.Finding) error {
 	var models []*graph.Model
-	c.locked(func() { models = runner.Graphs(r.allCounts()) })
-	f, err := minimize(ctx, w, found, models)
-	if err != nil {
+	var log *shrinkLog
+	c.locked(func() { models, log = runner.Graphs(r.allCounts()), r.logOf(found) })
+	defer c.locked(func() {
+		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
+	})
+	replays := &loggedReplayer{coordinator: c, run: r, log: log}
+	f, err := minimize(ctx, w, found, models, replays)
+	if errors.Is(err, errTurnOver) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	if f.Flaky != "" && slices.ContainsFunc(c.state.Runs, func(o *Run) bool { return o != r && r.SameCall(o) }) {
@@ -33,7 +42,7 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	c.locked(func() {
 		known = slices.ContainsFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test != untraced })
 		r.keep(f)
-		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
+		r.ShrinkLogs = slices.DeleteFunc(r.ShrinkLogs, func(l *shrinkLog) bool { return l == log })
 	})
 	if !known {
 		entry := c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind))
@@ -45,43 +54,93 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	return nil
 }
 
+// errTurnOver suspends a shrinking, so that the worker can search.
+var errTurnOver = errors.New("shrinking has had its turn")
+
+// A loggedReplayer answers replays from a log as far as that goes, and adds the further ones to it.
+// A nil one has no log and no limit of time.
+type loggedReplayer struct {
+	*coordinator
+	run  *Run
+	log  *shrinkLog
+	next int // the number of replays so far
+}
+
+func (l *loggedReplayer) replay(run func() (loggedReplay, error)) (loggedReplay, error) {
+	if l == nil {
+		return run()
+	}
+	l.next++
+	if l.next <= len(l.log.Replays) {
+		return l.log.Replays[l.next-1], nil
+	}
+	began := time.Now()
+	replay, err := run()
+	l.locked(func() {
+		l.log.Spent, l.shrinkingSpent = l.log.Spent+time.Since(began), l.shrinkingSpent+time.Since(began)
+		if err == nil && !l.log.full() {
+			l.log.Replays, l.log.size = append(l.log.Replays, replay), l.log.size+replay.size()
+			if l.shrinkingMustWait(2*shrinkTurn) && !l.shrinkTimeIsUp(l.run, l.log) {
+				err = errTurnOver
+			}
+		}
+	})
+	return replay, err
+}
+
+// timeIsUp is false while the log lasts, since those replays have been paid for.
+func (l *loggedReplayer) timeIsUp() bool {
+	return l != nil && l.next >= len(l.log.Replays) && l.shrinkTimeIsUp(l.run, l.log)
+}
+
 // minimize shrinks a finding by replays in a worker's process. Each replay gets a new process if the
 // failure ends its process, or if the replays turn out to affect each other.
-func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model) (*Failure, error) {
+func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, replays *loggedReplayer) (*Failure, error) {
+	attempt := func(processEach bool) (f *Failure, needsOthers bool, err error) {
+		f = &Failure{Finding: *found}
+		replay := func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
+			if err != nil {
+				return nil, nil
+			}
+			var done loggedReplay
+			done, err = replays.replay(func() (loggedReplay, error) {
+				// A hang may freeze the whole process, which then cannot tell its steps without a journal.
+				return replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, ShortTimeout: shortTimeout}, processEach, processEach || found.Stuck)
+			})
+			if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining {
+				f.Output = done.Output
+			}
+			if done.Trace == nil {
+				return done.Failure, nil
+			}
+			return done.Failure, new(*done.Trace) // the minimizer may change it, while a checkpoint reads the log
+		}
+		needsOthers = runner.MinimizeRemotely(&f.Finding, replay, models, func() bool { return err != nil || ctx.Err() != nil || replays.timeIsUp() })
+		return f, needsOthers, cmp.Or(err, ctx.Err())
+	}
 	fatal := found.Kind == tb.Crash || found.Kind == tb.Race || found.Kind == tb.Memory
-	f, needsOthers, err := minimizeIn(ctx, w, found, models, fatal)
+	f, needsOthers, err := attempt(fatal)
 	if err == nil && needsOthers && !fatal {
-		if again, _, err := minimizeIn(ctx, w, found, models, true); err != nil || again.Flaky == "" {
+		if again, _, err := attempt(true); err != nil || again.Flaky == "" {
 			return again, err
 		}
 	}
 	return f, err
 }
 
-func minimizeIn(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, processEach bool) (f *Failure, needsOthers bool, err error) {
-	f = &Failure{Finding: *found}
-	journaled := processEach || f.Stuck // a hang may freeze the whole process, which then cannot tell its steps
-	var problem error
-	replay := func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
-		if problem != nil {
-			return nil, nil
-		}
-		if processEach || detail == walk.Explaining { // what is shown must not rest on what earlier tests left
-			w.Close(ctx)
-		}
-		var done *wire.Replayed
-		var output string
-		done, output, problem = w.Replay(ctx, &wire.Replay{Trace: t, Detail: detail, ShortTimeout: shortTimeout}, journaled)
-		if problem != nil {
-			return nil, nil
-		}
-		if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining {
-			f.Output = output
-		}
-		return done.Failure, done.Trace
+func replayIn(ctx context.Context, w *remote.Worker, request *wire.Replay, newProcess, journaled bool) (loggedReplay, error) {
+	if newProcess || request.Detail == walk.Explaining { // what is shown must not rest on what earlier tests left
+		w.Close(ctx)
 	}
-	needsOthers = runner.MinimizeRemotely(&f.Finding, replay, models, func() bool { return problem != nil || ctx.Err() != nil })
-	return f, needsOthers, cmp.Or(problem, ctx.Err())
+	done, output, err := w.Replay(ctx, request, journaled)
+	err = cmp.Or(err, ctx.Err()) // a replay that was interrupted says nothing
+	if err != nil {
+		return loggedReplay{}, err
+	}
+	if request.Detail != walk.Explaining {
+		output = ""
+	}
+	return loggedReplay{done.Failure, done.Trace, output}, nil
 }
 
 // replayFile runs one of the test's own trace files or scenarios. Its failure is not shrunk.

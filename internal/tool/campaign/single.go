@@ -53,7 +53,7 @@ func (l *SingleRun) Close(ctx context.Context) error {
 
 // Minimize shrinks a finding, as a campaign would.
 func (l *SingleRun) Minimize(ctx context.Context, found *runner.Finding) (*Failure, error) {
-	return minimize(ctx, l.Worker, found, nil)
+	return minimize(ctx, l.Worker, found, nil, nil)
 }
 
 func onlyRun(all []*Run, model string) (*Run, error) {

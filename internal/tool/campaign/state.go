@@ -72,6 +72,8 @@ type Run struct {
 	Counts *tally.Counts `json:"counts"`
 	// Shrunk has the findings that have been shrunk.
 	Shrunk []*Failure `json:"shrunk,omitempty"`
+	// ShrinkLogs has the progress of those that are being shrunk.
+	ShrinkLogs []*shrinkLog `json:"shrinkLogs,omitempty"`
 	// GaveUp says why the run ended early, if it did.
 	GaveUp string `json:"gaveUp,omitzero"`
 
@@ -94,7 +96,7 @@ func (r *Run) SameCall(o *Run) bool {
 
 // batches returns how many of the run's batches belong to a shard.
 func (r *Run) batches(s Shard) int64 {
-	if r.Scenarios > 0 {
+	if r.Scenarios > 0 || r.Settings.FilesOnly {
 		return 0
 	}
 	all := (cmp.Or(r.Settings.Tests, math.MaxInt64)-1)/search.BatchSize + 1

@@ -87,6 +87,8 @@ func (s *State) whyNoCoverage(r *Run) string {
 		return "ended early: " + r.GaveUp
 	case r.Scenarios > 0 && !total.Skipped():
 		return "it has Replay options, so only their traces are run, by the first shard"
+	case r.Settings.FilesOnly:
+		return "MBT_TESTS is 0, so only its trace files are run, by the first shard, and no gate is checked"
 	case r.Scenarios == 0 && !s.Merged && r.batches(s.Shard) == 0:
 		return fmt.Sprintf("nothing falls to this shard: tests are shared out in batches of %d", search.BatchSize)
 	case total.Skipped():

@@ -14,7 +14,7 @@ func (s *State) hasAllTests() bool { return s.Complete && !s.isOneShard() }
 
 // Unmet describes the gates that a run has not passed.
 func (s *State) Unmet(r *Run) []string {
-	if !s.hasAllTests() {
+	if !s.hasAllTests() || r.Settings.FilesOnly {
 		return nil
 	}
 	total, searched := r.Total(), r.Scenarios == 0
@@ -34,8 +34,10 @@ func (s *State) Passed() bool {
 }
 
 // cutShort reports whether the run's coverage says nothing of its model: it was given up or
-// skipped, or it has only scenarios.
-func (r *Run) cutShort() bool { return r.GaveUp != "" || r.Total().Skipped() || r.Scenarios > 0 }
+// skipped, or it has only scenarios or trace files.
+func (r *Run) cutShort() bool {
+	return r.GaveUp != "" || r.Total().Skipped() || r.Scenarios > 0 || r.Settings.FilesOnly
+}
 
 // caveat says why a run that has passed has tested far less than it seems to, or is "".
 func (s *State) caveat(r *Run) string {
