@@ -17,7 +17,7 @@ type Result struct {
 	Failures []Failure
 	Coverage *coverage.Report
 	// Unmet describes each goal of [Until], [MinCoverage] or [FailOnWarnings] that a
-	// run without failures did not meet.
+	// run without failures did not meet. It also says if a property discarded too many tests.
 	Unmet []string
 	// Exhausted says that an [Exhaustive] search tried every test.
 	Exhausted bool
