@@ -3,6 +3,7 @@ package mbt
 import (
 	"math"
 	"reflect"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -121,8 +122,9 @@ func (t *T) text(name string, kind trace.Kind, alphabet string, minLen, maxLen i
 const maxLabelled = 256
 
 // Pick draws an element, and records it by its position; so the order of the slice
-// must not be random. An empty slice fails the test. For handles that steps make and
-// use up, a [Pool] gives trace files that are easier to read and edit.
+// must not be random. An empty slice fails the test. A trace file also names an element
+// that is a plain value, and so still finds it after the slice has been edited. For handles
+// that steps make and use up, a [Pool] gives trace files that are easier to read and edit.
 func Pick[E any](t *T, name string, from []E) E {
 	if len(from) == 0 {
 		t.engine().Abort(tb.Misuse, "Pick(%q): there is nothing to pick from; %s", name, t.engine().AdviceOnEmptyRange())
@@ -134,7 +136,12 @@ func Pick[E any](t *T, name string, from []E) E {
 			c.Element.Among[i] = t.engine().Label(identity(e))
 		}
 	}
-	t.engine().Answer(c)
+	if t.engine().Detail() == walk.Explaining {
+		elements := slices.Clone(from) // so that from does not escape to the heap in every search
+		t.engine().AnswerAmong(c, func(position int) string { return value.Render(elements[position]) })
+	} else {
+		t.engine().Answer(c)
+	}
 	return show(t, c, from[c.Num])
 }
 
@@ -144,7 +151,7 @@ func show[E any](t *T, c *trace.Choice, e E) E {
 	}
 	if t.engine().Detail() == walk.Explaining {
 		text := value.Render(e)
-		t.engine().Show(c, text, snapshot(e, text))
+		t.engine().Show(c, text, snapshot(e, text), value.IsConstant(e))
 	}
 	return e
 }

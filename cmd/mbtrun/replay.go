@@ -32,6 +32,8 @@ The first FILE may be a folder of trace files, or a campaign's.`,
 	s.defineTests()
 	s.defineBuild()
 	adopt := cmd.Flags().Bool("adopt", false, "copy each file into the package's testdata, where go test replays it")
+	update := cmd.Flags().Bool("update", false, "rewrite each file to fit the present model: add the values that it lacks, and name picked elements")
+	cmd.MarkFlagsMutuallyExclusive("adopt", "update")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return errors.New("replay needs a trace file")
@@ -51,7 +53,7 @@ The first FILE may be a folder of trace files, or a campaign's.`,
 			return err
 		}
 		defer workspace.Close() //nolint:errcheck // a temporary folder that stays does no harm
-		replayer := &replay.Replayer{Options: o, Adopt: *adopt, Log: progress.New(os.Stderr, false).Log, Workspace: workspace}
+		replayer := &replay.Replayer{Options: o, Adopt: *adopt, Update: *update, Log: progress.New(os.Stderr, false).Log, Workspace: workspace}
 		return replayFiles(cmd.Context(), replayer, files, cmd.OutOrStdout())
 	}
 	return cmd
@@ -84,6 +86,9 @@ func replayFiles(ctx context.Context, replayer *replay.Replayer, files []string,
 				outcome = "not copied: the same trace is already in"
 			}
 			fmt.Fprintln(out, "\n"+outcome, text.Line(source.Pos(replayed.Adopted).Short()))
+		}
+		if replayed.Update != "" {
+			fmt.Fprintln(out, "\n"+replayed.Update)
 		}
 		if replayed.Failed {
 			failures++

@@ -19,6 +19,29 @@ func Render[V any](v V) string {
 	return s
 }
 
+// IsConstant reports whether a value is shown whole by Render, and has nothing that could be changed
+// through a copy of it. An error counts as constant.
+func IsConstant(v any) bool {
+	_, isError := v.(error)
+	_, whole := render(reflected(v))
+	return whole && (isError || v != nil && holdsNoReference(reflect.TypeOf(v)))
+}
+
+func holdsNoReference(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsNoReference(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if !holdsNoReference(field.Type) {
+				return false
+			}
+		}
+		return true
+	}
+	return t.Kind() == reflect.String || t.Kind() <= reflect.Complex128 && t.Kind() != reflect.Uintptr
+}
+
 // render also reports whether all of the value is shown.
 func render(v reflect.Value) (s string, whole bool) {
 	r := renderer{limit: maxWidth}

@@ -181,7 +181,12 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 	}
 	switch {
 	case failure != nil:
-		m.Failure, best = *failure, actual
+		m.Failure, best = *failure, actual.WithStableElements(func() (again *trace.Trace) {
+			if !m.Stuck && !m.outOfTime() {
+				_, again = m.once(actual, walk.Explaining)
+			}
+			return again
+		})
 	case m.outOfTime():
 	case m.confirmed && m.remote:
 		m.Trace, m.Flaky, m.needsOthers = m.Trace.Completed(), onlyAfterOthers, true

@@ -106,6 +106,8 @@ type ReplayStatus struct {
 	Skip *tb.Failure
 	// Stopped says that the context ended first.
 	Stopped bool
+	// Defaulted is that of walk.Script.
+	Defaulted []string
 }
 
 // ReplayTrace runs a trace as a test of the run. The trace must fit the model.
@@ -124,7 +126,7 @@ func (r *Run) ReplayTrace(ctx context.Context, t *trace.Trace) ReplayStatus {
 	case one.HungOrCrashed > 0 || !script.Finished: // a hung test may still be using its script
 		return ReplayStatus{Stopped: true}
 	}
-	return ReplayStatus{Disabled: script.Disabled}
+	return ReplayStatus{Disabled: script.Disabled, Defaulted: script.Defaulted}
 }
 
 // Try runs one test and adds its coverage to the run. The caller may add the tally that it returns.

@@ -41,6 +41,9 @@ type Element struct {
 	// Snapshot is the element as it was, and Shown is its text if the choice's Text has another use.
 	Snapshot any
 	Shown    string
+	// Constant says that the element is a plain value, which no step can change. Stable says that it has
+	// also read the same in two replays, so that a file can name it.
+	Constant, Stable bool
 }
 
 // Among returns Element.Among, or nil.

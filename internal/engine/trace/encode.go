@@ -14,7 +14,7 @@ import (
 	"github.com/gombat/gombat/internal/base/yamlfile"
 )
 
-// newestVersion is the newest version of the file format. Version 2 adds nested values and "at-end".
+// newestVersion is the newest version of the file format. Version 2 adds nested values, "at-end", and picked elements.
 const newestVersion = 2
 
 // maxFileDepth leaves room for the levels of a file that are above its values.
@@ -53,7 +53,7 @@ func (t *Trace) Encode() ([]byte, error) {
 	for _, s := range t.Steps {
 		for i := range s.Choices {
 			c := &s.Choices[i]
-			if c.HasParts() || c.Kind == Permutation || s.AtEnd {
+			if c.HasParts() || c.Kind == Permutation || c.savesElement() || s.AtEnd {
 				version = 2
 			}
 			if c.Depth > maxFileDepth {

@@ -14,11 +14,11 @@ import (
 // lineWidth is about the longest nested value that is written on one line.
 const lineWidth = 80
 
-// choicesNode writes the choices of a step. A comment shows what the first positions stood for.
+// choicesNode writes the choices of a step. A comment shows what the first bare positions stood for.
 func choicesNode(choices []Choice) *yaml.Node {
 	var picked []string
 	for i := range choices {
-		if c := &choices[i]; c.Kind == Pick && c.Text != "" && len(picked) < 4 {
+		if c := &choices[i]; c.Kind == Pick && c.Depth == 0 && c.Text != "" && !c.savesElement() && len(picked) < 4 {
 			picked = append(picked, comment(c.Text))
 		}
 	}
@@ -95,6 +95,8 @@ func valueNode(v Value) *yaml.Node {
 			list.Content = append(list.Content, plain(strconv.Itoa(position)))
 		}
 		return list
+	case c.savesElement():
+		return scalar(c.Literal() + " (" + c.Text + ")")
 	case c.IsText() || c.Kind == Literal:
 		return scalar(c.Text)
 	}

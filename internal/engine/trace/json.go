@@ -27,6 +27,8 @@ type storedChoice struct {
 	Shown     string  `json:"shown,omitzero"`
 	Line      int32   `json:"line,omitzero"`
 	CallDepth int32   `json:"callDepth,omitzero"`
+	Constant  bool    `json:"constant,omitzero"`
+	Stable    bool    `json:"stable,omitzero"`
 }
 
 // MarshalJSON implements json.Marshaler.
@@ -34,6 +36,7 @@ func (c *Choice) MarshalJSON() ([]byte, error) {
 	element := cmp.Or(c.Element, &Element{})
 	return json.Marshal(storedChoice{
 		text.Name(c.Name), c.Kind, c.Depth, c.Num, c.Lo, c.Hi, []byte(c.Text), c.Alphabet, c.Origin, element.Among, element.Shown, c.Line, c.CallDepth,
+		element.Constant, element.Stable,
 	})
 }
 
@@ -45,8 +48,8 @@ func (c *Choice) UnmarshalJSON(data []byte) error {
 		Name: s.Name, Kind: s.Kind, Depth: s.Depth, Num: s.Num, Lo: s.Lo, Hi: s.Hi,
 		Text: string(s.Text), Alphabet: s.Alphabet, Origin: s.Origin, Line: s.Line, CallDepth: s.CallDepth,
 	}
-	if s.Among != nil || s.Shown != "" {
-		c.Element = &Element{Among: s.Among, Shown: s.Shown}
+	if s.Among != nil || s.Shown != "" || s.Constant {
+		c.Element = &Element{Among: s.Among, Shown: s.Shown, Constant: s.Constant, Stable: s.Stable}
 	}
 	return err
 }

@@ -33,7 +33,10 @@ func (c *Choice) Literal() string {
 func (c *Choice) Parse(literal string) error {
 	var err error
 	switch c.Kind {
-	case Int, Uint, Pick:
+	case Pick:
+		literal, c.Text = cutElement(literal)
+		c.Num, err = parseInteger(literal, false)
+	case Int, Uint:
 		c.Num, err = parseInteger(literal, c.Kind == Int)
 	case Float, Float32:
 		var f float64

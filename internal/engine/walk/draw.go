@@ -71,6 +71,13 @@ func (t *Test) Answer(c *trace.Choice) {
 	t.endDraw()
 }
 
+// AnswerAmong draws the position of one of a slice's elements. A trace may name it by its text.
+func (t *Test) AnswerAmong(c *trace.Choice, elementText func(position int) string) {
+	t.w.elementText = elementText
+	t.Answer(c)
+	t.w.elementText = nil
+}
+
 // AnswerFrom draws the position of one of a pool's elements. A property has no steps to name an
 // element by, so there it goes by that position.
 func (t *Test) AnswerFrom(c *trace.Choice, origins []trace.Origin) {
@@ -136,9 +143,10 @@ func (t *Test) Outermost(v OpenValue) *trace.Choice {
 // A Viewer is a driver that wants to know how the element that it last picked is shown.
 type Viewer interface{ Shown(text string) }
 
-// Show describes a picked element, or the result of a Shuffle.
-func (t *Test) Show(c *trace.Choice, text string, snapshot any) {
-	c.Element = &trace.Element{Among: c.Among(), Snapshot: snapshot}
+// Show describes a picked element, or the result of a Shuffle. For constant, see trace.Element.
+func (t *Test) Show(c *trace.Choice, text string, snapshot any, constant bool) {
+	// A script has left in Text the element that its trace asked for.
+	c.Element = &trace.Element{Among: c.Among(), Snapshot: snapshot, Constant: constant, Stable: constant && c.Text == text}
 	if c.Kind == trace.Permutation {
 		c.Element.Shown = text
 	} else {

@@ -22,6 +22,8 @@ type Script struct {
 	Strict bool
 	// Disabled is set if a strict script stopped at a disabled transition.
 	Disabled string
+	// Defaulted has a sentence on each of the first few draws for which a saved failure had no value.
+	Defaulted []string
 	// Finished says that the script has nothing left to do. If it is false after a test that has
 	// no verdict, the test was stopped.
 	Finished bool
@@ -192,18 +194,16 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	given, err := s.answers.Answer(c)
 	if given == nil {
 		c.Simplify()
-		// A saved failure ends where the check failed. Once the bug is fixed, its last step
-		// runs on, perhaps to choices that were never drawn.
-		if s.Strict && !s.unscripted && !(s.Trace.Failure != "" && s.at == s.Trace.Len() && s.answers.Unused() == nil) {
-			s.refuseMissing(w, c)
-		}
 		if s.Strict {
-			s.completer.Complete(w, c)
+			s.completeMissing(w, c)
 		}
 		return
 	}
 	if err == nil && c.Kind == trace.Pooled && given.Kind != trace.Pick {
 		err = s.findInPool(w, c)
+	}
+	if err == nil && c.Kind == trace.Pick && c.Text != "" && w.elementText != nil {
+		err = findElement(w, c)
 	}
 	// A saved failure may have happened while a list was being drawn, and so before its end.
 	cutShort := c.Kind == trace.List && c.Num < c.Lo && s.Trace.Failure != "" && s.at == s.Trace.Len()
@@ -219,6 +219,42 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	if s.Strict {
 		s.completer.Follow(w, c)
 	}
+}
+
+// completeMissing deals with a draw for which a strict script has no value. In a scenario that is
+// probably a typo. In a saved failure, the action has gained a draw since.
+func (s *Script) completeMissing(w *Walker, c *trace.Choice) {
+	const mostNoted = 8
+	if s.Trace.Failure == "" && !s.unscripted {
+		s.refuseMissing(w, c)
+	}
+	s.completer.Complete(w, c)
+	// A saved failure ends where the check failed. Once the bug is fixed, its last step runs on,
+	// perhaps to choices that were never drawn, which is not worth a note.
+	ranOn := s.at == s.Trace.Len() && s.answers.Unused() == nil
+	if !s.unscripted && !ranOn && c.Name != "" && len(s.Defaulted) < mostNoted {
+		note := fmt.Sprintf("no value is saved for %s, so it takes its simplest", w.pathOf(c))
+		w.note(note)
+		if !slices.Contains(s.Defaulted, note) {
+			s.Defaulted = append(s.Defaulted, note)
+		}
+	}
+}
+
+// findElement moves a Pick to the element whose text it has, if that is no longer at its position.
+func findElement(w *Walker, c *trace.Choice) error {
+	if c.Num <= c.Hi && w.elementText(int(c.Num)) == c.Text {
+		return nil
+	}
+	var texts []string
+	for position := range int(c.Hi) + 1 {
+		texts = append(texts, w.elementText(position))
+		if texts[position] == c.Text {
+			c.Num = uint64(position)
+			return nil
+		}
+	}
+	return fmt.Errorf("that element is not among those to pick from: %s", list(texts))
 }
 
 // callDepth returns the depth of the call stack. Finding it takes long, so a step with very many

@@ -97,6 +97,8 @@ type Walker struct {
 	Last *Instance
 	// Origins lists the elements of the pool that is being drawn from.
 	Origins []trace.Origin
+	// elementText, if not nil, shows an element of the slice that is being picked from.
+	elementText func(position int) string
 	// Generator identifies the code that makes the value with parts that is being begun.
 	Generator uintptr
 

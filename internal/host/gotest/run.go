@@ -14,6 +14,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -116,6 +117,8 @@ func (s *session) replayTraces(ctx context.Context, traces []*trace.Trace) {
 		case followed.Stopped:
 			fail(s.t, name+" was not replayed to its end, because go test's -timeout drew near; raise that")
 			s.partial = true
+		case followed.Defaulted != nil && followed.Disabled == "":
+			s.t.Logf("%s: %s; mbtrun replay --update writes that into the file", name, text.Line(strings.Join(followed.Defaulted, "; ")))
 		case followed.Disabled != "":
 			s.t.Logf("%s was replayed only up to %q, which is disabled", name, followed.Disabled)
 		case followed.Skip != nil:

@@ -195,7 +195,8 @@ type Replayed struct {
 	Failure *tb.Failure
 	Trace   *trace.Trace
 	// The other fields are set only for a strict replay.
-	Sum      runner.Tally
-	Counts   *tally.Counts
-	Disabled string
+	Sum       runner.Tally
+	Counts    *tally.Counts
+	Disabled  string
+	Defaulted []string
 }

@@ -143,7 +143,7 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, journaled boo
 		replayed.Counts.RecordFirsts(tally.TraceFileBucket, counts...)
 		replayed.Counts.Add(counts...)
 		if one.HungOrCrashed == 0 {
-			replayed.Disabled = script.Disabled
+			replayed.Disabled, replayed.Defaulted = script.Disabled, script.Defaulted
 		}
 	}
 	return wire.Reply{Replayed: replayed, NeedsRestart: one.HungOrCrashed > 0}, cmp.Or(one.Err, rec.failed())

@@ -152,6 +152,9 @@ func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, 
 	if skip := done.Sum.Skip; skip != nil {
 		c.Log.Warn().Str("test", r.Test).Str("file", t.name).Msg("not replayed, because it was skipped: " + text.Line(skip.Headline()))
 	}
+	for _, note := range done.Defaulted {
+		c.Log.Warn().Str("test", r.Test).Str("file", t.name).Msg(text.Line(note))
+	}
 	c.locked(func() {
 		r.Replayed = append(r.Replayed, t.name)
 		done.Sum.Histogram = tally.Histogram{tally.TraceFileBucket: done.Sum.Tests}

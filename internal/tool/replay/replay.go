@@ -34,7 +34,13 @@ type Result struct {
 	// Present says that the trace was there already, so that nothing was copied.
 	Present bool
 
+	// Update says whether the file was rewritten, if that was asked for.
+	Update string
+
 	misfit bool
+	// replayed is the test as it went in run, unless it was skipped or met a disabled transition.
+	replayed *trace.Trace
+	run      *campaign.Run
 }
 
 // A Replayer runs trace files against the present code. It builds a package once for all
@@ -43,7 +49,9 @@ type Replayer struct {
 	Options *campaign.Options
 	// Adopt asks for a copy of each file in its package's testdata.
 	Adopt bool
-	Log   zerolog.Logger
+	// Update asks for each file to be rewritten to fit the present model.
+	Update bool
+	Log    zerolog.Logger
 	// Workspace holds what is built.
 	Workspace *campaign.Workspace
 }
@@ -66,6 +74,9 @@ func (p *Replayer) Replay(ctx context.Context, path string) (*Result, error) {
 	result, err := p.replayInAll(ctx, t, runs)
 	if err != nil {
 		return nil, err
+	}
+	if p.Update {
+		result.Update, err = p.update(ctx, t, result)
 	}
 	if p.Adopt && !result.misfit {
 		dir := store.Dir(p.Workspace.Worker(runs[0]).Target.Package.Dir, runs[0].Test)
@@ -125,7 +136,11 @@ func (p *Replayer) replayIn(ctx context.Context, t *trace.Trace, r *campaign.Run
 	if done.Failure == nil && afterRun != "" {
 		return goTestFailure(remote.FailedAfterRun, afterRun), nil
 	}
-	return describe(done, output), nil
+	result := describe(done, output)
+	if done.Disabled == "" && done.Sum.Skip == nil {
+		result.replayed, result.run = done.Trace, r
+	}
+	return result, nil
 }
 
 func goTestFailure(message, output string) *Result {

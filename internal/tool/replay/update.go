@@ -1,0 +1,59 @@
+package replay
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/store"
+)
+
+var leadingComments = regexp.MustCompile(`\A(?:[ \t]*(?:#.*)?\r?\n)*`)
+
+// update rewrites a file as it was replayed: with the values that it lacked, and with the present
+// position of each picked element. It returns a sentence on what it did. A file that did not run to
+// its end is left alone, since steps would be lost.
+func (p *Replayer) update(ctx context.Context, file *trace.Trace, result *Result) (string, error) {
+	if result.misfit || result.replayed == nil || result.replayed.LastStep() != file.LastStep() {
+		return "not updated: it did not run to its end; correct it by hand, or delete it", nil
+	}
+	var replayErr error
+	replayed := result.replayed.WithStableElements(func() *trace.Trace {
+		again, err := p.replayIn(ctx, file, result.run)
+		if err != nil {
+			replayErr = err
+			return nil
+		}
+		return again.replayed
+	})
+	if replayErr != nil {
+		return "", replayErr
+	}
+	replayed.Failure = file.Failure
+	data, err := replayed.Encode()
+	if err != nil {
+		return "", err
+	}
+	if sameContents(file, data) {
+		return "not updated: it fits the model as it is", nil
+	}
+	old, err := os.ReadFile(file.File)
+	if err != nil {
+		return "", err
+	}
+	return "updated", store.WriteFile(file.File, slices.Concat(leadingComments.Find(old), data))
+}
+
+// sameContents reports whether a text is the same trace as a file, whatever its comments and layout.
+func sameContents(file *trace.Trace, data []byte) bool {
+	other, err := trace.Decode(file.File, data)
+	if err != nil {
+		return false
+	}
+	a, errA := file.Encode()
+	b, errB := other.Encode()
+	return errA == nil && errB == nil && bytes.Equal(a, b)
+}
