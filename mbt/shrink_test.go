@@ -2,6 +2,7 @@ package mbt_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -394,4 +395,25 @@ func TestShrinkingChangesTheStepThatBreaksAnInvariantOnlyForASoleFailure(t *test
 	m.Transition("heat").Weight(9).When("not empty", func(n *int) bool { return *n > 0 }).Do(func(n *int, _ *mbt.T) { *n *= 2 })
 	m.Invariant("no overflow", func(n *int, t *mbt.T) { mbt.Equal(t, "overflows", *n > 2, false) })
 	shrinksTo(t, m, "pour(litres=3)", mbt.RandomWalk())
+}
+
+func TestShrinkingALongBugMakesFewCalls(t *testing.T) {
+	calls, callsAtFailure := 0, 0
+	m := mbt.New[map[int]int]("store")
+	m.Setup(func(*mbt.T) map[int]int { return map[int]int{} })
+	m.Transition("put").Do(func(s map[int]int, t *mbt.T) { s[t.Int("k", 0, 99)] = t.Int("v", 0, 1000) })
+	m.Transition("delete").Do(func(s map[int]int, t *mbt.T) { delete(s, t.Int("k", 0, 99)) })
+	m.Transition("compact").Do(func(s map[int]int, t *mbt.T) {
+		if len(s) >= 30 {
+			callsAtFailure = cmp.Or(callsAtFailure, calls)
+			t.Fatal("lost a key")
+		}
+	})
+	m.Invariant("count", func(map[int]int, *mbt.T) { calls++ })
+	for seed := range uint64(3) {
+		calls, callsAtFailure = 0, 0
+		if f := soleFailure(t, m, mbt.Seed(seed+1)); len(f.Trace.Steps) != 31 || calls-callsAtFailure > 8000 {
+			t.Errorf("seed %d: shrunk to %d steps in %d calls; want 31 in at most 8,000", seed+1, len(f.Trace.Steps), calls-callsAtFailure)
+		}
+	}
 }
