@@ -133,13 +133,13 @@ func TestASavedFileIsShort(t *testing.T) {
 	m.Transition("audit").When("stocked", func(stock *mbt.Pool[string]) bool { return stock.Len() > 1 }).Do(func(stock *mbt.Pool[string], t *mbt.T) {
 		mbt.Equal(t, "forged", stock.Pick(t, "item") != "sample" && len(t.Bytes("seal", 0, 3)) == 1, false)
 	})
-	const want = `version: 1
+	const want = `version: 2
 model: shop
 failure: 'forged: got true, want false'
 setup: {tills: 1}
 steps:
   - do: stock # step 1
-    with: {item: [0, 0]} # "tea", "tea"
+    with: {item: [0 ("tea"), 0 ("tea")]}
   - do: audit
     with: {item: step 1, seal: "\0"}
 `

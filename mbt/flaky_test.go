@@ -147,7 +147,7 @@ func TestStateLeftOverFromEarlierTestsIsNotShrunkAway(t *testing.T) {
 			mbt.Equal(t, "count", captured, g.n)
 		}), mbt.Steps(10))
 		mustBe(t, "flaky", f.Flaky, true)
-		mustMention(t, f.Message, "count: got 11, want 1", "test 1 passed before, and fails now; state is left over")
+		mustMention(t, f.Message, "count: got 11, want 1", "test 1 passed before, and fails now; something is left over")
 	})
 	t.Run("in the first test", func(t *testing.T) {
 		registered := 0

@@ -40,7 +40,7 @@ func (r *Run) Exhausted() bool {
 
 // Unmet describes the gates of its settings that the run has not passed.
 func (r *Run) Unmet() []string {
-	return r.AllGates().Unmet(&r.Sum, r.Report(), r.Replay == nil && r.Walk.Model.Property)
+	return r.AllGates().Unmet(&r.Sum, r.Report(), r.Replay == nil && r.Counts.OfProperty())
 }
 
 // Search runs batches until the budget is spent, or a deadline that is not zero.
