@@ -107,7 +107,7 @@ func includes(now, old any) bool {
 
 func TestFoldersOpenWhole(t *testing.T) {
 	t.Parallel()
-	for _, folder := range []string{"finished", "interrupted", "merged"} {
+	for _, folder := range []string{"finished", "interrupted", "merged", "dated"} {
 		dir := filepath.Join(root, samples, folder)
 		state, err := campaign.Load(dir)
 		check(t, err)

@@ -136,6 +136,9 @@ func (s *State) plus(shard *State) *State {
 		}
 	}
 	s.Elapsed = max(s.Elapsed, shard.Elapsed)
+	if shard.Started.Before(s.Started) {
+		s.Started = shard.Started
+	}
 	for i, r := range shard.Runs {
 		sum := s.Runs[i]
 		sum.Spent, sum.GaveUp = sum.Spent+r.Spent, cmp.Or(sum.GaveUp, r.GaveUp)

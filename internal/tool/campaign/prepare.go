@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -41,6 +42,7 @@ func build(ctx context.Context, o *Options, scratch string, seed uint64, log zer
 func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
 	s := &State{
 		Code: built.Code, Race: built.Race, Tags: built.Tags, Env: built.Env, Seed: seed,
+		Started: time.Now().UTC().Truncate(time.Second), Commit: built.Commit, Conditions: built.Conditions,
 		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
 	}
 	var models, tests []string

@@ -44,6 +44,12 @@ type State struct {
 	Merged  bool  `json:"merged,omitzero"`
 	Missing []int `json:"missing,omitempty"`
 
+	// These are only for the report, and older checkpoints lack them. A resumed campaign keeps those
+	// that it began with, and a merge has the earliest start.
+	Started    time.Time        `json:"started,omitzero"`
+	Commit     suite.Commit     `json:"commit,omitzero"`
+	Conditions suite.Conditions `json:"conditions,omitempty"`
+
 	Elapsed  time.Duration `json:"elapsed"`
 	Complete bool          `json:"complete"`
 	Runs     []*Run        `json:"runs"`

@@ -29,6 +29,9 @@ type Suite struct {
 	// Env has what the go command took from its environment that changes a build, as NAME=value.
 	Env      []string   `json:"env,omitempty"`
 	Packages []*Package `json:"packages"`
+	// Commit is that of the first package.
+	Commit     Commit     `json:"commit,omitzero"`
+	Conditions Conditions `json:"conditions,omitempty"`
 }
 
 // A Package is one test binary.
@@ -111,6 +114,7 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	if s.Packages == nil {
 		return nil, fmt.Errorf("no model found: no test in %s calls mbt.Run", strings.Join(o.Patterns, " "))
 	}
+	s.Commit, s.Conditions = commitOf(ctx, s.Packages[0].Dir), conditionsOf(l, mains, users)
 	s.Code, err = digest(l.all, mains, fmt.Sprint(env["GOVERSION"], o.Race, o.Tags, s.Env))
 	return s, err
 }
