@@ -36,6 +36,9 @@ type Line struct {
 	Text  string // a picture cuts it short if it is long; DOT and Mermaid do not
 	Note  string // follows the text, set apart from it: a count, say
 	Style Style  // if Plain, that of its node or edge
+	// ID, if not empty, is the line's id in a picture, so that a page can link to it. It may have only
+	// letters, digits and hyphens. A line that is cut from a long label loses it.
+	ID string
 
 	continuation bool // on a merged edge, this line belongs with the one above
 }

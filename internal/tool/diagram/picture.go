@@ -36,7 +36,7 @@ func nodeTable(n Node, loops []Edge) string {
 	var rows []string
 	add := func(bullet string, l Line, style Style, size int) {
 		style = cmp.Or(l.Style, style)
-		row := cell(bullet+fitted(l.Text), style, size, "left")
+		row := withID(cell(bullet+fitted(l.Text), style, size, "left"), l.ID)
 		if l.Note != "" {
 			row += cell("\u2002"+fitted(l.Note), style, textSize, "right")
 		}
@@ -70,10 +70,20 @@ func edgeTable(e Edge) string {
 			if l.continuation {
 				text = "\u2003" + text
 			}
-			rows = append(rows, `<td width="3"></td>`+cell(text, cmp.Or(l.Style, e.Style), textSize, "left"))
+			rows = append(rows, `<td width="3"></td>`+withID(cell(text, cmp.Or(l.Style, e.Style), textSize, "left"), l.ID))
+			l.ID = ""
 		}
 	}
 	return table(rows)
+}
+
+// withID gives a cell an id, unless that is empty. Graphviz writes the id only of a cell that is a
+// link, so SVG takes the link away again.
+func withID(cell, id string) string {
+	if id == "" {
+		return cell
+	}
+	return fmt.Sprintf(`<td id="line_%s" href="#"`, id) + strings.TrimPrefix(cell, "<td")
 }
 
 func fitted(text string) string { return shorten(visible(text), maxColumns) }

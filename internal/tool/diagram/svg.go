@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/goccy/go-graphviz"
@@ -19,8 +20,8 @@ func init() { machinecode.Restore() }
 // ErrTooLarge is the error that SVG returns for a graph that is TooLarge.
 var ErrTooLarge = errors.New("too large to lay out in seconds")
 
-// SVG lays the graph out. The result is one svg element without ids, which serves
-// as a file and, any number of times, inside a page. A node's loops are listed
+// SVG lays the graph out. The result is one svg element with no ids but those of its
+// lines, which serves as a file and inside a page. A node's loops are listed
 // inside it, and parallel edges that look alike are drawn as one.
 //
 // It may be called from several goroutines, which take turns. A layout cannot be
@@ -39,8 +40,19 @@ func (g *Graph) SVG() ([]byte, error) {
 	}
 	head := `<svg class="diagram" role="img" aria-label="` + html.EscapeString(fitted(g.Name)) + `" `
 	svg = bytes.ReplaceAll(svg, []byte(`font-family="Helvetica,sans-Serif"`), []byte(`font-family="Helvetica,Arial,sans-serif"`))
+	// Single quotes keep these ids from being removed with the others.
+	svg = linkedLine.ReplaceAllFunc(svg, func(line []byte) []byte {
+		parts := linkedLine.FindSubmatch(line)
+		return fmt.Appendf(nil, "<g id='%s'>%s", html.UnescapeString(string(parts[1])), parts[2])
+	})
 	return append([]byte(head), idsAndComments.ReplaceAll(svg, nil)...), nil
 }
+
+// linkedLine matches what Graphviz makes of a cell from withID.
+var linkedLine = regexp.MustCompile(`(?s)<g id="a_line_([^"]*)"><a [^>]*>(.*?)</a>`)
+
+// HasID reports whether a picture from SVG has a line with the given ID.
+func HasID(svg, id string) bool { return strings.Contains(svg, "<g id='"+id+"'>") }
 
 // idsAndComments matches ids, which would clash in a page, and the comments and titles
 // that give our names for nodes. No label matches: its quotes and brackets are escaped.
