@@ -184,7 +184,7 @@ func (f *folder) removeStale(old *State) error {
 // writePage writes report.html. It comes after writeReports, so that the results are safe even if
 // drawing the graphs fails.
 func (f *folder) writePage(ctx context.Context, s *State) error {
-	page, err := s.html(ctx, f.dir, f.built)
+	page, err := s.html(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot make %s: %w\nThe other files in %s are whole", reportName, err, f.dir)
 	}

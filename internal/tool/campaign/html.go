@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/tool/report"
 )
 
@@ -12,8 +13,8 @@ import (
 const maxCountersIfInterrupted = 30_000
 
 // html returns report.html.
-func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
-	c := &report.Campaign{Complete: s.Complete, Interrupted: !s.Complete && !s.Merged, Elapsed: s.Elapsed}
+func (s *State) html(ctx context.Context) ([]byte, error) {
+	c := &report.Campaign{Complete: s.Complete, Interrupted: !s.Complete && !s.Merged, Elapsed: s.Elapsed, Started: s.Started, Commit: s.Commit}
 	if !s.Complete {
 		c.Caveats = append(c.Caveats, "Gates were not checked, because "+s.WhyIncomplete()+".")
 	}
@@ -24,7 +25,7 @@ func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 	counters := 0
 	for _, r := range s.Runs {
 		run := r.forReport()
-		run.Unmet, run.Remark = s.Unmet(r), s.whyNoCoverage(r)
+		run.Unmet, run.Remark, run.Conditions = s.Unmet(r), s.whyNoCoverage(r), s.Conditions
 		if caveat := s.caveat(r); caveat != "" {
 			c.Caveats = append(c.Caveats, r.Test+": "+caveat+".")
 		}
@@ -34,9 +35,6 @@ func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 		if ctx.Err() == nil || counters <= maxCountersIfInterrupted {
 			run.Curve = r.Curve()
 		}
-		for _, f := range r.Failures() {
-			run.Failures = append(run.Failures, &report.Failure{Finding: &f.Finding, Output: f.Output, Replay: f.replayCommand(dir, built)})
-		}
 		c.Runs = append(c.Runs, run)
 	}
 	return report.HTML(ctx, c)
@@ -45,9 +43,24 @@ func (s *State) html(ctx context.Context, dir, built string) ([]byte, error) {
 // forReport returns what both a page and a graph need of a run.
 func (r *Run) forReport() *report.Run {
 	total := r.Total()
-	return &report.Run{
+	run := &report.Run{
 		Package: r.Package, Name: r.Test + " ·" + strings.TrimPrefix(r.Name(), r.Package+" "+r.Test), Seed: *r.Settings.Seed,
 		Tests: total.Tests, Steps: total.Steps, Skipped: total.Skipped(),
 		Warnings: r.Warnings(), Counts: r.allCounts(), Roots: r.Roots,
 	}
+	for _, f := range r.Failures() {
+		run.Failures = append(run.Failures, f.forReport())
+	}
+	return run
+}
+
+// forReport returns a failure as the page shows it. The page is read on other machines, so its
+// command names no path but that of the file within the folder. The checkpoint beside the file
+// tells mbtrun replay the package, the Go test and the build flags.
+func (f *Failure) forReport() *report.Failure {
+	shown := &report.Failure{Finding: &f.Finding, Output: f.Output}
+	if f.File != "" {
+		shown.Replay = "mbtrun replay " + text.ShellWord(f.File)
+	}
+	return shown
 }

@@ -19,6 +19,9 @@ type Campaign struct {
 	// Caveats say, in a sentence each, why the verdict may not be final.
 	Caveats []string
 	Elapsed time.Duration
+	// Started is zero, and Commit is empty, if it is not known.
+	Started time.Time
+	Commit  suite.Commit
 	Runs    []*Run
 }
 
@@ -38,17 +41,34 @@ type Run struct {
 	Counts   *tally.Counts
 	Curve    []Point
 	Roots    suite.Roots
+	// Conditions has the source text of guards and Requires.
+	Conditions suite.Conditions
 }
 
 // counted reports whether the run's coverage is meaningful.
 func (r *Run) counted() bool { return r.Tests > 0 && !r.Skipped && r.Remark == "" }
 
-// A Failure is one of a run's distinct failures.
+// A Failure is one of a run's bugs, or a further way of reaching one.
 type Failure struct {
 	*runner.Finding
 	Output string
-	// Replay is a command, if the failure has a trace file.
+	// Replay is a command to run in the page's folder, if the failure has a trace file. The path
+	// of that is Finding.File, which is relative to the page.
 	Replay string
+	// Others are further ways of reaching the same bug. None is shorter than this one, and their
+	// tests are not in its Count.
+	Others []*Failure
+}
+
+// ways returns the failure and its others.
+func (f *Failure) ways() []*Failure { return append([]*Failure{f}, f.Others...) }
+
+// FailedTests returns how many tests reached the bug, in any way.
+func (f *Failure) FailedTests() (n int64) {
+	for _, way := range f.ways() {
+		n += way.Count
+	}
+	return n
 }
 
 // A Point is what a run would have reported, had it ended after some of its tests.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/host/console"
@@ -14,13 +15,16 @@ const (
 	headSteps, tailSteps = 50, 150
 	// These limit the bytes shown of a message, a stack or output, and of one step's text.
 	maxText, maxStepText = 16 << 10, 2 << 10
+	// maxOthers is how many further ways of reaching a bug are shown.
+	maxOthers = 20
 )
 
 // A failureSection is the part of the page about one failure.
 type failureSection struct {
 	*Failure
-	Run     *runSection
-	ID      string
+	Run *runSection
+	// Number counts the page's bugs from 1. A further way has that of its bug.
+	Number  int
 	Caption string
 	// Detail is the message after its first line.
 	Detail []textLine
@@ -30,6 +34,34 @@ type failureSection struct {
 	// These say which columns of Steps have anything to show.
 	Instances, States, Notes bool
 	Path                     picture
+	Others                   table[*failureSection]
+}
+
+// ID returns the id of the failure's card.
+func (s *failureSection) ID() string { return fmt.Sprint("failure-", s.Number) }
+
+// Length says how long the test is. It is empty if the test is unknown, or that of a property.
+func (s *failureSection) Length() string {
+	if s.HasNoSteps() || s.Trace.Property {
+		return ""
+	}
+	return text.Count(s.Trace.LastStep(), "step")
+}
+
+// Where says what was running when the test failed, as in `in invariant "sorted" after push`.
+func (s *failureSection) Where() string {
+	var parts []string
+	if s.During != tb.InAction {
+		parts = append(parts, "in "+string(s.During))
+	}
+	switch last := s.Trace.Steps[s.Trace.LastStep()].Transition; {
+	case last == "" || s.Trace.Property || s.Kind == tb.Misfit:
+	case s.During == tb.InAction && s.Trace.LastStep() == s.Trace.Len():
+		parts = append(parts, "in "+last)
+	default:
+		parts = append(parts, "after "+last)
+	}
+	return strings.Join(parts, " ")
 }
 
 // A textLine is a line of a message, which may be part of a diff.
@@ -44,7 +76,12 @@ type stepRow struct {
 }
 
 func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
-	s := &failureSection{Failure: f, Run: r, ID: fmt.Sprint("failure-", number)}
+	s := &failureSection{Failure: f, Run: r, Number: number}
+	others := firstOf(f.Others, maxOthers)
+	s.Others.More = others.More
+	for _, other := range others.Rows {
+		s.Others.Rows = append(s.Others.Rows, newFailureSection(other, r, number))
+	}
 	if _, detail, found := strings.Cut(clip(f.Message, maxText), "\n"); found {
 		s.Detail = diffLines(detail)
 	}

@@ -29,7 +29,7 @@ type page struct {
 	Runs     []*runSection
 	Failures []*failureSection
 	// The totals.
-	Tests, Steps, Failed, Unmet, Warned int64
+	Tests, Steps, Bugs, FailedTests, Unmet, Warned int64
 }
 
 // A runSection is the part of the page about one run.
@@ -37,7 +37,7 @@ type runSection struct {
 	*Run
 	ID       string
 	Shares   []share // by metric, over all its models
-	Warnings table[coverage.Warning]
+	Warnings table[*warning]
 	Notes    table[string]
 	Plots    []plot
 	Trend    string
@@ -55,7 +55,10 @@ func HTML(ctx context.Context, c *Campaign) ([]byte, error) {
 		s := newRunSection(r, i+1)
 		p.Runs = append(p.Runs, s)
 		p.Tests, p.Steps = p.Tests+r.Tests, p.Steps+r.Steps
-		p.Failed, p.Unmet, p.Warned = p.Failed+int64(len(r.Failures)), p.Unmet+int64(len(r.Unmet)), p.Warned+int64(len(r.Warnings))
+		p.Bugs, p.Unmet, p.Warned = p.Bugs+int64(len(r.Failures)), p.Unmet+int64(len(r.Unmet)), p.Warned+int64(len(r.Warnings))
+		for _, f := range r.Failures {
+			p.FailedTests += f.FailedTests()
+		}
 		for _, f := range r.Failures[:min(len(r.Failures), maxFailures-len(p.Failures))] {
 			p.Failures = append(p.Failures, newFailureSection(f, s, len(p.Failures)+1))
 		}
@@ -84,7 +87,12 @@ func count(n int64, noun string) string {
 }
 
 func newRunSection(r *Run, number int) *runSection {
-	s := &runSection{Run: r, ID: fmt.Sprint("run-", number), models: modelsOf(r), Warnings: firstOf(r.Warnings, maxWarnings)}
+	s := &runSection{Run: r, ID: fmt.Sprint("run-", number), models: modelsOf(r)}
+	warnings := firstOf(r.Warnings, maxWarnings)
+	s.Warnings.More = warnings.More
+	for _, w := range warnings.Rows {
+		s.Warnings.Rows = append(s.Warnings.Rows, &warning{Warning: w})
+	}
 	if r.Counts.OfProperty() && r.counted() {
 		s.Requires = (*coverage.Report)(r.Counts).String()
 	}
@@ -94,7 +102,11 @@ func newRunSection(r *Run, number int) *runSection {
 	for _, metric := range runner.Metrics() {
 		s.Shares = append(s.Shares, share{Name: metricName(metric)})
 	}
-	for _, m := range s.models {
+	for _, w := range s.Warnings.Rows {
+		w.locate(s.models)
+	}
+	for i, m := range s.models {
+		m.ID = fmt.Sprintf("%s-model-%d", s.ID, i+1)
 		section := newModelSection(m)
 		for i, sh := range section.Shares {
 			s.Shares[i].Covered += sh.Covered
@@ -137,7 +149,7 @@ func (p *page) HasGraphs() bool {
 
 // Verdict returns the verdict on the whole campaign.
 func (p *page) Verdict() verdict {
-	switch failed := p.Failed+p.Unmet > 0; {
+	switch failed := p.Bugs+p.Unmet > 0; {
 	case failed && !p.Complete:
 		return verdict{"Failed, and incomplete", "bad"}
 	case failed:

@@ -107,6 +107,39 @@ func TestTransitionFromManyStatesIsOneArrow(t *testing.T) {
 	assert.Contains(t, compact, "any of 9 states")
 }
 
+func TestFurtherWaysAreInTheCardOfTheirBug(t *testing.T) {
+	way := func(steps int, count int64) *Failure {
+		f := failing(steps)
+		f.Count, f.During, f.File = count, `invariant "sorted"`, fmt.Sprintf("failures/way #%d.yaml", steps)
+		f.Replay = fmt.Sprint("replay way ", steps)
+		return f
+	}
+	r := chain(6, 5, false)
+	r.Failures = []*Failure{way(1, 10), way(2, 1)}
+	r.Failures[0].Others = []*Failure{way(3, 200), way(4, 3000)}
+	page := html(t.Context(), t, &Campaign{Complete: true, Runs: []*Run{r}})
+	assert.Contains(t, page, "2 bugs, 3,211 failed tests")
+	assert.Equal(t, 2, strings.Count(page, `class="card failure"`))
+	assert.Regexp(t, `(?s)Bug 1<.*3,210 failed tests.*<details class="others"><summary>2 other ways.*<b>3 steps</b>.*<b>t2</b>.*`+
+		`href="./failures/way%20%233.yaml".*>replay way 3<.*<b>4 steps</b>.*>replay way 4<.*</details>.*Bug 2<`, page)
+	assert.Equal(t, 4, strings.Count(string(Graph(r, "", false).DOT()), "✗ broke invariant"), "each way marks its last step")
+}
+
+func TestInvariantThatSetupBreaksMarksTheInitialState(t *testing.T) {
+	r := chain(2, 1, false)
+	r.Failures = []*Failure{failing(0)}
+	r.Failures[0].During = `invariant "sorted"`
+	assert.Regexp(t, `label="s0[^"]*✗ Setup broke invariant`, string(Graph(r, "", false).DOT()))
+}
+
+func TestWarningLinksToARowIfThereIsNoPicture(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	c := &Campaign{Complete: true, Runs: []*Run{chain(2000, 1500, false)}}
+	assert.Regexp(t, `(?s)href="#run-1-model-1-around-1500-edge-1500".*<g id='run-1-model-1-around-1500-edge-1500'>\s*<text[^>]*>t1500 `, html(ctx, t, c))
+	cancel()
+	assert.Regexp(t, `(?s)href="#run-1-model-1-row-edge-1500".*<tr id="run-1-model-1-row-edge-1500"[^>]*><td>s1500<`, html(ctx, t, c))
+}
+
 func TestTrend(t *testing.T) {
 	curve := func(warnings ...int) (points []Point) {
 		tests := int64(1)

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/tally"
@@ -9,6 +12,8 @@ import (
 // A model is one model of a run, with what is to be marked in it.
 type model struct {
 	*tally.Survey
+	// ID is that of the model's section, and begins every id within it.
+	ID          string
 	ownCoverage *coverage.Report
 	// counted is false if the run has no coverage, so that nothing is marked as missed.
 	counted      bool
@@ -17,10 +22,20 @@ type model struct {
 	guardsOf     [][]*guard // by edge
 	warnings     []coverage.Warning
 	statesByName map[string]*graph.State
+	// targets has the places that warnings link to, each with the id of the best element that shows it.
+	targets map[place]string
+	// broken names the checks that failed after a step, by the step's outcome. The zero outcome stands for Setup.
+	broken map[outcomeEdge][]string
 }
 
 // A guard is a guard or a Require as the page shows it.
-type guard struct{ *tally.Condition }
+type guard struct {
+	*tally.Condition
+	// Source is the text of its condition, if that is known.
+	Source string
+	// ID is that of its row. It is empty if the row is not shown.
+	ID string
+}
 
 // Finding says which of its two results the guard never had.
 func (g *guard) Finding() string {
@@ -58,6 +73,7 @@ func modelsOf(r *Run) []*model {
 		m := &model{
 			Survey: tally.NewSurvey(counts), ownCoverage: (*coverage.Report)(&alone), counted: r.counted(),
 			deadEnds: make([]int64, len(g.States)), guardsOf: make([][]*guard, len(g.Edges)), statesByName: map[string]*graph.State{},
+			targets: map[place]string{}, broken: map[outcomeEdge][]string{},
 		}
 		for _, s := range g.States {
 			m.statesByName[s.Name] = s
@@ -72,14 +88,36 @@ func modelsOf(r *Run) []*model {
 		}
 		for _, c := range m.Conditions() {
 			c.Pos = r.Roots.PortablePos(c.Pos)
-			m.guards = append(m.guards, &guard{c})
+			shown := &guard{Condition: c, Source: r.Conditions.Text(c.Pos, c.Name)}
+			m.guards = append(m.guards, shown)
 			for _, p := range c.Parts {
-				m.guardsOf[p.Edge.ID] = append(m.guardsOf[p.Edge.ID], &guard{c})
+				m.guardsOf[p.Edge.ID] = append(m.guardsOf[p.Edge.ID], shown)
 			}
 		}
 		models = append(models, m)
 	}
+	for _, f := range r.Failures {
+		for _, way := range f.ways() {
+			markBroken(models, way)
+		}
+	}
 	return models
+}
+
+// markBroken records the step after which an invariant or a monitor failed. The counters do not
+// show it, since the step itself had an ordinary outcome.
+func markBroken(models []*model, f *Failure) {
+	check := string(f.During)
+	if !strings.HasPrefix(check, "invariant ") && !strings.HasPrefix(check, "monitor ") {
+		return
+	}
+	m, outcome := locate(models, f.Trace.Steps[f.Trace.LastStep()])
+	if root := slices.IndexFunc(models, func(m *model) bool { return m.Root }); f.Trace.LastStep() == 0 && root >= 0 {
+		m = models[root]
+	}
+	if m != nil && !slices.Contains(m.broken[outcome], check) {
+		m.broken[outcome] = append(m.broken[outcome], check)
+	}
 }
 
 // An outcomeEdge is one outcome of an edge. It is drawn as one arrow.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/gombat/gombat/internal/analysis/observe"
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/host/console"
 )
 
 // An Observation is what mbtrun observe found.
@@ -23,8 +23,8 @@ type Observation struct {
 	Machines []*Abstraction
 	// Witnesses has each edge's trace file, relative to the page and with slashes.
 	Witnesses map[*observe.Edge]string
-	// Replay is a command that replays the witness FILE.
-	Replay string
+	// Replay returns the command that replays one of those files, from the page's folder.
+	Replay func(file string) string
 }
 
 // A Hint is something about a machine that is worth a look.
@@ -43,12 +43,15 @@ const (
 	Fails   HintKind = "fails"
 	Rare    HintKind = "rare"
 	Missing HintKind = "missing"
+	// Only the page has these two.
+	breaks HintKind = "breaks"
+	only   HintKind = "only"
 )
 
 // Class returns the CSS class for hints of this kind.
 func (k HintKind) Class() string {
 	switch k {
-	case Fails:
+	case Fails, breaks:
 		return "bad"
 	case Rare:
 		return "warn"
@@ -91,9 +94,14 @@ type shownHints struct {
 	More  int
 }
 
+// selectHints leaves out the failures, which the page lists once for all machines.
 func selectHints(a *Abstraction) (s shownHints) {
-	counts := map[HintKind]int{}
-	for _, h := range a.Hints() {
+	counts, departures := map[HintKind]int{}, a.departures()
+	for i, h := range slices.Concat(departures, a.Hints()) {
+		repeated := i >= len(departures) && slices.ContainsFunc(departures, func(d Hint) bool { return d.Edge == h.Edge })
+		if h.Kind == Fails || repeated {
+			continue
+		}
 		counts[h.Kind]++
 		if counts[h.Kind] <= maxHints {
 			s.Shown = append(s.Shown, h)
@@ -108,28 +116,48 @@ func selectHints(a *Abstraction) (s shownHints) {
 const (
 	maxHints        = 12
 	maxEdgeRows     = 500
-	maxWitnessSteps = 12
+	maxWitnessSteps = 12 // on one line
+	maxWitnessRows  = 50
 )
 
 // WritePage writes the observation as a page, which links to the files beside it.
 func (o *Observation) WritePage(w io.Writer) error {
 	page := template.Must(newPage().Funcs(template.FuncMap{
-		"figure":    figureOf,
-		"values":    valuesOf,
-		"lastCalls": lastCalls,
-		"count":     text.Count[int],
-		"link":      func(path string) string { return "./" + (&url.URL{Path: path}).EscapedPath() },
-		"witness":   func(e *observe.Edge) string { return o.Witnesses[e] },
-		"hints":     selectHints,
-		"rows":      func(a *Abstraction) []*observe.Edge { return a.Edges[:min(len(a.Edges), maxEdgeRows)] },
-		"failing":   func(e *observe.Edge) bool { return e.To.Kind == observe.Failing },
+		"figure":  figureOf,
+		"values":  valuesOf,
+		"count":   text.Count[int],
+		"witness": o.witnessOf,
+		"hints":   selectHints,
+		"rows":    func(a *Abstraction) []*observe.Edge { return a.Edges[:min(len(a.Edges), maxEdgeRows)] },
+		"failing": func(e *observe.Edge) bool { return e.To.Kind == observe.Failing },
 	}).ParseFS(templates, "templates/observe.html"))
 	return writePage(w, page, o)
 }
 
-// Fails reports whether some step fails its test.
-func (o *Observation) Fails() bool {
-	return slices.ContainsFunc(o.Machines, func(a *Abstraction) bool { return len(a.Failures()) > 0 })
+// A witness is an edge's test, as the page shows it.
+type witness struct {
+	Summary, File, Replay string
+	// Steps are the last ones. Earlier counts those before them.
+	Steps   []stepRow
+	Earlier int
+}
+
+func (o *Observation) witnessOf(e *observe.Edge) witness {
+	t := e.Witness
+	w := witness{Summary: lastCalls(t), File: o.Witnesses[e], Replay: o.Replay(o.Witnesses[e]), Earlier: max(0, t.Len()-maxWitnessRows)}
+	for i, step := range t.Steps {
+		row := stepRow{Call: clip(console.Call(step, ""), maxStepText), Last: i == t.Len() && e.To.Kind == observe.Failing}
+		if i > 0 {
+			row.Number = console.Number(t, i)
+		}
+		if step.By.Number > 0 {
+			row.By = step.By.String()
+		}
+		if i > w.Earlier || i == 0 && w.Earlier == 0 {
+			w.Steps = append(w.Steps, row)
+		}
+	}
+	return w
 }
 
 // lastCalls shows the last steps of a test on one line.

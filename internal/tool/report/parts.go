@@ -75,5 +75,5 @@ func (m *model) around(centre *graph.State) candidate {
 		}
 	}
 	caption := fmt.Sprintf("Around state %q", centre.Name)
-	return candidate{graphPlan{model: m, centre: centre, states: slices.Concat(before, []*graph.State{centre}, after)}.graph(caption), caption}
+	return graphPlan{model: m, centre: centre, states: slices.Concat(before, []*graph.State{centre}, after)}.linkable(caption, caption)
 }

@@ -20,6 +20,8 @@ type path struct {
 const (
 	// maxEdgesBehindPath is the most edges that a model may have to be drawn whole behind a path.
 	maxEdgesBehindPath = 150
+	// maxPathStates is the most states of a path that is drawn. More would make its card many windows long.
+	maxPathStates = 40
 	// lastSteps is how much is drawn of a path that is too long.
 	lastSteps = 12
 	// maxSpans is how many numbers, or ranges of them, an edge lists.
@@ -31,7 +33,7 @@ func pathPictures(models []*model, t *trace.Trace) []candidate {
 	var candidates []candidate
 	offer := func(first int, whole bool, caption string) {
 		if g := pathGraph(models, t, first, whole); g != nil {
-			candidates = append(candidates, candidate{g, caption})
+			candidates = append(candidates, candidate{graph: g, caption: caption})
 		}
 	}
 	if t.Property {
@@ -69,6 +71,9 @@ func pathGraph(models []*model, t *trace.Trace, first int, whole bool) *diagram.
 		s := graphPlan{model: m, states: m.Graph.States, cluster: titles[i], compact: true, path: paths[m], pathOnly: !whole}
 		if !whole {
 			s.states = slices.DeleteFunc(slices.Clone(s.states), func(state *graph.State) bool { return !s.path.visited[state] })
+			if len(s.states) > maxPathStates {
+				return nil
+			}
 		} else if len(m.Graph.States) > manyStates || len(m.Graph.Edges) > maxEdgesBehindPath {
 			return nil
 		}

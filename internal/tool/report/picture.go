@@ -28,6 +28,17 @@ const (
 type candidate struct {
 	graph   *diagram.Graph
 	caption string
+	// ids has the ids that the graph gives to places.
+	ids map[place]string
+}
+
+// linkTo makes a picture of a candidate the target of links to the places that it shows.
+func (m *model) linkTo(p *picture, c candidate) {
+	for place, id := range c.ids {
+		if diagram.HasID(string(p.Figure), id) {
+			m.targets[place] = id
+		}
+	}
 }
 
 // A picture is a place on the page. If it has no Figure, Caption says why.
@@ -73,21 +84,22 @@ func (p *page) drawAll(ctx context.Context) {
 
 	type whole struct {
 		*modelSection
-		graph *diagram.Graph
-		cost  int
+		picture candidate
+		cost    int
 	}
 	var wholes []whole
 	for _, r := range p.Runs {
 		for _, m := range r.Models {
-			g := graphPlan{model: m.model, states: m.Graph.States, compact: true}.graph("The state graph of " + m.Graph.Name)
-			wholes = append(wholes, whole{m, g, g.Cost()})
+			c := graphPlan{model: m.model, states: m.Graph.States, compact: true}.linkable("The state graph of "+m.Graph.Name, "")
+			wholes = append(wholes, whole{m, c, c.graph.Cost()})
 		}
 	}
 	// The cheapest go first, so that one large model does not use up the budget of many small ones.
 	slices.SortStableFunc(wholes, func(a, b whole) int { return cmp.Compare(a.cost, b.cost) })
 	var large []*modelSection
 	for _, w := range wholes {
-		models.draw(ctx, &w.Whole, diagram.MaxCost, candidate{graph: w.graph})
+		models.draw(ctx, &w.Whole, diagram.MaxCost, w.picture)
+		w.linkTo(&w.Whole, w.picture)
 		if w.cost > diagram.MaxCost {
 			w.Whole.Caption = "Too large to draw whole."
 		}
@@ -101,7 +113,11 @@ func (p *page) drawAll(ctx context.Context) {
 		for _, m := range large {
 			if i < len(m.findingStates) && parts > 0 {
 				var part picture
-				parts.draw(ctx, &part, maxPathCost, m.around(m.findingStates[i]))
+				around := m.around(m.findingStates[i])
+				parts.draw(ctx, &part, maxPathCost, around)
+				if m.Whole.Figure == "" {
+					m.linkTo(&part, around)
+				}
 				if part.Figure != "" {
 					m.Parts = append(m.Parts, part)
 				}

@@ -56,6 +56,8 @@ type graphPlan struct {
 	pathOnly bool
 	// centre, if not nil, is the only state whose edges are shown.
 	centre *graph.State
+	// ids, if not nil, is filled with the ids of the lines that show the model's targets.
+	ids map[place]string
 }
 
 // manySources is the number of like arrows into one state from which they are drawn as one.
@@ -65,6 +67,27 @@ func (gp graphPlan) graph(name string) *diagram.Graph {
 	g := &diagram.Graph{Name: name}
 	gp.addTo(g)
 	return g
+}
+
+// linkable returns the graph as a candidate in which warnings can link to their places.
+func (gp graphPlan) linkable(name, caption string) candidate {
+	gp.ids = map[place]string{}
+	return candidate{graph: gp.graph(name), caption: caption, ids: gp.ids}
+}
+
+// identify gives a line an id, if a warning links to a place that it shows. It may show several.
+func (gp graphPlan) identify(line *diagram.Line, p place) {
+	within := "graph"
+	if gp.centre != nil {
+		if p.state != gp.centre {
+			return // the picture around its own state shows it better
+		}
+		within = fmt.Sprint("around-", gp.centre.ID)
+	}
+	if id := gp.idOf(p, within); id != "" && gp.ids != nil {
+		line.ID = cmp.Or(line.ID, id)
+		gp.ids[p] = line.ID
+	}
 }
 
 func (gp graphPlan) addTo(g *diagram.Graph) {
@@ -163,7 +186,13 @@ func (gp graphPlan) node(state *graph.State) diagram.Node {
 	default:
 		n.Label[0].Note = humanize.Comma(visits)
 	}
+	if state.ID == 0 && gp.path == nil {
+		for _, check := range gp.broken[outcomeEdge{}] {
+			n.Label = append(n.Label, diagram.Line{Text: "✗ Setup broke " + check, Style: diagram.Missing})
+		}
+	}
 	n.Tooltip = state.Name
+	gp.identify(&n.Label[0], place{state: state})
 	return n
 }
 
@@ -202,6 +231,11 @@ func (gp graphPlan) edge(bundle []outcomeEdge) diagram.Edge {
 	case gp.counted:
 		gp.markCoverage(&e, bundle)
 	}
+	for _, o := range bundle {
+		if o.outcome == 0 {
+			gp.identify(&e.Label[0], place{o.From, o.Edge})
+		}
+	}
 	if w.ending() != "" && e.Style == diagram.Plain {
 		e.Label[1].Style = diagram.Faint // so that in a list, it is not taken for a transition
 	}
@@ -210,8 +244,10 @@ func (gp graphPlan) edge(bundle []outcomeEdge) diagram.Edge {
 
 func (gp graphPlan) markCoverage(e *diagram.Edge, bundle []outcomeEdge) {
 	var arrived, failed int64
+	var broken []string
 	untaken := 0
 	for _, w := range bundle {
+		broken = append(broken, gp.broken[w]...)
 		a, f := gp.steps(w)
 		arrived, failed = arrived+a, failed+f
 		if a+f == 0 && gp.Includes(w.Edge) {
@@ -229,6 +265,10 @@ func (gp graphPlan) markCoverage(e *diagram.Edge, bundle []outcomeEdge) {
 	}
 	if failed > 0 {
 		remark("✗ failed", humanize.Comma(failed), diagram.Missing)
+	}
+	slices.Sort(broken)
+	for _, check := range slices.Compact(broken) {
+		remark("✗ broke "+check, "", diagram.Missing)
 	}
 	if w := bundle[0]; w.outcome == 0 {
 		for _, g := range gp.guardsOf[w.ID] {

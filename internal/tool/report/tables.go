@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/engine/graph"
@@ -60,10 +61,21 @@ type row struct {
 	Count                         int64
 	Finding                       string
 	Class                         string
+	// ID is empty unless a warning may link to the row.
+	ID    string
+	place place
 }
 
 // Findings returns the number of places that Parts could show.
 func (m *modelSection) Findings() int { return len(m.findingStates) }
+
+// HasFailedSteps reports whether the graph marks a step that failed before it had an outcome.
+func (m *modelSection) HasFailedSteps() bool {
+	return slices.ContainsFunc(m.Graph.Edges, func(e *graph.Edge) bool { return m.Slots[e.FailedSlot] > 0 })
+}
+
+// HasBrokenChecks reports whether the graph marks a step after which a check failed.
+func (m *modelSection) HasBrokenChecks() bool { return len(m.broken) > 0 }
 
 func newModelSection(m *model) *modelSection {
 	s := &modelSection{model: m}
@@ -85,9 +97,23 @@ func newModelSection(m *model) *modelSection {
 			transitions = append(transitions, m.outcomeRow(w))
 		}
 	}
-	notable := func(r row) int { return rowPriority[r.Class] }
+	notable := func(r row) int {
+		if r.ID != "" {
+			return rowPriority["warn"] + 1
+		}
+		return rowPriority[r.Class]
+	}
 	s.Guards = tableOf(m.guards, func(g *guard) int { return rowPriority[g.Class()] })
+	for i, g := range s.Guards.Rows {
+		g.ID = fmt.Sprintf("%s-guard-%d", m.ID, i+1)
+	}
 	s.States, s.Transitions = tableOf(states, notable), tableOf(transitions, notable)
+	// A row is the target until a picture shows its place.
+	for _, r := range slices.Concat(s.States.Rows, s.Transitions.Rows) {
+		if r.ID != "" {
+			m.targets[r.place] = r.ID
+		}
+	}
 	return s
 }
 
@@ -99,7 +125,8 @@ func metricName(metric coverage.Metric) string {
 }
 
 func (m *model) stateRow(s *graph.State) row {
-	r := row{State: s.Name, Count: m.Visits[s.ID]}
+	r := row{State: s.Name, Count: m.Visits[s.ID], place: place{state: s}}
+	r.ID = m.idOf(r.place, "row")
 	switch {
 	case m.Excluded[s.ID]:
 		r.Finding = "left out"
@@ -114,11 +141,17 @@ func (m *model) stateRow(s *graph.State) row {
 func (m *model) outcomeRow(o outcomeEdge) row {
 	arrived, failed := m.steps(o)
 	r := row{State: o.From.Name, Transition: o.Transition.Name, Ending: o.ending(), To: o.to().Name, Count: arrived + failed}
+	if o.outcome == 0 {
+		r.place = place{o.From, o.Edge}
+		r.ID = m.idOf(r.place, "row")
+	}
 	switch {
 	case !m.Includes(o.Edge):
 		r.Finding = "disabled"
 	case failed > 0:
 		r.Finding, r.Class = fmt.Sprintf("failed (%d)", failed), "warn"
+	case m.broken[o] != nil:
+		r.Finding, r.Class = "broke "+strings.Join(m.broken[o], ", "), "warn"
 	case r.Count == 0:
 		r.Finding, r.Class = "never taken", "bad"
 	}

@@ -136,7 +136,7 @@ func explore(ctx context.Context, answer func(*observe.Request) ([]byte, error))
 	if err != nil {
 		return err
 	}
-	o := &report.Observation{Caveats: s.Caveats()}
+	o := &report.Observation{Caveats: s.Caveats(), Replay: func(file string) string { return file }}
 	for _, m := range machines {
 		o.Machines = append(o.Machines, &report.Abstraction{Machine: m})
 	}

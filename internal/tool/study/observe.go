@@ -18,6 +18,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/tool/campaign"
 	"github.com/gombat/gombat/internal/tool/report"
+	"github.com/gombat/gombat/internal/tool/suite"
 )
 
 // ObserveOptions are the flags of mbtrun observe. Of the campaign's options, it uses Out, Seed and
@@ -75,9 +76,13 @@ func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
 	if err != nil {
 		return nil, err
 	}
+	replay, err := s.replayCommand()
+	if err != nil {
+		return nil, err
+	}
 	states, steps := s.Size()
 	o := &report.Observation{
-		Package: s.single.Package, Test: s.single.Test, Model: s.single.Model, Caveats: append(s.Caveats(), s.caveats...), Replay: s.replayCommand(),
+		Package: s.single.Package, Test: s.single.Test, Model: s.single.Model, Caveats: append(s.Caveats(), s.caveats...), Replay: replay,
 		Explored: fmt.Sprintf("From %s: %s, of which %d explored, and %s.", suite, text.Count(states, "concrete state"), s.Finished(), text.Count(steps, "concrete step")),
 	}
 	for i, file := range machineFiles(machines) {
@@ -220,18 +225,27 @@ func (s *observer) note(caveat string) {
 	}
 }
 
-func (s *observer) replayCommand() string {
-	command := "mbtrun replay --run " + text.ShellWord(text.RunPattern(s.single.Test))
+// replayCommand returns a function that gives the command for a witness. The page is read on other
+// machines, so the command builds from source, and names no path outside the page's folder.
+func (s *observer) replayCommand() (func(file string) string, error) {
+	race, tags := s.Build.Race, s.Build.Tags
 	if s.Built != "" {
-		return command + " --built " + text.ShellWord(s.Built) + " FILE"
+		built, err := suite.Open(s.Built)
+		if err != nil {
+			return nil, err
+		}
+		race, tags = built.Race, built.Tags
 	}
-	if s.Build.Race {
+	command := "mbtrun replay --run " + text.ShellWord(text.RunPattern(s.single.Test))
+	if race {
 		command += " --race"
 	}
-	if len(s.Build.Tags) > 0 {
-		command += " --tags " + text.ShellWord(strings.Join(s.Build.Tags, ","))
+	if len(tags) > 0 {
+		command += " --tags " + text.ShellWord(strings.Join(tags, ","))
 	}
-	return command + " FILE " + text.ShellWord(s.single.Package)
+	return func(file string) string {
+		return command + " " + text.ShellWord(file) + " " + text.ShellWord(s.single.Package)
+	}, nil
 }
 
 func machineTitle(m *observe.Machine) string {
