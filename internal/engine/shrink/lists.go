@@ -153,21 +153,6 @@ func (s *shrinker) deleteAndReindex() {
 	})
 }
 
-// deleteNeighbours removes the last draw of one plain list together with the draw after it. Where
-// flags say whether a list goes on, those are the end of one inner list and the start of the next.
-func (s *shrinker) deleteNeighbours() {
-	s.eachSequence(func(_ *shape, q *sequence) bool {
-		if q.head >= 0 {
-			return false
-		}
-		choices, end := s.best.Steps[q.step].Choices, q.elements[len(q.elements)-1].to
-		if end == len(choices) || choices[end-1].Kind != trace.Bool || choices[end].HasParts() || choices[end].Depth != choices[end-1].Depth {
-			return false
-		}
-		return s.try(withChoices(s.best, q.step, choices[:end-1], choices[end+1:]))
-	})
-}
-
 // joinLists moves the elements of a list to the front of the next one like it, as far as that has
 // room. A list that is left empty can then go.
 func (s *shrinker) joinLists() {

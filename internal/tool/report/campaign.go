@@ -48,27 +48,13 @@ type Run struct {
 // counted reports whether the run's coverage is meaningful.
 func (r *Run) counted() bool { return r.Tests > 0 && !r.Skipped && r.Remark == "" }
 
-// A Failure is one of a run's bugs, or a further way of reaching one.
+// A Failure is one of a run's distinct failures.
 type Failure struct {
 	*runner.Finding
 	Output string
 	// Replay is a command to run in the page's folder, if the failure has a trace file. The path
 	// of that is Finding.File, which is relative to the page.
 	Replay string
-	// Others are further ways of reaching the same bug. None is shorter than this one, and their
-	// tests are not in its Count.
-	Others []*Failure
-}
-
-// ways returns the failure and its others.
-func (f *Failure) ways() []*Failure { return append([]*Failure{f}, f.Others...) }
-
-// FailedTests returns how many tests reached the bug, in any way.
-func (f *Failure) FailedTests() (n int64) {
-	for _, way := range f.ways() {
-		n += way.Count
-	}
-	return n
 }
 
 // A Point is what a run would have reported, had it ended after some of its tests.

@@ -57,7 +57,7 @@ func HTML(ctx context.Context, c *Campaign) ([]byte, error) {
 		p.Tests, p.Steps = p.Tests+r.Tests, p.Steps+r.Steps
 		p.Bugs, p.Unmet, p.Warned = p.Bugs+int64(len(r.Failures)), p.Unmet+int64(len(r.Unmet)), p.Warned+int64(len(r.Warnings))
 		for _, f := range r.Failures {
-			p.FailedTests += f.FailedTests()
+			p.FailedTests += f.Count
 		}
 		for _, f := range r.Failures[:min(len(r.Failures), maxFailures-len(p.Failures))] {
 			p.Failures = append(p.Failures, newFailureSection(f, s, len(p.Failures)+1))

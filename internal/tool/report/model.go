@@ -97,9 +97,7 @@ func modelsOf(r *Run) []*model {
 		models = append(models, m)
 	}
 	for _, f := range r.Failures {
-		for _, way := range f.ways() {
-			markBroken(models, way)
-		}
+		markBroken(models, f)
 	}
 	return models
 }
