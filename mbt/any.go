@@ -259,7 +259,7 @@ func (m generatorMaker) mapFill(g *generator, typ reflect.Type, path string) (fi
 			element.fill(t, "value", e)
 			v.SetMapIndex(k, e)
 		}
-		for range entries.Len {
+		for i := 0; i < entries.Len && v.Len() < anyLength; i++ {
 			add()
 		}
 	}, err

@@ -11,7 +11,7 @@ import (
 // A Pool holds things that steps make for later steps to use: open files, IDs,
 // connections. A pick is recorded by the step that added the element, so it keeps
 // its meaning when other steps are removed. The zero value is ready, and belongs in
-// the state that Setup makes.
+// the state that Setup makes. In a property, a pick is recorded by its position.
 type Pool[E any] struct {
 	elements []E
 	origins  []trace.Origin

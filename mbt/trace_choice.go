@@ -29,6 +29,7 @@ type Choice struct {
 	// equals original.
 	spelling, text string
 	original       any
+	hasSpelling    bool // that of an empty Shuffle is ""
 	line           int32
 }
 
@@ -54,7 +55,7 @@ func choicesOf(choices []trace.Choice) []Choice {
 			c.text, c.original = v.String(), goValue(v) // a copy, so that a change to a part is noticed
 		}
 		if needsSpelling(v) {
-			c.spelling = v[0].Literal()
+			c.spelling, c.hasSpelling = v[0].Literal(), true
 		}
 		tree = append(tree, c)
 	}
@@ -111,7 +112,7 @@ func appendLiteral(out []trace.Choice, c Choice, depth uint16, write func(any) s
 	parts, isGroup := c.Value.([]Choice)
 	_, isBytes := c.Value.([]byte)
 	switch list := reflect.ValueOf(c.Value); {
-	case c.spelling != "" && c.unedited():
+	case c.hasSpelling && c.unedited():
 		literal.Text = c.spelling
 	case depth == trace.MaxDepth: // a value that holds itself then does not fit
 	case c.Value == nil:

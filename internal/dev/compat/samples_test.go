@@ -26,6 +26,9 @@ const (
 	scenarios   = "mbt/testdata/traces"
 )
 
+// samples2 has files of version 2: a user's package, and a campaign folder made from it.
+const samples2 = "internal/dev/compat/testdata/version2"
+
 // listedAs gives a sample the path under which it was released. No line of a listing may change.
 var listedAs = strings.NewReplacer("internal/dev/", "internal/", "internal/tool/", "internal/")
 
@@ -33,7 +36,7 @@ var listedAs = strings.NewReplacer("internal/dev/", "internal/", "internal/tool/
 func TestListingOfSamplesThatMustNeverChange(t *testing.T) {
 	t.Parallel()
 	var sums []string
-	for _, dir := range []string{samples, checkpoints, scenarios} {
+	for _, dir := range []string{samples, checkpoints, scenarios, samples2} {
 		check(t, fs.WalkDir(os.DirFS(root), dir, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				sums = append(sums, fmt.Sprintf("%s %x", listedAs.Replace(path), sha256.Sum256([]byte(read(t, root, path)))))

@@ -18,7 +18,12 @@ type Checkpoint struct {
 	Counts *tally.Counts `json:"counts"`
 	// Memory is what the search has learnt. Without it, the search starts afresh.
 	Memory json.RawMessage `json:"memory,omitempty"`
+	// MemoryVersion is the oldest version of the format that can hold Memory. It is left out if that is 1.
+	MemoryVersion int `json:"memoryVersion,omitzero"`
 }
+
+// Version returns the oldest version of the format that can hold the checkpoint.
+func (b *Checkpoint) Version() int { return max(b.Sum.Version(), b.MemoryVersion) }
 
 // Position returns the number of the next test, and whether the batch has one.
 func (s *Searcher) Position() (next int64, more bool) { return s.next, s.next < s.end }
@@ -33,6 +38,9 @@ func (s *Searcher) Continue(ctx context.Context, series walk.Series) {
 func (s *Searcher) Suspend() (*Checkpoint, error) {
 	b := &Checkpoint{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}}
 	b.Counts.Add(s.supervisor.Counts()...)
+	if version := s.random.MemoryVersion(); version > 1 {
+		b.MemoryVersion = version
+	}
 	var err error
 	b.Memory, err = s.random.Memory()
 	return b, err

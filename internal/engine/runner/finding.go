@@ -158,6 +158,15 @@ func (t *Tally) Finding(id tb.Identity) *Finding {
 	return nil
 }
 
+// Version returns the oldest version of a checkpoint that can hold the findings.
+func (t *Tally) Version() int {
+	version := 1
+	for _, f := range t.Findings {
+		version = max(version, f.Trace.Version())
+	}
+	return version
+}
+
 // Count adds one test. Its number is -1 if it was not generated.
 func (t *Tally) Count(e *walk.TestResult, number int64) {
 	t.Tests, t.Steps = t.Tests+1, t.Steps+int64(e.Steps)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/walk"
@@ -65,6 +66,7 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	}
 	p.fillDefaults()
 	p.Walk = walk.Config{Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout, Disabled: p.disabled}
+	p.Walk.NewCompleter = func() walk.Completer { return &search.Simplest{} }
 	if m.Property {
 		p.Walk.Steps, p.Walk.LoopLimit = 1, 0
 	}

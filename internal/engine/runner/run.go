@@ -38,9 +38,10 @@ func (r *Run) Exhausted() bool {
 	return r.Progress != nil && r.Progress.Finished && r.Progress.Sampled == ""
 }
 
-// Unmet describes the gates of its settings that the run has not passed.
+// Unmet describes the gates of its settings that the run has not passed, and a property's
+// limit on discarded tests.
 func (r *Run) Unmet() []string {
-	return r.AllGates().Unmet(&r.Sum, r.Report(), r.Replay == nil && r.Walk.Model.Property)
+	return r.AllGates().Unmet(&r.Sum, r.Report(), r.Walk.Model.Property && r.Replay == nil)
 }
 
 // Search runs batches until the budget is spent, or a deadline that is not zero.

@@ -3,6 +3,7 @@ package search
 import (
 	"encoding/json"
 
+	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
@@ -103,6 +104,9 @@ func (m *memory) newSignal() int32 {
 
 // Memory returns what the search has learnt from the batch so far.
 func (r *Random) Memory() (json.RawMessage, error) { return json.Marshal(&r.memory) }
+
+// MemoryVersion returns the oldest version of a checkpoint that can hold the Memory.
+func (r *Random) MemoryVersion() int { return trace.VersionOf(r.memory.Prefixes.Choices) }
 
 // Restore resumes a batch where another search with the same settings suspended it.
 func (r *Random) Restore(saved json.RawMessage) error {

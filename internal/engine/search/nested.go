@@ -122,14 +122,16 @@ func (n *nesting) finish(g finishedGroup) {
 // noteLength must be told of the same draws as track, once they are answered.
 func (n *nesting) noteLength(c *trace.Choice) {
 	if c.Kind == trace.List || c.Kind == trace.Map {
-		n.open[len(n.open)-1].length = int(c.Num)
+		n.open[len(n.open)-1].length = int(min(c.Num, c.Hi)) // see drawLength for a map that has more
 	}
 }
 
 // repeat answers a draw from recorded choices, and reports whether they had a value that fits.
 func repeat(from *trace.Answers, c *trace.Choice) bool {
 	given, err := from.Answer(c)
-	if given != nil && err == nil && c.Fits() {
+	// Closures of one function may draw different things. A value of another kind would be taken for
+	// the only part of c, and so on without end if c is recursive.
+	if given != nil && given.Kind == c.Kind && err == nil && c.Fits() {
 		return true
 	}
 	c.Num, c.Text = 0, ""
@@ -323,6 +325,10 @@ func (v *values) drawLength(c *trace.Choice) uint64 {
 	case v.uniform && room*uint64(copies) <= longCost:
 		return c.Lo + v.rng.upTo(room)
 	case v.rng.upTo(oneIn-1) == 0:
+		// Some keys will be equal, so a map needs spare entries to reach its bound. It ends once it has.
+		if way < 10 && c.Kind == trace.Map && c.Lo+room == c.Hi {
+			return 2 * c.Hi
+		}
 		if way < 10 {
 			return c.Lo + room
 		}

@@ -30,6 +30,7 @@ type scope struct {
 	// whole is the index of a group that has given no part yet, and may stand for its own only
 	// part. Otherwise it is -1.
 	whole  int
+	line   int32            // where the value begins in a file, or 0
 	byName map[string][]int // the unused parts; made when a large scope is asked out of order
 	asked  map[string]int   // how often each name has been missed
 }
@@ -78,6 +79,9 @@ func (a *Answers) Remaining(c *Choice) (remaining []*Choice) {
 	}
 	return remaining
 }
+
+// Line returns where the value that the latest draw c is a part of begins in a file, or 0.
+func (a *Answers) Line(c *Choice) int { return int(a.scopes[c.Depth-a.baseDepth].line) }
 
 // Answer sets the value of c from the choice that is given for it, and returns that choice. If
 // there is none, it returns nil and leaves c as it is. The value may be out of range, and an
@@ -136,7 +140,7 @@ var errSingleValue = errors.New("it is a single value")
 // enter begins the parts of a value c, which is answered by the choice at index i.
 func (a *Answers) enter(c *Choice, i int) (err error) {
 	given, end := &a.given[i], End(a.given, i)
-	parts := scope{how: inOrder, next: i + 1, end: end, whole: -1}
+	parts := scope{how: inOrder, next: i + 1, end: end, whole: -1, line: given.Line}
 	switch {
 	case c.Kind == Group && given.Kind == Group:
 		parts.how = byName

@@ -26,7 +26,7 @@ const (
 
 	Group    // its parts have names
 	List     // its parts are Num elements; Lo and Hi bound that number
-	Map      // its parts are Num groups, each an entry; Lo and Hi bound the number of distinct keys
+	Map      // its parts are about Num groups, each an entry; Lo and Hi bound the number of distinct keys
 	Optional // it has Num parts: none for nil, or one
 
 	kinds // the number of kinds

@@ -74,8 +74,8 @@ func (v Value) keysAndValues() (parts []Value, ok bool) {
 	return parts, v[0].Kind == Map
 }
 
-// maxShownParts is how many parts of one value are shown.
-const maxShownParts = 100
+// maxShownParts is how many parts of one value are shown, and maxShownDepth how many levels.
+const maxShownParts, maxShownDepth = 100, 100
 
 // String shows the value on one line.
 func (v Value) String() string { return v.Indented("", 0) }
@@ -89,6 +89,8 @@ func (v Value) Indented(indent string, width int) string {
 		return "nil"
 	case !v[0].HasParts():
 		return v[0].String()
+	case v[0].Depth >= maxShownDepth:
+		return "…"
 	}
 	if width > 0 {
 		line := v.String()

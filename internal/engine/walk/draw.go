@@ -71,8 +71,14 @@ func (t *Test) Answer(c *trace.Choice) {
 	t.endDraw()
 }
 
-// AnswerFrom draws the position of one of a pool's elements.
+// AnswerFrom draws the position of one of a pool's elements. A property has no steps to name an
+// element by, so there it goes by that position.
 func (t *Test) AnswerFrom(c *trace.Choice, origins []trace.Origin) {
+	if t.w.cfg.Model.Property {
+		c.Kind = trace.Pick
+		t.Answer(c)
+		return
+	}
 	t.w.Origins = origins
 	t.Answer(c)
 	c.Origin = origins[c.Num]

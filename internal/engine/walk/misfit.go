@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
@@ -72,6 +73,18 @@ func (s *Script) checkModel(w *Walker) {
 	}
 }
 
+// checkPropertyEntry refuses a trace that does not call a property exactly once. One that never
+// did would pass without having tested anything.
+func (s *Script) checkPropertyEntry(w *Walker) {
+	if !w.cfg.Model.Property || s.at > 0 {
+		return
+	}
+	name, steps := w.cfg.Model.Transitions[0].Name, s.Trace.Steps
+	if last := steps[len(steps)-1]; len(steps) != 2 || last.Transition != name || last.AtEnd {
+		s.misfit(w, last.Line, func() string { return fmt.Sprintf(`they must be given in exactly one entry, "- do: %s"`, name) })
+	}
+}
+
 // checkLastStep refuses a step that went otherwise than written.
 func (s *Script) checkLastStep(w *Walker) {
 	step := s.Trace.Steps[s.at]
@@ -107,7 +120,7 @@ func (s *Script) checkAllUsed(w *Walker) {
 // refuseMissing ends a strict script whose step lacks a value, perhaps by a typo in its name.
 func (s *Script) refuseMissing(w *Walker, c *trace.Choice) {
 	step := s.Trace.Steps[s.at]
-	line, why := step.Line, fmt.Sprintf("no value is given for %s; add one: %s", w.pathOf(c), c.Bounds())
+	line, why := cmp.Or(s.answers.Line(c), step.Line), fmt.Sprintf("no value is given for %s; add one: %s", w.pathOf(c), c.Bounds())
 	if c.Name == "" {
 		why = fmt.Sprintf("%s has too few different keys; add an entry", w.pathOf(c))
 	}

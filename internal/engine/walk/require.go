@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"sync/atomic"
+
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
@@ -126,6 +128,11 @@ func (t *Test) Require(name string, ok bool) {
 // RequireElement is Require for a pick that may have nothing to pick from. Outside an action it
 // is a mistake only if it is false.
 func (t *Test) RequireElement(name string, found bool) {
+	// It is part of a draw, so another goroutine may call it, but not two at once.
+	if !atomic.CompareAndSwapUint32(&t.inDraw, 0, 1) {
+		t.refuseDraw(name)
+	}
+	defer t.endDraw()
 	if phase := t.w.phase; !found || phase == acting || phase == monitoring {
 		t.Require(name, found)
 	}

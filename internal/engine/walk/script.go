@@ -35,6 +35,15 @@ type Script struct {
 
 	ends       map[endKey]int // the step that has the choices of each AtEnd check
 	unscripted bool           // the running AtEnd check has no such step
+	completer  Completer      // only for a strict script
+}
+
+// A Completer answers the draws that a strict script may leave out. The simplest answer to each
+// will not do, since it may never end a recursion. Every draw is passed to one of its methods.
+type Completer interface {
+	// Follow is told of a draw that the script has answered.
+	Follow(*Walker, *trace.Choice)
+	Complete(*Walker, *trace.Choice)
 }
 
 // Begin implements Driver.
@@ -42,6 +51,9 @@ func (s *Script) Begin(w *Walker) {
 	w.Limit, w.Detail, w.script = math.MaxInt, s.Detail, s
 	s.onTape = slices.Repeat([]int32{-1}, len(s.Trace.Steps))
 	s.actors = map[trace.Ref]*Instance{}
+	if s.Strict {
+		s.completer = w.cfg.NewCompleter()
+	}
 	s.follow(0, 0)
 }
 
@@ -55,6 +67,7 @@ func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
 	s.adopt(w)
 	if s.Strict {
 		s.checkModel(w)
+		s.checkPropertyEntry(w)
 		s.checkLastStep(w)
 	}
 	for i := s.at + 1; i < len(s.Trace.Steps); i++ {
@@ -184,6 +197,9 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 		if s.Strict && !s.unscripted && !(s.Trace.Failure != "" && s.at == s.Trace.Len() && s.answers.Unused() == nil) {
 			s.refuseMissing(w, c)
 		}
+		if s.Strict {
+			s.completer.Complete(w, c)
+		}
 		return
 	}
 	if err == nil && c.Kind == trace.Pooled && given.Kind != trace.Pick {
@@ -199,6 +215,9 @@ func (s *Script) Draw(w *Walker, c *trace.Choice) {
 	}
 	if err != nil || cutShort {
 		c.Clamp()
+	}
+	if s.Strict {
+		s.completer.Follow(w, c)
 	}
 }
 

@@ -32,6 +32,8 @@ type Config struct {
 	Tolerant bool
 	// FailOnRace makes a report of the race detector a failure of the running test.
 	FailOnRace bool
+	// NewCompleter returns the Completer for one strict script.
+	NewCompleter func() Completer
 }
 
 // A Driver makes the decisions of one test.

@@ -136,8 +136,10 @@ func (r *Run) allCounts() *tally.Counts {
 func (r *Run) Coverage() *coverage.Report { return (*coverage.Report)(r.allCounts()) }
 
 // onlyProperties reports whether every run is that of a property, so that no step is to be mentioned.
+// A run that has no counts yet is not known to be either.
 func (s *State) onlyProperties() bool {
-	return !slices.ContainsFunc(s.Runs, func(r *Run) bool { return !r.Counts.OfProperty() })
+	return slices.ContainsFunc(s.Runs, func(r *Run) bool { return r.Counts.OfProperty() }) &&
+		!slices.ContainsFunc(s.Runs, func(r *Run) bool { return len(r.Counts.Models()) > 0 && !r.Counts.OfProperty() })
 }
 
 // neededVersion returns the oldest version of the format that can hold the state.
@@ -147,8 +149,11 @@ func (s *State) neededVersion() int {
 		if r.Counts.OfProperty() {
 			return 2
 		}
-		for _, f := range r.Total().Findings {
-			version = max(version, f.Trace.Version())
+		version = max(version, r.Sum.Version())
+		for _, batch := range r.Pending {
+			if batch.Suspended != nil {
+				version = max(version, batch.Suspended.Version())
+			}
 		}
 		for _, f := range r.Shrunk {
 			version = max(version, f.Trace.Version())
