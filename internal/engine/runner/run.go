@@ -41,7 +41,8 @@ func (r *Run) Exhausted() bool {
 // Unmet describes the gates of its settings that the run has not passed, and a property's
 // limit on discarded tests.
 func (r *Run) Unmet() []string {
-	return r.AllGates().Unmet(&r.Sum, r.Report(), r.Walk.Model.Property && r.Replay == nil)
+	report := r.Report()
+	return r.AllGates().Unmet(&r.Sum, report, (*tally.Counts)(report).OfProperty() && r.Replay == nil)
 }
 
 // Search runs batches until the budget is spent, or a deadline that is not zero.
