@@ -38,7 +38,8 @@ func (r *Run) Exhausted() bool {
 	return r.Progress != nil && r.Progress.Finished && r.Progress.Sampled == ""
 }
 
-// Unmet describes the gates of its settings that the run has not passed.
+// Unmet describes the gates of its settings that the run has not passed, and a property's
+// limit on discarded tests.
 func (r *Run) Unmet() []string {
 	return r.AllGates().Unmet(&r.Sum, r.Report(), r.Replay == nil && r.Counts.OfProperty())
 }
