@@ -153,3 +153,18 @@ func (s *shrinker) spanEnd(from, size int) int {
 }
 
 func sameInstanceAndState(a, b *trace.Step) bool { return a.By == b.By && a.From == b.From }
+
+// dropPairs removes two different steps that may undo each other, like a push and
+// a pop: any two in a short trace, and otherwise two that are close.
+func (s *shrinker) dropPairs() {
+	const near = 4
+	for i := 1; i < s.best.Len() && !s.Spent(); i++ {
+		for j := i + 1; j < s.best.Len() && (j <= i+near || s.best.Len() <= short); j++ {
+			if s.best.Steps[i].Transition != s.best.Steps[j].Transition &&
+				s.drop(func(k int, _ *trace.Step) bool { return k == i || k == j }) {
+				i = max(0, i-2)
+				break
+			}
+		}
+	}
+}

@@ -44,6 +44,7 @@ var passes = []func(*shrinker){
 	(*shrinker).renumber,
 	(*shrinker).joinLists,
 	(*shrinker).mergeAmounts,
+	(*shrinker).dropPairs,
 	(*shrinker).lowerChoices,
 	(*shrinker).sortSiblings,
 	(*shrinker).lowerPairs,
@@ -53,7 +54,6 @@ var passes = []func(*shrinker){
 	(*shrinker).takeDetours,
 	(*shrinker).substitute,
 	(*shrinker).substituteChoiceless,
-	(*shrinker).perturb,
 }
 
 // Shrink returns the smallest failing trace that it finds. The result depends on
