@@ -23,7 +23,7 @@ func (s *survey) guardWarnings(explained []bool) (warnings []Warning, blocked ma
 		}
 	}
 	for _, c := range conditions {
-		if c.Failed == 0 && c.Held > 0 {
+		if c.Failed == 0 && c.Held > 0 && !c.Pick { // a PickIf is needed for its element, even if it always finds one
 			warnings = append(warnings, s.alwaysTrue(c))
 		}
 	}

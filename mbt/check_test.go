@@ -109,7 +109,7 @@ func TestMistakesInANestedValueAreExplained(t *testing.T) {
 	for value, want := range map[string]string{
 		`{Items: [{Name: a, Count: 256}], Weights: null, Due: null}`:    `s.Items[0].Count: "256": it is out of range; give an integer from 0 to 255`,
 		`{Items: [{Name: a}], Weights: null, Due: null}`:                `no value is given for "s.Items[0].Count"`,
-		`{Items: [{Nmae: a, Count: 1}], Weights: null, Due: null}`:      `but one is for "Nmae"`,
+		`{Items: [{Nome: a, Count: 1}], Weights: null, Due: null}`:      `but one is for "Nome"`,
 		`{Items: [{Name: [], Count: 1}], Weights: null, Due: null}`:     `s.Items[0].Name: the value given: it is not a single value`,
 		`{Items: [{Name: [a, b], Count: 1}], Weights: null, Due: null}`: `was not used`,
 		`{Items: [], Weights: null, Due: null, Size: 3}`:                `the value 3 of "Size" was not used`,
@@ -164,4 +164,15 @@ func TestPickIfPicksOnlyWhatIsAcceptedAndKeepsOrigins(t *testing.T) {
 		add(1), add(6), add(7), add(9), {Transition: "prune"}, {Transition: "use", Choices: []mbt.Choice{{Name: "odd", Value: "step 3"}}},
 	}}))
 	mustBe(t, "picked by origin", picked, []int{7})
+}
+
+func TestAPickIfThatAlwaysFindsAnElementIsNoFlaw(t *testing.T) {
+	m := zeroed[mbt.Pool[int]]("pool")
+	m.Transition("pick").Do(func(p *mbt.Pool[int], t *mbt.T) {
+		p.Add(t, 2)
+		p.PickIf(t, "even", func(n int) bool { return n%2 == 0 })
+	})
+	if warnings := passingRun(t, m, mbt.Tests(20)).Coverage.Warnings(); warnings != nil {
+		t.Errorf("got %v", warnings)
+	}
 }

@@ -28,7 +28,8 @@ func (p *Pool[E]) Add(t *T, e E) {
 }
 
 // PickIf draws one of the elements that ok accepts. If there is none, it abandons the step as a
-// false [T.Require] does, and it is counted like one under the choice's name.
+// false [T.Require] does, and it is counted like one under the choice's name. Always finding an
+// element raises no warning.
 func (p *Pool[E]) PickIf(t *T, name string, ok func(E) bool) E {
 	var accepted Pool[E]
 	for i, e := range p.elements {

@@ -22,8 +22,8 @@ func integers(s source, name string, most, lo, hi int) []int {
 	return list(s, name, 0, most, func(s source) int { return s.integer("x", lo, hi) })
 }
 
-func anyIntegers(s source, name string) []int {
-	return integers(s, name, 20, math.MinInt32, math.MaxInt32)
+func anyIntegers(s source) []int {
+	return integers(s, "xs", 20, math.MinInt32, math.MaxInt32)
 }
 
 func countDistinct(xs []int) int { return len(slices.Compact(slices.Sorted(slices.Values(xs)))) }
@@ -31,7 +31,7 @@ func countDistinct(xs []int) int { return len(slices.Compact(slices.Sorted(slice
 // challenge has the 13 problems of the Shrinking Challenge (jlink/shrinking-challenge on GitHub).
 var challenge = []problem{
 	{"reverse", func(s source) (any, bool) {
-		xs := anyIntegers(s, "xs")
+		xs := anyIntegers(s)
 		reversed := slices.Clone(xs)
 		slices.Reverse(reversed)
 		return xs, slices.Equal(xs, reversed)
@@ -44,7 +44,7 @@ var challenge = []problem{
 	}, is("[900]")},
 
 	{"large union list", func(s source) (any, bool) {
-		lists := list(s, "lists", 0, 20, func(s source) []int { return anyIntegers(s, "xs") })
+		lists := list(s, "lists", 0, 20, func(s source) []int { return anyIntegers(s) })
 		return lists, countDistinct(slices.Concat(lists...)) < 5
 	}, is("[[0 1 -1 2 -2]]")},
 
@@ -72,7 +72,7 @@ var challenge = []problem{
 	}, is("[1 0]")},
 
 	{"deletion", func(s source) (any, bool) {
-		xs, i := anyIntegers(s, "xs"), s.integer("i", 0, 10)
+		xs, i := anyIntegers(s), s.integer("i", 0, 10)
 		s.require("i is a position", i < len(xs))
 		first := slices.Index(xs, xs[i])
 		return fmt.Sprint(xs, i), !slices.Contains(slices.Delete(slices.Clone(xs), first, first+1), xs[i])
@@ -83,7 +83,7 @@ var challenge = []problem{
 	{"difference: one", difference(1, 1), is("10 9")},
 
 	{"distinct", func(s source) (any, bool) {
-		xs := anyIntegers(s, "xs")
+		xs := anyIntegers(s)
 		return xs, countDistinct(xs) < 3
 	}, is("[0 1 -1]", "[0 1 2]")},
 

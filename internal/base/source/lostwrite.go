@@ -149,7 +149,7 @@ func (c copyScope) firstWrite(body *ast.BlockStmt) ast.Node {
 func (c copyScope) typeOfPart(e ast.Expr) reflect.Type {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
-		if e.Obj != nil && e.Obj == c.variable.Obj { //nolint:staticcheck // the parser resolves local variables exactly
+		if e.Obj != nil && e.Obj == c.variable.Obj { // the parser resolves local variables exactly
 			return c.typ
 		}
 	case *ast.StarExpr:

@@ -106,7 +106,7 @@ func (m *memory) newSignal() int32 {
 func (r *Random) Memory() (json.RawMessage, error) { return json.Marshal(&r.memory) }
 
 // MemoryVersion returns the oldest version of a checkpoint that can hold the Memory.
-func (r *Random) MemoryVersion() int { return trace.VersionOf(r.memory.Prefixes.Choices) }
+func (r *Random) MemoryVersion() int { return trace.VersionOf(r.Prefixes.Choices) }
 
 // Restore resumes a batch where another search with the same settings suspended it.
 func (r *Random) Restore(saved json.RawMessage) error {

@@ -74,7 +74,7 @@ func (s *shrinker) withoutElements(q *sequence, first, end int) (candidates []*t
 			candidates = append(candidates, edited(shorter, []site{length}, func(c *trace.Choice) { c.Num -= uint64(end - first) }))
 		}
 	}
-	if q.head < 0 && !(exact && length == previous) {
+	if q.head < 0 && (!exact || length != previous) {
 		candidates = append(candidates, shorter)
 	}
 	return candidates

@@ -13,7 +13,8 @@ type Condition struct {
 	Transition   *graph.Transition
 	Name         string
 	Pos          source.Pos
-	Index        int // in Transition.Guards; for a Require, len(Transition.Guards)
+	Index        int  // in Transition.Guards; for a Require, len(Transition.Guards)
+	Pick         bool // see Require.Pick
 	Held, Failed int64
 	Parts        []Part
 }
@@ -55,7 +56,7 @@ func (s *Survey) Conditions() []*Condition {
 		e := s.Graph.Edges[r.Edge]
 		k := key{s.First[e.Transition.ID], r.Name}
 		if requires[k] == nil {
-			requires[k] = &Condition{Transition: k.transition, Name: r.Name, Pos: r.Pos, Index: len(e.Transition.Guards)}
+			requires[k] = &Condition{Transition: k.transition, Name: r.Name, Pos: r.Pos, Index: len(e.Transition.Guards), Pick: r.Pick}
 			all = append(all, requires[k])
 		}
 		requires[k].count(e, r.True, r.False)

@@ -2,6 +2,7 @@ package tally
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gombat/gombat/internal/engine/graph"
 )
@@ -120,7 +121,8 @@ func (c *Counts) AsOf(bucket Bucket) *Counts {
 			}
 		}
 		for _, r := range h.Requires {
-			past.Requires = append(past.Requires, Require{Edge: r.Edge, Name: r.Name, True: r.True.countAsOf(bucket), False: r.False.countAsOf(bucket)})
+			pick := slices.ContainsFunc(m.Requires, func(o Require) bool { return o.Pick && o.Edge == r.Edge && o.Name == r.Name })
+			past.Requires = append(past.Requires, Require{Edge: r.Edge, Name: r.Name, Pick: pick, True: r.True.countAsOf(bucket), False: r.False.countAsOf(bucket)})
 		}
 		for _, v := range h.Overlaps {
 			if v.Bucket.countAsOf(bucket) > 0 {

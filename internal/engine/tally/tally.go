@@ -38,6 +38,8 @@ type Require struct {
 	Pos   source.Pos `json:"pos"`
 	True  int64      `json:"true"`
 	False int64      `json:"false"`
+	// Pick marks the Require that a PickIf stands for.
+	Pick bool `json:"pick,omitzero"`
 }
 
 // A DeadEnd counts the instances that were stuck in one state, and describes the
@@ -111,6 +113,7 @@ func (m *Model) add(o *Model) {
 				return cmp.Or(a.Edge-b.Edge, cmp.Compare(a.Name, b.Name))
 			}, func(sum *Require) {
 				sum.True, sum.False, sum.Pos = sum.True+r.True, sum.False+r.False, min(sum.Pos, r.Pos)
+				sum.Pick = sum.Pick || r.Pick
 			})
 		}
 	}

@@ -98,7 +98,9 @@ func (w *Walker) abandon() {
 }
 
 // Require counts a guard inside an action, and abandons the step if it is false.
-func (t *Test) Require(name string, ok bool) {
+func (t *Test) Require(name string, ok bool) { t.require(name, ok, false) }
+
+func (t *Test) require(name string, ok, pick bool) {
 	w := t.inCallback("Require")
 	edge := w.Tape.Last().Edge
 	if w.phase == monitoring {
@@ -108,6 +110,7 @@ func (t *Test) Require(name string, ok bool) {
 	}
 	if !w.rejected { // if user code has recovered a rejection, later Requires are not counted, and panic again
 		counts := w.current.group.requireCounts(edge, name)
+		counts.Pick = pick
 		if ok {
 			counts.True++
 			w.publish()
@@ -134,7 +137,7 @@ func (t *Test) RequireElement(name string, found bool) {
 	}
 	defer t.endDraw()
 	if phase := t.w.phase; !found || phase == acting || phase == monitoring {
-		t.Require(name, found)
+		t.require(name, found, true)
 	}
 }
 
