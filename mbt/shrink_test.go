@@ -421,8 +421,12 @@ func TestShrinkingALongBugMakesFewCalls(t *testing.T) {
 func TestShrinkingRemovesTwoDistantStepsThatUndoEachOther(t *testing.T) {
 	type lift struct{ floor, rings int }
 	m := zeroed[lift]("lift")
-	m.Transition("up").Do(func(l *lift, _ *mbt.T) { l.floor++ })
-	m.Transition("down").Do(func(l *lift, _ *mbt.T) { l.floor-- })
+	for _, direction := range []int{1, -1} {
+		m.Transition(fmt.Sprint("move ", direction)).Do(func(l *lift, t *mbt.T) {
+			t.Bool("fast")
+			l.floor += direction
+		})
+	}
 	m.Transition("ring").Do(func(l *lift, t *mbt.T) { l.rings += t.Int("times", 1, 1) })
 	m.Transition("open").Do(func(l *lift, t *mbt.T) { mbt.Equal(t, "stuck", l.floor == 0 && l.rings >= 3, false) })
 	shrinksTo(t, m, "ring(times=1) ring(times=1) ring(times=1) open", mbt.RandomWalk())
