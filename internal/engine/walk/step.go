@@ -17,7 +17,8 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 	}
 	w.test.exitIfEnded() // a guard or variable may have outlasted the StepTimeout
 	taped := extend(w, &w.Tape.Steps)
-	*taped = TapeStep{e, int32(e.ID), in.id, int32(len(w.Tape.Choices)), unfinished}
+	// A struct literal would be built on the stack and then copied, which adds a tenth to a step.
+	taped.Edge, taped.EdgeID, taped.Instance, taped.Choices, taped.Outcome = e, int32(e.ID), in.id, int32(len(w.Tape.Choices)), unfinished
 	w.phase = acting
 	w.publish()
 	if e.SimpleAction == nil {
