@@ -133,6 +133,7 @@ func sizeOf(cell graph.Cell) float64 {
 	return 0
 }
 
+// list notes that the batch has met a signal.
 func (g *guide) list(t *signal) {
 	if !t.Listed {
 		t.Listed = true
@@ -140,6 +141,7 @@ func (g *guide) list(t *signal) {
 	}
 }
 
+// add makes the first cut steps of the running test a new corpus entry, and returns its index.
 func (g *guide) add(t *signal, cut int32, in *walk.Instance) int32 {
 	g.list(t)
 	id := int32(len(g.Corpus))
@@ -153,6 +155,7 @@ func (g *guide) add(t *signal, cut int32, in *walk.Instance) int32 {
 	return id
 }
 
+// improve replaces an entry's prefix by that of the running test, if that is shorter.
 func (g *guide) improve(id, cut int32, in *walk.Instance) {
 	if cut < g.Corpus[id].Cut {
 		g.point(id, cut, in)
