@@ -117,7 +117,7 @@ func printRow(dir, name, position string) error {
 	}
 	values, valuesErr := output("shrinking", "-tools", "gombat,plain")
 	steps, stepsErr := output("bugs", "-tools", "gombat", "-bugs", bugs)
-	tests, testsErr := output("mbt.test", "-test.run", "^TestShrinking")
+	tests, testsErr := output("mbt.test", "-test.run", "^TestShrinking|^TestRealisticBugs")
 	failures := len(failedTest.FindAll(tests, -1))
 	if failures > 0 {
 		testsErr = nil

@@ -74,6 +74,11 @@ func (m *minimizer) minimize(models []*graph.Model) {
 			best = shrink.Shrink(best, subject)
 		}
 	}
+	// A flaky candidate passes all its tries at times, so each gets a second chance.
+	if m.tries > 1 && !f.Stuck {
+		m.Rejected = nil
+		best = shrink.Shrink(best, subject)
+	}
 	f.Unfinished = late()
 	if !f.Stuck {
 		m.explain(slices.Repeat([]*trace.Trace{best}, 2*m.tries))

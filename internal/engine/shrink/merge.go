@@ -123,3 +123,28 @@ func (s *shrinker) shiftAmounts() {
 		}
 	}
 }
+
+// mergeKeys removes a step that brings in a value, such as a key, and gives the later
+// steps that use that value another one of the trace.
+func (s *shrinker) mergeKeys() {
+	if s.best.Len() > short {
+		return
+	}
+	keys := sites(s.best, func(step int, c *trace.Choice) bool { return step > 0 && (c.IsInteger() || c.IsText()) })
+	keys = keys[:min(len(keys), medium)]
+	for _, at := range keys {
+		c := at.in(s.best)
+		uses := sites(s.best, func(_ int, d *trace.Choice) bool { return d.Name == c.Name && sameValue(c, d) })
+		if len(uses) < 2 || uses[0] != at {
+			continue
+		}
+		for _, other := range keys {
+			if o := other.in(s.best); o.Name == c.Name && o.Kind == c.Kind && !sameValue(c, o) {
+				renamed := s.edited(uses, func(d *trace.Choice) { d.Num, d.Text = o.Num, o.Text })
+				if s.try(s.without(renamed, span(at.step, at.step+1))) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -50,10 +50,12 @@ var passes = []func(*shrinker){
 	(*shrinker).lowerPairs,
 	(*shrinker).deleteAndReindex,
 	(*shrinker).lowerAndDrop,
+	(*shrinker).mergeKeys,
 	(*shrinker).shiftAmounts,
 	(*shrinker).takeDetours,
 	(*shrinker).substitute,
 	(*shrinker).substituteChoiceless,
+	(*shrinker).perturb,
 }
 
 // Shrink returns the smallest failing trace that it finds. The result depends on
