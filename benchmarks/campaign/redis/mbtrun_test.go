@@ -2,6 +2,7 @@ package redis_test
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -44,8 +45,9 @@ func TestMbtrunFindsTheCrashOfRename(t *testing.T) {
 	if len(trace.Steps) != 2 || trace.Steps[0].Transition != "SET" || trace.Steps[1].Transition != "RENAME" {
 		t.Fatalf("got\n%v\nwant SET and RENAME", trace)
 	}
-	key, rename := trace.Steps[0].Choices[0].Value, trace.Steps[1].Choices
-	if len(rename) != 2 || rename[0].Value != key || rename[1].Value != key {
+	position := func(c mbt.Choice) string { return strings.Fields(fmt.Sprint(c.Value))[0] } // its element may follow
+	key, rename := position(trace.Steps[0].Choices[0]), trace.Steps[1].Choices
+	if len(rename) != 2 || position(rename[0]) != key || position(rename[1]) != key {
 		t.Errorf("got\n%v\nwant the key renamed to itself", trace)
 	}
 }
