@@ -48,11 +48,12 @@
 // A test fails when [T] is told so, when an action returns an error that is not
 // declared, when a step hangs, and when any of the model's functions panics or
 // calls [runtime.Goexit]. Two failures are the same if they are of one kind at one
-// line of user code, helpers skipped, whatever their messages.
+// line of user code, helpers skipped, whatever their messages. A run that goes on after a
+// failure also tells bugs apart by their shrunk traces; see [MaxFailures].
 //
 // # Repeatability
 //
-// Tests come in batches of 256. For one version of this package, one model and one
+// Tests come in batches of up to 256. For one version of this package, one model and one
 // set of options, a batch is a function of the seed, the model's name and the
 // batch's number. So [Workers] changes no result, and Tests(10) is a prefix of
 // Tests(40). For that to hold, take every random decision from [T], and keep guards

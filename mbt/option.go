@@ -86,8 +86,8 @@ func ShrinkTime(d time.Duration) Option {
 	return newOption(positive("ShrinkTime", d), func(o *runner.Settings) { o.ShrinkTime = d })
 }
 
-// Workers sets how many batches of 256 tests run at once. The default is 1, because
-// SUTs often share globals. It changes no result.
+// Workers sets how many tests run at once, in the search and in the shrinking of a slow SUT. The
+// default is 1, because SUTs often share globals. It changes no result.
 func Workers(n int) Option {
 	return newOption(positive("Workers", n), func(o *runner.Settings) { o.Workers = n })
 }
@@ -103,8 +103,9 @@ func StepTimeout(d time.Duration) Option {
 	return newOption(problem, func(o *runner.Settings) { o.StepTimeout = &d })
 }
 
-// MaxFailures sets how many distinct failures are collected, and shrunk, before the
-// run ends. The default is 1. Three hung tests also end a run.
+// MaxFailures sets how many distinct failures are collected before the run ends. The default is 1.
+// Three hung tests also end a run. Above 1, several of the tests that failed at each line are
+// shrunk, and the result has one entry for each bug that their traces show, up to n.
 func MaxFailures(n int) Option {
 	return newOption(positive("MaxFailures", n), func(o *runner.Settings) { o.MaxFailures = n })
 }

@@ -13,7 +13,7 @@ type Result struct {
 	// Tests and Steps count what was executed while searching and replaying trace
 	// files. Shrinking is not counted.
 	Tests, Steps int64
-	// Failures are the distinct failures, in the order of their first tests.
+	// Failures has an entry for each bug, in the order of their first tests.
 	Failures []Failure
 	Coverage *coverage.Report
 	// Unmet describes each goal of [Until], [MinCoverage], [MinTests] or [FailOnWarnings] that a
@@ -29,7 +29,7 @@ type Result struct {
 	_ struct{}
 }
 
-// A Failure stands for all the tests that failed in the same way.
+// A Failure stands for all the tests that show one bug; see [MaxFailures].
 type Failure struct {
 	// Kind is "assertion", "error" (not declared), "panic", "timeout", "misuse" (of
 	// this package), "misfit" (of a trace that was replayed) or, from Run under -race, "race".
@@ -39,6 +39,8 @@ type Failure struct {
 	// and how a flaky failure behaved on replay.
 	Message string
 	Trace   Trace // shrunk
+	// Others are further ways to reach the same bug, by other transitions. None is shorter than Trace.
+	Others []Trace
 	// Flaky says that the failure did not repeat every time. If it never did, Message
 	// and Trace are those of the test that found it.
 	Flaky bool
@@ -63,8 +65,12 @@ func resultOf(run *runner.Run) *Result {
 		Unmet: run.Unmet(), Exhausted: run.Exhausted(), Skipped: run.Sum.Skipped(), SkippedTests: run.Sum.Skips,
 	}
 	for _, f := range run.Sum.Findings {
+		var others []Trace
+		for _, other := range f.Others {
+			others = append(others, traceOf(other.Trace))
+		}
 		r.Failures = append(r.Failures, Failure{
-			Kind: string(f.Kind), Pos: string(f.Pos), Message: messageOf(f), Trace: traceOf(f.Trace),
+			Kind: string(f.Kind), Pos: string(f.Pos), Message: messageOf(f), Trace: traceOf(f.Trace), Others: others,
 			Flaky: f.Flaky != "", Unfinished: f.Unfinished, Count: f.Count, finding: f,
 		})
 	}

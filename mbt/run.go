@@ -71,6 +71,7 @@ func Explore(ctx context.Context, m Runnable, opts ...Option) (*Result, error) {
 		for _, f := range run.Sum.Findings {
 			run.Minimize(ctx, f, &runner.Shrinking{})
 		}
+		run.GroupFindings(ctx, time.Time{})
 	}
 	return resultOf(run), cmp.Or(run.Sum.Err, ctx.Err())
 }

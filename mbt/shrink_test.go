@@ -383,7 +383,9 @@ func TestShrinkingChangesTheStepThatBreaksAnInvariantOnlyForASoleFailure(t *test
 	}
 	var endings []string
 	for _, f := range result.Failures {
-		endings = append(endings, f.Trace.Steps[len(f.Trace.Steps)-1].Transition)
+		for _, way := range append(f.Others, f.Trace) {
+			endings = append(endings, way.Steps[len(way.Steps)-1].Transition)
+		}
 	}
 	slices.Sort(endings)
 	if !slices.Equal(endings, []string{"double", "rise"}) {

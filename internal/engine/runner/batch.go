@@ -1,9 +1,6 @@
 package runner
 
 import (
-	"context"
-	"math/bits"
-
 	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/walk"
@@ -21,7 +18,7 @@ type Searcher struct {
 
 	batch     Tally
 	next, end int64 // test numbers
-	ended     bool  // a goal is met, or the host has failed
+	ended     bool  // the host has failed
 }
 
 // NewSearcher returns a searcher for the plan.
@@ -38,21 +35,10 @@ func (p *Plan) NewRandom() *search.Random {
 	return search.NewRandom(search.Settings{Seed: *p.Seed, Model: p.Walk.Model.Name, RandomWalk: p.RandomWalk, Abort: p.AbortProbability})
 }
 
-// Batches returns the number of batches in the plan.
-func (p *Plan) Batches() int64 { return (p.Tests-1)/search.BatchSize + 1 }
-
-// runBatch runs the batch with a number, and ends it early if stop is closed. What it returns is
-// valid until the next call.
-func (s *Searcher) runBatch(ctx context.Context, stop <-chan struct{}, number int64) (*Tally, []*tally.Model) {
-	s.Begin(number)
-	s.supervisor.Run(ctx, stop, s)
-	return s.Results()
-}
-
 // Begin prepares the batch with a number.
 func (s *Searcher) Begin(number int64) {
-	s.batch, s.next = Tally{}, number*search.BatchSize
-	s.end = s.next + min(search.BatchSize, s.plan.Tests-s.next)
+	s.batch, s.next = Tally{}, search.BatchStart(number)
+	s.end = s.next + min(search.BatchLength(number), s.plan.Tests-s.next)
 	s.supervisor.Reset()
 	s.random.Reset()
 }
@@ -78,6 +64,9 @@ func (s *Searcher) finished() bool { return s.ended || s.exhaustive != nil && s.
 // Done implements walk.Series.
 func (s *Searcher) Done(e *walk.TestResult) {
 	s.batch.Count(e, s.next)
+	if e.Failure != nil && e.Err == nil && !e.Hung && s.plan.MaxFailures > 1 && !s.plan.Walk.Model.Property {
+		s.batch.sample(e, s.next)
+	}
 	s.next++
 	switch {
 	case e.Hung && s.exhaustive != nil:
@@ -88,12 +77,6 @@ func (s *Searcher) Done(e *walk.TestResult) {
 		s.exhaustive.Advance()
 	default:
 		s.random.Learn(e.Tape)
-	}
-	// Checking a goal costs as much as many tests, so it is done ever more rarely.
-	if s.plan.Until != nil && bits.OnesCount64(uint64(s.next)) == 1 && s.next < search.BatchSize {
-		counts := s.plan.ZeroCounts()
-		counts.Add(s.supervisor.Counts()...)
-		s.ended = s.plan.met(counts)
 	}
 	s.ended = s.ended || s.plan.hostHasFailed()
 }

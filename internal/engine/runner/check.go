@@ -28,6 +28,14 @@ func (f *Finding) Check() error {
 	if err := f.Trace.Check(); err != nil {
 		return fmt.Errorf("failure %q: %w", f.Headline(), err)
 	}
+	if len(f.Samples) > maxSamples {
+		return fmt.Errorf("failure %q has over %d samples", f.Headline(), maxSamples)
+	}
+	for _, s := range f.SampleFindings() {
+		if err := s.Check(); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -48,7 +56,7 @@ func (t *Tally) Check() error {
 // memory, whose format may change with any release; see CheckMemory.
 func (b *Checkpoint) Check(batch int64) error {
 	switch {
-	case b.Next < 0 || b.Next/search.BatchSize != batch:
+	case b.Next < 0 || search.BatchOf(b.Next) != batch && b.Next/search.BatchSize != batch: // the first release had no single tests
 		return fmt.Errorf("batch %d was suspended at test %d, which is not in it", batch, b.Next)
 	case b.Counts == nil || len(b.Sum.Findings) > search.BatchSize:
 		return fmt.Errorf("batch %d has no counts, or more failures than tests", batch)

@@ -49,7 +49,7 @@ func (s *Searcher) Suspend() (*Checkpoint, error) {
 // Resume goes on from a checkpoint. It restores the coverage counts and the search's memory, and
 // leaves the Sum to the caller.
 func (s *Searcher) Resume(b *Checkpoint) error {
-	s.Begin(b.Next / search.BatchSize)
+	s.Begin(search.BatchOf(b.Next))
 	if b.Next >= s.end {
 		return fmt.Errorf("a batch was suspended at test %d, but the run has only %d", b.Next+1, s.plan.Tests)
 	}

@@ -38,6 +38,19 @@ type Finding struct {
 	// File is the trace file that holds it, and FileErr why there is none.
 	File    string `json:"-"`
 	FileErr string `json:"-"`
+
+	// Samples are kept in a run that goes on after a failure. IsSample marks a finding made of one.
+	Samples  []Sample `json:"samples,omitempty"`
+	IsSample bool     `json:"isSample,omitzero"`
+	// Cause names the transition that is most likely to have the bug. It is "" if that is not known.
+	Cause string `json:"cause,omitzero"`
+
+	// Group sets the rest. Others are further ways to reach the same bug, and are part of Count.
+	Others []*Finding `json:"-"`
+	// FailedAtLine is set if the tests at the line cannot be shared out among its bugs. It counts them all.
+	FailedAtLine int64 `json:"-"`
+	// Unexamined counts the samples that there was no time to shrink.
+	Unexamined int `json:"-"`
 }
 
 // HasNoSteps reports whether a finding belongs to no known test: the process crashed once only,
@@ -79,11 +92,14 @@ func (t *Tally) Add(other *Tally) {
 			t.Findings = append(t.Findings, new(*f))
 			continue
 		}
-		count := known.Count + f.Count
+		count, samples := known.Count+f.Count, known.Samples
+		for _, s := range f.Samples {
+			samples = withSample(samples, s, func() *trace.Trace { return s.Trace })
+		}
 		if f.Test < known.Test {
 			*known = *f
 		}
-		known.Count = count
+		known.Count, known.Samples = count, samples
 	}
 	slices.SortStableFunc(t.Findings, func(a, b *Finding) int { return cmp.Compare(a.Test, b.Test) })
 }

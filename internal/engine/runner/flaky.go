@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
@@ -102,6 +103,6 @@ func (r *Run) checkLeakedState(ctx context.Context, f, found *Finding, late func
 // firstTest returns the driver of the search's first test.
 func (p *Plan) firstTest() walk.Driver {
 	s := p.NewSearcher()
-	s.Begin(0)
+	s.Begin(search.FirstBatch)
 	return s.Next()
 }

@@ -29,18 +29,32 @@ const (
 type Replayer func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace)
 
 // MinimizeRemotely is Run.Minimize for a replayer that starts a new process for each replay at the
-// detail walk.Explaining. It shrinks until late returns true. It reports whether the shrunk trace
-// fails only in a process that has run other tests.
-func MinimizeRemotely(f *Finding, replay Replayer, models []*graph.Model, late func() bool) (needsOthers bool) {
-	m := &minimizer{Finding: f, Shrinking: &Shrinking{}, replay: replay, outOfTime: late, remote: true}
+// detail walk.Explaining. It shrinks until late returns true, and then finds the cause. It reports
+// whether the shrunk trace fails only in a process that has run other tests. prefetch may be nil.
+func MinimizeRemotely(f *Finding, replay Replayer, prefetch shrink.Prefetch, models []*graph.Model, late func() bool) (needsOthers bool) {
+	m := &minimizer{Finding: f, Shrinking: &Shrinking{}, replay: replay, prefetch: prefetch, outOfTime: late, remote: true}
 	m.minimize(models)
+	if f.Repeats() {
+		m.findCause(models)
+	}
 	return m.needsOthers
+}
+
+// Repeats reports whether a finding has been shrunk to steps that fail every time, and are cheap to
+// replay. Only then can it be told from other bugs at its line.
+func (f *Finding) Repeats() bool {
+	return f.Flaky == "" && !f.Stuck && !f.Unfinished && !f.Trace.Property &&
+		(f.Kind == tb.Assertion || f.Kind == tb.Error || f.Kind == tb.Panic) && !f.HasNoSteps()
 }
 
 func (m *minimizer) minimize(models []*graph.Model) {
 	f, late := m.Finding, m.outOfTime
 	m.tries = 1
 	best := m.repeat(f.Trace, 1)
+	if best == nil && f.IsSample {
+		f.Flaky, f.Unfinished = "it did not repeat", late()
+		return
+	}
 	if best == nil {
 		best = m.measure(f.Trace)
 		if best == nil {
@@ -63,8 +77,14 @@ func (m *minimizer) minimize(models []*graph.Model) {
 		Rejected: &m.Rejected,
 		Spent:    func() bool { return m.spent >= replayBudget || late() },
 		Models:   models,
+		// A sample must not slip into the bug that other tests show.
+		NoNewTransitions: f.IsSample,
+	}
+	if m.tries == 1 && !f.Stuck {
+		subject.Prefetch = m.prefetch
 	}
 	best = shrink.Shrink(best, subject)
+	subject.Prefetch = nil
 	// If the failure turns out to be flaky only now, the shrinker has taken lucky passes for real
 	// ones, so it runs again with more tries.
 	if m.tries == 1 && !f.Stuck {
@@ -93,6 +113,7 @@ type minimizer struct {
 	*Finding
 	*Shrinking
 	replay    Replayer
+	prefetch  shrink.Prefetch
 	outOfTime func() bool
 	spent     int
 	tries     int // how often a candidate must pass to count as passing
@@ -124,14 +145,7 @@ func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trac
 
 // same reports whether a failure, which may be nil, counts as the finding's.
 func (m *minimizer) same(failure *tb.Failure) bool {
-	if failure == nil {
-		return false
-	}
-	id := failure.Identity
-	if m.anyLastStep && failure.During == m.During && m.During != tb.InAction {
-		id.Transition = m.Transition
-	}
-	return id == m.Identity
+	return failure != nil && (failure.Identity == m.Identity || m.anyLastStep && failure.During == m.During && failure.Line() == m.Line())
 }
 
 // repeat replays a trace until it fails in the same way, or returns nil.

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/gombat/gombat/coverage"
@@ -42,61 +41,6 @@ func (r *Run) Exhausted() bool {
 // limit on discarded tests.
 func (r *Run) Unmet() []string {
 	return r.AllGates().Unmet(&r.Sum, r.Report(), r.Replay == nil && r.Counts.OfProperty())
-}
-
-// Search runs batches until the budget is spent, or a deadline that is not zero.
-//
-// Workers take batches in order, and each waits for the earlier ones before it adds
-// its own. So the sum, and where it ends, do not depend on their number.
-func (r *Run) Search(ctx context.Context, deadline time.Time) {
-	if end := time.Now().Add(r.Duration); r.Duration > 0 && (deadline.IsZero() || end.Before(deadline)) {
-		deadline = end
-	}
-	stop, halt := context.WithCancel(ctx)
-	defer halt()
-	if !deadline.IsZero() {
-		defer time.AfterFunc(time.Until(deadline), halt).Stop()
-	}
-	var (
-		mu           sync.Mutex
-		turn         = sync.NewCond(&mu)
-		taken, added int64
-		ended        = r.Over()
-		workers      sync.WaitGroup
-	)
-	for range min(int64(r.Workers), r.Batches()) {
-		workers.Go(func() {
-			s := r.NewSearcher()
-			mu.Lock()
-			defer mu.Unlock()
-			for !ended && stop.Err() == nil && taken < r.Batches() {
-				number := taken
-				taken++
-				mu.Unlock()
-				batch, counts := s.runBatch(ctx, stop.Done(), number)
-				for mu.Lock(); added < number; {
-					turn.Wait()
-				}
-				if !ended {
-					r.Sum.Add(batch)
-					r.Counts.Add(counts...)
-					r.Progress = s.exhaustive
-					ended = r.Over() || s.finished() || r.met(r.Counts)
-					if ended {
-						halt()
-					}
-				}
-				added++
-				turn.Broadcast()
-			}
-		})
-	}
-	workers.Wait()
-	r.TimedOut = !ended && stop.Err() != nil
-	r.Sum.Findings = r.Sum.Findings[:min(len(r.Sum.Findings), r.MaxFailures)]
-	if !r.Over() && !r.TimedOut && r.Sum.Passed() && !r.hostHasFailed() {
-		r.Sum.Err = CheckDisable(r.Disable, r.Counts)
-	}
 }
 
 // ReplayStatus says how far a trace that did not fail has come. The zero value means to its end.

@@ -2,8 +2,11 @@ package runner
 
 import (
 	"context"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/gombat/gombat/internal/engine/shrink"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
@@ -24,20 +27,93 @@ type Shrinking struct {
 // Minimize shrinks a finding, and gives its trace results, variables and logs. It stops at once
 // when ctx ends.
 func (r *Run) Minimize(ctx context.Context, f *Finding, how *Shrinking) {
-	replay := func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
+	found := *f
+	m, done := r.newMinimizer(ctx, f, how, time.Now())
+	m.minimize(Graphs(r.Counts))
+	done()
+	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
+		r.checkLeakedState(ctx, f, &found, m.outOfTime)
+	}
+}
+
+// GroupFindings shrinks the samples of the findings, which have been shrunk, and leaves one finding
+// for each bug. All samples together get one ShrinkTime.
+func (r *Run) GroupFindings(ctx context.Context, deadline time.Time) {
+	if r.MaxFailures == 1 || r.Replay != nil {
+		return
+	}
+	began, models := time.Now(), Graphs(r.Counts)
+	examine := func(f *Finding) {
+		m, done := r.newMinimizer(ctx, f, &Shrinking{Deadline: deadline}, began)
+		defer done()
+		if f.IsSample {
+			m.minimize(models)
+		}
+		if f.Repeats() {
+			m.findCause(models)
+		}
+	}
+	var samples []*Finding
+	for _, f := range r.Sum.Findings {
+		examine(f)
+		if f.Repeats() {
+			samples = append(samples, f.SampleFindings()...)
+		}
+	}
+	for _, s := range samples {
+		examine(s)
+	}
+	bugs := Group(r.Sum.Findings, samples)
+	r.Sum.Findings = bugs[:min(len(bugs), r.MaxFailures)]
+}
+
+// A replayed is the result of a replay.
+type replayed struct {
+	failure *tb.Failure
+	actual  *trace.Trace
+}
+
+// newMinimizer returns a minimizer whose ShrinkTime counts from began. done stops the replays that
+// idle workers have begun for it.
+func (r *Run) newMinimizer(ctx context.Context, f *Finding, how *Shrinking, began time.Time) (m *minimizer, done func()) {
+	run := func(ctx context.Context, t *trace.Trace, detail walk.Detail, shortTimeout bool) replayed {
 		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, shortTimeout, true)
 		if len(one.Findings) == 0 || ctx.Err() != nil { // the context's end may have caused a failure
-			return nil, actual
+			return replayed{nil, actual}
 		}
-		return &one.Findings[0].Failure, actual
+		return replayed{&one.Findings[0].Failure, actual}
 	}
-	found, began := *f, time.Now()
-	late := func() bool {
+	var helpers sync.WaitGroup
+	var busy atomic.Int64
+	wanted, cancel := context.WithCancel(ctx)
+	ahead := &shrink.Lookahead[replayed]{
+		Idle: func() bool { return busy.Load() < int64(r.Workers-1) },
+		Start: func(t *trace.Trace, result chan<- replayed) {
+			busy.Add(1)
+			helpers.Go(func() {
+				done := run(wanted, t, walk.Shrinking, false)
+				busy.Add(-1)
+				result <- done
+			})
+		},
+	}
+	m = &minimizer{Finding: f, Shrinking: how, anyLastStep: r.MaxFailures == 1}
+	if r.Workers > 1 {
+		m.prefetch = ahead.Prefetch
+	}
+	m.replay = func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
+		if result := ahead.Take(t); result != nil && detail == walk.Shrinking {
+			done := <-result
+			return done.failure, done.actual
+		}
+		done := run(ctx, t, detail, shortTimeout)
+		return done.failure, done.actual
+	}
+	m.outOfTime = func() bool {
 		return ctx.Err() != nil || !how.Deadline.IsZero() && time.Now().After(how.Deadline) || r.ShrinkTime > 0 && time.Since(began) > r.ShrinkTime
 	}
-	m := &minimizer{Finding: f, Shrinking: how, replay: replay, outOfTime: late, anyLastStep: r.MaxFailures == 1}
-	m.minimize(Graphs(r.Counts))
-	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
-		r.checkLeakedState(ctx, f, &found, late)
+	return m, func() {
+		cancel()
+		helpers.Wait()
 	}
 }

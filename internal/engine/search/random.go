@@ -10,11 +10,6 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// BatchSize is the number of tests that learn from each other. It must be large
-// enough for the corpus to reach a state that is ten particular steps deep, and small
-// enough that little work is lost when a batch has to be run again.
-const BatchSize = 256
-
 // Settings configure a Random search.
 type Settings struct {
 	Seed  uint64

@@ -8,6 +8,7 @@ package shrink
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -30,6 +31,9 @@ type Subject struct {
 	// Rejected, if not nil, points to the fingerprints of candidates that are not to be tried. Shrink
 	// leaves there those that it has tried in vain for the trace that it returns.
 	Rejected *[]uint64
+	// NoNewTransitions rules out the candidates that have a transition which the best trace lacks.
+	NoNewTransitions bool
+	Prefetch         Prefetch // may be nil
 }
 
 // passes lists the ways to make candidates, the cheap and the large cuts first. Each must earn its
@@ -63,6 +67,9 @@ var passes = []func(*shrinker){
 func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, exampleCounts: map[kind]int{}, failedCollisions: map[string]int{}}
 	s.Rejected = cmp.Or(s.Rejected, new([]uint64))
+	if s.Prefetch != nil {
+		s.forecast = &forecast{rerun: func(s Subject) { Shrink(failing, s) }, rejected: slices.Clone(*s.Rejected), began: time.Now()}
+	}
 	for _, key := range *s.Rejected {
 		s.tried[key] = true
 	}
@@ -87,9 +94,10 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 
 type shrinker struct {
 	Subject
-	best    *trace.Trace
-	handles *handles // of best; made when first needed
-	tried   map[uint64]bool
+	best     *trace.Trace
+	handles  *handles // of best; made when first needed
+	tried    map[uint64]bool
+	forecast *forecast // nil without a Prefetch
 	// examples are steps that have been seen, and exampleCounts how many there are of each transition.
 	examples      []*trace.Step
 	exampleCounts map[kind]int
@@ -107,11 +115,21 @@ func (s *shrinker) replay(candidate *trace.Trace) *trace.Trace {
 		return nil
 	}
 	key := fingerprint(candidate)
-	if s.tried[key] {
+	if s.tried[key] || s.NoNewTransitions && s.hasNewTransition(candidate) {
 		return nil
 	}
 	s.tried[key] = true
+	if s.forecast != nil {
+		s.forecast.prefetch(s.Subject)
+	}
+	began := time.Now()
 	actual, failed := s.Replay(candidate)
+	if !failed && actual != nil && actual.Len() > medium {
+		actual = nil // nothing is learnt from it
+	}
+	if s.forecast != nil {
+		s.forecast.record(answer{actual, failed}, time.Since(began))
+	}
 	if !failed && !s.Spent() { // a replay that was stopped says nothing
 		*s.Rejected = append(*s.Rejected, key)
 	}
@@ -122,6 +140,14 @@ func (s *shrinker) replay(candidate *trace.Trace) *trace.Trace {
 		return nil
 	}
 	return actual
+}
+
+func (s *shrinker) hasNewTransition(candidate *trace.Trace) bool {
+	used := map[kind]bool{}
+	for _, step := range s.best.Steps {
+		used[kindOf(step)] = true
+	}
+	return slices.ContainsFunc(candidate.Steps, func(step *trace.Step) bool { return !used[kindOf(step)] })
 }
 
 // try replays a candidate, and keeps the result if that is smaller. Since only smaller

@@ -77,6 +77,16 @@ func (id Identity) Key() string {
 	return fmt.Sprintf("{%s %s %s}%s", id.Kind, id.Pos, id.Transition, id.Inner)
 }
 
+// Line returns the identity without the transition, if that only came before the check that failed.
+// Failures with different lines are never taken for one bug.
+func (f *Failure) Line() Identity {
+	line := f.Identity
+	if f.During != InAction {
+		line.Transition = ""
+	}
+	return line
+}
+
 // Headline returns the first line of the message.
 func (f *Failure) Headline() string {
 	line, _, _ := strings.Cut(f.Message, "\n")

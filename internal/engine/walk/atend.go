@@ -34,7 +34,7 @@ func (w *Walker) checkAtEnd() {
 func (w *Walker) runEndCheck(in *Instance, check *graph.Invariant) {
 	tape := &w.Tape
 	w.noteLogs()
-	w.requests.And(^uint32(pinged))
+	w.showProgress()
 	choices, annotations := len(tape.Choices), len(tape.annotations)
 	*extend(w, &tape.Steps) = TapeStep{nil, int32(len(tape.endChecks)), in.id, int32(choices), atEnd}
 	tape.endChecks = append(tape.endChecks, endCheck{check.Name, in.state.Name})

@@ -80,10 +80,14 @@ func (w *Walker) watch(group *modelGroup, flaw tally.Flaw, stateType reflect.Typ
 	if stateType.Kind() == reflect.Pointer {
 		stateType = stateType.Elem()
 	}
-	before := value.DigestOf(stateType, state)
+	digest := func() value.Digest {
+		defer w.showProgress() // a state with many guards takes many digests, which is not the step's time
+		return value.DigestOf(stateType, state)
+	}
+	before := digest()
 	call()
 	test.exitIfEnded() // the call may have outlasted the StepTimeout
-	after := value.DigestOf(stateType, state)
+	after := digest()
 	changed := after.Open != before.Open
 	for i := 0; i < repeats && !changed && after != before; i++ {
 		changed = !returnsNormally(func() { changed = differs() }) || changed

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -168,6 +169,9 @@ func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan stru
 		case <-deadlock:
 			result = s.takeOver("")
 		case <-checks:
+			// A timer's goroutine runs ahead of those that wait for a processor. In a busy process, the
+			// walker may be one of them, and must get its turn before it is blamed.
+			runtime.Gosched()
 			unanswered++
 			if w.requests.Or(pinged)&pinged == 0 {
 				unanswered = 0

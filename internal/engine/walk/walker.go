@@ -202,10 +202,13 @@ func (w *Walker) walk(t *Test) (again bool) {
 	return false
 }
 
+// showProgress tells the watchdog that the test is not hung.
+func (w *Walker) showProgress() { w.requests.And(^uint32(pinged)) }
+
 // handleFlags handles the walker's requests and the test's flags, and reports whether to continue.
 func (w *Walker) handleFlags(t *Test) bool {
 	t.exitIfEnded()
-	w.requests.And(^uint32(pinged))
+	w.showProgress()
 	if t.Flags.Load()&tb.Logged != 0 {
 		w.noteLogs()
 	}
@@ -265,7 +268,7 @@ func (w *Walker) cleanUp(t *Test, afterHang bool) {
 		return
 	}
 	defer w.cleanUp(t, afterHang)
-	w.requests.And(^uint32(pinged))
+	w.showProgress()
 	returned := false
 	defer func() {
 		if r := recover(); !returned {

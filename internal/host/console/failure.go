@@ -69,13 +69,52 @@ func Caption(f *runner.Finding) string {
 	if f.Unfinished {
 		facts = append(facts, "time ran out for shrinking")
 	}
-	if f.Count > 1 {
+	if f.FailedAtLine > 0 {
+		facts = append(facts, fmt.Sprintf("one of several bugs behind %s at this line", text.Count(f.FailedAtLine, "failed test")))
+	} else if f.Count > 1 {
 		facts = append(facts, fmt.Sprintf("%d tests failed this way", f.Count))
+	}
+	if f.Unexamined > 0 {
+		facts = append(facts, fmt.Sprintf("no time was left to see if %s another bug", countOfSamples(f.Unexamined)))
 	}
 	if facts != nil {
 		s += " (" + strings.Join(facts, ", ") + ")"
 	}
 	return s
+}
+
+func countOfSamples(n int) string {
+	if n == 1 {
+		return "one of them shows"
+	}
+	return fmt.Sprintf("%d of them show", n)
+}
+
+// Others lists the further ways to reach a bug, a line each. path says how to write that of a file.
+func Others(f *runner.Finding, path func(file string) string) string {
+	const mostWays, mostSteps = 8, 12
+	if len(f.Others) == 0 {
+		return ""
+	}
+	out := text.Count(len(f.Others), "other way") + " to reach this bug:\n"
+	for _, way := range f.Others[:min(len(f.Others), mostWays)] {
+		var names []string
+		for _, s := range way.Trace.Completed().Steps[1:] {
+			names = append(names, text.Line(s.Transition))
+		}
+		if len(names) > mostSteps {
+			names = append([]string{"…"}, names[len(names)-mostSteps:]...)
+		}
+		out += "  " + strings.Join(names, ", ")
+		if way.File != "" {
+			out += ": " + path(way.File)
+		}
+		out += "\n"
+	}
+	if more := len(f.Others) - mostWays; more > 0 {
+		out += fmt.Sprintf("  and %d more\n", more)
+	}
+	return text.Printable(out)
 }
 
 // Steps writes a trace as a table: number, instance, states, and the call with its

@@ -38,9 +38,17 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 			s.keep(f, store.Unshrunk)
 		}
 	}
-	for i, f := range s.Sum.Findings {
+	for _, f := range s.Sum.Findings {
 		if unshrunk(f) && f.Kind != tb.Race {
 			s.shrink(ctx, f, shrinkEnd)
+		}
+	}
+	s.GroupFindings(ctx, shrinkEnd)
+	for i, f := range s.Sum.Findings {
+		for _, way := range f.Ways() {
+			if way.IsSample {
+				s.keep(way, ".yaml")
+			}
 		}
 		report := console.Failure(f) + "\n"
 		if n := len(s.Sum.Findings); n > 1 {
@@ -52,6 +60,7 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 			report += "trace: " + relative(f.File) + "\n"
 		}
 		report += s.keepArtifact(f) + "rerun: " + s.rerun(f) + "\n"
+		report += console.Others(f, relative)
 		if f.Kind == tb.Race {
 			report += raceAdvice
 		} else if strings.HasSuffix(f.File, store.Unshrunk) {

@@ -12,7 +12,9 @@ import (
 // rerun returns the shell command that repeats a finding.
 func (s *session) rerun(f *runner.Finding) string {
 	var words []string
-	if f.Test >= 0 {
+	if f.IsSample && f.File != "" { // a shorter run may choose other samples
+		words = append(words, "MBT_TESTS=0", fmt.Sprintf("MBT_MAX_FAILURES=%d", s.MaxFailures))
+	} else if f.Test >= 0 {
 		words = append(words, fmt.Sprintf("MBT_SEED=%d", *s.Seed))
 		if f.Test >= s.ownTests {
 			words = append(words, fmt.Sprintf("MBT_TESTS=%d", f.Test+1))

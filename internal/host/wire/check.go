@@ -14,7 +14,7 @@ const lastBatch = math.MaxInt64 / search.BatchSize
 
 // Check validates a span that was decoded from JSON.
 func (s *Span) Check() error {
-	if s.First < 0 || s.First > lastBatch || s.Count < 1 || s.Stride < 1 || s.Count-1 > (lastBatch-s.First)/s.Stride {
+	if s.First < search.FirstBatch || s.First > lastBatch || s.Count < 1 || s.Stride < 1 || s.Count-1 > (lastBatch-s.First)/s.Stride {
 		return fmt.Errorf("it has no batches with first=%d, count=%d and stride=%d", s.First, s.Count, s.Stride)
 	}
 	if s.Suspended == nil {

@@ -18,7 +18,7 @@ import (
 )
 
 // Version changes with anything that the two sides must agree on.
-const Version = 4
+const Version = 5
 
 // Env is the environment variable that holds a worker's Config.
 const Env = "MBT_WORKER"

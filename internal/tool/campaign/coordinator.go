@@ -29,6 +29,8 @@ type coordinator struct {
 	busy    int // tasks in progress
 	// shrinkingSpent is the time that workers have spent on shrinking since mbtrun started.
 	shrinkingSpent time.Duration
+	// earlyReplays are tasks for the workers that were idle when a shrinking offered them.
+	earlyReplays []*task
 }
 
 // A task is work for one worker. It is called without the lock.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
@@ -105,11 +106,7 @@ type snapshot struct {
 func snapshotOf(s *State) (*snapshot, error) {
 	snap := &snapshot{traces: map[string]*trace.Trace{}}
 	for _, r := range s.Runs {
-		for _, f := range r.Failures() {
-			if f.File != "" {
-				snap.traces[f.File] = f.Trace
-			}
-		}
+		maps.Copy(snap.traces, r.traces())
 	}
 	var err error
 	s.Version = s.neededVersion()
@@ -135,6 +132,21 @@ func (f *folder) write(snap *snapshot) error {
 			}
 		}
 		f.written[name] = t
+	}
+	for name := range f.written {
+		if snap.traces[name] == nil { // that of a sample which a better one has replaced
+			delete(f.written, name)
+			if err := f.remove(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *folder) remove(name string) error {
+	if err := os.Remove(filepath.Join(f.dir, name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	return nil
 }
@@ -169,11 +181,11 @@ func (f *folder) removeStale(old *State) error {
 		return nil
 	}
 	for _, r := range old.Runs {
-		for _, failure := range r.Failures() {
-			if failure.File == "" || f.written[failure.File] != nil {
+		for name := range r.traces() {
+			if f.written[name] != nil {
 				continue
 			}
-			if err := os.Remove(filepath.Join(f.dir, failure.File)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if err := f.remove(name); err != nil {
 				return err
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/tool/report"
 )
 
@@ -49,18 +48,7 @@ func (r *Run) forReport() *report.Run {
 		Warnings: r.Warnings(), Counts: r.allCounts(), Roots: r.Roots,
 	}
 	for _, f := range r.Failures() {
-		run.Failures = append(run.Failures, f.forReport())
+		run.Failures = append(run.Failures, &report.Failure{Finding: &f.Finding, Output: f.Output})
 	}
 	return run
-}
-
-// forReport returns a failure as the page shows it. The page is read on other machines, so its
-// command names no path but that of the file within the folder. The checkpoint beside the file
-// tells mbtrun replay the package, the Go test and the build flags.
-func (f *Failure) forReport() *report.Failure {
-	shown := &report.Failure{Finding: &f.Finding, Output: f.Output}
-	if f.File != "" {
-		shown.Replay = "mbtrun replay " + text.ShellWord(f.File)
-	}
-	return shown
 }

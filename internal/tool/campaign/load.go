@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/host/store"
 )
 
@@ -53,9 +54,9 @@ func (r *Run) check(shard Shard) error {
 		return errors.New("its seed or its step timeout is missing")
 	case set.Tests < 0 || set.Steps < 1 || min(set.Duration, *set.StepTimeout, r.Spent) < 0:
 		return errors.New("a budget or a time is out of range")
-	case r.Issued < 0 || r.Issued > r.batches(shard):
-		return fmt.Errorf("it has begun %d of its %d batches", r.Issued, r.batches(shard))
-	case r.Counts == nil || slices.Contains(r.Pending, nil) || slices.Contains(r.Shrunk, nil):
+	case r.Issued < shard.round(search.FirstBatch) || r.Issued > max(r.endRound(shard), 1): // the first release began with batch 0, however few its tests
+		return fmt.Errorf("it has begun %d of its %d batches", r.Issued, r.endRound(shard))
+	case r.Counts == nil || slices.Contains(r.Pending, nil) || slices.Contains(slices.Concat(r.Shrunk, r.ShrunkSamples), nil):
 		return errors.New("its counts, a batch or a failure is missing")
 	case len(r.Sum.Findings) > maxFailures:
 		return fmt.Errorf("it has over %d failures", maxFailures)
@@ -64,7 +65,7 @@ func (r *Run) check(shard Shard) error {
 	for _, goal := range r.Settings.MinCoverage {
 		errs = append(errs, goal.Check())
 	}
-	for _, f := range r.Shrunk {
+	for _, f := range slices.Concat(r.Shrunk, r.ShrunkSamples) {
 		errs = append(errs, f.Check())
 	}
 	for _, l := range r.ShrinkLogs {
@@ -92,17 +93,17 @@ func (s *State) checkMemories(dir string) error {
 // checkPending makes sure that the spans are the shard's, have been issued, and do not
 // overlap, which would count their tests twice.
 func (r *Run) checkPending(shard Shard) error {
-	var from int64 // among the shard's batches
+	from := shard.round(search.FirstBatch)
 	for _, s := range r.Pending {
 		if err := s.Check(); err != nil {
 			return err
 		}
-		nth := s.First / s.Stride
-		if s.Stride != int64(shard.Count) || s.First%s.Stride != int64(shard.Index) || nth < from || nth+s.Count > r.Issued {
+		nth := shard.round(s.First)
+		if s.Stride != int64(shard.Count) || s.First != nth*s.Stride+int64(shard.Index) || nth < from || nth+s.Count > r.Issued {
 			return fmt.Errorf("the batches from number %d on are not among those that it has begun", s.First)
 		}
 		from = nth + s.Count
-		if r.Settings.Tests > 0 && s.next() >= r.Settings.Tests {
+		if r.Settings.Tests > 0 && s.next() >= r.Settings.Tests && (s.First != 0 || s.Suspended != nil) { // as above
 			return fmt.Errorf("batch %d goes on after the run's last test", s.First)
 		}
 	}

@@ -55,6 +55,7 @@ func sumOf(shards map[int]*State) (merged *State) {
 	// Only now, since a later shard may bring a failure forward, with all its count.
 	for _, r := range merged.Runs {
 		r.Sum = *r.Total()
+		r.dropReplaced()
 	}
 	for index := range merged.Shard.Count {
 		if s := shards[index]; s == nil || !s.Complete {
@@ -146,7 +147,7 @@ func (s *State) plus(shard *State) *State {
 		total := r.Total()
 		sum.Sum.Add(total)
 		sum.Counts.Add(r.allCounts().Models()...)
-		for _, found := range total.Findings {
+		for _, found := range slices.Concat(total.Findings, r.samples(total.Findings)) {
 			if f := r.shrunk(found); f != nil {
 				sum.keep(f)
 			}

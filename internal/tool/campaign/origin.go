@@ -3,7 +3,6 @@ package campaign
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/gombat/gombat/internal/host/store"
 )
@@ -31,7 +30,7 @@ func Origin(path string) (*Run, *State, error) {
 		return nil, nil, err
 	}
 	for _, r := range state.Runs {
-		if slices.ContainsFunc(r.Failures(), func(f *Failure) bool { return filepath.Join(dir, f.File) == path }) {
+		if r.traces()[failuresName+"/"+filepath.Base(path)] != nil {
 			return r, state, nil
 		}
 	}

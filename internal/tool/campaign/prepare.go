@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/host/store"
@@ -70,6 +71,7 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 			if r.Scenarios > 0 { // the campaign's gates are meant for searches
 				r.Settings.Gates = l.Settings.AllGates()
 			}
+			r.issueUpTo(s.Shard.round(search.FirstBatch), s.Shard)
 			config.Overrides = o.workerOverrides(r)
 			r.target = &remote.Target{Package: pkg, Config: config, Log: log, FailsWhenIdle: failed != "", Scenarios: r.Scenarios}
 			s.Runs, models = append(s.Runs, r), append(models, r.Model)

@@ -2,8 +2,6 @@ package campaign
 
 import (
 	"time"
-
-	"github.com/gombat/gombat/internal/engine/search"
 )
 
 // Progress is how far a campaign has come.
@@ -26,14 +24,14 @@ func (c *coordinator) progress() Progress {
 	var covered, coverable int
 	for _, r := range c.state.Runs {
 		total := r.Total()
-		p.Tests, p.Steps, p.Failures = p.Tests+total.Tests, p.Steps+total.Steps, p.Failures+len(total.Findings)
+		p.Tests, p.Steps, p.Failures = p.Tests+total.Tests, p.Steps+total.Steps, p.Failures+len(r.Failures())
 		for _, m := range r.allCounts().Models() {
 			hit, all := m.Covered()
 			covered, coverable = covered+hit, coverable+all
 		}
 		done := 0.0
 		if r.Settings.Tests > 0 {
-			done = float64(total.Tests) / float64(max(1, min(r.Settings.Tests, r.batches(c.state.Shard)*search.BatchSize)))
+			done = float64(total.Tests) / float64(r.Settings.Tests) * float64(c.state.Shard.Count)
 		}
 		if r.Settings.Duration > 0 {
 			done = max(done, float64(r.Spent)/float64(r.Settings.Duration))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/search"
-	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/host/wire"
 	"github.com/gombat/gombat/internal/tool/remote"
@@ -29,9 +28,11 @@ type schedule struct {
 	scenarios  []*trace.Trace
 	changedDir string   // see wire.Listing
 	scripts    []script // still to be replayed
-	shrinking  []tb.Identity
-	searching  int   // tasks in progress
-	spanSize   int64 // about how many batches fit in softLimit
+	shrinking  []failedTest
+	// samplingSince is when the first sample was shrunk after the search was over.
+	samplingSince time.Time
+	searching     int   // tasks in progress
+	spanSize      int64 // about how many batches fit in softLimit
 }
 
 // A script is a trace file or a scenario, under the name that Run.Replayed has for it.
@@ -62,21 +63,24 @@ func (s *span) next() int64 {
 	if s.Suspended != nil {
 		return s.Suspended.Next
 	}
-	return s.First * search.BatchSize
+	return search.BatchStart(s.First)
 }
 
 // nextTask returns what a worker should do now, or nil. Trace files come first, as in
 // go test; then failures, so that they are ready whenever the campaign is stopped. A timed search
 // gives them only a share of its time, and the rest when it is over.
 func (c *coordinator) nextTask(w *remote.Worker) *task {
-	for _, r := range c.state.Runs {
-		if len(r.scripts) > 0 {
-			return c.replayTask(r)
-		}
-		if f := c.unshrunk(r); f != nil && !c.shrinkingMustWait(shrinkTurn) {
-			r.shrinking = append(r.shrinking, f.Identity)
-			return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.shrink(ctx, w, r, f) }}
-		}
+	if len(c.earlyReplays) > 0 {
+		t := c.earlyReplays[0]
+		c.earlyReplays = c.earlyReplays[1:]
+		return t
+	}
+	if i := slices.IndexFunc(c.state.Runs, func(r *Run) bool { return len(r.scripts) > 0 }); i >= 0 {
+		return c.replayTask(c.state.Runs[i])
+	}
+	if r, f := c.nextToShrink(); f != nil {
+		r.shrinking = append(r.shrinking, testOf(f))
+		return &task{r, func(ctx context.Context, w *remote.Worker) error { return c.shrink(ctx, w, r, f) }}
 	}
 	r := c.leastServed(w)
 	if r == nil {
@@ -107,14 +111,56 @@ func (c *coordinator) replayTask(r *Run) *task {
 	}}
 }
 
-// unshrunk returns a finding that is due for shrinking, or nil.
-func (c *coordinator) unshrunk(r *Run) *runner.Finding {
-	for _, f := range r.Total().Findings {
-		if r.shrunk(f) == nil && !slices.Contains(r.shrinking, f.Identity) {
-			return f
+// nextToShrink returns the finding that has had the least time, or else a sample, or nil.
+func (c *coordinator) nextToShrink() (run *Run, next *runner.Finding) {
+	for _, r := range c.state.Runs {
+		if f := c.unshrunk(r); f != nil && (next == nil || r.spentOn(f) < run.spentOn(next)) {
+			run, next = r, f
 		}
 	}
-	return nil
+	if c.shrinkingMustWait(shrinkTurn) {
+		return nil, nil
+	} else if next != nil {
+		return run, next
+	}
+	for _, r := range c.state.Runs {
+		if f := c.unshrunkSample(r); f != nil {
+			return r, f
+		}
+	}
+	return nil, nil
+}
+
+func (r *Run) awaitsShrinking(f *runner.Finding) bool {
+	return r.shrunk(f) == nil && !slices.Contains(r.shrinking, testOf(f))
+}
+
+// unshrunk returns the finding of a run that has had the least time among those that wait, or nil.
+func (c *coordinator) unshrunk(r *Run) (next *runner.Finding) {
+	for _, f := range r.Total().Findings {
+		if r.awaitsShrinking(f) && (next == nil || r.spentOn(f) < r.spentOn(next)) {
+			next = f
+		}
+	}
+	return next
+}
+
+// unshrunkSample returns a sample that is due for shrinking, or nil. A search keeps replacing its
+// samples, so while it goes on they get only the time that is to spare.
+func (c *coordinator) unshrunkSample(r *Run) *runner.Finding {
+	searching := r.searching > 0 || c.wantsWork(r)
+	if searching && c.shrinkingSpent+shrinkTurn > c.searched()/shrinkShare || c.shrinkTimeIsUp(r, &shrinkLog{IsSample: true}) {
+		return nil
+	}
+	samples := r.samples(r.Total().Findings)
+	i := slices.IndexFunc(samples, r.awaitsShrinking)
+	if i < 0 {
+		return nil
+	}
+	if !searching && r.samplingSince.IsZero() {
+		r.samplingSince = time.Now()
+	}
+	return samples[i]
 }
 
 // timeLeft returns how much longer a run may search.
@@ -142,7 +188,7 @@ func (c *coordinator) wantsWork(r *Run) bool {
 	if c.timeLeft(r) <= 0 && (r.Spent > 0 || r.searching > 0) {
 		return false
 	}
-	return r.Issued < r.batches(c.state.Shard) || slices.ContainsFunc(r.Pending, (*span).free)
+	return r.Issued < r.endRound(c.state.Shard) || slices.ContainsFunc(r.Pending, (*span).free)
 }
 
 // turn returns how far a run may get ahead before its worker changes to another.
@@ -183,10 +229,13 @@ func (c *coordinator) takeSpan(r *Run) *span {
 	if i < 0 {
 		shard := c.state.Shard
 		// Toward the end spans get shorter, so that the workers finish together.
-		count := max(1, min(r.spanSize, (r.batches(shard)-r.Issued)/int64(c.workers)))
+		count := max(1, min(r.spanSize, (r.endRound(shard)-r.Issued)/int64(2*c.workers)))
+		if r.Issued < 0 { // the batches after the single tests take far longer
+			count = min(count, -r.Issued)
+		}
 		i = len(r.Pending)
 		r.Pending = append(r.Pending, &span{Span: wire.Span{First: r.Issued*int64(shard.Count) + int64(shard.Index), Count: count, Stride: int64(shard.Count)}})
-		r.Issued += count
+		r.issueUpTo(r.Issued+count, shard)
 	}
 	r.Pending[i].taken = true
 	return r.Pending[i]

@@ -76,6 +76,9 @@ func (c *coordinator) advance(r *Run, s *span, done *wire.Searched, took time.Du
 		}
 		s.journaled, s.unconfirmed, s.untracedCrashes, s.terminated = false, nil, 0, false
 		r.spanSize = min(4*done.Batches, int64(float64(done.Batches)*float64(softLimit)/float64(took+1)))
+		if s.First < 0 && r.Issued >= 0 {
+			r.spanSize = 1 // single tests say little of how long a whole batch takes
+		}
 	}
 	s.First, s.Count, s.Suspended = s.First+done.Batches*s.Stride, s.Count-done.Batches, done.Suspended
 	if s.Count == 0 {
@@ -107,7 +110,7 @@ func (c *coordinator) recordCrash(r *Run, s *span, d *remote.Crash) {
 	}
 	suspended.Sum.Add(&runner.Tally{Tests: 1, Steps: int64(f.Found), HungOrCrashed: 1, Findings: []*runner.Finding{f}, Histogram: tally.HistogramOf(d.Test, d.Test+1)})
 	s.Suspended, s.unconfirmed, s.untracedCrashes = suspended, nil, 0
-	if suspended.Next%search.BatchSize == 0 || suspended.Next == r.Settings.Tests {
+	if search.BatchOf(suspended.Next) != s.First || suspended.Next == r.Settings.Tests {
 		s.Suspended = nil
 		c.advance(r, s, &wire.Searched{Batches: 1, Sum: suspended.Sum, Counts: suspended.Counts}, softLimit)
 	}

@@ -121,3 +121,13 @@ func numberIn(variable string) (int, error) {
 	}
 	return n, nil
 }
+
+// round returns the first round in which the shard gets a batch with at least some number. In round
+// n, it gets batch n*Count+Index. Like the numbers of batches, those of rounds begin below zero.
+func (s Shard) round(batch int64) int64 {
+	n, count := batch-int64(s.Index), int64(s.Count)
+	if n > 0 {
+		n += count - 1
+	}
+	return n / count
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/shrink"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -26,9 +27,9 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	var log *shrinkLog
 	c.locked(func() { models, log = runner.Graphs(r.allCounts()), r.logOf(found) })
 	defer c.locked(func() {
-		r.shrinking = slices.DeleteFunc(r.shrinking, func(id tb.Identity) bool { return id == found.Identity })
+		r.shrinking = slices.DeleteFunc(r.shrinking, func(t failedTest) bool { return t == testOf(found) })
 	})
-	replays := &loggedReplayer{coordinator: c, run: r, log: log}
+	replays := &loggedReplayer{coordinator: c, run: r, log: log, turnBegan: time.Now()}
 	f, err := minimize(ctx, w, found, models, replays)
 	if errors.Is(err, errTurnOver) {
 		return nil
@@ -38,18 +39,19 @@ func (c *coordinator) shrink(ctx context.Context, w *remote.Worker, r *Run, foun
 	if f.Flaky != "" && slices.ContainsFunc(c.state.Runs, func(o *Run) bool { return o != r && r.SameCall(o) }) {
 		f.Flaky += ". Or the Go test makes its calls with this model in a map's order: then give each a subtest of its own"
 	}
-	var known bool // an earlier test with the same failure may turn up later, and replaces it
+	var known bool // the log names each line once, whichever of its tests and ways come later
 	c.locked(func() {
-		known = slices.ContainsFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity && s.Test != untraced })
+		known = slices.ContainsFunc(r.Shrunk, func(s *Failure) bool { return s.Line() == f.Line() && s.Test != untraced })
 		r.keep(f)
 		r.ShrinkLogs = slices.DeleteFunc(r.ShrinkLogs, func(l *shrinkLog) bool { return l == log })
+		r.dropReplaced()
 	})
 	if !known {
 		entry := c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind))
 		if !f.Trace.Property {
 			entry = entry.Int("steps", f.Trace.LastStep())
 		}
-		entry.Str("file", source.Pos(filepath.Join(c.folder.dir, r.traceFile(f))).Short()).Msg(text.Line(f.Headline()))
+		entry.Str("file", source.Pos(filepath.Join(c.folder.dir, r.traceFile(&f.Finding))).Short()).Msg(text.Line(f.Headline()))
 	}
 	return nil
 }
@@ -64,6 +66,8 @@ type loggedReplayer struct {
 	run  *Run
 	log  *shrinkLog
 	next int // the number of replays so far
+
+	turnBegan time.Time
 }
 
 func (l *loggedReplayer) replay(run func() (loggedReplay, error)) (loggedReplay, error) {
@@ -80,7 +84,7 @@ func (l *loggedReplayer) replay(run func() (loggedReplay, error)) (loggedReplay,
 		l.log.Spent, l.shrinkingSpent = l.log.Spent+time.Since(began), l.shrinkingSpent+time.Since(began)
 		if err == nil && !l.log.full() {
 			l.log.Replays, l.log.size = append(l.log.Replays, replay), l.log.size+replay.size()
-			if l.shrinkingMustWait(2*shrinkTurn) && !l.shrinkTimeIsUp(l.run, l.log) {
+			if l.turnIsOver(l.turnBegan) && !l.shrinkTimeIsUp(l.run, l.log) {
 				err = errTurnOver
 			}
 		}
@@ -93,21 +97,61 @@ func (l *loggedReplayer) timeIsUp() bool {
 	return l != nil && l.next >= len(l.log.Replays) && l.shrinkTimeIsUp(l.run, l.log)
 }
 
+// An earlyReplay is the result of a replay that an idle worker has made.
+type earlyReplay struct {
+	loggedReplay
+	err error
+}
+
+// lookahead returns a way to start replays on idle workers.
+func (l *loggedReplayer) lookahead() *shrink.Lookahead[earlyReplay] {
+	return &shrink.Lookahead[earlyReplay]{
+		Idle: func() (idle bool) {
+			l.locked(func() { idle = l.busy+len(l.earlyReplays) < l.workers })
+			return idle
+		},
+		Start: func(t *trace.Trace, result chan<- earlyReplay) {
+			replay := &task{l.run, func(ctx context.Context, w *remote.Worker) error {
+				done, err := replayIn(ctx, w, &wire.Replay{Trace: t, Detail: walk.Shrinking}, false, false)
+				result <- earlyReplay{done, err}
+				return nil
+			}}
+			l.locked(func() { l.earlyReplays = append(l.earlyReplays, replay) })
+			l.changed.Signal()
+		},
+	}
+}
+
 // minimize shrinks a finding by replays in a worker's process. Each replay gets a new process if the
 // failure ends its process, or if the replays turn out to affect each other.
 func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, models []*graph.Model, replays *loggedReplayer) (*Failure, error) {
 	attempt := func(processEach bool) (f *Failure, needsOthers bool, err error) {
 		f = &Failure{Finding: *found}
+		ahead := replays.lookahead()
+		var prefetch shrink.Prefetch
+		if replays != nil && replays.workers > 1 && !processEach {
+			prefetch = ahead.Prefetch
+		}
 		replay := func(t *trace.Trace, detail walk.Detail, shortTimeout bool) (*tb.Failure, *trace.Trace) {
 			if err != nil {
 				return nil, nil
 			}
 			var done loggedReplay
 			done, err = replays.replay(func() (loggedReplay, error) {
+				if result := ahead.Take(t); result != nil && detail == walk.Shrinking {
+					select {
+					case early := <-result:
+						return early.loggedReplay, early.err
+					case <-ctx.Done():
+						return loggedReplay{}, ctx.Err()
+					}
+				}
+				// What is shown must not rest on what earlier tests left. For a sample, its finding has shown that.
+				newProcess := processEach || detail == walk.Explaining && !found.IsSample
 				// A hang may freeze the whole process, which then cannot tell its steps without a journal.
-				return replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, ShortTimeout: shortTimeout}, processEach, processEach || found.Stuck)
+				return replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, ShortTimeout: shortTimeout}, newProcess, processEach || found.Stuck)
 			})
-			if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining {
+			if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining && !found.IsSample {
 				f.Output = done.Output
 			}
 			if done.Trace == nil {
@@ -115,12 +159,12 @@ func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, mode
 			}
 			return done.Failure, new(*done.Trace) // the minimizer may change it, while a checkpoint reads the log
 		}
-		needsOthers = runner.MinimizeRemotely(&f.Finding, replay, models, func() bool { return err != nil || ctx.Err() != nil || replays.timeIsUp() })
+		needsOthers = runner.MinimizeRemotely(&f.Finding, replay, prefetch, models, func() bool { return err != nil || ctx.Err() != nil || replays.timeIsUp() })
 		return f, needsOthers, cmp.Or(err, ctx.Err())
 	}
 	fatal := found.Kind == tb.Crash || found.Kind == tb.Race || found.Kind == tb.Memory
 	f, needsOthers, err := attempt(fatal)
-	if err == nil && needsOthers && !fatal {
+	if err == nil && needsOthers && !fatal && !found.IsSample {
 		if again, _, err := attempt(true); err != nil || again.Flaky == "" {
 			return again, err
 		}
@@ -129,7 +173,7 @@ func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, mode
 }
 
 func replayIn(ctx context.Context, w *remote.Worker, request *wire.Replay, newProcess, journaled bool) (loggedReplay, error) {
-	if newProcess || request.Detail == walk.Explaining { // what is shown must not rest on what earlier tests left
+	if newProcess {
 		w.Close(ctx)
 	}
 	done, output, err := w.Replay(ctx, request, journaled)

@@ -29,6 +29,7 @@ const (
 type shrinkLog struct {
 	Identity tb.Identity    `json:"identity"`
 	Test     int64          `json:"test"`
+	IsSample bool           `json:"isSample,omitzero"`
 	Spent    time.Duration  `json:"spent"`
 	Replays  []loggedReplay `json:"replays,omitempty"`
 
@@ -48,7 +49,17 @@ func (r loggedReplay) size() int {
 	return r.Trace.Len() + r.Trace.CountChoices()
 }
 
-func (l *shrinkLog) isOf(f *runner.Finding) bool { return l.Identity == f.Identity && l.Test == f.Test }
+func (l *shrinkLog) failedTest() failedTest { return failedTest{l.Identity, l.Test, l.IsSample} }
+
+func (l *shrinkLog) isOf(f *runner.Finding) bool { return l.failedTest() == testOf(f) }
+
+// spentOn returns the time for which a finding has been shrunk.
+func (r *Run) spentOn(f *runner.Finding) time.Duration {
+	if i := slices.IndexFunc(r.ShrinkLogs, func(l *shrinkLog) bool { return l.isOf(f) }); i >= 0 {
+		return r.ShrinkLogs[i].Spent
+	}
+	return 0
+}
 
 // full reports whether the log takes no more replays. Later ones are then repeated on resuming.
 func (l *shrinkLog) full() bool { return l.size > maxLogSize }
@@ -57,9 +68,7 @@ func (l *shrinkLog) full() bool { return l.size > maxLogSize }
 func (r *Run) logOf(f *runner.Finding) *shrinkLog {
 	i := slices.IndexFunc(r.ShrinkLogs, func(l *shrinkLog) bool { return l.isOf(f) })
 	if i < 0 {
-		// The log of a later test with the same failure is of no more use.
-		r.ShrinkLogs = slices.DeleteFunc(r.ShrinkLogs, func(l *shrinkLog) bool { return l.Identity == f.Identity })
-		i, r.ShrinkLogs = len(r.ShrinkLogs), append(r.ShrinkLogs, &shrinkLog{Identity: f.Identity, Test: f.Test})
+		i, r.ShrinkLogs = len(r.ShrinkLogs), append(r.ShrinkLogs, &shrinkLog{Identity: f.Identity, Test: f.Test, IsSample: f.IsSample})
 	}
 	l := r.ShrinkLogs[i]
 	l.size = 0
@@ -74,8 +83,11 @@ func (r *Run) shortestSoFar(found *runner.Finding) runner.Finding {
 	f := *found
 	f.Unfinished = true
 	for _, l := range r.ShrinkLogs {
+		if !l.isOf(found) {
+			continue
+		}
 		for _, replay := range l.Replays {
-			if l.isOf(found) && replay.Failure != nil && replay.Failure.Identity == f.Identity && replay.size() < (loggedReplay{Trace: f.Trace}).size() {
+			if replay.Failure != nil && replay.Failure.Identity == f.Identity && replay.size() < (loggedReplay{Trace: f.Trace}).size() {
 				f.Failure, f.Trace = *replay.Failure, new(*replay.Trace)
 				f.Trace.Failure = f.Headline()
 			}
@@ -102,16 +114,28 @@ func (c *coordinator) shrinkingMustWait(slack time.Duration) bool {
 	if c.state.Duration == 0 || !slices.ContainsFunc(c.state.Runs, c.wantsWork) {
 		return false
 	}
-	var searched time.Duration
-	for _, r := range c.state.Runs {
-		searched += r.Spent
-	}
-	return c.shrinkingSpent > searched/shrinkShare+slack
+	return c.shrinkingSpent > c.searched()/shrinkShare+slack
 }
 
-// shrinkTimeIsUp reports whether a finding is to be left as far as it has been shrunk.
+// searched returns the time that workers have spent on searching.
+func (c *coordinator) searched() (spent time.Duration) {
+	for _, r := range c.state.Runs {
+		spent += r.Spent
+	}
+	return spent
+}
+
+// turnIsOver reports whether a shrinking that has run since some time is to give up its worker: to
+// the search, or to another finding, which the end of a timed campaign might leave with no time.
+func (c *coordinator) turnIsOver(since time.Time) bool {
+	waits := func(r *Run) bool { return c.unshrunk(r) != nil }
+	return c.shrinkingMustWait(2*shrinkTurn) || c.state.Duration > 0 && time.Since(since) > shrinkTurn && slices.ContainsFunc(c.state.Runs, waits)
+}
+
+// shrinkTimeIsUp reports whether a finding is to be left as far as it has been shrunk. Once a run's
+// search is over, all its samples together get one ShrinkTime.
 func (c *coordinator) shrinkTimeIsUp(r *Run, l *shrinkLog) bool {
-	d := c.state.Duration
+	d, limit := c.state.Duration, cmp.Or(r.Settings.ShrinkTime, defaultShrinkTime)
 	overtime := d > 0 && r.Settings.ShrinkTime == 0 && time.Since(c.began) > d+max(d/4, minOvertime)
-	return overtime || l.Spent > cmp.Or(r.Settings.ShrinkTime, defaultShrinkTime)
+	return overtime || l.Spent > limit || l.IsSample && !r.samplingSince.IsZero() && time.Since(r.samplingSince) > limit
 }

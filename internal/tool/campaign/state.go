@@ -70,7 +70,7 @@ type Run struct {
 	RanDirect bool `json:"ranDirect,omitzero"`
 	// Replayed lists the trace files and the scenarios that have been run.
 	Replayed []string `json:"replayed,omitempty"`
-	// Of the shard's batches, the first Issued are done, except those in Pending.
+	// The shard's batches of the rounds before Issued are done, except those in Pending; see Shard.round.
 	Issued  int64   `json:"issued"`
 	Pending []*span `json:"pending,omitempty"`
 	// Sum and Counts are those of the batches that are done.
@@ -78,6 +78,8 @@ type Run struct {
 	Counts *tally.Counts `json:"counts"`
 	// Shrunk has the findings that have been shrunk.
 	Shrunk []*Failure `json:"shrunk,omitempty"`
+	// ShrunkSamples has the same for their samples.
+	ShrunkSamples []*Failure `json:"shrunkSamples,omitempty"`
 	// ShrinkLogs has the progress of those that are being shrunk.
 	ShrinkLogs []*shrinkLog `json:"shrinkLogs,omitempty"`
 	// GaveUp says why the run ended early, if it did.
@@ -100,13 +102,21 @@ func (r *Run) SameCall(o *Run) bool {
 	return r.Package == o.Package && r.Test == o.Test && r.Model == o.Model
 }
 
-// batches returns how many of the run's batches belong to a shard.
-func (r *Run) batches(s Shard) int64 {
+// endRound returns the round after the last in which a shard has a batch of the run.
+func (r *Run) endRound(s Shard) int64 {
 	if r.Scenarios > 0 || r.Settings.FilesOnly {
-		return 0
+		return s.round(search.FirstBatch)
 	}
-	all := (cmp.Or(r.Settings.Tests, math.MaxInt64)-1)/search.BatchSize + 1
-	return (all - int64(s.Index) + int64(s.Count) - 1) / int64(s.Count)
+	return s.round(search.BatchOf(cmp.Or(r.Settings.Tests, math.MaxInt64)-1) + 1)
+}
+
+// issueUpTo sets Issued. If that leaves nothing to issue, 0 means the same as a negative round, and
+// version 1 of the format can hold it.
+func (r *Run) issueUpTo(round int64, s Shard) {
+	r.Issued = round
+	if round == r.endRound(s) {
+		r.Issued = max(round, 0)
+	}
 }
 
 // Total returns the sum of all tests so far, including those of suspended batches.
@@ -152,7 +162,7 @@ func (s *State) onlyProperties() bool {
 func (s *State) neededVersion() int {
 	version := 1
 	for _, r := range s.Runs {
-		if r.Counts.OfProperty() {
+		if r.Counts.OfProperty() || r.Issued < 0 || len(r.Pending) > 0 && r.Pending[0].First < 0 {
 			return 2
 		}
 		version = max(version, r.Sum.Version())

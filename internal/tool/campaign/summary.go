@@ -48,6 +48,14 @@ type failureSummary struct {
 	Flaky   bool   `json:"flaky,omitzero"`
 	Stack   string `json:"stack,omitzero"`
 	Output  string `json:"output,omitzero"`
+	// Others are further ways to reach the same bug.
+	Others []waySummary `json:"others,omitempty"`
+}
+
+type waySummary struct {
+	Message string `json:"message"`
+	Steps   int    `json:"steps"`
+	File    string `json:"file,omitzero"`
 }
 
 type warningSummary struct {
@@ -79,9 +87,13 @@ func summaryOf(s *State) summary {
 			run.Skipped = &total.Skip.Message
 		}
 		for _, f := range r.Failures() {
+			var others []waySummary
+			for _, way := range f.Others {
+				others = append(others, waySummary{way.Message, way.Trace.Taken(), way.File})
+			}
 			run.Failures = append(run.Failures, failureSummary{
 				Kind: string(f.Kind), Message: f.Message, Pos: string(f.Pos), Count: f.Count, Steps: f.Trace.Taken(),
-				File: f.File, Flaky: f.Flaky != "", Stack: f.Stack, Output: f.Output,
+				File: f.File, Flaky: f.Flaky != "", Stack: f.Stack, Output: f.Output, Others: others,
 			})
 		}
 		for _, w := range r.Warnings() {

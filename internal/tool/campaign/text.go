@@ -8,7 +8,6 @@ import (
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
-	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/host/console"
 )
@@ -89,8 +88,8 @@ func (s *State) whyNoCoverage(r *Run) string {
 		return "it has Replay options, so only their traces are run, by the first shard"
 	case r.Settings.FilesOnly:
 		return "MBT_TESTS is 0, so only its trace files are run, by the first shard, and no gate is checked"
-	case r.Scenarios == 0 && !s.Merged && r.batches(s.Shard) == 0:
-		return fmt.Sprintf("nothing falls to this shard: tests are shared out in batches of %d", search.BatchSize)
+	case r.Scenarios == 0 && !s.Merged && total.Tests == 0 && r.Issued >= r.endRound(s.Shard) && len(r.Pending) == 0:
+		return "nothing falls to this shard: the run has too few tests"
 	case total.Skipped():
 		return cmp.Or(total.Skip.Message, "skipped")
 	}
@@ -103,19 +102,12 @@ func (r *Run) failureText(f *Failure, dir, built string) string {
 	if f.File == "" {
 		return message
 	}
-	return fmt.Sprintf("%s\nreplay: %s\n", message, f.replayCommand(dir, built))
-}
-
-// replayCommand returns "" for a failure that has no trace file.
-func (f *Failure) replayCommand(dir, built string) string {
-	if f.File == "" {
-		return ""
-	}
 	replay := "mbtrun replay"
 	if built != "" {
 		replay += " --built " + text.ShellWord(built)
 	}
-	return replay + " " + text.ShellWord(source.Pos(filepath.Join(dir, f.File)).Short())
+	path := func(file string) string { return text.ShellWord(source.Pos(filepath.Join(dir, file)).Short()) }
+	return fmt.Sprintf("%s\nreplay: %s %s\n%s", message, replay, path(f.File), console.Others(&f.Finding, path))
 }
 
 // shownLines is how many of the last lines of a SUT's output a terminal gets.

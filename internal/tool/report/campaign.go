@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/tool/suite"
@@ -48,13 +49,20 @@ type Run struct {
 // counted reports whether the run's coverage is meaningful.
 func (r *Run) counted() bool { return r.Tests > 0 && !r.Skipped && r.Remark == "" }
 
-// A Failure is one of a run's distinct failures.
+// A Failure is one of a run's bugs, or a further way of reaching one.
 type Failure struct {
 	*runner.Finding
 	Output string
-	// Replay is a command to run in the page's folder, if the failure has a trace file. The path
-	// of that is Finding.File, which is relative to the page.
-	Replay string
+}
+
+// Replay returns the command that replays the failure's trace file, or "" if it has none. The page is
+// read on other machines, so the command is to be run in its folder, and names no other path. The
+// checkpoint beside the file tells mbtrun the package, the Go test and the build flags.
+func (f *Failure) Replay() string {
+	if f.File == "" {
+		return ""
+	}
+	return "mbtrun replay " + text.ShellWord(f.File)
 }
 
 // A Point is what a run would have reported, had it ended after some of its tests.

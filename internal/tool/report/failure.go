@@ -15,13 +15,15 @@ const (
 	headSteps, tailSteps = 50, 150
 	// These limit the bytes shown of a message, a stack or output, and of one step's text.
 	maxText, maxStepText = 16 << 10, 2 << 10
+	// maxOthers is how many further ways of reaching a bug are shown.
+	maxOthers = 20
 )
 
 // A failureSection is the part of the page about one failure.
 type failureSection struct {
 	*Failure
 	Run *runSection
-	// Number counts the page's bugs from 1.
+	// Number counts the page's bugs from 1. A further way has that of its bug.
 	Number  int
 	Caption string
 	// Detail is the message after its first line.
@@ -32,6 +34,7 @@ type failureSection struct {
 	// These say which columns of Steps have anything to show.
 	Instances, States, Notes bool
 	Path                     picture
+	Others                   table[*failureSection]
 }
 
 // ID returns the id of the failure's card.
@@ -74,7 +77,11 @@ type stepRow struct {
 
 func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 	s := &failureSection{Failure: f, Run: r, Number: number}
-
+	others := firstOf(f.Others, maxOthers)
+	s.Others.More = others.More
+	for _, other := range others.Rows {
+		s.Others.Rows = append(s.Others.Rows, newFailureSection(&Failure{Finding: other}, r, number))
+	}
 	if _, detail, found := strings.Cut(clip(f.Message, maxText), "\n"); found {
 		s.Detail = diffLines(detail)
 	}

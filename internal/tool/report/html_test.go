@@ -107,19 +107,21 @@ func TestTransitionFromManyStatesIsOneArrow(t *testing.T) {
 	assert.Contains(t, compact, "any of 9 states")
 }
 
-func TestTheBannerCountsBugsAndFailedTests(t *testing.T) {
-	broken := func(steps int, count int64) *Failure {
+func TestFurtherWaysAreInTheCardOfTheirBug(t *testing.T) {
+	way := func(steps int, count int64) *Failure {
 		f := failing(steps)
-		f.Count, f.During, f.File = count, `invariant "sorted"`, fmt.Sprintf("failures/bug #%d.yaml", steps)
-		f.Replay = fmt.Sprint("replay bug ", steps)
+		f.Count, f.During, f.File = count, `invariant "sorted"`, fmt.Sprintf("failures/way #%d.yaml", steps)
 		return f
 	}
 	r := chain(6, 5, false)
-	r.Failures = []*Failure{broken(3, 3210), broken(2, 1)}
+	r.Failures = []*Failure{way(1, 3210), way(2, 1)}
+	r.Failures[0].Others = []*runner.Finding{way(3, 200).Finding, way(4, 3000).Finding}
 	page := html(t.Context(), t, &Campaign{Complete: true, Runs: []*Run{r}})
 	assert.Contains(t, page, "2 bugs, 3,211 failed tests")
-	assert.Regexp(t, `(?s)Bug 1<.*<b>3 steps</b>.*3,210 failed tests.*href="./failures/bug%20%233.yaml".*>replay bug 3<.*Bug 2<`, page)
-	assert.Equal(t, 2, strings.Count(string(Graph(r, "", false).DOT()), "✗ broke invariant"), "each marks its last step")
+	assert.Equal(t, 2, strings.Count(page, `class="card failure"`))
+	assert.Regexp(t, `(?s)Bug 1<.*3,210 failed tests.*<details class="others"><summary>2 other ways.*<b>3 steps</b>.*<b>t2</b>.*`+
+		`href="./failures/way%20%233.yaml".*replay .{1,6}failures/way #3.yaml.*<b>4 steps</b>.*replay .{1,6}failures/way #4.yaml.*</details>.*Bug 2<`, page)
+	assert.Equal(t, 4, strings.Count(string(Graph(r, "", false).DOT()), "✗ broke invariant"), "each way marks its last step")
 }
 
 func TestInvariantThatSetupBreaksMarksTheInitialState(t *testing.T) {

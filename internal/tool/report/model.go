@@ -97,7 +97,9 @@ func modelsOf(r *Run) []*model {
 		models = append(models, m)
 	}
 	for _, f := range r.Failures {
-		markBroken(models, f)
+		for _, way := range f.Ways() {
+			markBroken(models, &Failure{Finding: way})
+		}
 	}
 	return models
 }
