@@ -44,7 +44,7 @@ func (t *Tally) sample(e *walk.TestResult, number int64) {
 	var last uint8
 	for i := range e.Tape.Steps {
 		if step := &e.Tape.Steps[i]; step.Edge != nil && !step.Abandoned() {
-			s.Suspect, last = last, e.Tape.Bit(step)
+			s.Suspect, last = last, step.Edge.Bit
 			s.Transitions |= 1 << last
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gombat/gombat/internal/base/text"
-	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
@@ -81,11 +80,6 @@ func grow[E any](w *Walker, s *[]E) {
 
 // Last returns the step that is running, or that ran last.
 func (t *Tape) Last() *TapeStep { return &t.Steps[len(t.Steps)-1] }
-
-// Bit returns a position in a 64-bit mask for the transition of a step. Transitions may share one.
-func (t *Tape) Bit(step *TapeStep) uint8 {
-	return (step.Edge.Bit + uint8(value.HashString(t.launches[step.Instance].ref.Model))) % 64
-}
 
 // AppendPrefix appends the first steps of another tape, with their choices.
 func (t *Tape) AppendPrefix(other *Tape, steps int) {

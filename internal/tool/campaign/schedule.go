@@ -118,7 +118,7 @@ func (c *coordinator) nextToShrink() (run *Run, next *runner.Finding) {
 			run, next = r, f
 		}
 	}
-	if c.shrinkingMustWait(shrinkTurn) {
+	if c.shrinkingMustWait(c.shrinkTurn()) {
 		return nil, nil
 	} else if next != nil {
 		return run, next
@@ -149,7 +149,7 @@ func (c *coordinator) unshrunk(r *Run) (next *runner.Finding) {
 // samples, so while it goes on they get only the time that is to spare.
 func (c *coordinator) unshrunkSample(r *Run) *runner.Finding {
 	searching := r.searching > 0 || c.wantsWork(r)
-	if searching && c.shrinkingSpent+shrinkTurn > c.searched()/shrinkShare || c.shrinkTimeIsUp(r, &shrinkLog{IsSample: true}) {
+	if searching && c.shrinkingSpent+c.shrinkTurn() > c.searched()/shrinkShare || c.shrinkTimeIsUp(r, &shrinkLog{IsSample: true}) {
 		return nil
 	}
 	samples := r.samples(r.Total().Findings)

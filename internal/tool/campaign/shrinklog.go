@@ -15,8 +15,8 @@ const (
 	// defaultShrinkTime is for one failure. Nobody waits for a campaign, but it must end.
 	defaultShrinkTime = 5 * time.Minute
 	// While a campaign with a duration searches, shrinking gets one part in shrinkShare of the workers'
-	// time, in turns of about shrinkTurn.
-	shrinkShare, shrinkTurn = 10, time.Second
+	// time, in turns of up to maxShrinkTurn.
+	shrinkShare, maxShrinkTurn = 10, time.Second
 	// After its duration, such a campaign shrinks for a quarter as long again, or for minOvertime.
 	minOvertime = 5 * time.Second
 	// maxLogSize bounds the steps and choices that a shrinkLog holds, and so the checkpoint.
@@ -109,6 +109,10 @@ func (l *shrinkLog) check() error {
 	return nil
 }
 
+func (c *coordinator) shrinkTurn() time.Duration {
+	return min(maxShrinkTurn, cmp.Or(c.state.Duration/(4*shrinkShare), maxShrinkTurn))
+}
+
 // shrinkingMustWait reports whether shrinking has had its share of a timed search, with some slack.
 func (c *coordinator) shrinkingMustWait(slack time.Duration) bool {
 	if c.state.Duration == 0 || !slices.ContainsFunc(c.state.Runs, c.wantsWork) {
@@ -129,7 +133,7 @@ func (c *coordinator) searched() (spent time.Duration) {
 // the search, or to another finding, which the end of a timed campaign might leave with no time.
 func (c *coordinator) turnIsOver(since time.Time) bool {
 	waits := func(r *Run) bool { return c.unshrunk(r) != nil }
-	return c.shrinkingMustWait(2*shrinkTurn) || c.state.Duration > 0 && time.Since(since) > shrinkTurn && slices.ContainsFunc(c.state.Runs, waits)
+	return c.shrinkingMustWait(2*c.shrinkTurn()) || c.state.Duration > 0 && time.Since(since) > c.shrinkTurn() && slices.ContainsFunc(c.state.Runs, waits)
 }
 
 // shrinkTimeIsUp reports whether a finding is to be left as far as it has been shrunk. Once a run's
