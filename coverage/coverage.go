@@ -30,7 +30,7 @@ func newSurvey(m *tally.Model) *survey { return &survey{tally.NewSurvey(m)} }
 
 // A Metric is a kind of thing to cover. What is disabled, or can be reached only
 // through something disabled, is left out of every metric. A property has nothing
-// that they count.
+// that they count but Faults.
 type Metric string
 
 // The metrics.
@@ -47,6 +47,11 @@ const (
 	Pairs Metric = "pairs"
 	// Guards counts the true and the false results of each guard and Require.
 	Guards Metric = "guards"
+	// Faults counts how often each name given to Fault has fired. A name is known once it has been given.
+	Faults Metric = "faults"
+	// OverlappingPairs counts, for every two transitions that make calls, the steps of one that began
+	// during a call of the other. It also lists the transitions without calls that have begun during one.
+	OverlappingPairs Metric = "overlapping-pairs"
 )
 
 // Items returns everything that a metric counts, covered or not.

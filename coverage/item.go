@@ -21,11 +21,13 @@ type Item struct {
 	Outcome string
 	Guard   string
 	Next    string // the second transition of a pair
+	Fault   string
 	Count   int64
 	// ByState splits the count of a guard's result or of an outcome by the state
 	// that the transition left.
 	ByState map[string]int64
 
+	overlap  bool   // the pair's steps overlap
 	oneState bool   // the model has only one state, so String omits it
 	from     string // the transition's source state, if another transition has the same name and guard
 }
@@ -34,6 +36,10 @@ type Item struct {
 func (i Item) String() string {
 	s := strconv.Quote(i.Transition)
 	switch {
+	case i.Fault != "":
+		return fmt.Sprintf("fault %q", i.Fault)
+	case i.overlap:
+		return fmt.Sprintf("%s with %q", s, i.Next)
 	case i.Transition == "":
 		return fmt.Sprintf("state %q", i.State)
 	case i.Guard != "":
@@ -54,7 +60,7 @@ func (i Item) String() string {
 }
 
 func (s *survey) eachItem(metric Metric, visit func(Item)) {
-	if s.Graph.Property {
+	if s.Graph.Property && metric != Faults {
 		return
 	}
 	add := func(item Item) {
@@ -80,6 +86,10 @@ func (s *survey) eachItem(metric Metric, visit func(Item)) {
 		s.pairItems(add)
 	case Guards:
 		s.guardItems(add)
+	case Faults:
+		s.faultItems(add)
+	case OverlappingPairs:
+		s.overlapItems(add)
 	}
 }
 

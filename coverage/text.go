@@ -19,6 +19,7 @@ func (r *Report) String() string {
 			for _, r := range m.Requires {
 				fmt.Fprintf(&out, "Require %q: true %d, false %d\n", r.Name, r.True, r.False)
 			}
+			out.WriteString(strings.TrimPrefix(s.faultSummary(), "  "))
 			continue
 		}
 		if !s.Launched() {
@@ -30,7 +31,7 @@ func (r *Report) String() string {
 			continue
 		}
 		var shares, gaps []string
-		for _, metric := range tally.Metrics[Metric]() {
+		for _, metric := range append(tally.Metrics[Metric](), OverlappingPairs) {
 			covered, all := s.count(metric)
 			if all > 0 {
 				shares = append(shares, fmt.Sprintf("%d/%d %s", covered, all, metric.noun()))
@@ -39,7 +40,7 @@ func (r *Report) String() string {
 				gaps = append(gaps, fmt.Sprintf("  %s not covered: %s\n", metric.noun(), text.Beginning(s.firstMissing(metric), int(all-covered))))
 			}
 		}
-		fmt.Fprintf(&out, "%s: %s\n%s", name, strings.Join(shares, ", "), strings.Join(gaps, ""))
+		fmt.Fprintf(&out, "%s: %s\n%s", name, strings.Join(shares, ", "), strings.Join(gaps, "")+s.faultSummary())
 	}
 	warnings, notes := r.diagnose()
 	for _, note := range notes {
@@ -69,7 +70,7 @@ func (m Metric) noun() string {
 	if m == Guards {
 		return "guard results"
 	}
-	return string(m)
+	return strings.ReplaceAll(string(m), "-", " ")
 }
 
 // maxListed is how many names or items a message lists.

@@ -41,6 +41,13 @@ const (
 	SideEffect Kind = "side-effect"
 	// LateFailure is a failure that a goroutine reported after its test had ended.
 	LateFailure Kind = "late-failure"
+	// NeverFired is a name for which Fault never returned true. Guard has the name.
+	NeverFired Kind = "never-fired"
+	// NoOverlap is a model with several clients in which no two steps ever overlapped.
+	NoOverlap Kind = "no-overlap"
+	// Unchecked is a check that could not be made: that of a reference, whose name is in Guard, for too
+	// many orders; or that of a Transition or of AtEnd, for calls that were always still blocked.
+	Unchecked Kind = "unchecked"
 )
 
 // A Warning is a likely flaw in a model. The names that do not apply are empty.
@@ -88,7 +95,7 @@ func (r *Report) diagnose() (warnings []Warning, notes []string) {
 	allTaken := r.hasTests()
 	for _, m := range models {
 		s := newSurvey(m)
-		found = append(found, s.flawWarnings()...)
+		found, notes = slices.Concat(found, s.flawWarnings(), s.callWarnings()), append(notes, s.callNotes()...)
 		if m.Graph.Property {
 			continue // a Require that is never false is no flaw there, and a gate deals with the opposite
 		}

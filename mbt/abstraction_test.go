@@ -67,7 +67,7 @@ func (o observation) machine(variables ...string) *observe.Machine {
 	plan := *o.plan
 	plan.Walk.Tolerant = true
 	for _, e := range m.Edges {
-		one, _, _ := plan.RunOne(o.t.Context(), &walk.Script{Trace: e.Witness, Strict: true}, false, false)
+		one, _, _ := plan.RunOne(o.t.Context(), &walk.Script{Trace: e.Witness, Strict: true}, false)
 		if failed := len(one.Findings) > 0; failed != (e.To.Kind == observe.Failing) || failed && one.Findings[0].Kind == tb.Misfit {
 			o.t.Errorf("%v: its witness gives %+v", e, one.Findings)
 		}

@@ -27,7 +27,7 @@ func Any[V any](t *T, name string) V {
 		t.engine().Abort(tb.Misuse, "Any(%q): %v; write a generator for that type", name, err)
 	}
 	var v V
-	first := t.engine().NextValue()
+	first := t.drawing().NextValue()
 	g.fill(t, name, reflect.ValueOf(&v).Elem())
 	if g.hasParts {
 		return built(t, first, v)
@@ -124,7 +124,7 @@ func singleFill(typ reflect.Type) fill {
 }
 
 func (t *T) single(name string, kind trace.Kind, lo, hi uint64) *trace.Choice {
-	c := t.engine().Ask(name, kind, lo, hi)
+	c := t.drawing().Ask(name, kind, lo, hi)
 	t.engine().Answer(c)
 	return c
 }
@@ -139,7 +139,7 @@ func (t *T) anyFloat(name string, bits int) float64 {
 
 func (g *generator) complexFill(typ reflect.Type) fill {
 	return func(t *T, name string, v reflect.Value) {
-		defer t.engine().EndValue(t.engine().BeginValue(name, trace.Group, 0, 0, g.id()))
+		defer t.engine().EndValue(t.drawing().BeginValue(name, trace.Group, 0, 0, g.id()))
 		v.SetComplex(complex(t.anyFloat("real", typ.Bits()/2), t.anyFloat("imag", typ.Bits()/2)))
 	}
 }
@@ -158,7 +158,7 @@ func (m generatorMaker) structFill(g *generator, typ reflect.Type, path string) 
 		err = fmt.Errorf("%s is of type %v, which has no exported fields", path, typ)
 	}
 	return func(t *T, name string, v reflect.Value) {
-		defer t.engine().EndValue(t.engine().BeginValue(name, trace.Group, 0, 0, g.id()))
+		defer t.engine().EndValue(t.drawing().BeginValue(name, trace.Group, 0, 0, g.id()))
 		for _, f := range fields {
 			f.fill(t, f.name, v.FieldByIndex(f.index))
 		}
@@ -199,7 +199,7 @@ func (m generatorMaker) optionalFill(g *generator, typ reflect.Type, path string
 		present, err = m.listFill(g, typ, path)
 	}
 	return func(t *T, name string, v reflect.Value) {
-		optional := t.engine().BeginValue(name, trace.Optional, 0, 1, g.id())
+		optional := t.drawing().BeginValue(name, trace.Optional, 0, 1, g.id())
 		defer t.engine().EndValue(optional)
 		if optional.Len > 0 {
 			present(t, name, v)
@@ -214,7 +214,7 @@ func (m generatorMaker) pointerFill(g *generator, typ reflect.Type, path string)
 		v.Set(reflect.New(typ.Elem()))
 		// Without a level in between, a file could not say which of the two is nil.
 		if kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map {
-			defer t.engine().EndValue(t.engine().BeginValue(name, trace.Group, 0, 0, g.id()))
+			defer t.engine().EndValue(t.drawing().BeginValue(name, trace.Group, 0, 0, g.id()))
 			name = "target"
 		}
 		target.fill(t, name, v.Elem())
@@ -229,7 +229,7 @@ func (m generatorMaker) listFill(g *generator, typ reflect.Type, path string) (f
 		minLen, maxLen = typ.Len(), typ.Len()
 	}
 	return func(t *T, name string, v reflect.Value) {
-		list := t.engine().BeginValue(name, trace.List, minLen, maxLen, g.id())
+		list := t.drawing().BeginValue(name, trace.List, minLen, maxLen, g.id())
 		defer t.engine().EndValue(list)
 		if typ.Kind() == reflect.Slice {
 			v.Set(reflect.MakeSlice(typ, list.Len, list.Len))
@@ -247,12 +247,12 @@ func (m generatorMaker) mapFill(g *generator, typ reflect.Type, path string) (fi
 	}
 	element, err := m.make(typ.Elem(), path+"[]")
 	return func(t *T, name string, v reflect.Value) {
-		entries := t.engine().BeginValue(name, trace.Map, 0, anyLength, g.id())
+		entries := t.drawing().BeginValue(name, trace.Map, 0, anyLength, g.id())
 		defer t.engine().EndValue(entries)
 		v.Set(reflect.MakeMap(typ))
 		k, e := reflect.New(typ.Key()).Elem(), reflect.New(typ.Elem()).Elem()
 		add := func() {
-			defer t.engine().EndValue(t.engine().BeginValue("", trace.Group, 0, 0, g.id()))
+			defer t.engine().EndValue(t.drawing().BeginValue("", trace.Group, 0, 0, g.id()))
 			k.SetZero()
 			e.SetZero()
 			key.fill(t, "key", k)

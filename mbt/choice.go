@@ -25,7 +25,7 @@ func (t *T) Int(name string, lo, hi int) int {
 	if lo > hi {
 		t.engine().Abort(tb.Misuse, "Int(%q, %d, %d): the range is empty; %s", name, lo, hi, t.engine().AdviceOnEmptyRange())
 	}
-	c := t.engine().Ask(name, trace.Int, uint64(lo), uint64(hi))
+	c := t.drawing().Ask(name, trace.Int, uint64(lo), uint64(hi))
 	t.engine().Answer(c)
 	return int(c.Num)
 }
@@ -35,7 +35,7 @@ func (t *T) Uint64(name string, lo, hi uint64) uint64 {
 	if lo > hi {
 		t.engine().Abort(tb.Misuse, "Uint64(%q, %d, %d): the range is empty; %s", name, lo, hi, t.engine().AdviceOnEmptyRange())
 	}
-	c := t.engine().Ask(name, trace.Uint, lo, hi)
+	c := t.drawing().Ask(name, trace.Uint, lo, hi)
 	t.engine().Answer(c)
 	return c.Num
 }
@@ -46,7 +46,7 @@ func (t *T) Duration(name string, lo, hi time.Duration) time.Duration {
 	if lo > hi {
 		t.engine().Abort(tb.Misuse, "Duration(%q, %v, %v): the range is empty; %s", name, lo, hi, t.engine().AdviceOnEmptyRange())
 	}
-	c := t.engine().Ask(name, trace.Duration, uint64(lo), uint64(hi))
+	c := t.drawing().Ask(name, trace.Duration, uint64(lo), uint64(hi))
 	t.engine().Answer(c)
 	return time.Duration(c.Num)
 }
@@ -57,12 +57,13 @@ func (t *T) Float64(name string, lo, hi float64) float64 {
 	if !(-math.MaxFloat64 <= lo && lo <= hi && hi <= math.MaxFloat64) {
 		t.engine().Abort(tb.Misuse, "Float64(%q, %v, %v): the bounds must be finite, and in order", name, lo, hi)
 	}
-	c := t.engine().Ask(name, trace.Float, math.Float64bits(lo), math.Float64bits(hi))
+	c := t.drawing().Ask(name, trace.Float, math.Float64bits(lo), math.Float64bits(hi))
 	t.engine().Answer(c)
 	return math.Float64frombits(c.Num)
 }
 
-// Bool draws true or false. It shrinks toward false.
+// Bool draws true or false. It shrinks toward false. In the effect of a [Reference], it means that
+// either answer may be the true one.
 func (t *T) Bool(name string) bool { return t.Maybe(name, 0.5) }
 
 // Maybe draws true with probability p. It shrinks toward false.
@@ -70,7 +71,12 @@ func (t *T) Maybe(name string, p float64) bool {
 	if !(0 <= p && p <= 1) {
 		t.engine().Abort(tb.Misuse, "Maybe(%q, %v): a probability lies between 0 and 1", name, p)
 	}
-	c := t.engine().Ask(name, trace.Bool, uint64(math.Floor(p)), uint64(math.Ceil(p)))
+	if 0 < p && p < 1 {
+		if answer, inEffect := t.handle().Either(); inEffect {
+			return answer
+		}
+	}
+	c := t.drawing().Ask(name, trace.Bool, uint64(math.Floor(p)), uint64(math.Ceil(p)))
 	c.Odds = float32(p)
 	t.engine().Answer(c)
 	return c.Num != 0
@@ -112,7 +118,7 @@ func (t *T) text(name string, kind trace.Kind, alphabet string, minLen, maxLen i
 	if minLen < 0 || minLen > maxLen || maxLen > maxLength {
 		t.engine().Abort(tb.Misuse, "choice %q: the lengths %d to %d must be in order, and between 0 and %d", name, minLen, maxLen, maxLength)
 	}
-	c := t.engine().Ask(name, kind, uint64(minLen), uint64(maxLen))
+	c := t.drawing().Ask(name, kind, uint64(minLen), uint64(maxLen))
 	c.Alphabet = alphabet
 	t.engine().Answer(c)
 	return c.Text
@@ -129,7 +135,7 @@ func Pick[E any](t *T, name string, from []E) E {
 	if len(from) == 0 {
 		t.engine().Abort(tb.Misuse, "Pick(%q): there is nothing to pick from; %s", name, t.engine().AdviceOnEmptyRange())
 	}
-	c := t.engine().Ask(name, trace.Pick, 0, uint64(len(from)-1))
+	c := t.drawing().Ask(name, trace.Pick, 0, uint64(len(from)-1))
 	if t.engine().Detail() != walk.Searching && len(from) <= maxLabelled {
 		c.Element = &trace.Element{Among: make([]int32, len(from))}
 		for i, e := range from {

@@ -41,6 +41,12 @@ func (m *Model[S]) Setup(f func(*T) S) {
 	m.builder().Setup(graph.Wrap(f, func(t graph.Handle) graph.Subject { return box(f((*T)(t))) }))
 }
 
+// Clients makes each test begin with n instances of the model, from 1 to 1,024. They share what Setup
+// returns, and each has its own state of the machine. Their steps overlap where they use [T.Call] or a
+// [Reference]. Invariants, variables and AtEnd checks run once, not for each client. Like Setup, it
+// does not apply where the model is launched as a child.
+func (m *Model[S]) Clients(n int) { m.builder().Clients(n) }
+
 // Initial names the state in which an instance starts. A model without it has one
 // state, "main".
 func (m *Model[S]) Initial(state string) { m.builder().Initial(state) }
@@ -89,6 +95,7 @@ func (m *Model[S]) Accept(warning coverage.Warning, reason string) {
 		coverage.AlwaysTrue, coverage.AlwaysFalse, coverage.NeverEvaluated, coverage.DeadEnd,
 		coverage.Unreachable, coverage.NeverTaken, coverage.NeverLaunched, coverage.Overlap,
 		coverage.MisspeltState, coverage.LostUpdate, coverage.SideEffect, coverage.LateFailure,
+		coverage.NeverFired, coverage.NoOverlap, coverage.Unchecked,
 	}; !slices.Contains(kinds, warning.Kind) {
 		err = fmt.Errorf("Accept needs a Kind among %q, not %q", kinds, warning.Kind)
 	}
@@ -102,14 +109,14 @@ func (m *Model[S]) Accept(warning coverage.Warning, reason string) {
 // Setup or action is running. Its steps are interleaved with those of all other
 // instances. The model's own Setup is not called.
 func (m *Model[S]) Launch(t *T, s S) *Instance {
-	return (*Instance)(t.engine().Launch(m.builder(), box(s), false))
+	return (*Instance)(t.handle().Walking("a launch").Launch(m.builder(), box(s), false))
 }
 
 // Monitor starts a passive instance of m. After each step it takes its first
 // enabled transition, again and again, until none is enabled or a state repeats. It
 // is never picked for a step, and is never a dead end.
 func (m *Model[S]) Monitor(t *T, s S) *Instance {
-	return (*Instance)(t.engine().Launch(m.builder(), box(s), true))
+	return (*Instance)(t.handle().Walking("a launch").Launch(m.builder(), box(s), true))
 }
 
 // An Instance is a running child or monitor.

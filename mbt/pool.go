@@ -16,12 +16,20 @@ type Pool[E any] struct {
 	elements []E
 	origins  []trace.Origin
 	next     trace.Origin // of an element added in the same step as the last
+	latest   int32        // the greatest step that has added one
 }
 
 // Add puts an element in the pool.
 func (p *Pool[E]) Add(t *T, e E) {
-	if step := t.engine().StepNumber(); step != p.next.Step {
+	if step := t.handle().Walking("an Add").StepNumber(); step != p.next.Step {
 		p.next = trace.Origin{Step: step}
+		// The rest of an action may come after later steps, and may have added elements before its call.
+		for i := len(p.origins) - 1; step < p.latest && i >= 0; i-- {
+			if p.origins[i].Step == step {
+				p.next.Nth = max(p.next.Nth, p.origins[i].Nth+1)
+			}
+		}
+		p.latest = max(p.latest, step)
 	}
 	p.elements, p.origins = append(p.elements, e), append(p.origins, p.next)
 	p.next.Nth++
@@ -37,7 +45,7 @@ func (p *Pool[E]) PickIf(t *T, name string, ok func(E) bool) E {
 			accepted.elements, accepted.origins = append(accepted.elements, e), append(accepted.origins, p.origins[i])
 		}
 	}
-	t.engine().RequireElement(name, accepted.Len() > 0)
+	t.drawing().RequireElement(name, accepted.Len() > 0)
 	return accepted.Pick(t, name)
 }
 
@@ -67,7 +75,7 @@ func (p *Pool[E]) draw(t *T, name string) int {
 	if p.Len() == 0 {
 		t.engine().Abort(tb.Misuse, "choice %q: the pool is empty; %s", name, t.engine().AdviceOnEmptyRange())
 	}
-	c := t.engine().Ask(name, trace.Pooled, 0, uint64(p.Len()-1))
+	c := t.drawing().Ask(name, trace.Pooled, 0, uint64(p.Len()-1))
 	t.engine().AnswerFrom(c, p.origins)
 	show(t, c, p.elements[c.Num])
 	return int(c.Num)

@@ -31,8 +31,8 @@ type Result struct {
 
 // A Failure stands for all the tests that show one bug; see [MaxFailures].
 type Failure struct {
-	// Kind is "assertion", "error" (not declared), "panic", "timeout", "misuse" (of
-	// this package), "misfit" (of a trace that was replayed) or, from Run under -race, "race".
+	// Kind is "assertion", "error" (not declared), "panic", "timeout", "not-linearizable", "stuck",
+	// "misuse" (of this package), "misfit" (of a trace that was replayed) or, from Run under -race, "race".
 	Kind string
 	Pos  string // file:line in the user's code
 	// Message has the headline on its first line. A panic's or a hang's stack follows,
@@ -85,8 +85,8 @@ func messageOf(f *runner.Finding) string {
 	if f.Stack != "" {
 		message += "\n" + f.Stack
 	}
-	if f.Flaky != "" {
-		message += "\nflaky: " + f.Flaky
+	if note := console.Repeatability(f); note != "" {
+		message += "\n" + note
 	}
 	return message
 }

@@ -21,19 +21,21 @@ import (
 //   - Skip in Setup skips that test, and the run if every Setup does. Anywhere else it
 //     fails; use a guard.
 //
-// The methods of testing.TB, [Equal] and [Record] may be called from any goroutine,
-// and do no harm once the test has ended: a failure is then only a warning. Everything
+// The methods of testing.TB, [Equal], [Record], [T.Fault] and [T.Yield] may be called from any
+// goroutine, and do no harm once the test has ended: a failure is then only a warning. Everything
 // else belongs to the goroutine that the model's function was called on. Another may
 // draw while that one waits for it; two draws at the same time fail the test.
 type T walk.Handle
 
 var _ testing.TB = (*T)(nil)
 
-func (t *T) engine() *walk.Test { return (*walk.Handle)(t).Test() }
+func (t *T) handle() *walk.Handle { return (*walk.Handle)(t) }
+func (t *T) engine() *walk.Test   { return t.handle().Test() }
+func (t *T) drawing() *walk.Test  { return t.handle().Drawing() }
 
 // State returns the state of the instance whose function is running. In an action,
 // that is the state which the step leaves.
-func (t *T) State() string { return t.engine().State() }
+func (t *T) State() string { return t.handle().Walking("a use of State").State() }
 
 // Require is a guard inside an action, for a condition that depends on choices. If
 // ok is false, the step is abandoned and does not count. Nothing is rolled back, so
@@ -43,7 +45,7 @@ func (t *T) State() string { return t.engine().State() }
 // In a property, a false Require discards the test; see [Check].
 //
 // It leaves the action by a panic, so call it on the action's own goroutine.
-func (t *T) Require(name string, ok bool) { t.engine().Require(name, ok) }
+func (t *T) Require(name string, ok bool) { t.drawing().Require(name, ok) }
 
 // Record shows a result in the trace, as it is at this moment. What invariants record is
 // shown only if one of them fails.
@@ -67,7 +69,7 @@ func record[V any](t *T, name string, v V, width int) {
 		if letters := []rune(whole); len(letters) > width {
 			shown = string(letters[:width/2]) + "… (as expected)"
 		}
-		t.engine().Record(trace.Result{Name: name, Text: shown, Value: snapshot(v, whole)})
+		t.handle().Record(trace.Result{Name: name, Text: shown, Value: snapshot(v, whole)})
 	}
 }
 
@@ -103,6 +105,7 @@ func compare[V any](t *T, name string, got, want V) {
 		return
 	}
 	Record(t, name, got)
+	t.engine().EndProbe() // an effect fails in many orders, where the message is not needed
 	message := value.Diff(got, want).Describe(name, "got", "want")
 	if _, isError := any(got).(error); isError && value.For[V]().Equal(got, want) {
 		message += "\nErrors compare by errors.Is, not by their contents: want the very error that is returned, or compare their texts."

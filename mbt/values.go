@@ -15,7 +15,7 @@ import (
 // and no limit on the depth: the search keeps such values finite, and mostly small.
 func Draw[V any](t *T, name string, generate func(*T) V) V {
 	t.needGenerator("Draw", name, generate == nil)
-	open := t.engine().BeginValue(name, trace.Group, 0, 0, codeOf(generate))
+	open := t.drawing().BeginValue(name, trace.Group, 0, 0, codeOf(generate))
 	defer t.engine().EndValue(open)
 	return built(t, open, generate(t))
 }
@@ -27,7 +27,7 @@ func Draw[V any](t *T, name string, generate func(*T) V) V {
 func Slice[E any](t *T, name string, minLen, maxLen int, element func(*T) E) []E {
 	t.needGenerator("Slice", name, element == nil)
 	t.checkLengths("Slice", name, minLen, maxLen)
-	list := t.engine().BeginValue(name, trace.List, minLen, maxLen, codeOf(element))
+	list := t.drawing().BeginValue(name, trace.List, minLen, maxLen, codeOf(element))
 	defer t.engine().EndValue(list)
 	elements := make([]E, list.Len)
 	for i := range elements {
@@ -39,7 +39,7 @@ func Slice[E any](t *T, name string, minLen, maxLen int, element func(*T) E) []E
 // drawElement is Draw for an element of a slice. It stores the element in place, since copying
 // a struct from one result to the next costs as much as a draw.
 func drawElement[E any](t *T, into *E, element func(*T) E) {
-	defer t.engine().EndValue(t.engine().BeginValue("", trace.Group, 0, 0, codeOf(element)))
+	defer t.engine().EndValue(t.drawing().BeginValue("", trace.Group, 0, 0, codeOf(element)))
 	*into = element(t)
 }
 
@@ -50,11 +50,11 @@ func drawElement[E any](t *T, into *E, element func(*T) E) {
 func Map[K comparable, V any](t *T, name string, minLen, maxLen int, entry func(*T) (K, V)) map[K]V {
 	t.needGenerator("Map", name, entry == nil)
 	t.checkLengths("Map", name, minLen, maxLen)
-	open := t.engine().BeginValue(name, trace.Map, minLen, maxLen, codeOf(entry))
+	open := t.drawing().BeginValue(name, trace.Map, minLen, maxLen, codeOf(entry))
 	defer t.engine().EndValue(open)
 	m := map[K]V{}
 	add := func() {
-		defer t.engine().EndValue(t.engine().BeginValue("", trace.Group, 0, 0, codeOf(entry)))
+		defer t.engine().EndValue(t.drawing().BeginValue("", trace.Group, 0, 0, codeOf(entry)))
 		k, v := entry(t)
 		m[k] = v
 	}
@@ -73,7 +73,7 @@ func Map[K comparable, V any](t *T, name string, minLen, maxLen int, entry func(
 
 // Shuffle returns a copy of a slice in a drawn order. It shrinks toward the order given.
 func Shuffle[E any](t *T, name string, of []E) []E {
-	c := t.engine().Ask(name, trace.Permutation, 0, uint64(len(of)))
+	c := t.drawing().Ask(name, trace.Permutation, 0, uint64(len(of)))
 	t.engine().Answer(c)
 	shuffled := make([]E, len(of))
 	for i, position := range c.Positions() {

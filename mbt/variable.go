@@ -61,7 +61,7 @@ func Distinguish[S, V any](m *Model[S], f func(S) V) {
 // that is still as it was, so that == and [errors.Is] work, unless it is a collection:
 // a pointer to a struct with a slice or a map, and not in an interface.
 func (v *Var[V]) Old(t *T) V {
-	c := t.engine().Old(v.declared).(*cell[V])
+	c := t.handle().Walking("a use of a variable").Old(v.declared).(*cell[V])
 	if v.ops.Flat() {
 		return v.ops.Copy(c.snapshot, &c.spare)
 	}
@@ -69,11 +69,14 @@ func (v *Var[V]) Old(t *T) V {
 }
 
 // Now returns the present value, as the variable's function gives it.
-func (v *Var[V]) Now(t *T) V { return v.of(t.engine().Subject(v.declared, "Now")) }
+func (v *Var[V]) Now(t *T) V {
+	return v.of(t.handle().Walking("a use of a variable").Subject(v.declared, "Now"))
+}
 
 // Want fails the test, as [Equal] does, unless the present value equals want. Since Old
 // may copy an error, two errors with the same contents are equal here.
 func (v *Var[V]) Want(t *T, want V) {
+	t.handle().Walking("a use of a variable").RefuseOverlap("Want")
 	if got := v.of(t.engine().Subject(v.declared, "Want")); !v.ops.Equal(got, want) {
 		t.Fatal(value.Diff(got, want).Describe(v.declared.Name, "got", "want"))
 	}

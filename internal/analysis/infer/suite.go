@@ -26,7 +26,7 @@ const (
 // runOne runs a test, and returns its failure, if any, and the steps that it took, which are nil if
 // Setup skipped it. A mistake in the model or a hang stops the inference.
 func (inf *inference) runOne(driver walk.Driver) (*tb.Failure, *trace.Trace) {
-	one, _, actual := inf.plan.RunOne(inf.ctx, driver, false, true)
+	one, _, actual := inf.plan.RunOne(inf.ctx, driver, true)
 	inf.stopIfFatal(one)
 	if one.Skip != nil {
 		inf.skipped.Add(one)

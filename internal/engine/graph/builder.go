@@ -102,6 +102,19 @@ func (b *Builder) Setup(f Callback[func(Handle) Subject]) {
 	b.model.Setup = f.Func
 }
 
+// MaxClients is the most clients that a model may have.
+const MaxClients = 1024
+
+// Clients sets the number of instances that a test begins with.
+func (b *Builder) Clients(n int) {
+	pos := b.Edit()
+	b.check(pos, b.given.set("Clients", pos))
+	if n < 1 || n > MaxClients {
+		b.Refuse(pos, "Clients(%d): the number must be from 1 to %d", n, MaxClients)
+	}
+	b.model.Clients = n
+}
+
 // Initial names the first state.
 func (b *Builder) Initial(state string) {
 	pos := b.Edit()

@@ -34,6 +34,8 @@ type Model struct {
 	// Property marks the model of a property. It has one transition, which a test takes once, and
 	// nothing that is shown of it mentions states, transitions or steps.
 	Property bool `json:"property,omitzero"`
+	// Clients is how many instances share the state that Setup returns. 0 stands for one.
+	Clients int `json:"clients,omitzero"`
 
 	Setup      func(Handle) Subject `json:"-"`
 	Invariants []Invariant          `json:"-"`

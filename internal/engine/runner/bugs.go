@@ -104,7 +104,7 @@ func (f *Finding) Ways() []*Finding { return append([]*Finding{f}, f.Others...) 
 func Group(findings, samples []*Finding) (bugs []*Finding) {
 	byIdentity, counts, seen := map[tb.Identity]*Finding{}, map[tb.Identity]int64{}, map[string]bool{}
 	for _, f := range findings {
-		byIdentity[f.Identity], counts[f.Identity], seen[f.Way()] = f, f.Count, true
+		byIdentity[f.Origin()], counts[f.Origin()], seen[f.Way()] = f, f.Count, true
 	}
 	ways := slices.Clone(findings)
 	for _, s := range slices.SortedStableFunc(slices.Values(samples), shorterWay) {
@@ -165,7 +165,7 @@ func shorterWay(a, b *Finding) int {
 // bug to light, but hardly several.
 func sameBug(a, b *Finding) bool {
 	if a.Line() != b.Line() || a.Cause == "" || a.Cause != b.Cause {
-		return a.Line() == b.Line() && a.Flaky != "" && b.Flaky != ""
+		return a.Line() == b.Line() && (a.Flaky != "" && b.Flaky != "" || a.Identity == b.Identity && (a.FoundAs != nil || b.FoundAs != nil))
 	}
 	longer := a.Trace.LastStep() - b.Trace.LastStep()
 	return a.Transition == b.Transition || max(longer, -longer) <= 1
@@ -175,14 +175,14 @@ func sameBug(a, b *Finding) bool {
 func noteSharedLines(bugs, findings []*Finding, counts map[tb.Identity]int64) {
 	owners, atLine := map[tb.Identity]*Finding{}, map[tb.Identity]int64{}
 	for _, f := range findings {
-		atLine[f.Line()] += counts[f.Identity]
+		atLine[f.Line()] += counts[f.Origin()]
 	}
 	for _, bug := range bugs {
 		for _, way := range bug.Ways() {
-			if owner := owners[way.Identity]; owner != nil && owner != bug {
+			if owner := owners[way.Origin()]; owner != nil && owner != bug {
 				owner.FailedAtLine, bug.FailedAtLine = atLine[bug.Line()], atLine[bug.Line()]
 			}
-			owners[way.Identity] = bug
+			owners[way.Origin()] = bug
 		}
 	}
 }

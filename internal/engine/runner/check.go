@@ -20,7 +20,7 @@ func (f *Finding) Check() error {
 	switch {
 	case f == nil:
 		return errors.New("a failure is missing")
-	case !kindSyntax.MatchString(string(f.Kind)):
+	case !kindSyntax.MatchString(string(f.Kind)) || !kindSyntax.MatchString(string(f.Origin().Kind)):
 		return fmt.Errorf("%q is no kind of failure", f.Kind)
 	case !tally.ValidCounts(f.Count) || f.Test < -1:
 		return fmt.Errorf("the count or the test of failure %q is out of range", f.Headline())
@@ -41,7 +41,7 @@ func (f *Finding) Check() error {
 
 // Check checks a tally.
 func (t *Tally) Check() error {
-	if !tally.ValidCounts(t.Tests, t.Steps, t.HungOrCrashed, t.Skips, t.OutrightSkips, t.Discards) || t.Skips > 0 && t.Skip == nil {
+	if !tally.ValidCounts(t.Tests, t.Steps, t.HungOrCrashed, t.Skips, t.OutrightSkips, t.Discards, t.Unchecked) || t.Skips > 0 && t.Skip == nil {
 		return errors.New("a number of tests or steps is out of range")
 	}
 	for _, f := range t.Findings {

@@ -33,6 +33,10 @@ type Finding struct {
 	Replays int `json:"replays,omitzero"`
 	// Flaky describes how the failure behaves on replay, if it does not always repeat.
 	Flaky string `json:"flaky,omitzero"`
+	// Rate says how often a trace has failed, if that may depend on how Go schedules its goroutines.
+	Rate string `json:"rate,omitzero"`
+	// FoundAs is the identity that the failure had among overlapping calls, if it has turned out to need none.
+	FoundAs *tb.Identity `json:"foundAs,omitzero"`
 	// Unfinished says that time ran out before shrinking did.
 	Unfinished bool `json:"unfinished,omitzero"`
 	// File is the trace file that holds it, and FileErr why there is none.
@@ -53,6 +57,12 @@ type Finding struct {
 	Unexamined int `json:"-"`
 }
 
+// Origin returns the identity under which the finding's tests are counted.
+func (f *Finding) Origin() tb.Identity { return *cmp.Or(f.FoundAs, &f.Identity) }
+
+// isSlow reports whether the failure takes a timeout to show.
+func (f *Finding) isSlow() bool { return f.Hung || f.TimedOut }
+
 // HasNoSteps reports whether a finding belongs to no known test: the process crashed once only,
 // or it was the Go test that failed.
 func (f *Finding) HasNoSteps() bool {
@@ -72,6 +82,8 @@ type Tally struct {
 	OutrightSkips int64       `json:"outrightSkips,omitzero"`
 	// Discards counts the tests of a property that a false Require ended. Steps counts its other tests.
 	Discards int64 `json:"discards,omitzero"`
+	// Unchecked counts the tests that ended with a history too large to check.
+	Unchecked int64 `json:"unchecked,omitzero"`
 
 	Err       error           `json:"-"`
 	Histogram tally.Histogram `json:"census,omitempty"` // only a campaign records it
@@ -83,7 +95,7 @@ func (t *Tally) Add(other *Tally) {
 	t.Tests, t.Steps, t.HungOrCrashed = t.Tests+other.Tests, t.Steps+other.Steps, t.HungOrCrashed+other.HungOrCrashed
 	t.Histogram = t.Histogram.Plus(other.Histogram)
 	t.Skips, t.OutrightSkips = t.Skips+other.Skips, t.OutrightSkips+other.OutrightSkips
-	t.Discards += other.Discards
+	t.Discards, t.Unchecked = t.Discards+other.Discards, t.Unchecked+other.Unchecked
 	t.keepSkip(other.Skip)
 	t.Err = cmp.Or(t.Err, other.Err)
 	for _, f := range other.Findings {
@@ -133,6 +145,9 @@ func (t *Tally) Summary(property bool) string {
 	}
 	if t.Discards > 0 {
 		tests += fmt.Sprintf(" (%d discarded by Require)", t.Discards)
+	}
+	if t.Unchecked > 0 {
+		tests += fmt.Sprintf(" (%d unchecked)", t.Unchecked)
 	}
 	if property {
 		return tests
@@ -197,7 +212,10 @@ func (t *Tally) Count(e *walk.TestResult, number int64) {
 	if e.Discarded {
 		t.Discards++
 	}
-	if e.Hung {
+	if e.Unchecked && e.Failure == nil {
+		t.Unchecked++
+	}
+	if e.Hung || e.Failure != nil && e.Failure.TimedOut && number >= 0 {
 		t.HungOrCrashed++
 	}
 	if e.Failure == nil || e.Err != nil {
@@ -206,7 +224,7 @@ func (t *Tally) Count(e *walk.TestResult, number int64) {
 	f := t.Finding(e.Failure.Identity)
 	if f == nil {
 		f = &Finding{Failure: *e.Failure, Trace: e.Tape.Trace(), Test: number, Found: e.Steps}
-		f.Trace.Failure, f.Stuck = f.Headline(), e.Hung
+		f.Trace.Failure, f.Hung = f.Headline(), e.Hung
 		t.Findings = append(t.Findings, f)
 	}
 	f.Count++

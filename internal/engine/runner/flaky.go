@@ -91,7 +91,7 @@ func (r *Run) checkLeakedState(ctx context.Context, f, found *Finding, late func
 		return
 	}
 	for range confirmations { // fewer might be bad luck with a failure that is merely frequent
-		one, _, _ := r.RunOne(ctx, driver(), false, false)
+		one, _, _ := r.RunOne(ctx, driver(), false)
 		if again := one.Finding(f.Identity); again == nil || late() || found.Test <= 0 && again.During != tb.InAction {
 			return
 		}

@@ -22,7 +22,7 @@ func Metrics() []coverage.Metric { return tally.Metrics[coverage.Metric]() }
 
 // Check says what is wrong with a goal, if anything.
 func (g Goal) Check() error {
-	if metrics := Metrics(); !slices.Contains(metrics, g.Metric) {
+	if metrics := append(Metrics(), coverage.Faults, coverage.OverlappingPairs); !slices.Contains(metrics, g.Metric) {
 		return fmt.Errorf("%q is no metric; the metrics are %s", g.Metric, text.List(metrics, len(metrics)))
 	}
 	if !(g.Percent > 0 && g.Percent <= 100) {
@@ -65,8 +65,11 @@ func (g Gates) Unmet(sum *Tally, report *coverage.Report, needsStep bool) []stri
 			unmet = append(unmet, fmt.Sprintf("the model has %s, and warnings are set to fail the run", text.Count(n, "warning")))
 		}
 	}
-	if ran := sum.Tests - sum.Skips - sum.Discards; ran < g.MinTests {
+	if ran := sum.Tests - sum.Skips - sum.Discards - sum.Unchecked; ran < g.MinTests {
 		unmet = append(unmet, fmt.Sprintf("only %s ran, below the MinTests of %d; give the run more time", text.Count(ran, "test"), g.MinTests))
+	}
+	if 2*sum.Unchecked > sum.Tests {
+		unmet = append(unmet, fmt.Sprintf("%d of %s are unchecked, because their calls have too many orders to try", sum.Unchecked, text.Count(sum.Tests, "test")))
 	}
 	counts := (*tally.Counts)(report)
 	switch {

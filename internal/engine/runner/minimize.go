@@ -19,6 +19,7 @@ const (
 	// A replay that hangs costs more, since it takes long and leaks a goroutine;
 	// much more if that goroutine keeps a processor busy.
 	hangCost, spinCost = replayBudget / 20, replayBudget / 4
+	stuckCost          = replayBudget / 200
 	// confirmations is how often a shrunk failure must repeat not to be flaky, and
 	// samples how many replays measure one that is.
 	confirmations, samples = 16, 20
@@ -43,13 +44,16 @@ func MinimizeRemotely(f *Finding, replay Replayer, prefetch shrink.Prefetch, mod
 // Repeats reports whether a finding has been shrunk to steps that fail every time, and are cheap to
 // replay. Only then can it be told from other bugs at its line.
 func (f *Finding) Repeats() bool {
-	return f.Flaky == "" && !f.Stuck && !f.Unfinished && !f.Trace.Property &&
+	return f.Flaky == "" && !f.Hung && !f.Unfinished && !f.Trace.Property && f.FoundAs == nil && !f.Trace.DependsOnScheduling() &&
 		(f.Kind == tb.Assertion || f.Kind == tb.Error || f.Kind == tb.Panic) && !f.HasNoSteps()
 }
 
 func (m *minimizer) minimize(models []*graph.Model) {
 	f, late := m.Finding, m.outOfTime
 	m.tries = 1
+	if f.Trace.DependsOnScheduling() && !f.IsSample && !m.minimizeByRepeating(models) {
+		return
+	}
 	best := m.repeat(f.Trace, 1)
 	if best == nil && f.IsSample {
 		f.Flaky, f.Unfinished = "it did not repeat", late()
@@ -80,14 +84,14 @@ func (m *minimizer) minimize(models []*graph.Model) {
 		// A sample must not slip into the bug that other tests show.
 		NoNewTransitions: f.IsSample,
 	}
-	if m.tries == 1 && !f.Stuck {
+	if m.tries == 1 && !f.isSlow() {
 		subject.Prefetch = m.prefetch
 	}
 	best = shrink.Shrink(best, subject)
 	subject.Prefetch = nil
 	// If the failure turns out to be flaky only now, the shrinker has taken lucky passes for real
 	// ones, so it runs again with more tries.
-	if m.tries == 1 && !f.Stuck {
+	if m.tries == 1 && !f.isSlow() {
 		m.confirmed = m.hits(best, confirmations) == confirmations
 		if !m.confirmed && !late() && m.measure(best) != nil {
 			m.Rejected = nil
@@ -95,12 +99,12 @@ func (m *minimizer) minimize(models []*graph.Model) {
 		}
 	}
 	// A flaky candidate passes all its tries at times, so each gets a second chance.
-	if m.tries > 1 && !f.Stuck {
+	if m.tries > 1 && !f.isSlow() {
 		m.Rejected = nil
 		best = shrink.Shrink(best, subject)
 	}
 	f.Unfinished = late()
-	if !f.Stuck {
+	if !f.isSlow() {
 		m.explain(slices.Repeat([]*trace.Trace{best}, 2*m.tries))
 		return
 	}
@@ -129,18 +133,27 @@ type minimizer struct {
 // once replays a trace, and returns the steps taken. The failure is nil unless it has the finding's
 // identity.
 func (m *minimizer) once(t *trace.Trace, detail walk.Detail) (*tb.Failure, *trace.Trace) {
-	failure, actual := m.replay(t, detail, m.Stuck && detail != walk.Explaining)
+	failure, actual := m.replay(t, detail, (m.isSlow() || m.Kind == tb.Stuck) && detail != walk.Explaining)
 	m.Replays++
 	m.spent += 1 + max(t.Len(), t.CountChoices())/stepsPerReplay
-	if failure != nil && failure.Spinning {
-		m.spent += spinCost
-	} else if failure != nil && failure.Stuck {
-		m.spent += hangCost
-	}
+	m.spendOn(failure)
 	if !m.same(failure) {
 		return nil, actual
 	}
 	return failure, actual
+}
+
+// spendOn charges what a replay's failure, which may be nil, costs beyond its steps.
+func (m *minimizer) spendOn(failure *tb.Failure) {
+	switch {
+	case failure == nil:
+	case failure.Spinning:
+		m.spent += spinCost
+	case failure.Hung:
+		m.spent += hangCost
+	case failure.TimedOut:
+		m.spent += stuckCost
+	}
 }
 
 // same reports whether a failure, which may be nil, counts as the finding's.
@@ -201,7 +214,7 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 	switch {
 	case failure != nil:
 		m.Failure, best = *failure, actual.WithStableElements(func() (again *trace.Trace) {
-			if !m.Stuck && !m.outOfTime() {
+			if !m.isSlow() && !m.outOfTime() {
 				_, again = m.once(actual, walk.Explaining)
 			}
 			return again
@@ -218,7 +231,7 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 	m.Trace = best
 	if m.tries > 1 {
 		m.Flaky = "it does not fail every time"
-		if !m.Stuck && !m.outOfTime() {
+		if !m.isSlow() && !m.outOfTime() {
 			m.Flaky = fmt.Sprintf("this trace failed while it was shrunk, but in none of %d more replays", samples)
 			if hits := m.hits(best, samples); hits > 0 {
 				m.Flaky = fmt.Sprintf("this trace failed in %d of %d replays", hits, samples)
@@ -255,7 +268,7 @@ func (m *minimizer) giveUp() {
 	original := m.Trace
 	failure, replayed := m.replay(original, walk.Explaining, false)
 	switch same := m.same(failure); {
-	case same && m.Stuck:
+	case same && m.isSlow():
 		// With the short timeout, the replays had stopped at an earlier step, which is only slow.
 		replayed.Failure = failure.Headline()
 		m.Failure, m.Trace = *failure, replayed

@@ -66,6 +66,7 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	}
 	p.fillDefaults()
 	p.Walk = walk.Config{Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout, Disabled: p.disabled}
+	p.Walk.CallTimeout, p.Walk.CallTimes = *p.StepTimeout, &walk.CallTimes{}
 	p.Walk.NewCompleter = func() walk.Completer { return &search.Simplest{} }
 	if m.Property {
 		p.Walk.Steps, p.Walk.LoopLimit = 1, 0

@@ -1,8 +1,8 @@
 package runner
 
 import (
+	"cmp"
 	"context"
-	"time"
 
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/engine/search"
@@ -57,8 +57,9 @@ type ReplayStatus struct {
 
 // ReplayTrace runs a trace as a test of the run. The trace must fit the model.
 func (r *Run) ReplayTrace(ctx context.Context, t *trace.Trace) ReplayStatus {
-	script := &walk.Script{Trace: t, Strict: true, Detail: walk.Explaining}
-	one := r.Try(ctx, script)
+	replay := r.RunTrace(ctx, walk.Script{Trace: t, Strict: true, Detail: walk.Explaining}, false, nil)
+	one, script := replay.Sum, replay.Script
+	r.Counts.Add(replay.Counts...)
 	for _, f := range one.Findings {
 		f.File = t.File
 	}
@@ -76,40 +77,43 @@ func (r *Run) ReplayTrace(ctx context.Context, t *trace.Trace) ReplayStatus {
 
 // Try runs one test and adds its coverage to the run. The caller may add the tally that it returns.
 func (r *Run) Try(ctx context.Context, driver walk.Driver) *Tally {
-	one, counts, _ := r.RunOne(ctx, driver, false, false)
+	one, counts, _ := r.RunOne(ctx, driver, false)
 	r.Counts.Add(counts...)
 	return one
 }
 
 // RunOne runs one test. It also returns the test's trace, if the test failed or wantTrace is set.
-// With shortTimeout, a step counts as hung well before the StepTimeout.
-func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, shortTimeout, wantTrace bool) (one *Tally, counts []*tally.Model, actual *trace.Trace) {
-	cfg := p.Walk
-	if shortTimeout {
-		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, 100*time.Millisecond))
+func (p *Plan) RunOne(ctx context.Context, driver walk.Driver, wantTrace bool) (one *Tally, counts []*tally.Model, actual *trace.Trace) {
+	s := walk.NewSupervisor(&p.Walk)
+	s.Run(ctx, nil, &series{
+		next: func() walk.Driver {
+			if one != nil {
+				return nil
+			}
+			return driver
+		},
+		done: func(e *walk.TestResult) { one, actual = sumOf(e, wantTrace) },
+	})
+	return cmp.Or(one, &Tally{}), s.Counts(), actual
+}
+
+// sumOf returns the tally of one test that was not generated, and its trace if it failed or that is wanted.
+func sumOf(e *walk.TestResult, wantTrace bool) (one *Tally, actual *trace.Trace) {
+	one = &Tally{}
+	one.Count(e, -1)
+	if len(one.Findings) > 0 {
+		return one, one.Findings[0].Trace
+	} else if wantTrace {
+		return one, e.Tape.Trace()
 	}
-	s, one := walk.NewSupervisor(&cfg), &Tally{}
-	s.Run(ctx, nil, &single{driver, func(e *walk.TestResult) {
-		one.Count(e, -1)
-		if len(one.Findings) > 0 {
-			actual = one.Findings[0].Trace
-		} else if wantTrace {
-			actual = e.Tape.Trace()
-		}
-	}})
-	return one, s.Counts(), actual
+	return one, nil
 }
 
-// single is a series of one test.
-type single struct {
-	driver walk.Driver
-	done   func(*walk.TestResult)
+// series makes a walk.Series of two functions.
+type series struct {
+	next func() walk.Driver
+	done func(*walk.TestResult)
 }
 
-func (s *single) Next() walk.Driver {
-	driver := s.driver
-	s.driver = nil
-	return driver
-}
-
-func (s *single) Done(e *walk.TestResult) { s.done(e) }
+func (s *series) Next() walk.Driver       { return s.next() }
+func (s *series) Done(e *walk.TestResult) { s.done(e) }

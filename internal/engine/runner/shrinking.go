@@ -31,7 +31,7 @@ func (r *Run) Minimize(ctx context.Context, f *Finding, how *Shrinking) {
 	m, done := r.newMinimizer(ctx, f, how, time.Now())
 	m.minimize(Graphs(r.Counts))
 	done()
-	if f.Flaky == "" && !f.Stuck && !f.Unfinished {
+	if f.Flaky == "" && !f.isSlow() && !f.Unfinished && !found.Trace.DependsOnScheduling() {
 		r.checkLeakedState(ctx, f, &found, m.outOfTime)
 	}
 }
@@ -77,11 +77,11 @@ type replayed struct {
 // idle workers have begun for it.
 func (r *Run) newMinimizer(ctx context.Context, f *Finding, how *Shrinking, began time.Time) (m *minimizer, done func()) {
 	run := func(ctx context.Context, t *trace.Trace, detail walk.Detail, shortTimeout bool) replayed {
-		one, _, actual := r.RunOne(ctx, &walk.Script{Trace: t, Detail: detail}, shortTimeout, true)
-		if len(one.Findings) == 0 || ctx.Err() != nil { // the context's end may have caused a failure
-			return replayed{nil, actual}
+		replay := r.RunTrace(ctx, walk.Script{Trace: t, Detail: detail}, shortTimeout, nil)
+		if ctx.Err() != nil { // the context's end may have caused a failure
+			return replayed{nil, replay.Actual}
 		}
-		return replayed{&one.Findings[0].Failure, actual}
+		return replayed{replay.Failure(), replay.Actual}
 	}
 	var helpers sync.WaitGroup
 	var busy atomic.Int64

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/gombat/gombat/internal/base/pattern"
@@ -32,9 +33,12 @@ type Exhaustive struct {
 
 	decisions []decision
 	at        int
-	steps     int    // the most steps in a test
-	deeper    bool   // a test of this round could have gone on
-	fallback  values // ends recursions, and gives samples of what cannot be enumerated
+	steps     int  // the most steps in a test
+	deeper    bool // a test of this round could have gone on
+	tests     uint64
+	// sampledFaults says that a fault was asked for on a goroutine that must not touch the decisions.
+	sampledFaults atomic.Bool
+	fallback      values // ends recursions, and gives samples of what cannot be enumerated
 }
 
 type decision struct{ taken, of int }
@@ -42,7 +46,31 @@ type decision struct{ taken, of int }
 // Begin implements walk.Driver.
 func (x *Exhaustive) Begin(w *walk.Walker) {
 	x.at, x.steps, x.fallback.rng, x.fallback.uniform = 0, w.Limit, rng{}, true
+	x.tests++
+	w.Pacer, w.Faults.Seed = x, x.tests
+	w.Faults.NewPlan = func(seed uint64) walk.FaultPlan {
+		random := randomFaults(seed)
+		return func(name string, nth int) bool {
+			if w.OnWalkGoroutine() {
+				return x.Pick(2) == 1
+			}
+			x.sampledFaults.Store(true)
+			return random(name, nth)
+		}
+	}
 }
+
+// Overlap implements walk.Pacer.
+func (x *Exhaustive) Overlap(w *walk.Walker) bool {
+	if len(w.Awake()) == 0 || w.Taken > x.Depth {
+		return false
+	}
+	x.Sampled = cmp.Or(x.Sampled, "calls overlap, and Go decides how their goroutines interleave")
+	return x.Pick(2) == 1
+}
+
+// Hold implements walk.Pacer.
+func (*Exhaustive) Hold(*walk.Walker) bool { return false }
 
 // Pick implements walk.Picker, and makes every other decision too.
 func (x *Exhaustive) Pick(n int) int {
@@ -140,6 +168,9 @@ func (x *Exhaustive) sample(c *trace.Choice) {
 
 // Advance moves on after a test.
 func (x *Exhaustive) Advance() {
+	if x.sampledFaults.Load() {
+		x.Sampled = cmp.Or(x.Sampled, "faults on other goroutines than the action's, or in its call, fired at random")
+	}
 	for x.decisions = x.decisions[:x.at]; len(x.decisions) > 0; x.decisions = x.decisions[:len(x.decisions)-1] {
 		if d := &x.decisions[len(x.decisions)-1]; d.taken+1 < d.of {
 			d.taken++

@@ -21,7 +21,21 @@ type Input struct {
 }
 
 // Begin implements walk.Driver.
-func (*Input) Begin(*walk.Walker) {}
+func (in *Input) Begin(w *walk.Walker) {
+	// Faults are asked for on any goroutine, so the last byte decides them all.
+	w.Pacer, w.Faults.NewPlan = in, randomFaults
+	if len(in.Bytes) > 0 {
+		w.Faults.Seed = uint64(in.Bytes[len(in.Bytes)-1])
+	}
+}
+
+// Overlap implements walk.Pacer.
+func (in *Input) Overlap(w *walk.Walker) bool {
+	return w.Ambiguity() <= maxAmbiguity && w.InFlight() < maxWindow && in.Pick(2) == 1
+}
+
+// Hold implements walk.Pacer.
+func (*Input) Hold(*walk.Walker) bool { return false }
 
 // upTo reads a number from 0 to most. Past the end of the input it is 0.
 func (in *Input) upTo(most uint64) uint64 {

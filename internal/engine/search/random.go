@@ -59,6 +59,7 @@ type Random struct {
 	fastUntil int
 
 	scheduling
+	pacing
 	values
 	guide
 	restart
@@ -83,8 +84,9 @@ func (r *Random) Test(number int64) walk.Driver {
 }
 
 // Begin implements walk.Driver.
-func (r *Random) Begin(*walk.Walker) {
+func (r *Random) Begin(w *walk.Walker) {
 	r.rng.seed(r.stream, r.number)
+	w.Pacer, w.Faults.NewPlan, w.Faults.Seed, r.decided, r.left = r, randomFaults, r.rng.counter, false, 0
 	r.style, r.mask, r.phaseEnd, r.scheduling = weighted, 0, 0, scheduling{}
 	r.restart, r.fastUntil, r.started = restart{}, 0, false
 	if r.settings.RandomWalk {
@@ -134,7 +136,10 @@ func (r *Random) nextInGeneral(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	if r.settings.Abort > 0 && w.Taken > 0 && r.rng.float() < r.settings.Abort {
 		return nil, nil
 	}
-	if r.stage != free {
+	if r.stage == repeatingKey && r.left == 0 {
+		r.stage = free
+	}
+	if r.stage == following || r.stage == probing {
 		if in, e, decided := r.nextOfRestart(w); decided {
 			return in, e
 		}
@@ -156,11 +161,19 @@ func (r *Random) nextInGeneral(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	}
 	if w.SeveralAwake() {
 		r.prefer(w)
+		if w.Instance(0).Model().Clients > 1 {
+			r.preferActiveClient(w)
+		}
 	}
 	for passes := 0; ; passes++ {
 		in, enabled := w.Mover(r)
 		if in == nil {
 			return nil, nil
+		}
+		if r.left > 0 {
+			if e := r.edgeOfWindow(enabled); e != nil {
+				return in, e
+			}
 		}
 		if r.style == boosted {
 			enabled = r.boost(in, enabled)

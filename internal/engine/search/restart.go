@@ -25,6 +25,8 @@ const (
 	free      stage = iota // no restart, or past it
 	following              // repeating the entry's prefix
 	probing                // in the step after it
+	// repeatingKey is no part of a restart: the step may take a value from an earlier one; see pacing.
+	repeatingKey
 )
 
 // A restart is a test that repeats a prefix from the corpus, tries a step that has not
@@ -120,6 +122,9 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 func (r *Random) drawOfRestart(c *trace.Choice) bool {
 	if r.stage == following {
 		return repeat(&r.repeated, c)
+	}
+	if r.stage == repeatingKey {
+		return r.repeatKey(c)
 	}
 	if r.tries > 0 {
 		r.tries = max(r.tries, wideTries)

@@ -25,6 +25,9 @@ const maxBurst = 12
 
 // prefer may name the instance that Pick tries first.
 func (r *Random) prefer(w *walk.Walker) {
+	if r.left > 0 && r.preferred != nil { // Overlap has chosen
+		return
+	}
 	if r.bursts {
 		for ; w.Instance(r.known) != nil; r.known++ {
 			if in := w.Instance(r.known); w.Last != nil && in != w.Last && in.Place() >= 0 {

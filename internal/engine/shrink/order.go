@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -15,10 +16,11 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// compare orders traces by their number of steps, then by their number of choices, and then by
-// the first choice in which they differ.
+// compare orders traces by their number of steps, then by their concurrency, then by their number of
+// choices, and then by the first choice in which they differ.
 func compare(a, b *trace.Trace) int {
-	if order := cmp.Or(a.Len()-b.Len(), a.CountChoices()-b.CountChoices()); order != 0 {
+	ofA, ofB := concurrencyOf(a), concurrencyOf(b)
+	if order := cmp.Or(a.Len()-b.Len(), slices.Compare(ofA[:], ofB[:]), a.CountChoices()-b.CountChoices()); order != 0 {
 		return order
 	}
 	var y []trace.Choice
@@ -109,6 +111,12 @@ func fingerprint(t *trace.Trace) uint64 {
 	var h uint64
 	for _, s := range t.Steps {
 		h = value.Mix(value.Mix(h, value.HashString(s.Transition)), value.HashString(s.By.Model)+uint64(s.By.Number))
+		if s.By.Client > 0 || s.Overlaps || s.Held {
+			h = value.Mix(h, uint64(s.By.Client<<2|bit(s.Overlaps)<<1|bit(s.Held)))
+		}
+		for _, f := range s.Faults {
+			h = value.Mix(h, value.HashString(f.Name)+uint64(f.Nth))
+		}
 		for i := range s.Choices {
 			c := &s.Choices[i]
 			h = value.Mix(h, value.HashString(c.Name)+uint64(c.Depth))

@@ -44,6 +44,7 @@ func (s *shrinker) change(t *trace.Trace, rng *rand.Rand) *trace.Trace {
 		}
 		step := s.newStep(t.Steps[i].By, m.Transitions[rng.IntN(len(m.Transitions))].Name)
 		step.Choices = slices.Concat(t.Steps[i].Choices, step.Choices) // the old values come first where the names agree
+		step.Overlaps = t.Steps[i].Overlaps
 		other := *t
 		other.Steps = slices.Clone(t.Steps)
 		other.Steps[i] = step

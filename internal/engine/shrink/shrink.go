@@ -34,6 +34,8 @@ type Subject struct {
 	// NoNewTransitions rules out the candidates that have a transition which the best trace lacks.
 	NoNewTransitions bool
 	Prefetch         Prefetch // may be nil
+	// Hasty leaves out the last resorts, for a subject that is going to be shrunk again.
+	Hasty bool
 }
 
 // passes lists the ways to make candidates, the cheap and the large cuts first. Each must earn its
@@ -41,6 +43,9 @@ type Subject struct {
 var passes = []func(*shrinker){
 	(*shrinker).dropGroups,
 	(*shrinker).dropSpans,
+	(*shrinker).dropOverlaps,
+	(*shrinker).dropFaults,
+	(*shrinker).dropClients,
 	(*shrinker).takeShortcuts,
 	(*shrinker).replaceByParts,
 	(*shrinker).deleteElements,
@@ -49,6 +54,7 @@ var passes = []func(*shrinker){
 	(*shrinker).joinLists,
 	(*shrinker).mergeAmounts,
 	(*shrinker).dropPairs,
+	(*shrinker).dropAroundOverlap,
 	(*shrinker).lowerChoices,
 	(*shrinker).sortSiblings,
 	(*shrinker).lowerPairs,
@@ -61,6 +67,9 @@ var passes = []func(*shrinker){
 	(*shrinker).substituteChoiceless,
 	(*shrinker).perturb,
 }
+
+// lastResorts is how many passes at the end of the list make many candidates, of which few succeed.
+const lastResorts = 4
 
 // Shrink returns the smallest failing trace that it finds. The result depends on
 // nothing but the answers of the subject.
@@ -78,6 +87,10 @@ func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
 	s.try(failing.Completed())
 	// The passes take turns until none of them makes progress. Once the trace has become shorter,
 	// the first passes are likely to succeed again, and they are the cheapest.
+	passes := passes
+	if s.Hasty {
+		passes = passes[:len(passes)-lastResorts]
+	}
 	for i, idle := 0, 0; idle < len(passes) && !s.Spent(); {
 		before := s.best
 		passes[i](s)

@@ -99,6 +99,7 @@ func (s *shrinker) choicelessSubstitutesFor(step *trace.Step) (steps []*trace.St
 // replaced returns the best trace with a step in the place of one, and without another.
 func (s *shrinker) replaced(at int, step *trace.Step, gone int) *trace.Trace {
 	t := *s.best
+	step.Overlaps = t.Steps[at].Overlaps
 	t.Steps = append(slices.Clone(t.Steps), step)
 	order := s.best.Where(func(i int, _ *trace.Step) bool { return i != gone })
 	order[slices.Index(order, at)] = len(t.Steps) - 1

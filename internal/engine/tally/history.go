@@ -19,6 +19,7 @@ type History struct {
 	// because an Accept may match only some of them.
 	Overlaps []firstOverlap `json:"overlaps,omitempty"`
 	Flaws    []firstFlaw    `json:"flaws,omitempty"`
+	Counters []firstCounter `json:"counters,omitempty"`
 }
 
 type firstFlaw struct {
@@ -61,6 +62,11 @@ func (c *Counts) RecordFirsts(bucket Bucket, models ...*Model) {
 		for _, f := range m.Flaws {
 			h.addFlaw(firstFlaw{f, bucket})
 		}
+		for _, c := range m.Counters {
+			if c.Count > 0 {
+				h.addCounter(firstCounter{c.CounterKey, bucket})
+			}
+		}
 	}
 }
 
@@ -86,6 +92,9 @@ func (h *History) add(o *History) {
 	}
 	for _, f := range o.Flaws {
 		h.addFlaw(f)
+	}
+	for _, c := range o.Counters {
+		h.addCounter(c)
 	}
 }
 
@@ -133,6 +142,9 @@ func (c *Counts) AsOf(bucket Bucket) *Counts {
 			if f.Bucket.countAsOf(bucket) > 0 {
 				past.Flaws = append(past.Flaws, f.Flaw)
 			}
+		}
+		for _, c := range h.Counters {
+			past.addCounter(Counter{CounterKey: c.CounterKey, Count: c.Bucket.countAsOf(bucket)})
 		}
 		if m.Declared || past.Slots[graph.LaunchSlot] > 0 {
 			then.Add(past)

@@ -48,7 +48,7 @@ func (m *Model) restore() error {
 		return !within(v.State, len(g.States)) || !within(v.First, v.Second) || v.Second >= len(g.States[v.State].Edges)
 	}
 	switch h := m.History; {
-	case !ValidCounts(m.Slots...):
+	case !ValidCounts(m.Slots...) || slices.ContainsFunc(m.Counters, func(c Counter) bool { return !ValidCounts(c.Count) }):
 		return errors.New("a count is out of range")
 	case m.Disabled != nil && len(m.Disabled) != len(g.Transitions):
 		return fmt.Errorf("it says of %d transitions whether they are disabled, but has %d", len(m.Disabled), len(g.Transitions))

@@ -26,6 +26,7 @@ type Model struct {
 	DeadEnds []DeadEnd    `json:"deadEnds,omitempty"`
 	Overlaps []Overlap    `json:"overlaps,omitempty"`
 	Flaws    []Flaw       `json:"flaws,omitempty"`
+	Counters []Counter    `json:"counters,omitempty"`
 	// Declared marks a model that shows in a report even if it was never launched.
 	Declared bool     `json:"declared,omitzero"`
 	History  *History `json:"history,omitzero"` // only a campaign keeps one
@@ -126,6 +127,9 @@ func (m *Model) add(o *Model) {
 			sum.Count = count
 		})
 	}
+	for _, c := range o.Counters {
+		m.addCounter(c)
+	}
 	for _, f := range o.Flaws {
 		m.Flaws = merge(m.Flaws, f, compareFlaws, func(sum *Flaw) {
 			sum.Pos, sum.Message = min(sum.Pos, f.Pos), min(sum.Message, f.Message)
@@ -156,6 +160,7 @@ func (m *Model) Reset() {
 	for i := range m.Requires {
 		m.Requires[i].True, m.Requires[i].False = 0, 0
 	}
+	m.Counters = m.Counters[:0]
 	m.DeadEnds, m.Overlaps, m.Flaws = m.DeadEnds[:0], m.Overlaps[:0], m.Flaws[:0]
 }
 

@@ -20,6 +20,9 @@ const (
 	Misuse    Kind = "misuse" // the model used the API wrongly
 	Misfit    Kind = "misfit" // a trace does not fit the model
 
+	NotLinearizable Kind = "not-linearizable" // no order of overlapping calls fits their results
+	Stuck           Kind = "stuck"            // a call or a cleanup stays blocked, although it must return
+
 	Race Kind = "race" // the race detector made a report
 
 	// These end a process, so only a campaign reports them.
@@ -37,10 +40,14 @@ type Failure struct {
 	Message string   `json:"message"`
 	Stack   string   `json:"stack,omitzero"`
 	During  Activity `json:"during,omitzero"`
-	// Stuck says that the test hung, whether or not it had failed before. Spinning says that
+	// Hung says that the test hung, whether or not it had failed before. Spinning says that
 	// its goroutine is still running, as opposed to blocked.
-	Stuck    bool `json:"stuck,omitzero"`
+	Hung     bool `json:"stuck,omitzero"`
 	Spinning bool `json:"spinning,omitzero"`
+	// TimedOut marks a failure of kind Stuck that took the whole timeout to be sure of.
+	TimedOut bool `json:"timedOut,omitzero"`
+	// Reference is where the reference was made whose effect has failed, in calls that did not overlap.
+	Reference source.Pos `json:"reference,omitzero"`
 	// Goexit marks a test that was ended by a runtime.Goexit which its own T did not call.
 	Goexit bool `json:"-"`
 }

@@ -41,6 +41,20 @@ func (t *T) NextCleanup() func() {
 	return f
 }
 
+// Cleanups returns how many cleanups have yet to run.
+func (t *T) Cleanups() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.cleanups)
+}
+
+// EndsSomething reports whether the test's end may release a blocked call, by a cleanup or its context.
+func (t *T) EndsSomething() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.cleanups) > 0 || t.ctx != nil
+}
+
 // Context returns a context that is cancelled before the cleanups run, or when the run is cancelled.
 func (t *T) Context() context.Context {
 	t.mu.Lock()

@@ -40,6 +40,7 @@ const (
 	HasVerdict = 1 << iota // the test has failed or called Skip, and must end after this step
 	Logged                 // there are lines for TakeLogs
 	Ended                  // End has been called, and later failures are ignored
+	Concurrent             // the test has clients or has made a call, so each step has more to do
 )
 
 // T is the testing.TB of one test.
@@ -57,6 +58,10 @@ type T struct {
 	messages int
 	located  bool
 	skip     *Failure
+	// review, if set, may change a failure, and returns false to have it ignored.
+	review func(*Failure) bool
+	// probing makes a failed check panic with Mismatch, and costs no message.
+	probing bool
 	log
 	cleanups []func()
 	cleaned  bool // the last cleanup has run
@@ -71,6 +76,28 @@ type T struct {
 // Init prepares a zero T.
 func (t *T) Init(ctx context.Context, env *Env) { t.parent, t.env = ctx, env }
 
+// Review has every later failure shown to a function first, on the goroutine that reports it. The
+// function may change the failure, or return false to have it ignored.
+func (t *T) Review(review func(*Failure) bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.review = review
+}
+
+// Mismatch is the panic with which a failed check leaves a function that is being probed.
+type Mismatch struct{}
+
+// Probe makes the T one that only finds out whether checks pass. It must be called before any use.
+func (t *T) Probe() { t.probing = true }
+
+// EndProbe panics with Mismatch if the T is probing, and sets HasVerdict in case that is recovered.
+func (t *T) EndProbe() {
+	if t.probing {
+		t.Flags.Or(HasVerdict)
+		panic(Mismatch{})
+	}
+}
+
 // Report records a failure. The first one is the verdict, and the messages of
 // later ones are appended to it. It returns false if the test has already ended.
 func (t *T) Report(f Failure) bool {
@@ -79,6 +106,8 @@ func (t *T) Report(f Failure) bool {
 	switch {
 	case t.Flags.Load()&Ended != 0:
 		return false
+	case t.review != nil && !t.review(&f):
+		return true
 	case t.failure == nil:
 		t.failure = &f
 	case t.failure.Message == "":
@@ -95,6 +124,7 @@ func (t *T) Report(f Failure) bool {
 
 // ReportHere records a failure at the calling line of user code.
 func (t *T) ReportHere(kind Kind, message string) {
+	t.EndProbe()
 	f := Failure{Identity: t.identify(kind), Message: message}
 	if !t.Report(f) && kind == Assertion {
 		t.env.Late.add(f)
@@ -196,6 +226,7 @@ func (t *T) Failed() bool {
 // Skip asks to skip the test, and ends the calling goroutine. The walk decides
 // whether that is allowed.
 func (t *T) Skip(args ...any) {
+	t.EndProbe()
 	skip := &Failure{Identity: t.identify(Misuse), Message: reformatTestify(fmt.Sprintln(args...))}
 	t.mu.Lock()
 	if t.skip == nil && t.Flags.Load()&Ended == 0 {

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -43,9 +44,12 @@ func layout() *yamlfile.Layout {
 	nested := &yamlfile.Layout{}
 	nested.AnyKey, nested.Items = nested, nested
 	choices := &yamlfile.Layout{AnyKey: nested}
-	step := &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{"do": single, "at-end": single, "by": single, "with": choices, "abandoned": single}}
+	step := &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{
+		"do": single, "at-end": single, "by": single, "with": choices, "abandoned": single,
+		"client": single, "overlaps": single, "held": single, "faults": choices,
+	}}
 	return &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{
-		"version": single, "model": single, "failure": single, "setup": choices, "steps": {Items: step},
+		"version": single, "model": single, "failure": single, "tries": single, "setup": choices, "steps": {Items: step},
 	}}
 }
 
@@ -54,12 +58,15 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	t := &Trace{File: f.Path, Steps: []*Step{{Line: f.Root.Line}}}
 	f.Advice = misplaced
 	var steps *yaml.Node
-	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "setup", "steps") {
+	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "tries", "setup", "steps") {
 		switch e.Name {
 		case "model":
 			t.Model, t.ModelLine = text.Name(f.Text(e.Value, "model")), e.Key.Line
 		case "failure":
 			t.Failure = f.Text(e.Value, "failure")
+		case "tries":
+			needVersion2(f, e, version)
+			t.Tries = decodeCount(f, e.Value, "tries", 1, MaxTries)
 		case "setup":
 			t.Steps[0].Choices, t.Steps[0].Line = decodeChoices(f, e.Value, "setup", version), e.Key.Line
 		case "steps":
@@ -92,7 +99,44 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	return t, nil
 }
 
-var stepKeys = []string{"do", "by", "with", "abandoned", "at-end"}
+var stepKeys = []string{"do", "by", "with", "abandoned", "at-end", "client", "overlaps", "held", "faults"}
+
+// MaxTries is the most tries that a trace may ask for.
+const MaxTries = 10_000_000
+
+func needVersion2(f *yamlfile.File, e yamlfile.Entry, version int) {
+	if version == 1 {
+		f.Fail(e.Key, `a file with %q needs "version: 2"`, e.Name)
+	}
+}
+
+func decodeCount(f *yamlfile.File, n *yaml.Node, what string, least, most uint64) int {
+	c := Choice{Kind: Uint, Lo: least, Hi: most}
+	if given := f.Text(n, what); c.Parse(given) != nil || !c.Fits() {
+		f.Fail(n, "%s: %q is not %s", what, given, c.Bounds())
+	}
+	return int(c.Num)
+}
+
+func decodeFlag(f *yamlfile.File, e yamlfile.Entry) bool {
+	set, err := ParseBool(f.Text(e.Value, e.Name))
+	if err != nil {
+		f.Fail(e.Value, "%s: %v", e.Name, err)
+	}
+	return set
+}
+
+func decodeFaults(f *yamlfile.File, n *yaml.Node) (faults []Fault) {
+	if n.Kind != yaml.MappingNode && n.Kind != yaml.AliasNode {
+		f.Fail(n, `faults must give each name with the count at which it fires, as in "faults: {write: 1}"`)
+	}
+	for _, e := range f.Entries(n, "faults") {
+		for _, item := range f.Items(e.Value) {
+			faults = append(faults, Fault{text.Name(e.Name), decodeCount(f, item, "fault "+strconv.Quote(e.Name), 1, math.MaxInt32)})
+		}
+	}
+	return faults
+}
 
 func misplaced(what, key string) string {
 	switch {
@@ -115,8 +159,8 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string, version int) *Step 
 				f.Fail(e.Key, `an entry has either "do" or "at-end"; begin another with "- "`)
 			}
 			s.Transition, s.AtEnd = text.Name(f.Text(e.Value, e.Name)), e.Name == "at-end"
-			if s.AtEnd && version == 1 {
-				f.Fail(e.Key, `a file with "at-end" needs "version: 2"`)
+			if s.AtEnd {
+				needVersion2(f, e, version)
 			}
 		case "by":
 			by := text.Name(f.Text(e.Value, "by"))
@@ -129,12 +173,26 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string, version int) *Step 
 		case "with":
 			s.Choices = decodeChoices(f, e.Value, "with", version)
 		case "abandoned":
-			var err error
-			s.Abandoned, err = ParseBool(f.Text(e.Value, "abandoned"))
-			if err != nil {
-				f.Fail(e.Value, "abandoned: %v", err)
-			}
+			s.Abandoned = decodeFlag(f, e)
+		case "client":
+			needVersion2(f, e, version)
+			s.By.Client = decodeCount(f, e.Value, "client", 0, math.MaxInt32)
+		case "overlaps":
+			needVersion2(f, e, version)
+			s.Overlaps = decodeFlag(f, e)
+		case "held":
+			needVersion2(f, e, version)
+			s.Held = decodeFlag(f, e)
+		case "faults":
+			needVersion2(f, e, version)
+			s.Faults = decodeFaults(f, e.Value)
 		}
+	}
+	if s.By.Number > 0 && s.By.Client > 0 {
+		f.Fail(n, `a step is made by a child or by a client; remove "by" or "client"`)
+	}
+	if s.AtEnd && s.usesConcurrency() {
+		f.Fail(n, `an "at-end" entry has no client, overlap or fault: the check runs once, alone`)
 	}
 	if s.Transition == "" {
 		f.Fail(n, `the step names no transition; add "do: " and its name`)

@@ -5,6 +5,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -14,7 +16,8 @@ import (
 	"github.com/gombat/gombat/internal/base/yamlfile"
 )
 
-// newestVersion is the newest version of the file format. Version 2 adds nested values, "at-end", and picked elements.
+// newestVersion is the newest version of the file format. Version 2 adds nested values, "at-end", picked
+// elements, and the keys for calls and faults.
 const newestVersion = 2
 
 // maxFileDepth leaves room for the levels of a file that are above its values.
@@ -51,6 +54,9 @@ func (t *Trace) Encode() ([]byte, error) {
 	doc := &yaml.Node{Kind: yaml.MappingNode}
 	version := 1
 	for _, s := range t.Steps {
+		if s.usesConcurrency() || t.Tries > 1 {
+			version = 2
+		}
 		for i := range s.Choices {
 			c := &s.Choices[i]
 			if c.HasParts() || c.Kind == Permutation || c.savesElement() || s.AtEnd {
@@ -66,6 +72,9 @@ func (t *Trace) Encode() ([]byte, error) {
 	if t.Failure != "" {
 		put(doc, "failure", scalar(t.Failure))
 	}
+	if t.Tries > 1 {
+		put(doc, "tries", plain(strconv.Itoa(t.Tries)))
+	}
 	if len(t.Steps[0].Choices) > 0 {
 		put(doc, "setup", choicesNode(t.Steps[0].Choices))
 	}
@@ -75,6 +84,7 @@ func (t *Trace) Encode() ([]byte, error) {
 			referred[int(c.Origin.Step)] = true
 		}
 	}
+	severalClients := slices.ContainsFunc(t.Steps, func(s *Step) bool { return s.By.Client > 0 })
 	steps := &yaml.Node{Kind: yaml.SequenceNode}
 	for i, s := range t.Steps[1:] {
 		step, do := &yaml.Node{Kind: yaml.MappingNode}, scalar(s.Transition)
@@ -91,12 +101,17 @@ func (t *Trace) Encode() ([]byte, error) {
 		}
 		if s.By.Number > 0 {
 			put(step, "by", scalar(s.By.String()))
+		} else if severalClients && !s.AtEnd {
+			put(step, "client", plain(strconv.Itoa(s.By.Client)))
 		}
 		if len(s.Choices) > 0 {
 			put(step, "with", choicesNode(s.Choices))
 		}
-		if s.Abandoned {
-			put(step, "abandoned", plain("true"))
+		putFlag(step, "abandoned", s.Abandoned)
+		putFlag(step, "overlaps", s.Overlaps)
+		putFlag(step, "held", s.Held)
+		if len(s.Faults) > 0 {
+			put(step, "faults", faultsNode(s.Faults))
 		}
 		steps.Content = append(steps.Content, step)
 	}
@@ -128,6 +143,28 @@ func (t *Trace) textSize() (size int) {
 
 func put(mapping *yaml.Node, key string, v *yaml.Node) {
 	mapping.Content = append(mapping.Content, scalar(key), v)
+}
+
+func putFlag(mapping *yaml.Node, key string, set bool) {
+	if set {
+		put(mapping, key, plain("true"))
+	}
+}
+
+// faultsNode maps each name to its count, or to a list of them.
+func faultsNode(faults []Fault) *yaml.Node {
+	node, counts := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}, map[string][]*yaml.Node{}
+	for _, f := range faults {
+		counts[f.Name] = append(counts[f.Name], plain(strconv.Itoa(f.Nth)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		if len(counts[name]) == 1 {
+			put(node, name, counts[name][0])
+		} else {
+			put(node, name, &yaml.Node{Kind: yaml.SequenceNode, Content: counts[name]})
+		}
+	}
+	return node
 }
 
 func plain(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: s} }

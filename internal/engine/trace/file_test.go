@@ -57,7 +57,7 @@ func everywhere(text string) *Trace {
 	return &Trace{Model: name, Failure: text, Steps: []*Step{
 		{By: Ref{Model: name}, Choices: choices},
 		{By: Ref{Model: name}, Transition: name, Choices: choices, Abandoned: true},
-		{By: Ref{name, 12}, Transition: name, Choices: []Choice{{Name: "from", Kind: Pooled, Origin: Origin{1, 2}}}},
+		{By: Ref{Model: name, Number: 12}, Transition: name, Choices: []Choice{{Name: "from", Kind: Pooled, Origin: Origin{1, 2}}}},
 	}}
 }
 

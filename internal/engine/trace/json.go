@@ -60,7 +60,7 @@ func (t *Trace) Check() error {
 		return errors.New("a trace is missing")
 	}
 	for i, s := range t.Steps {
-		if s == nil || s.By.Number < 0 || i == 0 && s.By.Number > 0 {
+		if s == nil || s.By.Number < 0 || s.By.Client < 0 || i == 0 && s.By.Number > 0 {
 			return fmt.Errorf("step %d of a trace has no instance to make it", i)
 		}
 		var deepest uint16

@@ -25,13 +25,20 @@ type Trace struct {
 	// Obstacle is set in the record of a lenient replay that had to leave a step out. It says
 	// why the first such step was not enabled.
 	Obstacle string `json:"obstacle,omitzero"`
+	// Tries is how often a replay is repeated unless it fails; in the record of a replay, how often it was.
+	Tries int `json:"tries,omitzero"`
+	// Concurrent is set in the record of a test whose calls overlapped, or that called Yield.
+	Concurrent bool `json:"concurrent,omitzero"`
+	// Clients is the number of the model's clients, in the record of a test.
+	Clients int `json:"clients,omitzero"`
 }
 
 // A Ref names an instance. Children are numbered from 1, per model, in the order
-// of their launch; the root is 0.
+// of their launch; the root is 0, and so are its clients.
 type Ref struct {
 	Model  string `json:"model"`
 	Number int    `json:"number,omitzero"`
+	Client int    `json:"client,omitzero"`
 }
 
 func (r Ref) String() string {
@@ -52,7 +59,12 @@ type Step struct {
 	// AtEnd marks an entry that is no step. It holds what the AtEnd check named by Transition drew or
 	// recorded. Such entries come last.
 	AtEnd bool `json:"atEnd,omitzero"`
-	Line  int  `json:"line,omitzero"` // in a file
+	// Overlaps says that the step begins without waiting for the calls of earlier ones. Held says that
+	// its own call starts only when a later step has to wait for it.
+	Overlaps bool    `json:"overlaps,omitzero"`
+	Held     bool    `json:"held,omitzero"`
+	Faults   []Fault `json:"faults,omitempty"`
+	Line     int     `json:"line,omitzero"` // in a file
 
 	// The rest is observed, and a replay ignores it.
 	From     string   `json:"from,omitzero"`
@@ -61,6 +73,7 @@ type Step struct {
 	Results  []Result `json:"results,omitempty"`
 	Launched []Ref    `json:"launched,omitempty"`
 	Notes    []string `json:"notes,omitempty"` // changed variables, moves of monitors, logs
+	Timing
 }
 
 // A Result is a value that a step recorded.
@@ -74,6 +87,7 @@ type Result struct {
 func (s *Step) Clone() *Step {
 	c := *s
 	c.Choices = slices.Clone(s.Choices)
+	c.Faults = slices.Clone(s.Faults)
 	return &c
 }
 
@@ -96,7 +110,7 @@ func (s *Step) Call() string {
 // Version returns the oldest version of the file formats that can hold the trace.
 func (t *Trace) Version() int {
 	for _, s := range t.Steps {
-		if s.AtEnd || t.Property || VersionOf(s.Choices) > 1 {
+		if s.AtEnd || t.Property || t.Tries > 1 || s.usesConcurrency() || VersionOf(s.Choices) > 1 {
 			return 2
 		}
 	}
@@ -138,7 +152,7 @@ func (t *Trace) Taken() int { return t.Completed().LastStep() }
 // with 0. It renumbers references to children and to pooled elements, and leaves
 // out each step that refers to one which no earlier step makes.
 func (t *Trace) Rearranged(indices []int) *Trace {
-	out := &Trace{Model: t.Model, Failure: t.Failure, Property: t.Property, Steps: make([]*Step, 0, len(indices))}
+	out := &Trace{Model: t.Model, Failure: t.Failure, Property: t.Property, Concurrent: t.Concurrent, Clients: t.Clients, Steps: make([]*Step, 0, len(indices))}
 	moved := make([]int32, len(t.Steps)) // new index + 1
 	renamed := map[Ref]Ref{}
 	launches := map[string]int{}

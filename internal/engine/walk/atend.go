@@ -22,6 +22,9 @@ func (w *Walker) checkAtEnd() {
 		return
 	}
 	for _, in := range w.instances {
+		if in.first != nil {
+			continue
+		}
 		for i := range in.model.AtEnd {
 			if w.hasVerdict() {
 				return
@@ -39,6 +42,9 @@ func (w *Walker) runEndCheck(in *Instance, check *graph.Invariant) {
 	*extend(w, &tape.Steps) = TapeStep{nil, int32(len(tape.endChecks)), in.id, int32(choices), atEnd}
 	tape.endChecks = append(tape.endChecks, endCheck{check.Name, in.state.Name})
 	w.phase, w.current, w.invariant = ending, in, check
+	if w.calls != nil {
+		w.noteStep()
+	}
 	w.publish()
 	if w.script != nil {
 		w.script.beginEndCheck(w, in, check.Name)
@@ -56,8 +62,9 @@ func (w *Walker) runEndCheck(in *Instance, check *graph.Invariant) {
 	if w.Detail == Explaining {
 		w.test.takeResults() // as with invariants, only those of a check that fails are shown
 	}
-	if len(tape.Choices) == choices && len(tape.annotations) == annotations {
+	if len(tape.Choices) == choices && len(tape.annotations) == annotations && len(w.unchecked) == 0 {
 		tape.Steps, tape.endChecks = tape.Steps[:len(tape.Steps)-1], tape.endChecks[:len(tape.endChecks)-1]
+		tape.timings = tape.timings[:min(len(tape.timings), len(tape.Steps))]
 	}
 }
 

@@ -23,7 +23,7 @@ const (
 func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 	defer func() {
 		// The bubble panics if goroutines are left in it.
-		if r := recover(); r != nil && !deadlocked {
+		if r := recover(); r != nil && !deadlocked && (w.calls == nil || !w.calls.leaked) {
 			var stacks []string
 			if t.detail == Explaining { // a dump costs more with each goroutine that has leaked
 				stacks = descendantStacks(source.Goroutines(), int(w.goroutine.Load()), "left behind")
@@ -39,11 +39,16 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 	w.cfg.Bubble(func() {
 		// The test gets its own goroutine, because the bubble's must not Goexit.
 		done := make(chan struct{})
-		go func() {
-			defer close(done)
-			w.goroutine.Store(int64(source.GoroutineID()))
-			w.run(t)
-		}()
+		w.takeUp = func(t *Test) {
+			me := w.newThread()
+			defer func() {
+				if !me.retired {
+					close(done)
+				}
+			}()
+			w.run(t, me)
+		}
+		go w.takeUp(t)
 		if endsWithin(done, year) {
 			return
 		}
@@ -62,6 +67,7 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		w.copyOfStuck().locate(f, true)
 		t.Report(*f)
 		t.End() // if the cleanups unblock the test's goroutine, it must make no more steps
+		t.wakeThreads()
 		t.cleanupTakenOver.Store(true)
 		go w.cleanUp(t, true)
 	})

@@ -13,7 +13,8 @@ const maxPath = 12
 
 // noteDeadEnds counts each instance that is stuck outside a final state.
 func (w *Walker) noteDeadEnds() {
-	if w.hitLoopLimit || w.cfg.Model.Property || w.hasVerdict() {
+	// While a call is blocked, the other instances may be waiting for it.
+	if w.hitLoopLimit || w.cfg.Model.Property || w.calls != nil && len(w.calls.inFlight) > 0 || w.hasVerdict() {
 		return
 	}
 	for _, in := range w.instances {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -14,13 +15,14 @@ import (
 type modelGroup struct {
 	tally.Model
 	index      int
-	declared   *graph.Model  // the model that was launched last
-	effective  *graph.Model  // the same model, without its disabled transitions
-	launched   int           // how many children of this group the current test has launched
-	sets       []*EnabledSet // the cache of enabled sets; see graph.State.FirstSet
-	activeSets []*EnabledSet // the sets that have been used since the counts were reset
-	requires   [][]int32     // by edge: indices into Requires
-	watched    bool          // the guards of effective are watched for side effects
+	declared   *graph.Model             // the model that was launched last
+	effective  *graph.Model             // the same model, without its disabled transitions
+	launched   int                      // how many children of this group the current test has launched
+	sets       []*EnabledSet            // the cache of enabled sets; see graph.State.FirstSet
+	activeSets []*EnabledSet            // the sets that have been used since the counts were reset
+	requires   [][]int32                // by edge: indices into Requires
+	counters   map[tally.CounterKey]int // indices into Counters
+	watched    bool                     // the guards of effective are watched for side effects
 }
 
 func (w *Walker) groupOf(m *graph.Model) *modelGroup {
@@ -59,6 +61,20 @@ func (w *Walker) abortRun(err error) {
 	runtime.Goexit()
 }
 
+// addCount adds to a counter of the model that is run.
+func (w *Walker) addCount(key tally.CounterKey, pos source.Pos, n int) {
+	g := w.root.group
+	i, known := g.counters[key]
+	if !known {
+		if g.counters == nil {
+			g.counters = map[tally.CounterKey]int{}
+		}
+		i, g.Counters = len(g.Counters), append(g.Counters, tally.Counter{CounterKey: key, Pos: pos})
+		g.counters[key] = i
+	}
+	g.Counters[i].Count += int64(n)
+}
+
 // flush brings the group's counts up to date.
 func (g *modelGroup) flush() {
 	for _, set := range g.activeSets {
@@ -72,5 +88,6 @@ func (g *modelGroup) reset() {
 		set.hits = 0
 	}
 	g.activeSets = g.activeSets[:0]
+	clear(g.counters)
 	g.Reset()
 }

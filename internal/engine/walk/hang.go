@@ -21,7 +21,10 @@ func (s *Supervisor) takeOver(why string) *TestResult {
 	}
 	stuck := w.copyOfStuck()
 	if why != "" {
-		f := hangFailure(why, int(w.goroutine.Load()))
+		f := stuck.stalledFailure(t, why)
+		if f == nil {
+			f = hangFailure(why, int(w.goroutine.Load()))
+		}
 		stuck.locate(f, true)
 		t.Report(*f)
 	}
@@ -34,6 +37,7 @@ func (s *Supervisor) takeOver(why string) *TestResult {
 	}
 	s.walker = newWalker(s.cfg)
 	if s.cfg.Bubble == nil { // what belongs to a bubble cannot be touched from here
+		t.wakeThreads()
 		t.cleanupTakenOver.Store(true)
 		cleaned := make(chan struct{})
 		go func() {
@@ -60,6 +64,7 @@ func (w *Walker) copyOfStuck() *Walker {
 	r.Tape = Tape{
 		Steps: cloneNoRace(w.Tape.Steps), Choices: cloneNoRace(w.Tape.Choices), launches: cloneNoRace(w.Tape.launches),
 		annotations: cloneNoRace(w.Tape.annotations), endChecks: cloneNoRace(w.Tape.endChecks), property: w.Tape.property,
+		timings: cloneNoRace(w.Tape.timings), resumed: w.Tape.resumed, concurrent: w.Tape.concurrent, clients: w.Tape.clients,
 	}
 	if len(r.Tape.launches) == 0 {
 		r.Tape.launches = []launch{{ref: trace.Ref{Model: w.cfg.Model.Name}}}
@@ -68,7 +73,7 @@ func (w *Walker) copyOfStuck() *Walker {
 		c := &modelGroup{Model: group.Model}
 		c.Slots, c.Requires = cloneNoRace(group.Slots), cloneNoRace(group.Requires)
 		c.DeadEnds, c.Overlaps = cloneNoRace(group.DeadEnds), cloneNoRace(group.Overlaps)
-		c.Flaws = cloneNoRace(group.Flaws)
+		c.Flaws, c.Counters = cloneNoRace(group.Flaws), cloneNoRace(group.Counters)
 		for _, set := range group.activeSets {
 			for _, slot := range set.slots {
 				c.Slots[slot] += max(0, set.hits-1)
@@ -76,7 +81,7 @@ func (w *Walker) copyOfStuck() *Walker {
 		}
 		r.groups = append(r.groups, c)
 	}
-	if r.phase == acting {
+	if r.phase == acting && r.Tape.resumed == 0 {
 		r.Taken++
 	}
 	return r

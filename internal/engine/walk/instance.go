@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
@@ -21,6 +22,8 @@ type Instance struct {
 	group   *modelGroup
 	ref     trace.Ref
 	parent  *Instance
+	first   *Instance // for a client other than the first, that one, which has the variables and the checks of all
+	call    *call     // that it is in
 	monitor bool
 	ready   bool                 // value is set; false for the root until Setup returns
 	resting bool                 // it is waiting out a Stay
@@ -72,6 +75,40 @@ func (in *Instance) Counts() []int64 { return in.slots }
 // HasFollowed reports whether the pair of the instance's last step and e has been counted.
 func (in *Instance) HasFollowed(e *graph.Edge) bool { return in.slots[in.row+e.Column] > 0 }
 
+// InCall reports whether the instance waits for its call.
+func (in *Instance) InCall() bool { return in.call != nil }
+
+// client returns the number of the client that the instance is, or that has launched it.
+func (in *Instance) client() int {
+	for in.parent != nil {
+		in = in.parent
+	}
+	return in.ref.Client
+}
+
+// withVariables returns the instance that keeps the snapshots of this one's variables. in may be nil.
+func (in *Instance) withVariables() *Instance {
+	if in != nil && in.first != nil {
+		return in.first
+	}
+	return in
+}
+
+// addClients adds the clients beside the first, after Setup.
+func (w *Walker) addClients() {
+	root := &w.root
+	w.Tape.clients = root.model.Clients
+	for i := 1; i < root.model.Clients; i++ {
+		w.addInstance(&Instance{value: root.value, ready: true, first: root, ref: trace.Ref{Client: i}}, root.group, nil)
+	}
+	w.startCalls()
+}
+
+// inUse reports whether an instance, or a client that shares its state, can still move.
+func (w *Walker) inUse(in *Instance) bool {
+	return in.live() || in == &w.root && slices.ContainsFunc(w.instances, func(o *Instance) bool { return o.first != nil && o.live() })
+}
+
 // live reports whether any transition leaves the instance's state.
 func (in *Instance) live() bool { return in.state.HasExit }
 
@@ -104,7 +141,7 @@ func (w *Walker) addInstance(in *Instance, group *modelGroup, parent *Instance) 
 	}
 	in.slots[graph.LaunchSlot]++
 	w.instances = append(w.instances, in)
-	w.Tape.launches = append(w.Tape.launches, launch{in.ref, len(w.Tape.Steps) - 1})
+	w.Tape.launches = append(w.Tape.launches, launch{in.ref, w.Tape.running()})
 	if in.monitor {
 		w.monitors = append(w.monitors, in)
 	} else {
@@ -113,7 +150,7 @@ func (w *Walker) addInstance(in *Instance, group *modelGroup, parent *Instance) 
 		w.visit(in)
 	}
 	w.hasEndChecks = w.hasEndChecks || len(in.model.AtEnd) > 0
-	if len(in.model.Invariants) > 0 {
+	if len(in.model.Invariants) > 0 && in.first == nil {
 		w.withInvariants = append(w.withInvariants, in)
 	}
 	w.needsAfterStep = w.needsAfterStep || len(w.monitors)+len(w.withInvariants) > 0

@@ -99,6 +99,20 @@ func (s *Script) checkLastStep(w *Walker) {
 	s.checkAllUsed(w)
 }
 
+// checkFaults refuses a trace with a fault that has not fired, since it has not tested what it says.
+func (s *Script) checkFaults(w *Walker) {
+	for i, step := range s.Trace.Steps {
+		for _, f := range step.Faults {
+			if !w.test.hasFired(int(s.onTape[i]), f) {
+				s.at = i
+				s.misfit(w, step.Line, func() string {
+					return fmt.Sprintf("Fault(%q) was not called %s in it; correct the name or the count, or remove the fault", f.Name, text.Count(f.Nth, "time"))
+				})
+			}
+		}
+	}
+}
+
 // checkAllUsed refuses a step that has a value which no draw took.
 func (s *Script) checkAllUsed(w *Walker) {
 	if v := s.answers.Unused(); v != nil {

@@ -73,7 +73,7 @@ func (w *Walker) snapshotWatched(in *Instance) {
 // gives a different result. differs calls the function again, and reports whether it does.
 func (w *Walker) watch(group *modelGroup, flaw tally.Flaw, stateType reflect.Type, state unsafe.Pointer, call func(), differs func() bool) {
 	test, count := w.test, w.countWatch(flaw)
-	if count == nil || state == nil {
+	if count == nil || state == nil || w.calls != nil && len(w.calls.inFlight) > 0 {
 		call()
 		return
 	}

@@ -46,6 +46,9 @@ func (s *instanceSet) AllTerminal() bool { return s.notTerminal == 0 }
 // SeveralAwake reports whether more than one instance may be picked for the next step.
 func (s *instanceSet) SeveralAwake() bool { return len(s.awake) > 1 }
 
+// Awake returns the instances that may be picked for the next step, by their places.
+func (s *instanceSet) Awake() []*Instance { return s.awake }
+
 // Instance returns the instance with an ID, or nil.
 func (s *instanceSet) Instance(id int32) *Instance {
 	if int(id) < len(s.instances) {
@@ -102,8 +105,7 @@ func (w *Walker) moverAmong(p Picker, n int) (*Instance, *EnabledSet) {
 			}
 			w.swap(i, n-1)
 		}
-		if !w.skipRest() && !w.retry() {
-			w.noteDeadEnds()
+		if !w.makeWay() {
 			return nil, nil
 		}
 	}
@@ -132,11 +134,20 @@ func (w *Walker) EachMover(visit func(*Instance, *EnabledSet)) {
 		if found {
 			return
 		}
-		if !w.skipRest() && !w.retry() {
-			w.noteDeadEnds()
+		if !w.makeWay() {
 			return
 		}
 	}
+}
+
+// makeWay is called when no instance can move. It reports whether one may be able to now, and otherwise
+// notes the dead ends.
+func (w *Walker) makeWay() bool {
+	if w.settleForStep() || w.skipRest() || w.retry() || w.waitForBlocked() {
+		return true
+	}
+	w.noteDeadEnds()
+	return false
 }
 
 // enabled returns the edges that an instance may take now.
@@ -186,6 +197,10 @@ func (w *Walker) skipRest() bool {
 		time.Sleep(w.resting[0].until - w.now)
 	}
 	w.advanceTo(w.resting[0].until)
+	if w.cfg.Bubble != nil && w.calls != nil { // timers may have fired
+		w.calls.unsettled = true
+		w.Settle()
+	}
 	return true
 }
 

@@ -50,7 +50,7 @@ type Completer interface {
 
 // Begin implements Driver.
 func (s *Script) Begin(w *Walker) {
-	w.Limit, w.Detail, w.script = math.MaxInt, s.Detail, s
+	w.Limit, w.Detail, w.script, w.Pacer = math.MaxInt, s.Detail, s, s
 	s.onTape = slices.Repeat([]int32{-1}, len(s.Trace.Steps))
 	s.actors = map[trace.Ref]*Instance{}
 	if s.Strict {
@@ -64,9 +64,14 @@ func (s *Script) follow(step, onTape int) {
 	s.answers.Reset(s.Trace.Steps[step].Choices, 0)
 }
 
+// Overlap implements Pacer.
+func (s *Script) Overlap(*Walker) bool { return s.at < s.Trace.Len() && s.Trace.Steps[s.at+1].Overlaps }
+
+// Hold implements Pacer.
+func (s *Script) Hold(*Walker) bool { return s.Trace.Steps[s.at].Held }
+
 // Next implements Driver.
 func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
-	s.adopt(w)
 	if s.Strict {
 		s.checkModel(w)
 		s.checkPropertyEntry(w)
@@ -78,11 +83,20 @@ func (s *Script) Next(w *Walker) (*Instance, *graph.Edge) {
 			s.keepForEnd(w, s.Trace.Steps[i])
 		} else if in, e := s.resolve(w, s.Trace.Steps[i]); e != nil {
 			s.follow(i, len(w.Tape.Steps))
+			if faults := s.Trace.Steps[i].Faults; len(faults) > 0 {
+				w.test.scriptFaults(len(w.Tape.Steps), faults)
+			}
 			return in, e
 		} else if s.Disabled != "" {
 			s.Finished = true
 			return nil, nil
 		}
+	}
+	if w.calls != nil {
+		w.finishCalls()
+	}
+	if s.Strict {
+		s.checkFaults(w)
 	}
 	w.prepareAnyStep()
 	s.Finished = true
@@ -96,7 +110,9 @@ func (w *Walker) prepareAnyStep() {
 		canMove := false
 		for _, in := range w.awake {
 			canMove = w.canMove(in) || canMove
-			w.snapshotWithAncestors(in)
+			if !w.callsMayRun() {
+				w.snapshotWithAncestors(in)
+			}
 		}
 		if canMove {
 			w.snapshot(nil)
@@ -107,16 +123,21 @@ func (w *Walker) prepareAnyStep() {
 	}
 }
 
-// adopt names the instances that the last step launched as the trace names them.
+// adopt names the instances that have been launched since the last call as the trace names them.
 // The numbers differ from the walker's once a launching step has been skipped.
 func (s *Script) adopt(w *Walker) {
-	expected := slices.Clone(s.Trace.Steps[s.at].Launched)
 	for _, in := range w.instances[s.adopted:] {
 		if s.Strict || in.parent == nil {
 			s.actors[in.ref] = in
-		} else if i := slices.IndexFunc(expected, func(r trace.Ref) bool { return r.Model == in.ref.Model }); i >= 0 {
+			continue
+		}
+		step := s.at
+		for step > 0 && int(s.onTape[step]) != w.Tape.launches[in.id].step {
+			step--
+		}
+		expected := s.Trace.Steps[step].Launched
+		if i := slices.IndexFunc(expected, func(r trace.Ref) bool { return r.Model == in.ref.Model && s.actors[r] == nil }); i >= 0 {
 			s.actors[expected[i]] = in
-			expected = slices.Delete(expected, i, i+1)
 		}
 	}
 	s.adopted = len(w.instances)
@@ -124,15 +145,26 @@ func (s *Script) adopt(w *Walker) {
 
 // actorOf returns the instance that is to make a step, or nil.
 func (s *Script) actorOf(w *Walker, step *trace.Step) *Instance {
-	in := s.actors[step.By]
-	if step.By == (trace.Ref{}) {
-		in = w.instances[0]
+	s.adopt(w)
+	by := step.By
+	if by.Model == "" && by.Number == 0 {
+		by.Model = w.cfg.Model.Name
+	}
+	if s.actors[by] == nil && w.settleForStep() { // the rest of an action may launch it
+		s.adopt(w)
+	}
+	in := s.actors[by]
+	if in == nil && by.Client > 0 {
+		s.misfit(w, step.Line, func() string {
+			return fmt.Sprintf(`there is no client %d, since the model has %s, numbered from 0; correct "client"`, by.Client, text.Count(max(w.cfg.Model.Clients, 1), "client"))
+		})
+		return nil
 	}
 	if in == nil || in.monitor && !step.AtEnd {
 		s.misfit(w, step.Line, func() string {
 			var movers []string
 			for _, in := range w.instances[1:] {
-				if !in.monitor {
+				if !in.monitor && in.parent != nil {
 					movers = append(movers, in.ref.String())
 				}
 			}
@@ -144,8 +176,11 @@ func (s *Script) actorOf(w *Walker, step *trace.Step) *Instance {
 }
 
 func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
+	if !step.Overlaps { // the step that Overlap has looked at may have been skipped
+		w.Settle()
+	}
 	in := s.actorOf(w, step)
-	if in == nil {
+	if in == nil || !s.waitFor(w, in, step) {
 		return nil, nil
 	}
 	e := in.state.Edge(step.Transition)
@@ -157,7 +192,11 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 		s.Disabled = step.Transition
 		return nil, nil
 	}
-	if !w.giveTurn(in, s.Strict) || !slices.ContainsFunc(w.Evaluate(in).Options, func(o Option) bool { return o.Edge == e }) {
+	enabled := func() bool {
+		return slices.ContainsFunc(w.Evaluate(in).Options, func(o Option) bool { return o.Edge == e })
+	}
+	// The rest of an action may enable it.
+	if !w.giveTurn(in, s.Strict || w.calls != nil) || !enabled() && (!w.settleForStep() || !enabled()) {
 		if s.Detail == Explaining && w.Tape.obstacle == "" {
 			w.Tape.obstacle = w.obstacle(in, e)
 		}
@@ -167,6 +206,21 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 		return nil, nil
 	}
 	return in, e
+}
+
+// waitFor waits until an instance is in no call, and reports whether it is.
+func (s *Script) waitFor(w *Walker, in *Instance, step *trace.Step) bool {
+	if in.call != nil && w.calls.unsettled {
+		w.Await(in)
+	}
+	for in.call != nil && w.waitForBlocked() {
+	}
+	if k := in.call; k != nil {
+		s.misfit(w, step.Line, func() string {
+			return fmt.Sprintf("the call of step %d, %q, is still blocked; add a step that releases it, or let another instance make this one", k.step, k.transition.Name)
+		})
+	}
+	return in.call == nil
 }
 
 // giveTurn lets time pass until an instance is awake. Unless forced, it refuses a turn

@@ -40,14 +40,16 @@ func (w *Walker) step(in *Instance, e *graph.Edge) {
 
 // endStep ends a step whose action has run.
 func (w *Walker) endStep(in *Instance, e *graph.Edge, outcome int) {
-	if outcome < 0 {
+	if outcome < 0 || w.Tape.resumed != 0 && w.calls.resumed.late.Load() {
 		if outcome == abandoned {
 			w.abandon()
 		}
 		return
 	}
-	w.Tape.Last().Outcome, w.Last, w.phase, w.caught = int32(outcome), in, choosing, nil
-	w.Taken++
+	w.Tape.Steps[w.Tape.running()].Outcome, w.Last, w.phase, w.caught = int32(outcome), in, choosing, nil
+	if w.Tape.resumed == 0 { // a step with a call counts from that
+		w.Taken++
+	}
 	if to := in.count(e, &e.Arrivals[outcome]); to != in.state {
 		w.changeState(in, to)
 	}
@@ -145,6 +147,9 @@ func (w *Walker) checkOutcome(in *Instance, t *graph.Transition, err error) int 
 
 // finish checks a step's frame and, unless a Catch has decided the outcome, its NextIfs.
 func (w *Walker) finish(in *Instance, t *graph.Transition, outcome int) int {
+	if w.stepOverlaps() && !w.hasVerdict() {
+		w.checkOverlapAllowed(t)
+	}
 	if t.Frame != nil && !w.hasVerdict() {
 		w.checkFrame(in, t)
 	}
@@ -187,17 +192,31 @@ func (in *Instance) count(e *graph.Edge, a *graph.Arrival) *graph.State {
 	return a.To
 }
 
-// afterStep runs the monitors and invariants and advances virtual time, after Setup or a step.
-// It sets needsAfterStep, so that later steps can skip it when it would do nothing.
+// afterStep advances virtual time and runs the monitors and invariants, after Setup or a step. In a test
+// with calls, those wait until it has settled.
 func (w *Walker) afterStep() {
 	if w.Last != nil {
 		w.retries.reset()
 		w.tick()
 		w.visit(w.Last)
-		// Monitors and invariants may launch instances, so the lists can grow.
-		for i := 0; i < len(w.monitors) && !w.hasVerdict(); i++ {
-			w.runMonitor(w.monitors[i])
-		}
+	}
+	if w.calls == nil {
+		w.checkAfterStep()
+		return
+	}
+	w.phase, w.calls.checksDue = choosing, true
+	w.calls.unsettled = w.calls.unsettled || w.Last == nil
+	if w.Detail == Explaining {
+		w.Tape.annotate(annotation{results: w.test.takeResults()})
+	}
+}
+
+// checkAfterStep runs the monitors and invariants. It sets needsAfterStep, so that later steps can skip
+// it when it would do nothing.
+func (w *Walker) checkAfterStep() {
+	// Monitors and invariants may launch instances, so the lists can grow.
+	for i := 0; w.Last != nil && i < len(w.monitors) && !w.hasVerdict(); i++ {
+		w.runMonitor(w.monitors[i])
 	}
 	w.checkInvariants()
 	if w.hasVerdict() {
@@ -207,7 +226,7 @@ func (w *Walker) afterStep() {
 	if w.Detail == Explaining {
 		w.explain()
 	}
-	w.needsAfterStep = len(w.monitors)+len(w.withInvariants)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.test.wantsValues
+	w.needsAfterStep = len(w.monitors)+len(w.withInvariants)+len(w.resting) > 0 || w.caught != nil || w.cfg.LoopLimit > 0 || w.test.wantsValues || w.calls != nil
 }
 
 // checkInvariants checks the invariants of all instances. An instance that can no longer move is
@@ -219,7 +238,10 @@ func (w *Walker) checkInvariants() {
 	finished := false
 	for i := 0; i < len(w.withInvariants); i++ {
 		in := w.withInvariants[i]
-		finished = finished || !in.live()
+		finished = finished || !w.inUse(in)
+		if w.Last.withVariables() == in {
+			in = w.Last // the client whose state the check may ask for
+		}
 		for k := range in.model.Invariants {
 			if w.hasVerdict() {
 				return
@@ -233,6 +255,6 @@ func (w *Walker) checkInvariants() {
 		w.test.takeResults() // what a passing invariant compared would clutter every step
 	}
 	if finished {
-		w.withInvariants = slices.DeleteFunc(w.withInvariants, func(in *Instance) bool { return !in.live() })
+		w.withInvariants = slices.DeleteFunc(w.withInvariants, func(in *Instance) bool { return !w.inUse(in) })
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -45,6 +44,10 @@ type TestResult struct {
 	// Hung says that the test's goroutine is stuck. It may yet call its driver,
 	// which must therefore never be used again.
 	Hung bool
+	// Leaked says that a call or a cleanup has stayed blocked.
+	Leaked bool
+	// Unchecked says that the test has ended early, with calls that have too many orders to be checked.
+	Unchecked bool
 }
 
 // A Supervisor runs tests on a goroutine of their own, which it replaces when
@@ -118,7 +121,7 @@ func (s *Supervisor) Run(ctx context.Context, stop <-chan struct{}, series Serie
 		w.requests.Store(0)
 		done := make(chan struct{})
 		deadlock := make(chan struct{})
-		go w.serve(ctx, series, done, deadlock)
+		go w.serve(ctx, series, done, deadlock, nil)
 		result := s.watch(ctx, stop, done, deadlock)
 		if result == nil {
 			return
@@ -185,18 +188,25 @@ func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan stru
 	}
 }
 
-// serve runs the tests of a series. If a test calls runtime.Goexit, serve continues on a new goroutine.
-func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<- struct{}) {
-	exiting := true
+// serve runs the tests of a series, from one that has begun if t is not nil. If a test calls
+// runtime.Goexit, serve continues on a new goroutine.
+func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<- struct{}, t *Test) {
+	exiting, me := true, w.newThread()
 	defer func() {
-		if exiting {
-			go w.serve(ctx, series, done, deadlock)
+		if exiting && !me.retired {
+			go w.serve(ctx, series, done, deadlock, nil)
 		}
 	}()
-	w.goroutine.Store(int64(source.GoroutineID()))
-	for t := w.nextTest(ctx, series); t != nil; t = w.nextTest(ctx, series) {
+	if t == nil {
+		w.takeUp = func(t *Test) { w.serve(ctx, series, done, deadlock, t) }
+		t = w.nextTest(ctx, series)
+	}
+	for ; t != nil; t = w.nextTest(ctx, series) {
 		if w.cfg.Bubble == nil {
-			w.run(t)
+			w.run(t, me)
+			if me.retired {
+				return
+			}
 		} else if w.runInBubble(t) {
 			done = deadlock
 			break
@@ -216,6 +226,7 @@ func (w *Walker) nextTest(ctx context.Context, series Series) *Test {
 	if t := w.test; t != nil {
 		t.stopDraws()
 		w.result = t.end(&w.Tape, w.Taken)
+		w.result.Hung, w.result.Leaked, w.result.Unchecked = w.hung, w.calls != nil && w.calls.leaked, w.tooManyOrders
 		w.result.Err, w.test = w.err, nil
 		if f := w.result.Failure; f != nil && errors.Is(context.Cause(ctx), ErrOutOfTime) {
 			f.Message += "\nThe test's context had ended, as go test's -timeout drew near. That may be the cause."

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gombat/gombat/internal/base/text"
@@ -16,10 +17,27 @@ type Tape struct {
 	launches    []launch       // by instance
 	annotations []annotation
 	endChecks   []endCheck // by the EdgeID of their steps
+	// timings is by step, from when the test is found to have calls. It may lack the last step.
+	timings []timing
+	faults  []stepFault
+	// resumed is the step whose action is going on after its call, or 0.
+	resumed int
 	// For these, see the fields of trace.Trace.
-	obstacle string
-	property bool
+	obstacle             string
+	property, concurrent bool
+	clients              int
 }
+
+// A timing says how a step of a test with calls has run; see the fields of trace.Step.
+type timing struct {
+	trace.Timing
+	overlaps, held, isCall bool
+}
+
+func (t *Tape) isCall(step int) bool { return step < len(t.timings) && t.timings[step].isCall }
+
+// running returns the index of the step that is running, or that began last.
+func (t *Tape) running() int { return cmp.Or(t.resumed, len(t.Steps)-1) }
 
 // A TapeStep is a step on a tape. It has numbers where a trace.Step has names.
 type TapeStep struct {
@@ -58,6 +76,7 @@ type annotation struct {
 func (t *Tape) reset(property bool) {
 	t.Steps, t.Choices, t.launches, t.annotations = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.launches[:0], t.annotations[:0]
 	t.endChecks, t.obstacle, t.property = t.endChecks[:0], "", property
+	t.timings, t.faults, t.resumed, t.concurrent, t.clients = t.timings[:0], nil, 0, false, 0
 }
 
 // extend lengthens one of the tape's slices by an element, which it returns.
@@ -98,9 +117,11 @@ func (t *Tape) ChoicesOf(i int) []trace.Choice {
 	return t.Choices[t.Steps[i].Choices:]
 }
 
-func (t *Tape) annotate(r annotation) {
+func (t *Tape) annotate(r annotation) { t.annotateStep(t.running(), r) }
+
+func (t *Tape) annotateStep(step int, r annotation) {
 	if len(r.notes)+len(r.results) > 0 {
-		r.step = len(t.Steps) - 1
+		r.step = step
 		t.annotations = append(t.annotations, r)
 	}
 }
@@ -127,6 +148,9 @@ func (t *Tape) step(i int) *trace.Step {
 	for i := range s.Choices { // this is not done at each draw, which would slow it
 		s.Choices[i].Name = text.Name(s.Choices[i].Name)
 	}
+	if i < len(t.timings) {
+		s.Timing, s.Overlaps, s.Held = t.timings[i].Timing, t.timings[i].overlaps && !taped.AtEnd(), t.timings[i].held
+	}
 	if taped.AtEnd() {
 		check := t.endChecks[taped.EdgeID]
 		s.AtEnd, s.Transition, s.From, s.To = true, check.name, check.state, check.state
@@ -145,12 +169,17 @@ func (t *Tape) step(i int) *trace.Step {
 
 // Trace returns a copy of the test that does not depend on the tape.
 func (t *Tape) Trace() *trace.Trace {
-	out := &trace.Trace{Model: t.launches[0].ref.Model, Property: t.property, Obstacle: t.obstacle, Steps: make([]*trace.Step, len(t.Steps))}
+	out := &trace.Trace{Model: t.launches[0].ref.Model, Property: t.property, Obstacle: t.obstacle, Concurrent: t.concurrent, Clients: t.clients, Steps: make([]*trace.Step, len(t.Steps))}
 	for i := range t.Steps {
 		out.Steps[i] = t.step(i)
 	}
 	for _, b := range t.launches[1:] {
-		out.Steps[b.step].Launched = append(out.Steps[b.step].Launched, b.ref)
+		if b.ref.Number > 0 {
+			out.Steps[b.step].Launched = append(out.Steps[b.step].Launched, b.ref)
+		}
+	}
+	for _, f := range t.faults {
+		out.Steps[f.step].Faults = append(out.Steps[f.step].Faults, f.Fault)
 	}
 	for _, r := range t.annotations {
 		s := out.Steps[r.step]
@@ -164,7 +193,9 @@ func (t *Tape) LastStep() *trace.Step {
 	last := len(t.Steps) - 1
 	s := t.step(last)
 	for i := len(t.launches) - 1; i > 0 && t.launches[i].step == last; i-- {
-		s.Launched = append(s.Launched, t.launches[i].ref)
+		if ref := t.launches[i].ref; ref.Number > 0 {
+			s.Launched = append(s.Launched, ref)
+		}
 	}
 	slices.Reverse(s.Launched)
 	first := len(t.annotations)

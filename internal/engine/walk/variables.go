@@ -21,7 +21,7 @@ func (w *Walker) stamp() int { return len(w.Tape.Steps) }
 // Snapshots returns the values that the instance's variables had before the last
 // step, or nil if that step had no need of them.
 func (w *Walker) Snapshots(in *Instance) []graph.Cell {
-	if in.stamp != w.stamp() {
+	if in.withVariables().stamp != w.stamp() {
 		return nil
 	}
 	return in.cells
@@ -37,7 +37,7 @@ func newCells(m *graph.Model) []graph.Cell {
 
 // initVariables prepares a new instance's variables.
 func (w *Walker) initVariables(in *Instance) {
-	in.observedAncestor = in.parent
+	in.observedAncestor = in.parent.withVariables()
 	if in.observedAncestor != nil && in.observedAncestor.cells == nil {
 		in.observedAncestor = in.observedAncestor.observedAncestor
 	}
@@ -59,6 +59,15 @@ func (w *Walker) initVariables(in *Instance) {
 // variables of the instance that moves, of monitors, of instances with invariants, and of the
 // ancestors of all those.
 func (w *Walker) snapshot(mover *Instance) {
+	if w.callsMayRun() {
+		// The checks that wait for the calls will compare with the values from before them.
+		for _, in := range w.instances {
+			if in.stamp == w.stamp() {
+				in.stamp++
+			}
+		}
+		return
+	}
 	w.snapshotWithAncestors(mover)
 	for _, in := range w.withInvariants {
 		w.snapshotWithAncestors(in)
@@ -70,14 +79,15 @@ func (w *Walker) snapshot(mover *Instance) {
 }
 
 func (w *Walker) snapshotWithAncestors(in *Instance) {
+	in = in.withVariables()
 	for next := w.stamp() + 1; in != nil && in.stamp != next; in = in.observedAncestor {
 		// The SUT of an instance that has ended may be unusable. That is a failure
 		// only if someone asks for its variables.
 		if w.cfg.Tolerant {
 			in.snapshotIgnoringPanics()
-		} else if in.live() && w.checksPurity {
+		} else if w.inUse(in) && w.checksPurity {
 			w.snapshotWatched(in)
-		} else if in.live() {
+		} else if w.inUse(in) {
 			in.snapshotCells()
 		} else if !returnsNormally(in.snapshotCells) {
 			continue
@@ -119,10 +129,30 @@ func returnsNormally(f func()) (ok bool) {
 // Subject returns the user's state from which a variable is computed. call names the caller in errors.
 func (t *Test) Subject(v *graph.Variable, call string) graph.Subject { return t.owner(v, call).value }
 
+const overlapAdvice = "%s is used in a step that overlaps another, which may change the variable too; check the call against a Reference"
+
+// RefuseOverlap fails the test if the running step overlaps another. call names the caller in errors.
+func (t *Test) RefuseOverlap(call string) {
+	if t.w.stepOverlaps() {
+		t.Abort(tb.Misuse, overlapAdvice, call)
+	}
+}
+
+// checkOverlapAllowed fails a step that has turned out to overlap another, if it relies on variables.
+func (w *Walker) checkOverlapAllowed(t *graph.Transition) {
+	if t.Frame != nil {
+		w.failStep(tb.Misuse, t, t.Frame.Pos, overlapAdvice, "Assigns")
+	} else if k := w.calls.resumed; k != nil && k.readOld {
+		w.failStep(tb.Misuse, t, t.ActionPos, overlapAdvice, "Old")
+	}
+}
+
 // Old returns the cell that holds a variable's value from before the step. For an instance
 // that was launched during the step, it holds the value at the first call.
 func (t *Test) Old(v *graph.Variable) graph.Cell {
 	in := t.owner(v, "Old")
+	t.RefuseOverlap("Old")
+	t.w.oldReadAt = t.w.stamp()
 	if in.stamp != t.w.stamp() {
 		t.w.snapshotOne(in)
 	}
@@ -135,7 +165,7 @@ func (t *Test) owner(v *graph.Variable, call string) *Instance {
 	if w.phase == settingUp {
 		t.Abort(tb.Misuse, "%s of variable %q is called in Setup, before the model has a state; check the first value in an Invariant", call, v.Name)
 	}
-	for in := w.current; in != nil; in = in.observedAncestor {
+	for in := w.current.withVariables(); in != nil; in = in.observedAncestor {
 		if vars := in.model.Variables; v.Index < len(vars) && vars[v.Index] == v {
 			return in
 		}
@@ -160,8 +190,8 @@ func (w *Walker) checkFrame(in *Instance, t *graph.Transition) {
 func (w *Walker) explain() {
 	w.Tape.annotate(annotation{results: w.test.takeResults()})
 	w.noteLogs()
-	for i := 0; i < len(w.instances) && w.numWithVariables > 0; i++ {
-		if in := w.instances[i]; in.cells != nil && in.ready && (in.live() || in == w.Last) {
+	for i := 0; i < len(w.instances) && w.numWithVariables > 0 && !w.callsMayRun(); i++ {
+		if in := w.instances[i]; in.cells != nil && in.ready && in.first == nil && (w.inUse(in) || in == w.Last.withVariables()) {
 			w.noteChanges(in)
 		}
 	}

@@ -32,7 +32,12 @@ func (w *Walker) locateFailure(ownGoroutine bool) {
 // ownGoroutine says that the failure is known to have happened on the test's own goroutine.
 func (w *Walker) locate(f *tb.Failure, ownGoroutine bool) {
 	pos := w.cfg.Model.Pos
-	last := w.Tape.Last().Edge
+	step := w.Tape.running()
+	if w.test != nil && w.test.failedCall.Load() != nil {
+		step, ownGoroutine = w.test.failedCall.Load().step, false
+	}
+	defer func() { w.markFailedStep(f, step) }()
+	last := w.Tape.Steps[step].Edge
 	if last != nil {
 		pos = last.Transition.ActionPos
 	}
@@ -99,6 +104,7 @@ func (w *Walker) failStep(kind tb.Kind, t *graph.Transition, pos source.Pos, for
 func (t *Test) end(tape *Tape, steps int) TestResult {
 	failure, skip := t.End()
 	result := TestResult{Tape: tape, Steps: steps, Failure: failure, Discarded: tape.property && tape.Last().Abandoned()}
+	tape.faults, tape.concurrent = t.firedFaults(), tape.concurrent || t.yielded.Load()
 	switch {
 	case failure != nil:
 		tape.annotate(annotation{notes: logNotes(t), results: t.takeResults()})

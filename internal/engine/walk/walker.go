@@ -21,6 +21,9 @@ type Config struct {
 	Steps       int
 	LoopLimit   int           // 0: none
 	StepTimeout time.Duration // 0: none
+	// CallTimeout is how long a call that must return is waited for. It is usually the StepTimeout.
+	CallTimeout time.Duration
+	CallTimes   *CallTimes
 	// Disabled reports, by transition ID, which transitions of a model are disabled. It returns
 	// nil if none is.
 	Disabled func(*graph.Model) []bool
@@ -84,10 +87,12 @@ const (
 
 // A Walker runs one test at a time, and reuses its memory for the next.
 type Walker struct {
-	// Limit, Detail and Listener apply to the current test. Begin may change them.
+	// Limit, Detail, Listener, Pacer and Faults apply to the current test. Begin may change them.
 	Limit    int
 	Detail   Detail
 	Listener Listener
+	Pacer    Pacer
+	Faults   FaultSource
 	// Events collects bits that guide the search. The driver clears it.
 	Events uint8
 	Tape   Tape
@@ -123,6 +128,13 @@ type Walker struct {
 	result    TestResult
 	races     int // how many of the race detector's reports have been handled
 	purity
+	calls *calls // nil unless the test has clients or has made a call
+	references
+	oldReadAt int  // the stamp of the last step that has called Old
+	hung      bool // a call of the test is still running
+	thread    *thread
+	// takeUp continues the walk of a test on the calling goroutine, and then does what the one that began it would have.
+	takeUp func(*Test)
 
 	// requests holds the bits by which other goroutines signal the walker. Checking it costs a
 	// step one atomic load, whereas a progress counter for the watchdog would cost an atomic write.
@@ -145,7 +157,9 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	}
 	t := &Test{w: w}
 	t.Init(ctx, w.cfg.Env)
-	t.handle = Handle{&t.T, t}
+	t.setupHandle.reporter, t.setupHandle.test = &t.T, t
+	t.stepHandle.reporter, t.stepHandle.test, t.handle = &t.T, t, &t.stepHandle
+	w.Pacer, w.Faults, w.calls, w.references, w.oldReadAt, w.hung = nil, FaultSource{}, nil, references{}, 0, false
 	w.test, w.driver = t, driver
 	w.Limit, w.Detail, w.Events, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
 	w.phase, w.rejected, w.err, w.labels, w.Listener = settingUp, false, nil, nil, nil
@@ -156,36 +170,37 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 		group.launched = 0
 	}
 	driver.Begin(w)
+	t.faultSource = w.Faults
 	t.detail, t.listener, t.wantsValues = w.Detail, w.Listener, w.Detail == Explaining || w.Listener != nil
 }
 
 // run executes the test. It does not return if user code calls runtime.Goexit,
 // as FailNow does, but its deferred calls finish the test all the same.
-func (w *Walker) run(t *Test) {
-	defer w.endTest(t)
-	for w.walk(t) {
+func (w *Walker) run(t *Test, me *thread) {
+	defer w.endTest(t, me)
+	for w.walk(t, me) {
 	}
 }
 
 // walk makes steps until the test ends. A false Require unwinds it with a panic, and it then
 // returns true to be called again. That way a test needs one deferred recover, not one per step.
-func (w *Walker) walk(t *Test) (again bool) {
+func (w *Walker) walk(t *Test, me *thread) (again bool) {
 	returned := false
 	defer func() {
 		r := recover()
 		if _, rejected := r.(rejection); rejected {
 			again = true
-		} else if !returned && t.alive() {
+		} else if !returned && !me.retired && t.alive() {
 			t.reportUnwinding(r)
 			w.locateFailure(true)
 		}
 	}()
 	if w.phase == settingUp {
 		w.setUp()
-	} else {
+	} else if w.rejected {
 		w.abandon()
 	}
-	for w.Taken < w.Limit && (w.requests.Load()|t.Flags.Load() == 0 || w.handleFlags(t)) {
+	for (w.requests.Load()|t.Flags.Load() == 0 || w.handleFlags(t, me)) && w.Taken < w.Limit {
 		in, e := w.driver.Next(w)
 		if e == nil {
 			break
@@ -195,7 +210,10 @@ func (w *Walker) walk(t *Test) (again bool) {
 			w.checkRaces(t)
 		}
 	}
-	if w.hasEndChecks {
+	if w.calls != nil && !w.hasVerdict() {
+		w.finishCalls()
+	}
+	if (w.calls == nil || w.hasVerdict() || !w.skipsEndChecks()) && w.hasEndChecks {
 		w.checkAtEnd()
 	}
 	returned = true
@@ -206,11 +224,20 @@ func (w *Walker) walk(t *Test) (again bool) {
 func (w *Walker) showProgress() { w.requests.And(^uint32(pinged)) }
 
 // handleFlags handles the walker's requests and the test's flags, and reports whether to continue.
-func (w *Walker) handleFlags(t *Test) bool {
+func (w *Walker) handleFlags(t *Test, me *thread) bool {
 	t.exitIfEnded()
 	w.showProgress()
 	if t.Flags.Load()&tb.Logged != 0 {
 		w.noteLogs()
+	}
+	if w.calls != nil {
+		if w.calls.resumed != nil {
+			w.hasVerdict() // which locates a failure while its step is known
+			w.handBack(t, me)
+		}
+		if !w.hasVerdict() {
+			w.pace()
+		}
 	}
 	return t.Flags.Load()&tb.HasVerdict == 0 && w.requests.Load()&stopping == 0
 }
@@ -221,11 +248,14 @@ func (w *Walker) setUp() {
 	w.addInstance(root, w.groupOf(w.cfg.Model), nil)
 	w.current = root
 	w.publish()
-	state := root.model.Setup(w.test.pointer())
+	state := root.model.Setup(graph.Handle(&w.test.setupHandle))
 	if w.hasVerdict() {
 		return
 	}
 	root.value, root.ready = state, true
+	if root.model.Clients > 1 && w.Listener == nil {
+		w.addClients()
+	}
 	w.returned(nil)
 	if raceEnabled {
 		w.checkRaces(w.test)
@@ -234,7 +264,15 @@ func (w *Walker) setUp() {
 }
 
 // endTest counts a step that did not finish, if there is one, and runs the cleanups.
-func (w *Walker) endTest(t *Test) {
+func (w *Walker) endTest(t *Test, me *thread) {
+	if me.retired {
+		return
+	}
+	if t.alive() && w.calls != nil && w.calls.resumed != nil { // the rest of an action has failed
+		me.retired = true
+		w.handTo(w.calls.lender)
+		return
+	}
 	defer w.cleanUp(t, false)
 	if !t.alive() {
 		return
@@ -245,7 +283,10 @@ func (w *Walker) endTest(t *Test) {
 	if t.Flags.Load()&tb.HasVerdict != 0 {
 		w.locateFailure(false)
 	}
-	if last := w.Tape.Last(); last.Outcome == unfinished && last.Edge != nil && !t.skipAllowed {
+	if w.calls != nil {
+		w.noteStep()
+	}
+	if last := w.Tape.Last(); last.Outcome == unfinished && last.Edge != nil && !t.skipAllowed && !w.Tape.isCall(len(w.Tape.Steps)-1) {
 		w.instances[last.Instance].slots[last.Edge.FailedSlot]++
 		w.Taken++
 	}
@@ -253,7 +294,14 @@ func (w *Walker) endTest(t *Test) {
 	if w.Detail == Explaining {
 		w.explain()
 	}
+	w.countFaults(t)
 	w.publish()
+	if w.calls != nil {
+		w.endCalls(t)
+	}
+	if len(w.unchecked)+len(w.operations) > 0 {
+		w.endReferences()
+	}
 }
 
 // cleanUp runs the cleanups. It defers its own recursive call, so that the remaining ones run even
@@ -269,18 +317,26 @@ func (w *Walker) cleanUp(t *Test, afterHang bool) {
 	}
 	defer w.cleanUp(t, afterHang)
 	w.showProgress()
+	w.callCleanup(t, f)
+	if raceEnabled && !afterHang {
+		w.checkRaces(t)
+	}
+}
+
+func (w *Walker) locateInCleanup(f *tb.Failure) {
+	f.During, f.Pos = tb.InCleanup, cmp.Or(f.Pos, w.cfg.Model.Pos)
+}
+
+func (w *Walker) callCleanup(t *Test, f func()) {
 	returned := false
 	defer func() {
 		if r := recover(); !returned {
 			t.reportUnwinding(r)
 		}
-		t.Locate(func(f *tb.Failure) { f.During, f.Pos = tb.InCleanup, cmp.Or(f.Pos, w.cfg.Model.Pos) })
+		t.Locate(w.locateInCleanup)
 	}()
 	f()
 	returned = true
-	if raceEnabled && !afterHang {
-		w.checkRaces(t)
-	}
 }
 
 // exitIfEnded ends the calling goroutine if its test has ended. The walker may be running

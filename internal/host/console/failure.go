@@ -22,17 +22,21 @@ func Failure(f *runner.Finding) string {
 	if f.Pos != "" {
 		out.WriteString(f.Pos.Short() + ": ")
 	}
-	out.WriteString(text.Hang(f.Message, "    ") + "\n")
+	message, explanation := SplitMessage(f)
+	out.WriteString(text.Hang(message, "    ") + "\n")
 	if !f.HasNoSteps() {
 		fmt.Fprintf(&out, "\n%s:\n%s", Caption(f), Steps(f.Trace))
+	}
+	if explanation != "" {
+		out.WriteString("\n  " + text.Hang(explanation, "  ") + "\n")
 	}
 	if f.Stack != "" {
 		out.WriteString("\n  " + text.Hang(f.Stack, "  ") + "\n")
 	}
-	if f.Flaky != "" {
-		out.WriteString("\nflaky: " + f.Flaky + "\n")
+	if note := Repeatability(f); note != "" {
+		out.WriteString("\n" + note + "\n")
 	}
-	if f.Flaky != "" && !f.HasNoSteps() {
+	if f.Flaky != "" && !f.HasNoSteps() && !f.Trace.DependsOnScheduling() {
 		fresh := "make all state in Setup"
 		if f.Trace.Property {
 			fresh = "let the tests share nothing"
@@ -40,6 +44,26 @@ func Failure(f *runner.Finding) string {
 		out.WriteString("  Take every random decision from the *mbt.T, not from math/rand or a map's order, and " + fresh + ".\n")
 	}
 	return text.Printable(out.String())
+}
+
+// SplitMessage returns a failure's message, without the part that refers to its steps and so follows them.
+func SplitMessage(f *runner.Finding) (message, explanation string) {
+	if f.Kind == tb.NotLinearizable || f.Kind == tb.Stuck {
+		message, explanation, _ = strings.Cut(f.Message, "\n")
+		return message, explanation
+	}
+	return f.Message, ""
+}
+
+// Repeatability says how a failure has behaved on replay, or is "" if nothing could make that vary.
+func Repeatability(f *runner.Finding) string {
+	switch {
+	case f.Flaky == "":
+		return f.Rate
+	case f.Trace.DependsOnScheduling():
+		return "it depends on how Go schedules the goroutines: " + f.Flaky
+	}
+	return "flaky: " + f.Flaky
 }
 
 // Caption says where a test failed, and how it was found.
@@ -53,7 +77,7 @@ func Caption(f *runner.Finding) string {
 	case f.During == tb.InAction && f.Trace.Steps[f.Trace.Len()].AtEnd: // a crash does not say what was running
 		s += fmt.Sprintf(" in AtEnd, after step %d", f.Trace.LastStep())
 	case f.During == tb.InAction:
-		s += fmt.Sprintf(" at step %d", f.Trace.Len())
+		s += fmt.Sprintf(" at step %d", f.Trace.FailedStep())
 	case length == 0:
 		s += " in " + string(f.During)
 	default:
@@ -123,15 +147,18 @@ func Steps(t *trace.Trace) string {
 	if t.Property {
 		return propertyValues(t)
 	}
+	if order, overlapped := t.ByTime(); overlapped {
+		return columns(t, order)
+	}
 	var shown []int
 	var children, states bool
 	var byWidth, moveWidth int
 	for i, s := range t.Steps {
 		if i > 0 && (i <= firstSteps || i > t.Len()-lastSteps) {
 			shown = append(shown, i)
-			children = children || s.By.Number > 0
+			children = children || s.By.Number > 0 || s.By.Client > 0
 			states = states || s.From != graph.SoleState || s.To != graph.SoleState
-			byWidth = max(byWidth, utf8.RuneCountInString(text.Line(s.By.String())))
+			byWidth = max(byWidth, utf8.RuneCountInString(text.Line(t.Actor(s))))
 			moveWidth = max(moveWidth, utf8.RuneCountInString(Move(s)))
 		}
 	}
@@ -158,7 +185,7 @@ func Steps(t *trace.Trace) string {
 		if n > 0 && shown[n-1] < i-1 {
 			fmt.Fprintf(&out, "  … %d steps …\n", i-1-shown[n-1])
 		}
-		row(Number(t, i), t.Steps[i].By.String(), Move(t.Steps[i]), t.Steps[i])
+		row(Number(t, i), t.Actor(t.Steps[i]), Move(t.Steps[i]), t.Steps[i])
 	}
 	return out.String()
 }
@@ -182,6 +209,9 @@ func Move(s *trace.Step) string {
 // Ending says what came of a step.
 func Ending(s *trace.Step) string {
 	var parts []string
+	for _, f := range s.Faults {
+		parts = append(parts, f.String())
+	}
 	for _, r := range s.Results {
 		parts = append(parts, r.Name+"="+r.Text)
 	}
@@ -193,6 +223,9 @@ func Ending(s *trace.Step) string {
 	}
 	if s.Abandoned {
 		parts = append(parts, "abandoned by a false Require")
+	}
+	if s.Ended == trace.Never {
+		parts = append(parts, "blocked")
 	}
 	if parts == nil {
 		return ""

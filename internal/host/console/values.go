@@ -33,6 +33,9 @@ func propertyValues(t *trace.Trace) string {
 		for _, v := range trace.Values(s.Choices) {
 			out.WriteString("  " + text.Line(v[0].Name) + " = " + text.Printable(v.Indented("  ", width)) + "\n")
 		}
+		for _, f := range s.Faults {
+			out.WriteString("  " + text.Line(f.String()) + "\n")
+		}
 		for _, r := range s.Results {
 			out.WriteString("  ⇒ " + text.Line(r.Name+" = "+r.Text) + "\n")
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -14,16 +15,18 @@ import (
 // after a crash. Ordinarily it holds only the number of the batch's first test. For a journaled
 // request it holds the running test, step by step.
 type Journal struct {
+	mu   sync.Mutex // faults fire on any goroutine
 	file *os.File
 	size int64
 }
 
-// An Entry is one line of a journal. Exactly one of its first five fields is set.
+// An Entry is one line of a journal. Exactly one of its first six fields is set.
 type Entry struct {
 	Test     *int64        `json:",omitempty"`
 	Begun    *trace.Step   `json:",omitempty"`
 	Drawn    *trace.Choice `json:",omitempty"` // by the last step
 	Shown    *string       `json:",omitempty"` // the element that the last choice picked
+	Fault    *trace.Fault  `json:",omitempty"` // that fires in the last step
 	Finished *trace.Step   `json:",omitempty"` // the last step, whole
 	Action   source.Pos    `json:",omitempty"` // of the step begun
 }
@@ -38,6 +41,8 @@ func OpenJournal(path string) (*Journal, error) {
 func (j *Journal) Restart(test int64) error {
 	// The number is padded, so that one write replaces another with no truncation.
 	const width = 32
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	if j.size > width {
 		if err := j.file.Truncate(0); err != nil {
 			return err
@@ -53,6 +58,8 @@ func (j *Journal) Append(e Entry) error {
 	if err != nil {
 		return err
 	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	return j.write(append(line, '\n'))
 }
 
@@ -90,7 +97,10 @@ func ReadJournal(path, model string) JournaledTest {
 			(*last).Choices = append((*last).Choices, *e.Drawn)
 		case e.Shown != nil && len((*last).Choices) > 0:
 			(*last).Choices[len((*last).Choices)-1].Text = *e.Shown
+		case e.Fault != nil:
+			(*last).Faults = append((*last).Faults, *e.Fault)
 		case e.Finished != nil:
+			e.Finished.Faults, e.Finished.Timing = (*last).Faults, trace.Timing{} // how its call has run is not known
 			*last = e.Finished
 		}
 	}

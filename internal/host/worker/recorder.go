@@ -65,6 +65,12 @@ func (r *recorder) failed() error {
 	return r.err
 }
 
+// Begin implements walk.Driver.
+func (r *recorder) Begin(w *walk.Walker) {
+	r.Driver.Begin(w)
+	w.Faults.Fired = func(f trace.Fault) { r.keepError(r.journal.Append(wire.Entry{Fault: &f})) }
+}
+
 // Next implements walk.Driver.
 func (r *recorder) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	r.keepError(r.journal.Append(wire.Entry{Finished: w.Tape.LastStep()}))
@@ -74,7 +80,7 @@ func (r *recorder) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	}
 	in, e := r.Driver.Next(w)
 	if e != nil {
-		step := &trace.Step{By: in.Ref(), Transition: e.Transition.Name, From: e.From.Name, To: e.Ordinary.To.Name}
+		step := &trace.Step{By: in.Ref(), Transition: e.Transition.Name, From: e.From.Name, To: e.Ordinary.To.Name, Overlaps: w.Overlaps()}
 		r.keepError(r.journal.Append(wire.Entry{Begun: step, Action: e.Transition.ActionPos}))
 	}
 	r.beforeStep = runtime.NumGoroutine()

@@ -111,7 +111,9 @@ func (s *searchTask) Next() walk.Driver {
 
 // Done implements walk.Series.
 func (s *searchTask) Done(e *walk.TestResult) {
-	s.needsRestart = e.Hung
+	// Goroutines that stay blocked cannot be ended, and would use up the memory.
+	const mostGoroutines = 5000
+	s.needsRestart = e.Hung || e.Leaked && runtime.NumGoroutine() > mostGoroutines
 	if s.recorder != nil && !e.Hung {
 		s.recorder.settleTest(testSettling)
 	}
@@ -123,20 +125,20 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, journaled boo
 		fmt.Fprint(os.Stderr, wire.OutputBegins)
 		defer fmt.Fprint(os.Stderr, wire.OutputEnds)
 	}
-	script := &walk.Script{Trace: request.Trace, Detail: request.Detail, Strict: request.Strict}
-	var driver walk.Driver = script
 	var rec *recorder
+	var wrap func(walk.Driver) walk.Driver
 	if journaled {
 		rec = &recorder{server: s}
-		driver = rec.record(script, 0)
+		wrap = func(script walk.Driver) walk.Driver { return rec.record(script, 0) }
 	}
-	one, counts, actual := s.plan.RunOne(ctx, driver, request.ShortTimeout, request.Detail == walk.Explaining)
+	replay := s.plan.RunTrace(ctx, walk.Script{Trace: request.Trace, Detail: request.Detail, Strict: request.Strict}, request.ShortTimeout, wrap)
+	one, counts, script := replay.Sum, replay.Counts, replay.Script
 	if journaled && one.HungOrCrashed == 0 {
 		rec.settleTest(replaySettling)
 	}
-	replayed := &wire.Replayed{Trace: actual}
-	if len(one.Findings) > 0 {
-		replayed.Failure = &one.Findings[0].Failure
+	replayed := &wire.Replayed{Failure: replay.Failure()}
+	if replayed.Failure != nil || request.Detail == walk.Explaining || request.Trace.Tries > 1 {
+		replayed.Trace = replay.Actual
 	}
 	if request.Strict {
 		replayed.Sum, replayed.Counts = *one, s.plan.ZeroCounts()

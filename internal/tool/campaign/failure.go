@@ -30,7 +30,7 @@ type failedTest struct {
 	isSample bool
 }
 
-func testOf(f *runner.Finding) failedTest { return failedTest{f.Identity, f.Test, f.IsSample} }
+func testOf(f *runner.Finding) failedTest { return failedTest{f.Origin(), f.Test, f.IsSample} }
 
 // shrunk returns the shrunk form of a finding or a sample, or nil if it has none yet.
 func (r *Run) shrunk(f *runner.Finding) *Failure {
@@ -38,7 +38,7 @@ func (r *Run) shrunk(f *runner.Finding) *Failure {
 	if f.IsSample {
 		all = r.ShrunkSamples
 	}
-	if i := slices.IndexFunc(all, func(s *Failure) bool { return s.Test == f.Test && s.Identity == f.Identity }); i >= 0 {
+	if i := slices.IndexFunc(all, func(s *Failure) bool { return s.Test == f.Test && s.Origin() == f.Identity }); i >= 0 {
 		return all[i]
 	}
 	return nil
@@ -49,7 +49,7 @@ func (r *Run) keep(f *Failure) {
 	f.Samples = nil
 	if f.IsSample {
 		r.ShrunkSamples = append(r.ShrunkSamples, f)
-	} else if i := slices.IndexFunc(r.Shrunk, func(s *Failure) bool { return s.Identity == f.Identity }); i < 0 {
+	} else if i := slices.IndexFunc(r.Shrunk, func(s *Failure) bool { return s.Origin() == f.Origin() }); i < 0 {
 		r.Shrunk = append(r.Shrunk, f)
 	} else if f.Test < r.Shrunk[i].Test {
 		r.Shrunk[i] = f
@@ -135,7 +135,7 @@ func (r *Run) traces() map[string]*trace.Trace {
 // traceFile returns the path of a failure's trace within the folder. It depends only on the run, the
 // failure's identity and, for a sample, its transitions. So a better trace replaces a worse one.
 func (r *Run) traceFile(f *runner.Finding) string {
-	id := value.HashString(f.Key())
+	id := value.HashString(f.Origin().Key())
 	if f.IsSample {
 		id = value.HashString(f.Way())
 	}

@@ -149,7 +149,7 @@ func minimize(ctx context.Context, w *remote.Worker, found *runner.Finding, mode
 				// What is shown must not rest on what earlier tests left. For a sample, its finding has shown that.
 				newProcess := processEach || detail == walk.Explaining && !found.IsSample
 				// A hang may freeze the whole process, which then cannot tell its steps without a journal.
-				return replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, ShortTimeout: shortTimeout}, newProcess, processEach || found.Stuck)
+				return replayIn(ctx, w, &wire.Replay{Trace: t, Detail: detail, ShortTimeout: shortTimeout}, newProcess, processEach || found.Hung)
 			})
 			if done.Failure != nil && done.Failure.Identity == f.Identity && detail == walk.Explaining && !found.IsSample {
 				f.Output = done.Output

@@ -53,7 +53,7 @@ func (w *Worker) handleExit(ctx context.Context, p *process, journaled bool, fro
 	}
 	output := p.output.String()
 	if frozen > 0 {
-		c.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozen)}
+		c.Failure = tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Hung: true, Message: fmt.Sprintf("hung: the whole process stood still for %v", frozen)}
 	} else if report := lastReport(output, p.cmd.ProcessState.ExitCode()); report >= 0 {
 		why := causeOf(output[report:])
 		c.MapRace = why == mapRace

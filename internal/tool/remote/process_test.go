@@ -54,7 +54,7 @@ func TestFrozenProcessIsATimeout(t *testing.T) {
 		_, crash, err := w.Call(t.Context(), request)
 		require.NoError(t, err)
 		require.NotNil(t, crash)
-		assert.Equal(t, tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Stuck: true, Message: "hung: the whole process stood still for " + waited}, crash.Failure)
+		assert.Equal(t, tb.Failure{Identity: tb.Identity{Kind: tb.Timeout}, Hung: true, Message: "hung: the whole process stood still for " + waited}, crash.Failure)
 		assert.EqualValues(t, 7, crash.Test)
 		assert.Equal(t, "last words", crash.Output)
 		assert.False(t, crash.Terminated, "mbtrun's own kill is not one from outside")

@@ -1,0 +1,203 @@
+package shrink
+
+import (
+	"slices"
+
+	"github.com/gombat/gombat/internal/engine/trace"
+)
+
+// concurrencyOf returns what a trace has less of if it is simpler, the most important first: faults,
+// overlaps, clients, and then the size of their numbers.
+func concurrencyOf(t *trace.Trace) (measures [5]int) {
+	for i, s := range t.Steps {
+		measures[0] += len(s.Faults)
+		measures[1] += bit(s.Overlaps) + bit(s.Held)
+		measures[2] = max(measures[2], s.By.Client)
+		measures[3] += s.By.Client * (len(t.Steps) - i) // so that low numbers come first
+		for _, f := range s.Faults {
+			measures[4] += f.Nth
+		}
+	}
+	return measures
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// withSteps returns the best trace with each step changed by edit, which is given a copy.
+func (s *shrinker) withSteps(edit func(i int, step *trace.Step)) *trace.Trace {
+	t := *s.best
+	t.Steps = make([]*trace.Step, len(s.best.Steps))
+	for i, step := range s.best.Steps {
+		t.Steps[i] = new(*step)
+		edit(i, t.Steps[i])
+	}
+	return &t
+}
+
+// dropFaults removes each fault, or lets it fire sooner. A fault counts from the step that began last, so
+// among overlapping steps it may have to move when one of them goes.
+func (s *shrinker) dropFaults() {
+	for i := s.best.Len(); i > 0 && !s.Spent(); i = min(i-1, s.best.Len()) {
+		for k := 0; i <= s.best.Len() && k < len(s.best.Steps[i].Faults); k++ {
+			if s.simplifyFault(i, k) {
+				k--
+			}
+		}
+	}
+}
+
+func (s *shrinker) simplifyFault(i, k int) bool {
+	fault := s.best.Steps[i].Faults[k]
+	moved := func(to, nth int) *trace.Trace {
+		return s.withSteps(func(at int, step *trace.Step) {
+			if at == i {
+				step.Faults = slices.Delete(slices.Clone(step.Faults), k, k+1)
+			}
+			if at == to {
+				step.Faults = append(slices.Clip(step.Faults), trace.Fault{Name: fault.Name, Nth: nth})
+			}
+		})
+	}
+	if s.try(moved(-1, 0)) || fault.Nth > 1 && (s.try(moved(i, 1)) || s.try(moved(i, fault.Nth-1))) {
+		return true
+	}
+	if s.best.Len() > short {
+		return false
+	}
+	// The step may need fewer operations before the one that fails, if another step goes.
+	for gone := 1; gone < i && fault.Nth > 1; gone++ {
+		if s.try(s.without(moved(i, fault.Nth-1), span(gone, gone+1))) {
+			return true
+		}
+	}
+	for to := i - 1; to > 0 && s.best.Steps[to+1].Overlaps; to-- {
+		if s.try(s.without(moved(to, 1), span(to+1, i+1))) || s.try(withoutOverlap(moved(to, 1), to, i+1)) {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutOverlap returns a trace in which the steps from one index up to another run alone.
+func withoutOverlap(t *trace.Trace, from, to int) *trace.Trace {
+	alone := *t
+	alone.Steps = slices.Clone(t.Steps)
+	for i, step := range t.Steps[from:to] {
+		if step.Overlaps || step.Held {
+			alone.Steps[from+i] = new(*step)
+			alone.Steps[from+i].Overlaps, alone.Steps[from+i].Held = false, false
+		}
+	}
+	return &alone
+}
+
+// Sequential returns a trace in which each step waits for those before it.
+func Sequential(t *trace.Trace) *trace.Trace { return withoutOverlap(t, 0, len(t.Steps)) }
+
+// dropOverlaps lets steps wait for the calls before them: first many, and then each. Overlapping calls may
+// have taken effect in another order than they began, so it also tries that.
+func (s *shrinker) dropOverlaps() {
+	if concurrencyOf(s.best)[1] == 0 {
+		return
+	}
+	for size := s.best.Len(); size > 1 && !s.Spent(); size /= 2 {
+		s.try(withoutOverlap(s.best, 0, min(s.best.Len()+1-size/2, len(s.best.Steps))))
+	}
+	for i := 1; i <= s.best.Len() && s.best.Len() <= medium && !s.Spent(); i++ {
+		if step := s.best.Steps[i]; step.Held && step.Overlaps {
+			s.try(s.withSteps(func(at int, step *trace.Step) { step.Held = step.Held && at != i }))
+		}
+		if s.try(withoutOverlap(s.best, i, min(i+1, len(s.best.Steps)))) || i > s.best.Len() {
+			continue
+		}
+		if i > 1 && s.best.Steps[i].Overlaps {
+			s.try(s.moved(i, i-1, false))
+		} else if s.best.Steps[i].Held {
+			s.releaseLater(i)
+		}
+	}
+}
+
+// moved returns the best trace with a step moved to another index, where it overlaps the step before it
+// or not. Moving it one place back swaps it with a step, which then takes on that role.
+func (s *shrinker) moved(from, to int, overlaps bool) *trace.Trace {
+	later := from
+	if to < from {
+		later = to
+	}
+	t := s.withSteps(func(at int, step *trace.Step) {
+		switch at {
+		case later:
+			step.Overlaps, step.Held = overlaps, false
+		case from: // it goes first
+			step.Overlaps = s.best.Steps[to].Overlaps
+		}
+	})
+	return t.Rearranged(slices.Insert(t.Where(func(i int, _ *trace.Step) bool { return i != from }), to, from))
+}
+
+// releaseLater moves a step whose call is held to where the call starts, at the end of its window.
+func (s *shrinker) releaseLater(i int) {
+	end := i
+	for end < s.best.Len() && s.best.Steps[end+1].Overlaps && s.best.Steps[end+1].By != s.best.Steps[i].By {
+		end++
+	}
+	if end > i && !s.try(s.moved(i, end, false)) {
+		s.try(s.moved(i, end, true))
+	}
+}
+
+// dropClients gives steps to clients with lower numbers: all of them, those of one client, and each one.
+func (s *shrinker) dropClients() {
+	highest := concurrencyOf(s.best)[2]
+	if highest == 0 || s.try(s.withSteps(func(_ int, step *trace.Step) { step.By.Client = 0 })) {
+		return
+	}
+	numbers := map[int]int{}
+	s.try(s.withSteps(func(i int, step *trace.Step) {
+		if _, known := numbers[step.By.Client]; i > 0 && step.By.Number == 0 && !step.AtEnd {
+			if !known {
+				numbers[step.By.Client] = len(numbers)
+			}
+			step.By.Client = numbers[step.By.Client]
+		}
+	}))
+	for i := s.best.Len(); i > 0 && s.best.Len() <= short; i = min(i-1, s.best.Len()) {
+		for lower := 0; i <= s.best.Len() && lower < min(s.best.Steps[i].By.Client, 4); lower++ {
+			s.try(s.withSteps(func(at int, step *trace.Step) {
+				if at == i {
+					step.By.Client = lower
+				}
+			}))
+		}
+	}
+}
+
+// dropAroundOverlap removes a step while it lets two neighbours overlap, or swaps them. A race may need
+// fewer steps before it if it begins from another state, and removing a step may break up its window.
+func (s *shrinker) dropAroundOverlap() {
+	if concurrencyOf(s.best)[1] == 0 || s.best.Len() > short {
+		return
+	}
+	for gone := s.best.Len() - 1; gone > 0 && !s.Spent(); gone = min(gone-1, s.best.Len()-1) {
+		// Each step gets a client of its own within its window, so that none waits for another.
+		client := 0
+		t := s.withSteps(func(i int, step *trace.Step) {
+			if i == gone+1 {
+				step.Overlaps = s.best.Steps[gone].Overlaps != step.Overlaps
+			}
+			if !step.Overlaps {
+				client = 0
+			}
+			if i > 0 && i != gone && step.By.Number == 0 && !step.AtEnd {
+				step.By.Client, client = client%max(s.best.Clients, 1), client+1
+			}
+		})
+		s.try(s.without(t, span(gone, gone+1)))
+	}
+}
