@@ -6,17 +6,17 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// A QueueBug selects what is wrong with the queue.
-type QueueBug int
+// A queueBug selects what is wrong with the queue.
+type queueBug int
 
 // The bugs of the queue.
 const (
-	NoBug QueueBug = iota
-	// LostWakeUp makes Put wake a taker only if the queue was empty. Of two takers, one then sleeps
+	noBug queueBug = iota
+	// lostWakeUp makes Put wake a taker only if the queue was empty. Of two takers, one then sleeps
 	// on if two puts come before the first of them has run.
-	LostWakeUp
-	// CloseWakesOne makes Close signal where it should broadcast.
-	CloseWakesOne
+	lostWakeUp
+	// closeWakesOne makes Close signal where it should broadcast.
+	closeWakesOne
 )
 
 const capacity = 2
@@ -26,7 +26,7 @@ type queue struct {
 	notEmpty, notFull sync.Cond
 	items             []int
 	closed            bool
-	bug               QueueBug
+	bug               queueBug
 }
 
 func (q *queue) put(v int) bool {
@@ -39,7 +39,7 @@ func (q *queue) put(v int) bool {
 		return false
 	}
 	q.items = append(q.items, v)
-	if q.bug != LostWakeUp || len(q.items) == 1 {
+	if q.bug != lostWakeUp || len(q.items) == 1 {
 		q.notEmpty.Signal()
 	}
 	return true
@@ -81,8 +81,8 @@ type queueState struct {
 	ref *mbt.Reference[*queueSpec]
 }
 
-// Queue returns a bounded blocking queue with Close.
-func Queue(bug QueueBug) mbt.Runnable {
+// blockingQueue returns a bounded blocking queue with Close.
+func blockingQueue(bug queueBug) mbt.Runnable {
 	m := mbt.New[*queueState]("queue")
 	m.Clients(4)
 	m.Setup(func(t *mbt.T) *queueState {
@@ -117,7 +117,7 @@ func Queue(bug QueueBug) mbt.Runnable {
 		})
 	})
 	m.Transition("close").Weight(0.1).Do(func(s *queueState, t *mbt.T) {
-		s.ref.Call(t, func() { s.sut.close(bug != CloseWakesOne) }, func(q *queueSpec, _ *mbt.T) { q.Closed = true })
+		s.ref.Call(t, func() { s.sut.close(bug != closeWakesOne) }, func(q *queueSpec, _ *mbt.T) { q.Closed = true })
 	})
 	return m
 }

@@ -1,5 +1,3 @@
-// Package planted has small concurrent systems, each with a bug that can be switched on, and general
-// models of them. No system calls Yield or sleeps to widen a race.
 package planted
 
 import (
@@ -37,8 +35,8 @@ type mapState struct {
 	ref *mbt.Reference[map[int]int]
 }
 
-// CheckThenAct returns a map whose bug is to unlock between the look-up and the insertion of put-if-absent.
-func CheckThenAct(buggy bool) mbt.Runnable {
+// checkThenAct returns a map whose bug is to unlock between the look-up and the insertion of put-if-absent.
+func checkThenAct(buggy bool) mbt.Runnable {
 	putIfAbsent := func(l *lockedMap, k, v int) (old int) {
 		if !buggy {
 			l.mu.Lock()
@@ -83,8 +81,8 @@ type cachedStore struct {
 	ref          *mbt.Reference[map[int]int]
 }
 
-// StaleRead returns a cache whose bug is to fill itself outside the lock that a write holds.
-func StaleRead(buggy bool) mbt.Runnable {
+// staleRead returns a cache whose bug is to fill itself outside the lock that a write holds.
+func staleRead(buggy bool) mbt.Runnable {
 	get := func(s *cachedStore, k int) int {
 		if !buggy {
 			s.mu.Lock()
@@ -146,8 +144,8 @@ func (b *bank) transfer(from, to, amount int, rollsBack bool) error {
 	return nil
 }
 
-// MissingRollback returns a bank whose bug is to keep a debit after the credit's write has failed.
-func MissingRollback(buggy bool) mbt.Runnable {
+// missingRollback returns a bank whose bug is to keep a debit after the credit's write has failed.
+func missingRollback(buggy bool) mbt.Runnable {
 	m := mbt.New[*bank]("bank")
 	m.Clients(clients)
 	m.Setup(func(t *mbt.T) *bank { return &bank{fails: t.Fault, ref: mbt.NewReference(t, "accounts", &[4]int{})} })
