@@ -1,6 +1,15 @@
 package mbt
 
-import "reflect"
+import (
+	"reflect"
+	"testing"
+	"testing/synctest"
+)
+
+// ExploreInBubbles is Explore with the option Synctest, which otherwise needs Run.
+func ExploreInBubbles(t *testing.T, m Runnable, opts ...Option) (*Result, error) {
+	return explore(t.Context(), m, append(opts, Synctest()), func(f func()) { synctest.Test(t, func(*testing.T) { f() }) })
+}
 
 // AnyOfType is Any for a type that is made at run time.
 func AnyOfType(t *T, name string, typ reflect.Type) any {

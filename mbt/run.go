@@ -54,11 +54,16 @@ func jobOf(m Runnable, opts []Option) gotest.Job {
 // touches no file. Failures are in the result; the error is for a malformed model or
 // option. When ctx ends, Explore returns promptly, with what it has and ctx.Err().
 func Explore(ctx context.Context, m Runnable, opts ...Option) (*Result, error) {
+	return explore(ctx, m, opts, nil)
+}
+
+// explore is Explore with the function that makes synctest bubbles, which may be nil.
+func explore(ctx context.Context, m Runnable, opts []Option, bubble func(func())) (*Result, error) {
 	settings, err := settingsOf(m, opts)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := runner.NewPlan(m.builder(), settings, runner.Host{Env: &tb.Env{Name: m.builder().Name()}})
+	plan, err := runner.NewPlan(m.builder(), settings, runner.Host{Env: &tb.Env{Name: m.builder().Name()}, Bubble: bubble})
 	if err != nil {
 		return nil, err
 	}

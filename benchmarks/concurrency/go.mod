@@ -2,7 +2,12 @@ module github.com/gombat/gombat/benchmarks/concurrency
 
 go 1.26
 
-require github.com/gombat/gombat v0.0.0
+require (
+	github.com/anishathalye/porcupine v1.3.1
+	github.com/hashicorp/golang-lru/v2 v2.0.7
+	github.com/gombat/gombat v0.0.0
+	golang.org/x/sync v0.21.0
+)
 
 require (
 	github.com/agext/levenshtein v1.2.3 // indirect

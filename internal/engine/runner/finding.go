@@ -35,7 +35,7 @@ type Finding struct {
 	Flaky string `json:"flaky,omitzero"`
 	// Rate says how often a trace has failed, if that may depend on how Go schedules its goroutines.
 	Rate string `json:"rate,omitzero"`
-	// FoundAs is the identity that the failure had among overlapping calls, if it has turned out to need none.
+	// FoundAs is the identity that the failure had before it was shrunk, if the overlap of its calls has changed that.
 	FoundAs *tb.Identity `json:"foundAs,omitzero"`
 	// Unfinished says that time ran out before shrinking did.
 	Unfinished bool `json:"unfinished,omitzero"`

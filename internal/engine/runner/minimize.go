@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -51,6 +52,11 @@ func (f *Finding) Repeats() bool {
 func (m *minimizer) minimize(models []*graph.Model) {
 	f, late := m.Finding, m.outOfTime
 	m.tries = 1
+	defer func(found tb.Identity) {
+		if found != f.Identity && (found.Kind == tb.NotLinearizable || f.Kind == tb.NotLinearizable) {
+			f.FoundAs = cmp.Or(f.FoundAs, &found)
+		}
+	}(f.Identity)
 	if f.Trace.DependsOnScheduling() && !f.IsSample && !m.minimizeByRepeating(models) {
 		return
 	}
@@ -158,7 +164,12 @@ func (m *minimizer) spendOn(failure *tb.Failure) {
 
 // same reports whether a failure, which may be nil, counts as the finding's.
 func (m *minimizer) same(failure *tb.Failure) bool {
-	return failure != nil && (failure.Identity == m.Identity || m.anyLastStep && failure.During == m.During && failure.Line() == m.Line())
+	if failure == nil {
+		return false
+	}
+	// An effect that fails is reported as itself if no calls have overlapped, and otherwise as its reference.
+	sameReference := m.Kind == tb.NotLinearizable && failure.Reference == m.Pos || failure.Kind == tb.NotLinearizable && failure.Pos == m.Reference
+	return sameReference || failure.Identity == m.Identity || m.anyLastStep && failure.During == m.During && failure.Line() == m.Line()
 }
 
 // repeat replays a trace until it fails in the same way, or returns nil.

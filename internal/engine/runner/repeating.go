@@ -93,14 +93,11 @@ func (r *repeater) try(t *trace.Trace, most int, detail walk.Detail) (actual *tr
 	r.Replays, r.stepsSpent = r.Replays+tries, r.stepsSpent+tries*(t.Len()+stepsPerTry)
 	r.spendOn(failure)
 	failed = r.same(failure)
-	switch {
-	case actual == nil:
+	if actual == nil {
 		return nil, tries, false
-	case failure != nil && r.Kind == tb.NotLinearizable && failure.Reference == r.Pos && !r.sequential:
-		r.FoundAs, r.sequential = new(r.Identity), true
-		r.Failure, r.Trace = *failure, actual
-	case failed && tries == 1 && !actual.DependsOnScheduling() && r.FoundAs == nil:
-		r.Trace, r.sequential = actual, true
+	}
+	if failed && tries == 1 && !actual.DependsOnScheduling() && !r.sequential {
+		r.Failure, r.Trace, r.sequential = *failure, actual, true
 	}
 	if failed {
 		r.failures[actual] = failure

@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -75,9 +76,13 @@ func (s *shrinker) simplifyFault(i, k int) bool {
 			return true
 		}
 	}
-	for to := i - 1; to > 0 && s.best.Steps[to+1].Overlaps; to-- {
-		if s.try(s.without(moved(to, 1), span(to+1, i+1))) || s.try(withoutOverlap(moved(to, 1), to, i+1)) {
-			return true
+	// Any call that was running may have met the fault, after any number of its own operations.
+	const fewestTried, mostTried = 3, 8
+	for to := i; to > 0 && concurrencyOf(s.best)[1] > 0 && (to == i || s.best.Steps[to+1].Overlaps); to-- {
+		for nth := 1; nth <= min(max(fault.Nth, fewestTried), mostTried); nth++ {
+			if s.try(Sequential(moved(to, nth))) || s.try(byReturn(moved(to, nth))) || to < i && s.try(s.without(moved(to, nth), span(to+1, i+1))) {
+				return true
+			}
 		}
 	}
 	return false
@@ -99,10 +104,17 @@ func withoutOverlap(t *trace.Trace, from, to int) *trace.Trace {
 // Sequential returns a trace in which each step waits for those before it.
 func Sequential(t *trace.Trace) *trace.Trace { return withoutOverlap(t, 0, len(t.Steps)) }
 
+// byReturn returns a sequential trace whose steps come in the order in which their calls have returned.
+func byReturn(t *trace.Trace) *trace.Trace {
+	order := t.Where(func(int, *trace.Step) bool { return true })
+	slices.SortStableFunc(order[:t.LastStep()+1], func(a, b int) int { return cmp.Compare(t.Steps[a].Ended, t.Steps[b].Ended) })
+	return Sequential(t).Rearranged(order)
+}
+
 // dropOverlaps lets steps wait for the calls before them: first many, and then each. Overlapping calls may
 // have taken effect in another order than they began, so it also tries that.
 func (s *shrinker) dropOverlaps() {
-	if concurrencyOf(s.best)[1] == 0 {
+	if concurrencyOf(s.best)[1] == 0 || s.try(byReturn(s.best)) {
 		return
 	}
 	for size := s.best.Len(); size > 1 && !s.Spent(); size /= 2 {

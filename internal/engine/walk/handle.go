@@ -38,7 +38,7 @@ func (h *Handle) Test() *Test { return h.test }
 // Drawing returns the test for a draw or a Require, or fails it if the handle may not be used for those.
 func (h *Handle) Drawing() *Test {
 	if h.use.Load() != unrestricted {
-		h.checkUse("a draw or a Require", true)
+		h.checkUse("a draw or Require", true)
 	}
 	return h.test
 }

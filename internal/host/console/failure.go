@@ -147,8 +147,8 @@ func Steps(t *trace.Trace) string {
 	if t.Property {
 		return propertyValues(t)
 	}
-	if order, overlapped := t.ByTime(); overlapped {
-		return columns(t, order)
+	if timeline := TimelineOf(t); timeline != nil {
+		return Setup(t) + timeline.String()
 	}
 	var shown []int
 	var children, states bool
@@ -178,8 +178,8 @@ func Steps(t *trace.Trace) string {
 			out.WriteString(indent + text.Hang(text.Printable(note), indent+"  ") + "\n")
 		}
 	}
-	if setup := t.Steps[0]; len(setup.Choices)+len(setup.Notes)+len(setup.Results)+len(setup.Launched) > 0 || t.Len() == 0 {
-		row("", "", "", setup)
+	if showsSetup(t) || t.Len() == 0 {
+		row("", "", "", t.Steps[0])
 	}
 	for n, i := range shown {
 		if n > 0 && shown[n-1] < i-1 {
@@ -188,6 +188,19 @@ func Steps(t *trace.Trace) string {
 		row(Number(t, i), t.Actor(t.Steps[i]), Move(t.Steps[i]), t.Steps[i])
 	}
 	return out.String()
+}
+
+func showsSetup(t *trace.Trace) bool {
+	setup := t.Steps[0]
+	return len(setup.Choices)+len(setup.Notes)+len(setup.Results)+len(setup.Launched) > 0
+}
+
+// Setup writes what Setup has drawn and recorded, or returns "".
+func Setup(t *trace.Trace) string {
+	if !showsSetup(t) {
+		return ""
+	}
+	return Steps(&trace.Trace{Model: t.Model, Steps: t.Steps[:1]})
 }
 
 // Number labels the i-th entry of a trace.

@@ -36,6 +36,21 @@ type runSummary struct {
 	SkippedTests int64 `json:"skippedTests,omitzero"`
 	// NotCounted lists the metrics whose coverage is 0 because the model is too large to count them.
 	NotCounted []coverage.Metric `json:"notCounted,omitempty"`
+	// UncheckedTests is how many of Tests ended with calls that had too many orders to be checked.
+	UncheckedTests int64 `json:"uncheckedTests,omitzero"`
+	// Faults says how often each has fired.
+	Faults   []faultSummary   `json:"faults,omitempty"`
+	Overlaps []overlapSummary `json:"overlaps,omitempty"`
+}
+
+type faultSummary struct {
+	Name  string `json:"name"`
+	Count int64  `json:"count"`
+}
+
+type overlapSummary struct {
+	Transitions []string `json:"transitions"`
+	Count       int64    `json:"count"`
 }
 
 type failureSummary struct {
@@ -78,7 +93,13 @@ func summaryOf(s *State) summary {
 		run := runSummary{
 			Package: r.Package, Test: r.Test, Model: r.Model, Seed: *r.Settings.Seed, Tests: total.Tests, Steps: total.Steps,
 			Failures: []failureSummary{}, Warnings: []warningSummary{}, Coverage: map[coverage.Metric]float64{},
-			Unmet: s.Unmet(r), GaveUp: r.GaveUp, SkippedTests: total.Skips,
+			Unmet: s.Unmet(r), GaveUp: r.GaveUp, SkippedTests: total.Skips, UncheckedTests: total.Unchecked,
+		}
+		for _, item := range report.Items(coverage.Faults) {
+			run.Faults = append(run.Faults, faultSummary{item.Fault, item.Count})
+		}
+		for _, item := range report.Items(coverage.OverlappingPairs) {
+			run.Overlaps = append(run.Overlaps, overlapSummary{[]string{item.Transition, item.Next}, item.Count})
 		}
 		if !r.allCounts().HasAllPairs() {
 			run.NotCounted = []coverage.Metric{coverage.Pairs}

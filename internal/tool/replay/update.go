@@ -32,7 +32,12 @@ func (p *Replayer) update(ctx context.Context, file *trace.Trace, result *Result
 	if replayErr != nil {
 		return "", replayErr
 	}
-	replayed.Failure = file.Failure
+	replayed.Failure, replayed.Tries = file.Failure, file.Tries
+	for i, step := range file.Steps[:file.LastStep()+1] { // one replay need not show all that the file asks for
+		kept := replayed.Steps[i].Clone()
+		kept.Overlaps, kept.Held, kept.Faults = step.Overlaps, step.Held, step.Faults
+		replayed.Steps[i] = kept
+	}
 	data, err := replayed.Encode()
 	if err != nil {
 		return "", err

@@ -31,6 +31,11 @@ type failureSection struct {
 	// Values, for a property, takes the place of Steps.
 	Values string
 	Steps  []stepRow
+	// Timeline, if steps have overlapped, is shown in place of Steps, after Setup.
+	Timeline *console.Timeline
+	Setup    string
+	// Explanation is the part of the message that refers to the steps.
+	Explanation string
 	// These say which columns of Steps have anything to show.
 	Instances, States, Notes bool
 	Path                     picture
@@ -54,7 +59,7 @@ func (s *failureSection) Where() string {
 	if s.During != tb.InAction {
 		parts = append(parts, "in "+string(s.During))
 	}
-	switch last := s.Trace.Steps[s.Trace.LastStep()].Transition; {
+	switch last := s.Trace.Steps[min(s.Trace.FailedStep(), s.Trace.LastStep())].Transition; {
 	case last == "" || s.Trace.Property || s.Kind == tb.Misfit:
 	case s.During == tb.InAction && s.Trace.LastStep() == s.Trace.Len():
 		parts = append(parts, "in "+last)
@@ -63,6 +68,9 @@ func (s *failureSection) Where() string {
 	}
 	return strings.Join(parts, " ")
 }
+
+// Repeatability says how the failure has behaved on replay.
+func (s *failureSection) Repeatability() string { return console.Repeatability(s.Finding) }
 
 // A textLine is a line of a message, which may be part of a diff.
 type textLine struct{ Text, Class string }
@@ -82,7 +90,9 @@ func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 	for _, other := range others.Rows {
 		s.Others.Rows = append(s.Others.Rows, newFailureSection(&Failure{Finding: other}, r, number))
 	}
-	if _, detail, found := strings.Cut(clip(f.Message, maxText), "\n"); found {
+	message, explanation := console.SplitMessage(f.Finding)
+	s.Explanation = clip(explanation, maxText)
+	if _, detail, found := strings.Cut(clip(message, maxText), "\n"); found {
 		s.Detail = diffLines(detail)
 	}
 	t := f.Trace
@@ -94,6 +104,13 @@ func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 		s.Values = clip(console.Steps(t), maxText)
 		return s
 	}
+	s.Timeline = console.TimelineOf(t)
+	if s.Timeline != nil {
+		s.Setup = clip(console.Setup(t), maxText)
+		for i, row := range s.Timeline.Rows {
+			s.Timeline.Rows[i].Text = clip(row.Text, maxStepText)
+		}
+	}
 	for i, step := range t.Steps {
 		if i > headSteps && i <= t.Len()-tailSteps {
 			if i == headSteps+1 {
@@ -103,11 +120,11 @@ func newFailureSection(f *Failure, r *runSection, number int) *failureSection {
 		}
 		row := stepRow{
 			Call: clip(console.Call(step, ""), maxStepText), Ending: clip(console.Ending(step), maxStepText),
-			Notes: clip(strings.Join(step.Notes, "\n"), maxStepText), Last: i == t.Len() && f.Kind != tb.Misfit,
+			Notes: clip(strings.Join(step.Notes, "\n"), maxStepText), Last: i == t.FailedStep() && f.Kind != tb.Misfit,
 		}
 		if i > 0 {
-			row.Number, row.By, row.Move = console.Number(t, i), step.By.String(), console.Move(step)
-			s.Instances = s.Instances || step.By.Number > 0
+			row.Number, row.By, row.Move = console.Number(t, i), t.Actor(step), console.Move(step)
+			s.Instances = s.Instances || step.By.Number > 0 || step.By.Client > 0
 			s.States = s.States || step.From != graph.SoleState || step.To != graph.SoleState
 		}
 		s.Notes = s.Notes || row.Notes != ""

@@ -47,6 +47,8 @@ type modelSection struct {
 	Guards      table[*guard]
 	States      table[row]
 	Transitions table[row]
+	// Faults and Overlaps are those of the whole run, and stand with its root model.
+	Faults, Overlaps table[coverage.Item]
 }
 
 // A share is how much of a metric is covered.
@@ -90,6 +92,8 @@ func newModelSection(m *model) *modelSection {
 		}
 		s.Shares = append(s.Shares, sh)
 	}
+	uncovered := func(item coverage.Item) int { return -int(min(item.Count, 1)) }
+	s.Faults, s.Overlaps = tableOf(m.ownCoverage.Items(coverage.Faults), uncovered), tableOf(m.ownCoverage.Items(coverage.OverlappingPairs), uncovered)
 	var states, transitions []row
 	for _, state := range m.Graph.States {
 		states = append(states, m.stateRow(state))
