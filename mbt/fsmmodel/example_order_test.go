@@ -79,7 +79,7 @@ func Example() {
 	// Output:
 	// example_order_test.go:70: the customer is still charged 1
 	//
-	// order failed in invariant "a canceled order costs nothing", after step 4 (test 15, shrunk from 68 steps):
+	// order failed in invariant "a canceled order costs nothing", after step 4 (test 5, shrunk from 8 steps):
 	//                       setup
 	//                         charged = 0
 	//   1  cart             add(price=1)

@@ -18,6 +18,7 @@ func TestFairSemaphore(t *testing.T) {
 		ref  *mbt.Reference[*int64]
 	}
 	m := mbt.New[*state]("semaphore")
+	m.Initial("idle")
 	m.Clients(clients)
 	m.Setup(func(t *mbt.T) *state {
 		return &state{sut: semaphore.NewWeighted(size), ref: mbt.NewReference(t, "used", new(int64))}
@@ -48,6 +49,7 @@ func TestLockThatCleanupsRelease(t *testing.T) {
 		ref    *mbt.Reference[*bool]
 	}
 	m := mbt.New[*state]("lock")
+	m.Initial("idle")
 	m.Clients(clients)
 	m.Setup(func(t *mbt.T) *state {
 		return &state{lock: make(chan struct{}, 1), ref: mbt.NewReference(t, "locked", new(false))}

@@ -23,6 +23,10 @@ func (m *minimizer) findCause(models []*graph.Model) {
 	const fewestStepsToReveal = 3
 	t := m.Trace
 	suspect := t.LastStep()
+	if m.During != tb.InAction && m.Transition != "" && m.Transition != t.Steps[suspect].Transition {
+		m.Cause = m.Transition // the check itself has named it
+		return
+	}
 	if suspect > 0 && m.During == tb.InAction || suspect >= fewestStepsToReveal && m.Transition != "" {
 		suspect--
 	}

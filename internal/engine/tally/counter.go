@@ -2,6 +2,7 @@ package tally
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gombat/gombat/internal/base/source"
 )
@@ -58,6 +59,14 @@ func (m *Model) addCounter(c Counter) {
 		})
 		m.Counters = m.Counters[:min(len(m.Counters), maxCounters)]
 	}
+}
+
+// Version returns the oldest version of a checkpoint that can hold the counts, which may be nil.
+func (c *Counts) Version() int {
+	if c != nil && slices.ContainsFunc(c.Models(), func(m *Model) bool { return m.Graph.Property || m.Graph.Clients > 1 || len(m.Counters) > 0 }) {
+		return 2
+	}
+	return 1
 }
 
 // CountersOf returns the counters of a kind that are not zero.

@@ -162,14 +162,13 @@ func (s *State) onlyProperties() bool {
 func (s *State) neededVersion() int {
 	version := 1
 	for _, r := range s.Runs {
-		hasCounters := slices.ContainsFunc(r.allCounts().Models(), func(m *tally.Model) bool { return len(m.Counters) > 0 || m.Graph.Clients > 1 })
-		if hasCounters || r.Counts.OfProperty() || r.Issued < 0 || len(r.Pending) > 0 && r.Pending[0].First < 0 {
+		if r.Counts.Version() > 1 || r.Issued < 0 || len(r.Pending) > 0 && r.Pending[0].First < 0 {
 			return 2
 		}
 		version = max(version, r.Sum.Version())
 		for _, batch := range r.Pending {
 			if batch.Suspended != nil {
-				version = max(version, batch.Suspended.Version())
+				version = max(version, batch.Suspended.Version(), batch.Suspended.Counts.Version())
 			}
 		}
 		for _, f := range r.Shrunk {
