@@ -34,11 +34,22 @@ func GoroutineID() int {
 	return id
 }
 
-// InBubble reports whether the calling goroutine belongs to a synctest bubble.
-func InBubble() bool {
+// GoroutineAndBubble returns the numbers of the calling goroutine and of its synctest bubble, which is 0
+// if it has none.
+func GoroutineAndBubble() (id, bubble int) {
 	var buf [128]byte
 	header, _, _ := strings.Cut(string(buf[:runtime.Stack(buf[:], false)]), "\n")
-	return bubbleNote.MatchString(header)
+	id, _ = strconv.Atoi(strings.Fields(header)[1])
+	if note := bubbleNote.FindStringSubmatch(header); note != nil {
+		bubble, _ = strconv.Atoi(note[1])
+	}
+	return id, bubble
+}
+
+// InBubble reports whether the calling goroutine belongs to a synctest bubble.
+func InBubble() bool {
+	_, bubble := GoroutineAndBubble()
+	return bubble != 0
 }
 
 // Goroutines returns the stacks of all goroutines, without the frames of Gombat

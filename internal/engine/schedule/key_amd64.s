@@ -1,0 +1,9 @@
+//go:build gc
+
+#include "textflag.h"
+
+// The assembler lets TLS stand for the running goroutine on every system.
+TEXT ·goroutineKey(SB), NOSPLIT, $0-8
+	MOVQ (TLS), AX
+	MOVQ AX, ret+0(FP)
+	RET
