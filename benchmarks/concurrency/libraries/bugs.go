@@ -4,5 +4,27 @@ package libraries
 
 import "github.com/gombat/gombat/benchmarks/concurrency/trial"
 
-// Bugs lists the real bugs.
-var Bugs = []trial.Bug{}
+// Bugs lists the real bugs. Fixed is a version without the bug, though not always the first. The numbers
+// of preemptions are reasoned from the libraries' source.
+var Bugs = []trial.Bug{
+	// Submit waits for the only worker. After Release, that worker ends and wakes nobody. Later versions wake
+	// the waiters, but have the next bug, which this model finds too, so none is listed as fixed.
+	{
+		Name: "ants: Release leaves a Submit waiting", Package: "./libraries/ants", Test: "TestRelease",
+		Module: "github.com/panjf2000/ants/v2", Buggy: "v2.4.2",
+		Report: "https://github.com/panjf2000/ants/issues/141", Calls: 3,
+	},
+	// Submit finds the pool open, and later full. Release and the last worker both send their wake-ups before
+	// it waits.
+	{
+		Name: "ants: Submit waits after Release", Package: "./libraries/ants", Test: "TestRelease",
+		Module: "github.com/panjf2000/ants/v2", Buggy: "v2.12.1",
+		Report: "no report found", Calls: 3, Preemptions: 2,
+	},
+	// Two Submits find room for a worker before either has counted its own.
+	{
+		Name: "ants: more workers than the capacity", Package: "./libraries/ants", Test: "TestCapacity",
+		Module: "github.com/panjf2000/ants/v2", Buggy: "v2.11.3", Fixed: "v2.11.4",
+		Report: "https://github.com/panjf2000/ants/issues/374", Calls: 2, Preemptions: 1,
+	},
+}
