@@ -27,4 +27,10 @@ var Bugs = []trial.Bug{
 		Module: "github.com/panjf2000/ants/v2", Buggy: "v2.11.3", Fixed: "v2.11.4",
 		Report: "https://github.com/panjf2000/ants/issues/374", Calls: 2, Preemptions: 1,
 	},
+	// A submit finds the queue full, and the worker empties it before the submit has begun to wait.
+	{
+		Name: "pond: a submit to a full queue is never woken", Package: "./libraries/pond", Test: "TestBoundedQueue",
+		Module: "github.com/alitto/pond/v2", Buggy: "v2.3.1", Fixed: "v2.5.0",
+		Report: "https://github.com/alitto/pond/issues/108", Calls: 3, Preemptions: 1,
+	},
 }
