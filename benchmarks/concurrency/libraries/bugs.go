@@ -33,4 +33,23 @@ var Bugs = []trial.Bug{
 		Module: "github.com/alitto/pond/v2", Buggy: "v2.3.1", Fixed: "v2.5.0",
 		Report: "https://github.com/alitto/pond/issues/108", Calls: 3, Preemptions: 1,
 	},
+	// A cancelled Acquire needs the lock, which a Release has made its own helper goroutine take and keep.
+	{
+		Name: "puddle: a cancelled Acquire deadlocks", Package: "./libraries/puddle", Test: "TestPool",
+		Module: "github.com/jackc/puddle", Buggy: "v1.0.0", Fixed: "v1.1.0",
+		Report: "https://github.com/jackc/puddle/issues/2", Calls: 4, Preemptions: 1,
+	},
+	// An Acquire waits because another is constructing the last resource. That fails, and wakes nobody.
+	{
+		Name: "puddle: a failed constructor wakes no waiter", Package: "./libraries/puddle", Test: "TestFailingConstructor",
+		Module: "github.com/jackc/puddle", Buggy: "v1.1.1", Fixed: "v1.1.3",
+		Report: "CHANGELOG.md of the module, at 1.1.3", Calls: 2, Preemptions: 1,
+	},
+	// The pool is closed while CreateResource constructs, which then returns without unlocking. The cleanup
+	// hangs.
+	{
+		Name: "puddle: CreateResource keeps the lock after Close", Package: "./libraries/puddle", Test: "TestCreateResource",
+		Module: "github.com/jackc/puddle", Buggy: "v1.1.3", Fixed: "v1.2.0",
+		Report: "CHANGELOG.md of the module, at 1.1.4", Calls: 2, Preemptions: 1,
+	},
 }
