@@ -52,4 +52,10 @@ var Bugs = []trial.Bug{
 		Module: "github.com/jackc/puddle", Buggy: "v1.1.3", Fixed: "v1.2.0",
 		Report: "CHANGELOG.md of the module, at 1.1.4", Calls: 2, Preemptions: 1,
 	},
+	// A heavy waiter is cancelled, and the light one behind it sleeps on although it fits.
+	{
+		Name: "semaphore: a cancelled waiter does not wake the next", Package: "./libraries/semaphore", Test: "TestWeighted",
+		Module: "golang.org/x/sync", Buggy: "v0.0.0-20190227155943-e225da77a7e6", Fixed: "v0.1.0",
+		Report: "https://github.com/golang/go/issues/37852", Calls: 4,
+	},
 }

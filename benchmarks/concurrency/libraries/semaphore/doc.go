@@ -1,0 +1,2 @@
+// Package semaphore has a model of golang.org/x/sync/semaphore.
+package semaphore
