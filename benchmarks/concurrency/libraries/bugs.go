@@ -58,4 +58,10 @@ var Bugs = []trial.Bug{
 		Module: "golang.org/x/sync", Buggy: "v0.0.0-20190227155943-e225da77a7e6", Fixed: "v0.1.0",
 		Report: "https://github.com/golang/go/issues/37852", Calls: 4,
 	},
+	// A forgotten function ends and removes the entry of its successor, beside which a third then starts.
+	{
+		Name: "singleflight: two functions run after Forget", Package: "./libraries/singleflight", Test: "TestGroup",
+		Module: "golang.org/x/sync", Buggy: "v0.0.0-20190227155943-e225da77a7e6", Fixed: "v0.1.0",
+		Report: "https://github.com/golang/go/issues/31420", Calls: 4,
+	},
 }
