@@ -52,6 +52,12 @@ var Bugs = []trial.Bug{
 		Module: "github.com/jackc/puddle", Buggy: "v1.1.3", Fixed: "v1.2.0",
 		Report: "CHANGELOG.md of the module, at 1.1.4", Calls: 2, Preemptions: 1,
 	},
+	// An Allow reads the time before it locks, and so sets the limiter back. The same ticks then count twice.
+	{
+		Name: "rate: Allows exceed the rate", Package: "./libraries/rate", Test: "TestLimiter",
+		Module: "golang.org/x/time", Buggy: "v0.9.0",
+		Report: "https://github.com/golang/go/issues/71360", Calls: 5, Preemptions: 1,
+	},
 	// A heavy waiter is cancelled, and the light one behind it sleeps on although it fits.
 	{
 		Name: "semaphore: a cancelled waiter does not wake the next", Package: "./libraries/semaphore", Test: "TestWeighted",
