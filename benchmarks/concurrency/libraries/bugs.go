@@ -70,4 +70,17 @@ var Bugs = []trial.Bug{
 		Module: "golang.org/x/sync", Buggy: "v0.0.0-20190227155943-e225da77a7e6", Fixed: "v0.1.0",
 		Report: "https://github.com/golang/go/issues/31420", Calls: 4,
 	},
+	// A Store finds its table current. A resize then ends, so it also finds none in progress, and writes to
+	// the old table.
+	{
+		Name: "xsync: a Store during a resize is lost", Package: "./libraries/xsync", Test: "TestMap",
+		Module: "github.com/puzpuzpuz/xsync/v3", Buggy: "v3.0.0", Fixed: "v3.0.2",
+		Report: "https://github.com/puzpuzpuz/xsync/issues/109", Calls: 3, Preemptions: 2,
+	},
+	// Clear finds a resize in progress, waits for it, and returns as if that had been its own.
+	{
+		Name: "xsync: a Clear during a resize does nothing", Package: "./libraries/xsync", Test: "TestClear",
+		Module: "github.com/puzpuzpuz/xsync/v3", Buggy: "v3.5.1",
+		Report: "no report found", Calls: 3, Preemptions: 1,
+	},
 }
