@@ -27,6 +27,18 @@ var Bugs = []trial.Bug{
 		Module: "github.com/panjf2000/ants/v2", Buggy: "v2.11.3", Fixed: "v2.11.4",
 		Report: "https://github.com/panjf2000/ants/issues/374", Calls: 2, Preemptions: 1,
 	},
+	// Both find the key absent, and the second then overwrites the first.
+	{
+		Name: "haxmap: two GetOrSets both insert", Package: "./libraries/haxmap", Test: "TestUpdates",
+		Module: "github.com/alphadose/haxmap", Buggy: "v1.4.1",
+		Report: "no report found", Calls: 2, Preemptions: 1,
+	},
+	// Both read the entry as present, before either marks it as deleted.
+	{
+		Name: "haxmap: two GetAndDels both get the value", Package: "./libraries/haxmap", Test: "TestDeletes",
+		Module: "github.com/alphadose/haxmap", Buggy: "v1.4.1",
+		Report: "no report found", Calls: 3, Preemptions: 1,
+	},
 	// A submit finds the queue full, and the worker empties it before the submit has begun to wait.
 	{
 		Name: "pond: a submit to a full queue is never woken", Package: "./libraries/pond", Test: "TestBoundedQueue",

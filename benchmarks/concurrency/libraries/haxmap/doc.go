@@ -1,0 +1,2 @@
+// Package haxmap has models of the lock-free map github.com/alphadose/haxmap.
+package haxmap
