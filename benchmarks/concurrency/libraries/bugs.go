@@ -82,6 +82,12 @@ var Bugs = []trial.Bug{
 		Module: "golang.org/x/sync", Buggy: "v0.0.0-20190227155943-e225da77a7e6", Fixed: "v0.1.0",
 		Report: "https://github.com/golang/go/issues/31420", Calls: 4,
 	},
+	// The cache becomes empty while Range visits an item, and Range then follows a nil pointer.
+	{
+		Name: "ttlcache: Range panics beside a delete", Package: "./libraries/ttlcache", Test: "TestCache",
+		Module: "github.com/jellydator/ttlcache/v3", Buggy: "v3.2.0", Fixed: "v3.4.1",
+		Report: "https://github.com/jellydator/ttlcache/issues/174", Calls: 3, Preemptions: 1,
+	},
 	// A Store finds its table current. A resize then ends, so it also finds none in progress, and writes to
 	// the old table.
 	{
