@@ -39,6 +39,13 @@ var Bugs = []trial.Bug{
 		Module: "github.com/alphadose/haxmap", Buggy: "v1.4.1",
 		Report: "no report found", Calls: 3, Preemptions: 1,
 	},
+	// A Set comes while a value is being created. The creation fails, and deletes whatever the key has by
+	// then.
+	{
+		Name: "lazycache: a failed creation deletes a newer value", Package: "./libraries/lazycache", Test: "TestCache",
+		Module: "github.com/bep/lazycache", Buggy: "v0.8.0", Fixed: "v0.8.1",
+		Report: "the comment on deleteIfSame in v0.8.1", Calls: 3, Preemptions: 1,
+	},
 	// A submit finds the queue full, and the worker empties it before the submit has begun to wait.
 	{
 		Name: "pond: a submit to a full queue is never woken", Package: "./libraries/pond", Test: "TestBoundedQueue",

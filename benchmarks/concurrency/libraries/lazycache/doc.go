@@ -1,0 +1,2 @@
+// Package lazycache has a model of the cache github.com/bep/lazycache.
+package lazycache
