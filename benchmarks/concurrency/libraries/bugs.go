@@ -27,6 +27,12 @@ var Bugs = []trial.Bug{
 		Module: "github.com/panjf2000/ants/v2", Buggy: "v2.11.3", Fixed: "v2.11.4",
 		Report: "https://github.com/panjf2000/ants/issues/374", Calls: 2, Preemptions: 1,
 	},
+	// A batch that begins while the last one still works replaces the channel that both then close.
+	{
+		Name: "batcher: overlapping batches panic", Package: "./libraries/batcher", Test: "TestBatcher",
+		Module: "github.com/eapache/go-resiliency", Buggy: "v1.4.0", Fixed: "v1.6.0",
+		Report: "CHANGELOG.md of the module, at 1.6.0", Calls: 2,
+	},
 	// Both find the key absent, and the second then overwrites the first.
 	{
 		Name: "haxmap: two GetOrSets both insert", Package: "./libraries/haxmap", Test: "TestUpdates",

@@ -1,0 +1,2 @@
+// Package batcher has a model of github.com/eapache/go-resiliency/batcher.
+package batcher
