@@ -83,6 +83,12 @@ var Bugs = []trial.Bug{
 		Module: "golang.org/x/time", Buggy: "v0.9.0",
 		Report: "https://github.com/golang/go/issues/71360", Calls: 5, Preemptions: 1,
 	},
+	// An Offer that loses a slot to another gives up, where it should try the next.
+	{
+		Name: "ring buffer: Offer refuses although there is room", Package: "./libraries/ringbuffer", Test: "TestRingBuffer",
+		Module: "github.com/Workiva/go-datastructures", Buggy: "v1.1.7",
+		Report: "https://github.com/Workiva/go-datastructures/issues/213", Calls: 2, Preemptions: 1,
+	},
 	// A heavy waiter is cancelled, and the light one behind it sleeps on although it fits.
 	{
 		Name: "semaphore: a cancelled waiter does not wake the next", Package: "./libraries/semaphore", Test: "TestWeighted",
