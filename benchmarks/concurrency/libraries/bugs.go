@@ -33,6 +33,12 @@ var Bugs = []trial.Bug{
 		Module: "github.com/eapache/go-resiliency", Buggy: "v1.4.0", Fixed: "v1.6.0",
 		Report: "CHANGELOG.md of the module, at 1.6.0", Calls: 2,
 	},
+	// The ticker's goroutine reads the time, and an Advance comes before it has set its next alarm.
+	{
+		Name: "clockwork: a tick comes late", Package: "./libraries/clockwork", Test: "TestTicker",
+		Module: "github.com/jonboulle/clockwork", Buggy: "v0.3.0", Fixed: "v0.4.0",
+		Report: "no report found; akin to https://github.com/jonboulle/clockwork/issues/17", Calls: 5, Preemptions: 1,
+	},
 	// Both find the key absent, and the second then overwrites the first.
 	{
 		Name: "haxmap: two GetOrSets both insert", Package: "./libraries/haxmap", Test: "TestUpdates",

@@ -1,0 +1,2 @@
+// Package clockwork has a model of the fake clock github.com/jonboulle/clockwork.
+package clockwork
