@@ -19,7 +19,7 @@ var Bugs = []trial.Bug{
 	{
 		Name: "ants: Submit waits after Release", Package: "./libraries/ants", Test: "TestRelease",
 		Module: "github.com/panjf2000/ants/v2", Buggy: "v2.12.1",
-		Report: "no report found", Calls: 3, Preemptions: 2,
+		Report: "no report found; what remains of https://github.com/panjf2000/ants/issues/141", Calls: 3, Preemptions: 2,
 	},
 	// Two Submits find room for a worker before either has counted its own.
 	{
@@ -43,7 +43,7 @@ var Bugs = []trial.Bug{
 	{
 		Name: "haxmap: two GetOrSets both insert", Package: "./libraries/haxmap", Test: "TestUpdates",
 		Module: "github.com/alphadose/haxmap", Buggy: "v1.4.1",
-		Report: "no report found", Calls: 2, Preemptions: 1,
+		Report: "https://github.com/alphadose/haxmap/issues/54", Calls: 2, Preemptions: 1,
 	},
 	// Both read the entry as present, before either marks it as deleted.
 	{
