@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/tally"
 )
 
@@ -28,9 +29,14 @@ func (s *survey) overlapItems(add func(Item)) {
 		return
 	}
 	counts, callers := map[[2]string]int64{}, s.callers()
+	ofSoleInstance := func(name string) bool {
+		return s.Graph.Clients < 2 && slices.ContainsFunc(s.Graph.Transitions, func(t *graph.Transition) bool { return t.Name == name })
+	}
 	for i, first := range callers {
 		for _, second := range callers[i:] {
-			counts[[2]string{first, second}] = 0
+			if !ofSoleInstance(first) || !ofSoleInstance(second) {
+				counts[[2]string{first, second}] = 0
+			}
 		}
 	}
 	for _, c := range overlapped {

@@ -3,6 +3,8 @@ package mbt
 import (
 	"reflect"
 
+	_ "github.com/gombat/gombat/mbt/hooks" // so that go mod vendor copies it
+
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/history"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -43,7 +45,8 @@ func (t *T) needFunc(caller string, missing bool) {
 // The calls on a reference must be linearizable: there must be an order of them in which every effect
 // passes, and in which a call that has returned comes before each one that began later. Otherwise the
 // test fails as "not-linearizable", or with the effect's own failure if no calls overlapped. Calls on
-// different references are checked apart.
+// different references are checked apart. The state is copied for each run of an effect, so keep it small;
+// a slice is copied faster than a map.
 type Reference[R any] struct{ engine *walk.Reference }
 
 // NewReference returns a reference that lasts for one test. It keeps a deep copy of initial. The name
@@ -101,11 +104,12 @@ func (s spec[R]) Copy(a history.State) history.State {
 	return c
 }
 
-// Yield marks a place where another goroutine may go on, such as in a fake that the SUT calls. It holds
-// its own goroutine back at random, for a few milliseconds at most, so its caller may hold a mutex.
+// Yield marks a place where another goroutine may go on, such as in a fake that the SUT calls. In an
+// instrumented build with [Synctest], the scheduler may switch there. Otherwise Yield holds its goroutine
+// back at random, for a few milliseconds at most, so its caller may hold a mutex.
 //
 // It may be called from any goroutine. The t of Setup serves for the whole test.
-func (t *T) Yield(name string) { t.handle().Yield() }
+func (t *T) Yield(name string) { t.handle().Yield(name) }
 
 // Fault reports whether an operation should fail, such as a write of a fake disk. The search decides:
 // no fault fires in many tests, and mostly one or two in the rest. None does in Setup, in AtEnd or in

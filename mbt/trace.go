@@ -7,6 +7,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/host/console"
 )
@@ -25,6 +26,8 @@ type Trace struct {
 	property             bool
 	concurrent           bool
 	clients, tries       int
+	instrumented         []string
+	setupSchedule        []schedule.Departure
 }
 
 // A Step is one execution of a transition. The moves of monitors are not steps.
@@ -46,8 +49,10 @@ type Step struct {
 	// Faults has the calls of [T.Fault] that return true: for each name, their counts since the step began, from 1.
 	Faults map[string][]int
 
-	line   int
-	timing trace.Timing
+	line     int
+	timing   trace.Timing
+	schedule []schedule.Departure
+	events   []schedule.Event
 }
 
 // ReadTrace reads a trace file. Types are not known until a replay, so each single value is
@@ -66,7 +71,7 @@ func (t Trace) String() string {
 	for i, s := range slices.Concat([]Step{{Choices: t.Setup}}, t.Steps, t.AtEnd) {
 		step := shown.Steps[i]
 		step.From, step.To = cmp.Or(s.From, graph.SoleState), cmp.Or(s.To, graph.SoleState)
-		step.Choices, step.Timing = nil, s.timing
+		step.Choices, step.Timing, step.Events = nil, s.timing, s.events
 		for _, c := range s.Choices {
 			step.Choices = append(step.Choices, trace.Choice{Name: c.Name, Text: c.shown()})
 		}
@@ -81,12 +86,13 @@ func traceOf(t *trace.Trace) Trace {
 	out := Trace{
 		Setup: choicesOf(t.Steps[0].Choices), property: t.Property, model: t.Model, file: t.File, failure: t.Failure,
 		modelLine: t.ModelLine, setupLine: t.Steps[0].Line, concurrent: t.Concurrent, clients: t.Clients, tries: t.Tries,
+		instrumented: t.Instrumented, setupSchedule: t.Steps[0].Schedule,
 	}
 	for _, s := range t.Steps[1:] {
 		step := Step{
 			Model: s.By.Model, Transition: s.Transition, From: s.From, To: s.To, Instance: s.By.Number,
 			Choices: choicesOf(s.Choices), Abandoned: s.Abandoned, line: s.Line,
-			Client: s.By.Client, Overlaps: s.Overlaps, Held: s.Held, timing: s.Timing,
+			Client: s.By.Client, Overlaps: s.Overlaps, Held: s.Held, timing: s.Timing, schedule: s.Schedule, events: s.Events,
 		}
 		for _, f := range s.Faults {
 			if step.Faults == nil {
@@ -110,7 +116,7 @@ func traceOf(t *trace.Trace) Trace {
 func (t Trace) script() *trace.Trace {
 	out := &trace.Trace{
 		Model: t.model, ModelLine: t.modelLine, File: t.file, Failure: t.failure, Property: t.property, Concurrent: t.concurrent, Clients: t.clients, Tries: t.tries,
-		Steps: []*trace.Step{{Choices: appendLiterals(nil, t.Setup, 0), Line: t.setupLine}},
+		Instrumented: t.instrumented, Steps: []*trace.Step{{Choices: appendLiterals(nil, t.Setup, 0), Line: t.setupLine, Schedule: t.setupSchedule}},
 	}
 	for i, s := range slices.Concat(t.Steps, t.AtEnd) {
 		var faults []trace.Fault
@@ -121,7 +127,7 @@ func (t Trace) script() *trace.Trace {
 		}
 		out.Steps = append(out.Steps, &trace.Step{
 			By: trace.Ref{Model: text.Name(s.Model), Number: s.Instance, Client: s.Client}, Transition: text.Name(s.Transition),
-			Overlaps: s.Overlaps, Held: s.Held, Faults: faults,
+			Overlaps: s.Overlaps, Held: s.Held, Faults: faults, Schedule: s.schedule,
 			Choices: appendLiterals(nil, s.Choices, 0), Abandoned: s.Abandoned, AtEnd: i >= len(t.Steps), Line: s.line,
 		})
 	}

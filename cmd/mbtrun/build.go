@@ -22,6 +22,7 @@ On any machine of the same system, "DIR/mbtrun run --built DIR" then runs them.`
 	s := &settings{flags: cmd.Flags()}
 	s.defineConfig()
 	s.defineBuild()
+	s.defineInstrument()
 	out := cmd.Flags().String("out", "", "build into `DIR`, which must be new or empty")
 	cmd.RunE = func(cmd *cobra.Command, packages []string) error {
 		o, err := s.optionsWithTests(packages)

@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -43,9 +42,8 @@ func (s *settings) defineSwitch(name, usage string, set func(*campaign.Options, 
 
 func asText(text string) (string, error) { return text, nil }
 
-// asList splits at commas and at spaces, as the go command does its tags.
 func asList(text string) ([]string, error) {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }), nil
+	return append([]string{}, campaign.SplitList(text)...), nil
 }
 
 // asNumber reads decimal digits only, where pflag would take 010 for eight.
@@ -78,6 +76,18 @@ func (s *settings) defineBuild() {
 	define(s, "tags", "build with a comma-separated `LIST` of tags", asList, func(o *campaign.Options, tags []string) { o.Build.Tags = tags })
 }
 
+func (s *settings) defineInstrument() {
+	define(s, "instrument", "rewrite the packages that match comma-separated `PATTERNS`, so that Gombat schedules the runs that have Synctest", asPatterns,
+		func(o *campaign.Options, patterns []string) { o.Build.Instrument, o.Build.InstrumentDir = patterns, "" })
+}
+
+func asPatterns(text string) ([]string, error) {
+	if patterns := campaign.SplitList(text); patterns != nil {
+		return patterns, nil
+	}
+	return nil, errors.New(`want patterns of packages, such as "./..."`)
+}
+
 // defineSelection adds the flags that say which tests are meant.
 func (s *settings) defineSelection() {
 	define(s, "run", "take only the Go tests that match `REGEXP`, as go test does", asText,
@@ -106,8 +116,8 @@ func (s *settings) options(packages []string) (*campaign.Options, error) {
 	for _, change := range s.changes {
 		change(o)
 	}
-	if o.Built != "" && (len(packages) > 0 || s.flags.Changed("race") || s.flags.Changed("tags")) {
-		return nil, errors.New("--built takes the place of PACKAGES, --race and --tags; give those to mbtrun build")
+	if o.Built != "" && (len(packages) > 0 || s.flags.Changed("race") || s.flags.Changed("tags") || s.flags.Changed("instrument")) {
+		return nil, errors.New("--built takes the place of PACKAGES, --race, --tags and --instrument; give those to mbtrun build")
 	}
 	if len(packages) > 0 {
 		o.Narrowed = o.Narrowed || o.Build.Patterns != nil

@@ -48,7 +48,7 @@ a build error, no model found, or an incomplete merge; 130 interrupted.`,
 	}
 	root.Flags().Bool("version", false, "print the version of mbtrun") // cobra's own would take -v too
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), buildCommand(), inferCommand())
+	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), buildCommand(), instrumentCommand(), inferCommand())
 	root.AddCommand(observeCommand(), graphCommand(), preconditionsCommand())
 	refuseUnknownTopics(root)
 	err := root.ExecuteContext(ctx)

@@ -31,6 +31,7 @@ The first FILE may be a folder of trace files, or a campaign's.`,
 	s := &settings{flags: cmd.Flags()}
 	s.defineTests()
 	s.defineBuild()
+	s.defineInstrument()
 	adopt := cmd.Flags().Bool("adopt", false, "copy each file into the package's testdata, where go test replays it")
 	update := cmd.Flags().Bool("update", false, "rewrite each file to fit the present model: add the values that it lacks, and name picked elements")
 	cmd.MarkFlagsMutuallyExclusive("adopt", "update")

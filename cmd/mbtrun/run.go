@@ -30,6 +30,7 @@ model gets the budget in its code, or 1,000 tests.`,
 	s.defineConfig()
 	s.defineTests()
 	s.defineBuild()
+	s.defineInstrument()
 	s.defineCampaign()
 	json := cmd.Flags().Bool("log-json", false, "log to standard error as JSON lines")
 	cmd.RunE = func(cmd *cobra.Command, packages []string) error {

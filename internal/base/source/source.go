@@ -38,6 +38,14 @@ type Frame struct {
 	Origin   Origin
 }
 
+// Package returns the import path of the frame's package. An external test counts as the package that it tests.
+func (f Frame) Package() string {
+	name, _, _ := strings.Cut(f.Function, "[") // type arguments may have paths of their own
+	folder := strings.LastIndex(name, "/") + 1
+	last, _, _ := strings.Cut(name[folder:], ".")
+	return name[:folder] + strings.ReplaceAll(strings.TrimSuffix(last, "_test"), "%2e", ".")
+}
+
 // A Stack lists calls, innermost first.
 type Stack []Frame
 

@@ -74,7 +74,7 @@ func (s *Searcher) Done(e *walk.TestResult) {
 	case e.Hung:
 		s.random = s.plan.NewRandom()
 	case s.exhaustive != nil:
-		s.exhaustive.Advance()
+		s.exhaustive.Advance(e.Tape)
 	default:
 		s.random.Learn(e.Tape)
 	}

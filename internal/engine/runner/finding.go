@@ -60,6 +60,11 @@ type Finding struct {
 // Origin returns the identity under which the finding's tests are counted.
 func (f *Finding) Origin() tb.Identity { return *cmp.Or(f.FoundAs, &f.Identity) }
 
+// NeedsScheduler reports whether the failure has been seen to depend on how Go orders its goroutines.
+func (f *Finding) NeedsScheduler() bool {
+	return f.Flaky != "" && f.Trace.DependsOnScheduling() && f.Trace.Instrumented == nil
+}
+
 // isSlow reports whether the failure takes a timeout to show.
 func (f *Finding) isSlow() bool { return f.Hung || f.TimedOut }
 

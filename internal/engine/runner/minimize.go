@@ -52,6 +52,9 @@ func (f *Finding) Repeats() bool {
 func (m *minimizer) minimize(models []*graph.Model) {
 	f, late := m.Finding, m.outOfTime
 	m.tries = 1
+	if f.Stalled {
+		return
+	}
 	defer func(found tb.Identity) {
 		if found != f.Identity && (found.Kind == tb.NotLinearizable || f.Kind == tb.NotLinearizable) {
 			f.FoundAs = cmp.Or(f.FoundAs, &found)

@@ -8,7 +8,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -67,6 +69,13 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 	p.fillDefaults()
 	p.Walk = walk.Config{Model: m, Steps: p.Steps, LoopLimit: p.LoopLimit, StepTimeout: *p.StepTimeout, Disabled: p.disabled}
 	p.Walk.CallTimeout, p.Walk.CallTimes = *p.StepTimeout, &walk.CallTimes{}
+	if p.Synctest {
+		var ignored []string
+		p.Walk.Instrumented, ignored = schedule.Packages()
+		if ignored != nil {
+			return nil, fmt.Errorf("the overlay of mbtrun instrument was ignored for %s, as it is under go test -cover; leave out one of the two", text.List(ignored, 4))
+		}
+	}
 	p.Walk.NewCompleter = func() walk.Completer { return &search.Simplest{} }
 	if m.Property {
 		p.Walk.Steps, p.Walk.LoopLimit = 1, 0

@@ -32,7 +32,7 @@ const (
 // A repeater shrinks one failure that depends on Go's scheduling.
 type repeater struct {
 	*minimizer
-	stepsSpent int
+	budget, stepsSpent int
 	// meanTries estimates the tries that the best trace takes to fail.
 	meanTries float64
 	failures  map[*trace.Trace]*tb.Failure // of the replays that have failed
@@ -44,6 +44,10 @@ type repeater struct {
 // the finding to that failure instead, and returns true.
 func (m *minimizer) minimizeByRepeating(models []*graph.Model) (ordinary bool) {
 	r := &repeater{minimizer: m, failures: map[*trace.Trace]*tb.Failure{}}
+	if m.Trace.Instrumented != nil && r.minimizeScheduled(models) {
+		return r.sequential
+	}
+	r.budget = stepBudget
 	r.try(shrink.Sequential(m.Trace), 1, walk.Shrinking)
 	best, hits, tries := r.measure(m.Trace, 3)
 	if hits == 0 { // a shorter trace gets more tries, and may show it all the same
@@ -76,7 +80,7 @@ func (m *minimizer) minimizeByRepeating(models []*graph.Model) (ordinary bool) {
 }
 
 func (r *repeater) isSpent() bool {
-	return r.sequential || r.stepsSpent >= stepBudget || r.spent >= replayBudget || r.outOfTime()
+	return r.sequential || r.stepsSpent >= r.budget || r.spent >= replayBudget || r.outOfTime()
 }
 
 // try replays a trace until it fails, at most some number of times. It returns the last replay, which may
@@ -112,7 +116,9 @@ func (r *repeater) measure(t *trace.Trace, wanted int) (failing *trace.Trace, hi
 	}
 	most := 4 * stepsPerCandidate / (t.Len() + stepsPerTry)
 	for requests := 0; hits < wanted && tries < most && requests < 2*wanted && !r.sequential && (requests == 0 || !r.outOfTime()); requests++ {
-		actual, n, failed := r.try(t, (most-tries+1)/2, walk.Shrinking)
+		reseeded := *t
+		reseeded.Seed = uint64(requests)
+		actual, n, failed := r.try(&reseeded, (most-tries+1)/2, walk.Shrinking)
 		tries += n
 		if failed {
 			failing, hits = actual, hits+1

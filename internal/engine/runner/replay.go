@@ -12,7 +12,8 @@ import (
 
 const (
 	// A file or a scenario whose steps overlap is tried fileTries times. If that takes over fileTime,
-	// fewestFileTries will do. It gets its own Tries in any case.
+	// fewestFileTries will do. It gets its own Tries as far as they fit in longestFileTime.
+	longestFileTime                      = 20 * time.Second
 	fileTries, fewestFileTries, fileTime = 5000, 20, time.Second
 	// A shrinker's candidate gets its Tries, or as many as fit in candidateTime, but at least fewestCandidateTries.
 	candidateTime, fewestCandidateTries = 2 * time.Second, 3
@@ -45,14 +46,15 @@ func (p *Plan) RunTrace(ctx context.Context, script walk.Script, shortTimeout bo
 		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, 100*time.Millisecond))
 	}
 	best, current := &Replay{Sum: &Tally{}, Script: &walk.Script{}}, &script
-	tries, decided, began := 0, false, time.Now()
+	tries, decided, began, divergence := 0, false, time.Now(), ""
 	s := walk.NewSupervisor(&cfg)
 	s.Run(ctx, nil, &series{
 		next: func() walk.Driver {
-			if decided || tries > 0 && !triesAgain(&script, tries, time.Since(began)) {
+			if decided || tries > 0 && !p.triesAgain(&script, best.Actual, tries, time.Since(began)) {
 				return nil
 			}
 			current = new(script)
+			current.Try = tries
 			if wrap != nil {
 				return wrap(current)
 			}
@@ -67,22 +69,27 @@ func (p *Plan) RunTrace(ctx context.Context, script walk.Script, shortTimeout bo
 				best.Sum, best.Actual = sumOf(e, true)
 				best.Script = current
 			}
+			if tries == 1 {
+				divergence = best.Actual.Divergence
+			}
 		},
 	})
 	if best.Actual != nil && tries > 1 {
-		best.Actual.Tries = tries
+		best.Actual.Tries, best.Actual.Divergence = tries, divergence
 	}
-	if ctx.Err() != nil && best.Failure() == nil && triesAgain(&script, tries, time.Since(began)) {
+	if ctx.Err() != nil && best.Failure() == nil && p.triesAgain(&script, best.Actual, tries, time.Since(began)) {
 		best.Script = &walk.Script{} // it has not finished
 	}
 	best.Counts = s.Counts()
 	return best
 }
 
-// triesAgain reports whether a script that has not failed is to be tried once more.
-func triesAgain(s *walk.Script, tries int, elapsed time.Duration) bool {
+// triesAgain reports whether a script that has not failed is to be tried once more. actual is how a try
+// has gone, or nil.
+func (p *Plan) triesAgain(s *walk.Script, actual *trace.Trace, tries int, elapsed time.Duration) bool {
 	if !s.Strict {
 		return tries < s.Trace.Tries && (elapsed < candidateTime || tries < fewestCandidateTries)
 	}
-	return tries < s.Trace.Tries || s.Trace.DependsOnScheduling() && (tries < fewestFileTries || tries < fileTries && elapsed < fileTime)
+	varies := s.Trace.DependsOnScheduling() || actual != nil && actual.Instrumented != nil
+	return tries < s.Trace.Tries && elapsed < longestFileTime || varies && (tries < fewestFileTries || tries < fileTries && elapsed < fileTime)
 }

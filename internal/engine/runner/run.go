@@ -53,6 +53,8 @@ type ReplayStatus struct {
 	Stopped bool
 	// Defaulted is that of walk.Script.
 	Defaulted []string
+	// Schedule is a sentence on a schedule that could not be followed, or "". A trace that failed may have one too.
+	Schedule string
 }
 
 // ReplayTrace runs a trace as a test of the run. The trace must fit the model.
@@ -66,13 +68,13 @@ func (r *Run) ReplayTrace(ctx context.Context, t *trace.Trace) ReplayStatus {
 	r.Sum.Add(one)
 	switch {
 	case len(one.Findings) > 0 || one.Err != nil:
-		return ReplayStatus{}
+		return ReplayStatus{Schedule: r.ScheduleNote(t, replay.Actual)}
 	case one.Skip != nil:
 		return ReplayStatus{Skip: one.Skip}
 	case one.HungOrCrashed > 0 || !script.Finished: // a hung test may still be using its script
 		return ReplayStatus{Stopped: true}
 	}
-	return ReplayStatus{Disabled: script.Disabled, Defaulted: script.Defaulted}
+	return ReplayStatus{Disabled: script.Disabled, Defaulted: script.Defaulted, Schedule: r.ScheduleNote(t, replay.Actual)}
 }
 
 // Try runs one test and adds its coverage to the run. The caller may add the tally that it returns.

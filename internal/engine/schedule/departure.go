@@ -45,6 +45,22 @@ type Name struct {
 // IsCall reports whether the goroutine runs the call of its step.
 func (n Name) IsCall() bool { return n.Step > 0 && n.Nth == 0 }
 
+// String returns the name as a trace file has it: "0" for the walk, "3" for a call, or "3.1".
+func (n Name) String() string {
+	if n.Nth == 0 {
+		return fmt.Sprint(n.Step)
+	}
+	return fmt.Sprintf("%d.%d", n.Step, n.Nth)
+}
+
+// Goroutine names a goroutine of the SUT in a message. A property has no steps to tell.
+func (n Name) Goroutine(ofProperty bool) string {
+	if ofProperty && n.Step > 0 {
+		return fmt.Sprint("goroutine ", n.Nth)
+	}
+	return "goroutine " + n.String()
+}
+
 // A Departure is a decision other than the usual one. It belongs to a step: that of its goroutine if
 // this is a call, and otherwise the step that began last.
 type Departure struct {

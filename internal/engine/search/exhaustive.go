@@ -9,6 +9,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/pattern"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
@@ -47,7 +48,7 @@ type decision struct{ taken, of int }
 func (x *Exhaustive) Begin(w *walk.Walker) {
 	x.at, x.steps, x.fallback.rng, x.fallback.uniform = 0, w.Limit, rng{}, true
 	x.tests++
-	w.Pacer, w.Faults.Seed = x, x.tests
+	w.Pacer, w.Faults.Seed, w.Schedule = x, x.tests, schedule.Plan{Random: true, Seed: x.tests}
 	w.Faults.NewPlan = func(seed uint64) walk.FaultPlan {
 		random := randomFaults(seed)
 		return func(name string, nth int) bool {
@@ -65,7 +66,7 @@ func (x *Exhaustive) Overlap(w *walk.Walker) bool {
 	if len(w.Awake()) == 0 || w.Taken > x.Depth {
 		return false
 	}
-	x.Sampled = cmp.Or(x.Sampled, "calls overlap, and Go decides how their goroutines interleave")
+	x.Sampled = cmp.Or(x.Sampled, interleaved)
 	return x.Pick(2) == 1
 }
 
@@ -166,8 +167,13 @@ func (x *Exhaustive) sample(c *trace.Choice) {
 	}
 }
 
+const interleaved = "goroutines ran at the same time, and only some of their interleavings were tried"
+
 // Advance moves on after a test.
-func (x *Exhaustive) Advance() {
+func (x *Exhaustive) Advance(tape *walk.Tape) {
+	if tape.IsScheduled() {
+		x.Sampled = cmp.Or(x.Sampled, interleaved)
+	}
 	if x.sampledFaults.Load() {
 		x.Sampled = cmp.Or(x.Sampled, "faults on other goroutines than the action's, or in its call, fired at random")
 	}

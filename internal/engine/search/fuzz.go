@@ -1,12 +1,14 @@
 package search
 
 import (
+	"hash/crc32"
 	"math"
 	"math/bits"
 	"unicode/utf8"
 
 	"github.com/gombat/gombat/internal/base/pattern"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
@@ -26,6 +28,7 @@ func (in *Input) Begin(w *walk.Walker) {
 	w.Pacer, w.Faults.NewPlan = in, randomFaults
 	if len(in.Bytes) > 0 {
 		w.Faults.Seed = uint64(in.Bytes[len(in.Bytes)-1])
+		w.Schedule = schedule.Plan{Random: true, Seed: uint64(crc32.ChecksumIEEE(in.Bytes))}
 	}
 }
 

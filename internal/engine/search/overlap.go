@@ -69,7 +69,9 @@ func (r *Random) Overlap(w *walk.Walker) bool {
 	if r.left == 0 {
 		return false
 	}
-	if len(w.Awake()) == 0 || r.clients > 0 && w.InFlight() >= r.clients {
+	mustWait := len(w.Awake()) == 0 || r.clients > 0 && w.InFlight() >= r.clients
+	// A step that follows a call may still overlap the goroutines which that call has set going.
+	if mustWait || w.IsScheduled() && w.InFlight() == 1 && r.laggard == nil && r.rng.intN(3) == 0 {
 		caller := r.activeCaller(w)
 		if caller == nil {
 			r.left = 0

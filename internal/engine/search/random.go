@@ -6,6 +6,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
@@ -87,6 +88,7 @@ func (r *Random) Test(number int64) walk.Driver {
 func (r *Random) Begin(w *walk.Walker) {
 	r.rng.seed(r.stream, r.number)
 	w.Pacer, w.Faults.NewPlan, w.Faults.Seed, r.decided, r.left = r, randomFaults, r.rng.counter, false, 0
+	w.Schedule = schedule.Plan{Random: true, Seed: r.rng.counter}
 	r.style, r.mask, r.phaseEnd, r.scheduling = weighted, 0, 0, scheduling{}
 	r.restart, r.fastUntil, r.started = restart{}, 0, false
 	if r.settings.RandomWalk {

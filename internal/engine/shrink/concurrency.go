@@ -7,19 +7,30 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// concurrencyOf returns what a trace has less of if it is simpler, the most important first: faults,
-// overlaps, clients, and then the size of their numbers.
-func concurrencyOf(t *trace.Trace) (measures [5]int) {
+// concurrency is what a trace has less of if it is simpler, the most important first.
+type concurrency struct {
+	faults, preemptions, overlaps, departures, highestClient int
+	// These are sums, so that low numbers are preferred.
+	clientNumbers, faultCounts int
+}
+
+func concurrencyOf(t *trace.Trace) (c concurrency) {
+	c.departures, c.preemptions = t.CountDepartures()
 	for i, s := range t.Steps {
-		measures[0] += len(s.Faults)
-		measures[1] += bit(s.Overlaps) + bit(s.Held)
-		measures[2] = max(measures[2], s.By.Client)
-		measures[3] += s.By.Client * (len(t.Steps) - i) // so that low numbers come first
+		c.faults += len(s.Faults)
+		c.overlaps += bit(s.Overlaps) + bit(s.Held)
+		c.highestClient = max(c.highestClient, s.By.Client)
+		c.clientNumbers += s.By.Client * (len(t.Steps) - i)
 		for _, f := range s.Faults {
-			measures[4] += f.Nth
+			c.faultCounts += f.Nth
 		}
 	}
-	return measures
+	return c
+}
+
+func (c concurrency) compare(o concurrency) int {
+	return cmp.Or(c.faults-o.faults, c.preemptions-o.preemptions, c.overlaps-o.overlaps, c.departures-o.departures,
+		c.highestClient-o.highestClient, c.clientNumbers-o.clientNumbers, c.faultCounts-o.faultCounts)
 }
 
 func bit(b bool) int {
@@ -78,7 +89,7 @@ func (s *shrinker) simplifyFault(i, k int) bool {
 	}
 	// Any call that was running may have met the fault, after any number of its own operations.
 	const fewestTried, mostTried = 3, 8
-	for to := i; to > 0 && concurrencyOf(s.best)[1] > 0 && (to == i || s.best.Steps[to+1].Overlaps); to-- {
+	for to := i; to > 0 && concurrencyOf(s.best).overlaps > 0 && (to == i || s.best.Steps[to+1].Overlaps); to-- {
 		for nth := 1; nth <= min(max(fault.Nth, fewestTried), mostTried); nth++ {
 			if s.try(Sequential(moved(to, nth))) || s.try(byReturn(moved(to, nth))) || to < i && s.try(s.without(moved(to, nth), span(to+1, i+1))) {
 				return true
@@ -114,7 +125,7 @@ func byReturn(t *trace.Trace) *trace.Trace {
 // dropOverlaps lets steps wait for the calls before them: first many, and then each. Overlapping calls may
 // have taken effect in another order than they began, so it also tries that.
 func (s *shrinker) dropOverlaps() {
-	if concurrencyOf(s.best)[1] == 0 || s.try(byReturn(s.best)) {
+	if concurrencyOf(s.best).overlaps == 0 || s.try(byReturn(s.best)) {
 		return
 	}
 	for size := s.best.Len(); size > 1 && !s.Spent(); size /= 2 {
@@ -166,7 +177,7 @@ func (s *shrinker) releaseLater(i int) {
 
 // dropClients gives steps to clients with lower numbers: all of them, those of one client, and each one.
 func (s *shrinker) dropClients() {
-	highest := concurrencyOf(s.best)[2]
+	highest := concurrencyOf(s.best).highestClient
 	if highest == 0 || s.try(s.withSteps(func(_ int, step *trace.Step) { step.By.Client = 0 })) {
 		return
 	}
@@ -193,7 +204,7 @@ func (s *shrinker) dropClients() {
 // dropAroundOverlap removes a step while it lets two neighbours overlap, or swaps them. A race may need
 // fewer steps before it if it begins from another state, and removing a step may break up its window.
 func (s *shrinker) dropAroundOverlap() {
-	if concurrencyOf(s.best)[1] == 0 || s.best.Len() > short {
+	if concurrencyOf(s.best).overlaps == 0 || s.best.Len() > short {
 		return
 	}
 	for gone := s.best.Len() - 1; gone > 0 && !s.Spent(); gone = min(gone-1, s.best.Len()-1) {

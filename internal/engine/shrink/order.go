@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"math"
 	"math/bits"
-	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -19,8 +18,7 @@ import (
 // compare orders traces by their number of steps, then by their concurrency, then by their number of
 // choices, and then by the first choice in which they differ.
 func compare(a, b *trace.Trace) int {
-	ofA, ofB := concurrencyOf(a), concurrencyOf(b)
-	if order := cmp.Or(a.Len()-b.Len(), slices.Compare(ofA[:], ofB[:]), a.CountChoices()-b.CountChoices()); order != 0 {
+	if order := cmp.Or(a.Len()-b.Len(), concurrencyOf(a).compare(concurrencyOf(b)), a.CountChoices()-b.CountChoices()); order != 0 {
 		return order
 	}
 	var y []trace.Choice
@@ -113,6 +111,11 @@ func fingerprint(t *trace.Trace) uint64 {
 		h = value.Mix(value.Mix(h, value.HashString(s.Transition)), value.HashString(s.By.Model)+uint64(s.By.Number))
 		if s.By.Client > 0 || s.Overlaps || s.Held {
 			h = value.Mix(h, uint64(s.By.Client<<2|bit(s.Overlaps)<<1|bit(s.Held)))
+		}
+		for _, d := range s.Schedule {
+			for _, n := range [...]int{int(d.Kind), d.Goroutine.Step, d.Goroutine.Nth, d.Point, d.To.Step, d.To.Nth, d.Value} {
+				h = value.Mix(h, uint64(n))
+			}
 		}
 		for _, f := range s.Faults {
 			h = value.Mix(h, value.HashString(f.Name)+uint64(f.Nth))

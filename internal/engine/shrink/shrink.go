@@ -43,6 +43,7 @@ type Subject struct {
 var passes = []func(*shrinker){
 	(*shrinker).dropGroups,
 	(*shrinker).dropSpans,
+	(*shrinker).dropDepartures,
 	(*shrinker).dropOverlaps,
 	(*shrinker).dropFaults,
 	(*shrinker).dropClients,
@@ -74,8 +75,7 @@ const lastResorts = 4
 // Shrink returns the smallest failing trace that it finds. The result depends on
 // nothing but the answers of the subject.
 func Shrink(failing *trace.Trace, subject Subject) *trace.Trace {
-	s := &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, exampleCounts: map[kind]int{}, failedCollisions: map[string]int{}}
-	s.Rejected = cmp.Or(s.Rejected, new([]uint64))
+	s := newShrinker(failing, subject)
 	if s.Prefetch != nil {
 		s.forecast = &forecast{rerun: func(s Subject) { Shrink(failing, s) }, rejected: slices.Clone(*s.Rejected), began: time.Now()}
 	}
@@ -117,6 +117,11 @@ type shrinker struct {
 	// These keep passes from spending replays on what has not worked; see mustDiffer and dropSpans.
 	failedCollisions map[string]int
 	spansTriedAt     int
+}
+
+func newShrinker(failing *trace.Trace, subject Subject) *shrinker {
+	subject.Rejected = cmp.Or(subject.Rejected, new([]uint64))
+	return &shrinker{Subject: subject, tried: map[uint64]bool{fingerprint(failing): true}, exampleCounts: map[kind]int{}, failedCollisions: map[string]int{}}
 }
 
 func (s *shrinker) adopt(t *trace.Trace) { s.best, s.handles = t, nil }

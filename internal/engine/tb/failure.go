@@ -46,6 +46,8 @@ type Failure struct {
 	Spinning bool `json:"spinning,omitzero"`
 	// TimedOut marks a failure of kind Stuck that took the whole timeout to be sure of.
 	TimedOut bool `json:"timedOut,omitzero"`
+	// Stalled marks a test that its scheduler could not control. Shrinking it would tell nothing more.
+	Stalled bool `json:"stalled,omitzero"`
 	// Reference is where the reference was made whose effect has failed, in calls that did not overlap.
 	Reference source.Pos `json:"reference,omitzero"`
 	// Goexit marks a test that was ended by a runtime.Goexit which its own T did not call.

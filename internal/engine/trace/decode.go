@@ -46,10 +46,11 @@ func layout() *yamlfile.Layout {
 	choices := &yamlfile.Layout{AnyKey: nested}
 	step := &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{
 		"do": single, "at-end": single, "by": single, "with": choices, "abandoned": single,
-		"client": single, "overlaps": single, "held": single, "faults": choices,
+		"client": single, "overlaps": single, "held": single, "faults": choices, "schedule": nested,
 	}}
 	return &yamlfile.Layout{Keys: map[string]*yamlfile.Layout{
 		"version": single, "model": single, "failure": single, "tries": single, "setup": choices, "steps": {Items: step},
+		"instrumented": nested, "schedule": nested,
 	}}
 }
 
@@ -58,7 +59,7 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	t := &Trace{File: f.Path, Steps: []*Step{{Line: f.Root.Line}}}
 	f.Advice = misplaced
 	var steps *yaml.Node
-	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "tries", "setup", "steps") {
+	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "tries", "instrumented", "setup", "schedule", "steps") {
 		switch e.Name {
 		case "model":
 			t.Model, t.ModelLine = text.Name(f.Text(e.Value, "model")), e.Key.Line
@@ -67,6 +68,14 @@ func decode(f *yamlfile.File) (*Trace, error) {
 		case "tries":
 			needVersion2(f, e, version)
 			t.Tries = decodeCount(f, e.Value, "tries", 1, MaxTries)
+		case "instrumented":
+			needVersion2(f, e, version)
+			for _, item := range f.Items(e.Value) {
+				t.Instrumented = append(t.Instrumented, f.Text(item, e.Name))
+			}
+		case "schedule":
+			needVersion2(f, e, version)
+			t.Steps[0].Schedule = decodeSchedule(f, e.Value)
 		case "setup":
 			t.Steps[0].Choices, t.Steps[0].Line = decodeChoices(f, e.Value, "setup", version), e.Key.Line
 		case "steps":
@@ -99,7 +108,7 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	return t, nil
 }
 
-var stepKeys = []string{"do", "by", "with", "abandoned", "at-end", "client", "overlaps", "held", "faults"}
+var stepKeys = []string{"do", "by", "with", "abandoned", "at-end", "client", "overlaps", "held", "faults", "schedule"}
 
 // MaxTries is the most tries that a trace may ask for.
 const MaxTries = 10_000_000
@@ -186,6 +195,9 @@ func decodeStep(f *yamlfile.File, n *yaml.Node, root string, version int) *Step 
 		case "faults":
 			needVersion2(f, e, version)
 			s.Faults = decodeFaults(f, e.Value)
+		case "schedule":
+			needVersion2(f, e, version)
+			s.Schedule = decodeSchedule(f, e.Value)
 		}
 	}
 	if s.By.Number > 0 && s.By.Client > 0 {

@@ -17,7 +17,7 @@ import (
 )
 
 // newestVersion is the newest version of the file format. Version 2 adds nested values, "at-end", picked
-// elements, and the keys for calls and faults.
+// elements, and the keys for calls, faults and schedules.
 const newestVersion = 2
 
 // maxFileDepth leaves room for the levels of a file that are above its values.
@@ -54,7 +54,7 @@ func (t *Trace) Encode() ([]byte, error) {
 	doc := &yaml.Node{Kind: yaml.MappingNode}
 	version := 1
 	for _, s := range t.Steps {
-		if s.usesConcurrency() || t.Tries > 1 {
+		if s.usesConcurrency() || t.Tries > 1 || t.Instrumented != nil {
 			version = 2
 		}
 		for i := range s.Choices {
@@ -75,8 +75,18 @@ func (t *Trace) Encode() ([]byte, error) {
 	if t.Tries > 1 {
 		put(doc, "tries", plain(strconv.Itoa(t.Tries)))
 	}
+	if t.Instrumented != nil {
+		packages := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+		for _, path := range t.Instrumented {
+			packages.Content = append(packages.Content, scalar(path))
+		}
+		put(doc, "instrumented", packages)
+	}
 	if len(t.Steps[0].Choices) > 0 {
 		put(doc, "setup", choicesNode(t.Steps[0].Choices))
+	}
+	if len(t.Steps[0].Schedule) > 0 {
+		put(doc, "schedule", scheduleNode(t.Steps[0].Schedule))
 	}
 	referred := map[int]bool{}
 	for _, s := range t.Steps {
@@ -96,7 +106,7 @@ func (t *Trace) Encode() ([]byte, error) {
 		default:
 			continue // the check runs anyway
 		}
-		if referred[i+1] {
+		if referred[i+1] || t.Instrumented != nil && !t.Property {
 			do.LineComment = fmt.Sprintf("step %d", i+1)
 		}
 		if s.By.Number > 0 {
@@ -112,6 +122,9 @@ func (t *Trace) Encode() ([]byte, error) {
 		putFlag(step, "held", s.Held)
 		if len(s.Faults) > 0 {
 			put(step, "faults", faultsNode(s.Faults))
+		}
+		if len(s.Schedule) > 0 {
+			put(step, "schedule", scheduleNode(s.Schedule))
 		}
 		steps.Content = append(steps.Content, step)
 	}

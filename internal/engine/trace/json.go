@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/schedule"
 )
 
 // In JSON a trace goes between processes and into checkpoints. Go values that stand
@@ -62,6 +64,11 @@ func (t *Trace) Check() error {
 	for i, s := range t.Steps {
 		if s == nil || s.By.Number < 0 || s.By.Client < 0 || i == 0 && s.By.Number > 0 {
 			return fmt.Errorf("step %d of a trace has no instance to make it", i)
+		}
+		if slices.ContainsFunc(s.Schedule, func(d schedule.Departure) bool {
+			return d.Kind >= schedule.Kinds || min(d.Goroutine.Step, d.To.Step, d.Value) < 0
+		}) {
+			return fmt.Errorf("step %d of a trace has a schedule that makes no sense", i)
 		}
 		var deepest uint16
 		for _, c := range s.Choices {

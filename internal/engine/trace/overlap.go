@@ -43,12 +43,12 @@ type Timing struct {
 func (s *Step) RanDuring(other *Step) bool { return s.Began < other.Began && other.Began < s.Ended }
 
 func (s *Step) usesConcurrency() bool {
-	return s.By.Client > 0 || s.Overlaps || s.Held || len(s.Faults) > 0
+	return s.By.Client > 0 || s.Overlaps || s.Held || len(s.Faults) > 0 || len(s.Schedule) > 0
 }
 
-// DependsOnScheduling reports whether replays of the trace may differ by how Go orders its goroutines.
+// DependsOnScheduling reports whether replays of the trace may differ by the order of its goroutines.
 func (t *Trace) DependsOnScheduling() bool {
-	return t.Concurrent || t.Tries > 1 || slices.ContainsFunc(t.Steps, func(s *Step) bool { return s.Overlaps })
+	return t.Concurrent || t.Tries > 1 || t.Instrumented != nil || slices.ContainsFunc(t.Steps, func(s *Step) bool { return s.Overlaps })
 }
 
 // FailedStep returns the index of the entry that failed.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gombat/gombat/internal/engine/schedule"
 )
 
 // A Trace is one test.
@@ -31,6 +33,12 @@ type Trace struct {
 	Concurrent bool `json:"concurrent,omitzero"`
 	// Clients is the number of the model's clients, in the record of a test.
 	Clients int `json:"clients,omitzero"`
+	// Instrumented lists the packages that were rewritten, if a scheduler had something to decide in the test.
+	Instrumented []string `json:"instrumented,omitempty"`
+	// Seed varies the random schedules of the tries after the first.
+	Seed uint64 `json:"seed,omitzero"`
+	// Divergence is set in the record of a replay whose first try could not follow its schedule, and says where.
+	Divergence string `json:"divergence,omitzero"`
 }
 
 // A Ref names an instance. Children are numbered from 1, per model, in the order
@@ -61,18 +69,20 @@ type Step struct {
 	AtEnd bool `json:"atEnd,omitzero"`
 	// Overlaps says that the step begins without waiting for the calls of earlier ones. Held says that
 	// its own call starts only when a later step has to wait for it.
-	Overlaps bool    `json:"overlaps,omitzero"`
-	Held     bool    `json:"held,omitzero"`
-	Faults   []Fault `json:"faults,omitempty"`
-	Line     int     `json:"line,omitzero"` // in a file
+	Overlaps bool                 `json:"overlaps,omitzero"`
+	Held     bool                 `json:"held,omitzero"`
+	Faults   []Fault              `json:"faults,omitempty"`
+	Schedule []schedule.Departure `json:"schedule,omitempty"`
+	Line     int                  `json:"line,omitzero"` // in a file
 
 	// The rest is observed, and a replay ignores it.
-	From     string   `json:"from,omitzero"`
-	To       string   `json:"to,omitzero"`
-	Outcome  string   `json:"outcome,omitzero"` // the NextIf, Catch or expectation that applied
-	Results  []Result `json:"results,omitempty"`
-	Launched []Ref    `json:"launched,omitempty"`
-	Notes    []string `json:"notes,omitempty"` // changed variables, moves of monitors, logs
+	From     string           `json:"from,omitzero"`
+	To       string           `json:"to,omitzero"`
+	Outcome  string           `json:"outcome,omitzero"` // the NextIf, Catch or expectation that applied
+	Results  []Result         `json:"results,omitempty"`
+	Launched []Ref            `json:"launched,omitempty"`
+	Notes    []string         `json:"notes,omitempty"` // changed variables, moves of monitors, logs
+	Events   []schedule.Event `json:"events,omitempty"`
 	Timing
 }
 
@@ -110,7 +120,7 @@ func (s *Step) Call() string {
 // Version returns the oldest version of the file formats that can hold the trace.
 func (t *Trace) Version() int {
 	for _, s := range t.Steps {
-		if s.AtEnd || t.Property || t.Tries > 1 || s.usesConcurrency() || VersionOf(s.Choices) > 1 {
+		if s.AtEnd || t.Property || t.Tries > 1 || t.Instrumented != nil || s.usesConcurrency() || VersionOf(s.Choices) > 1 {
 			return 2
 		}
 	}
@@ -152,7 +162,7 @@ func (t *Trace) Taken() int { return t.Completed().LastStep() }
 // with 0. It renumbers references to children and to pooled elements, and leaves
 // out each step that refers to one which no earlier step makes.
 func (t *Trace) Rearranged(indices []int) *Trace {
-	out := &Trace{Model: t.Model, Failure: t.Failure, Property: t.Property, Concurrent: t.Concurrent, Clients: t.Clients, Steps: make([]*Step, 0, len(indices))}
+	out := &Trace{Model: t.Model, Failure: t.Failure, Property: t.Property, Concurrent: t.Concurrent, Clients: t.Clients, Instrumented: t.Instrumented, Steps: make([]*Step, 0, len(indices))}
 	moved := make([]int32, len(t.Steps)) // new index + 1
 	renamed := map[Ref]Ref{}
 	launches := map[string]int{}
@@ -201,6 +211,7 @@ next:
 		out.Steps = append(out.Steps, s)
 		moved[i] = int32(len(out.Steps))
 	}
+	out.renumberSchedule(moved)
 	return out
 }
 

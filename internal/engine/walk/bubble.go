@@ -23,7 +23,8 @@ const (
 func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 	defer func() {
 		// The bubble panics if goroutines are left in it.
-		if r := recover(); r != nil && !deadlocked && (w.calls == nil || !w.calls.leaked) {
+		if r := recover(); r != nil && !deadlocked && !w.leaked && (w.calls == nil || !w.calls.leaked) {
+			w.leaked = true
 			var stacks []string
 			if t.detail == Explaining { // a dump costs more with each goroutine that has leaked
 				stacks = descendantStacks(source.Goroutines(), int(w.goroutine.Load()), "left behind")
@@ -37,6 +38,10 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		}
 	}()
 	w.cfg.Bubble(func() {
+		if w.cfg.Instrumented != nil {
+			deadlocked = w.runScheduled(t)
+			return
+		}
 		// The test gets its own goroutine, because the bubble's must not Goexit.
 		done := make(chan struct{})
 		w.takeUp = func(t *Test) {
@@ -66,12 +71,17 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		}
 		w.copyOfStuck().locate(f, true)
 		t.Report(*f)
-		t.End() // if the cleanups unblock the test's goroutine, it must make no more steps
-		t.wakeThreads()
-		t.cleanupTakenOver.Store(true)
-		go w.cleanUp(t, true)
+		w.cleanUpBeside(t)
 	})
 	return deadlocked
+}
+
+// cleanUpBeside ends a test whose walk is blocked, and starts its cleanups.
+func (w *Walker) cleanUpBeside(t *Test) {
+	t.End() // if the cleanups unblock the test's goroutine, it must make no more steps
+	t.wakeThreads()
+	t.cleanupTakenOver.Store(true)
+	go w.cleanUp(t, true)
 }
 
 func endsWithin(done <-chan struct{}, d time.Duration) bool {

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -22,8 +24,9 @@ type call struct {
 	step       int // on the tape
 	thread     *thread
 	handle     *Handle
-	op         *operation // nil for a call that is not on a reference
-	next       Handle     // for the steps after this one
+	op         *operation          // nil for a call that is not on a reference
+	goroutine  *schedule.Goroutine // under a scheduler, from its release
+	next       Handle              // for the steps after this one
 
 	held, released bool
 	// blocked says that a wait for the call has ended in vain. Until then, patience is how long one lasts.
@@ -64,6 +67,7 @@ type calls struct {
 	checksDue  bool // a step has ended since the monitors and invariants have run
 	waitedLast bool // nothing has run since waitForBlocked has waited in vain
 	made       bool // the test has made a call
+	besideSUT  bool // the next step begins although the SUT's own goroutines may have work to do
 	foundStuck bool
 	leaked     bool // a call or a cleanup has not returned in the end
 
@@ -73,10 +77,11 @@ type calls struct {
 
 // sharedWithCalls is the part of a test that the functions of calls use.
 type sharedWithCalls struct {
-	calls   atomic.Pointer[calls]
-	clock   atomic.Int64 // orders the beginnings and ends of calls
-	running atomic.Int32 // functions of calls
-	returns atomic.Int32
+	calls     atomic.Pointer[calls]
+	scheduler atomic.Pointer[schedule.Scheduler]
+	clock     atomic.Int64 // orders the beginnings and ends of calls
+	running   atomic.Int32 // functions of calls
+	returns   atomic.Int32
 	// settling says that no step begins until the running calls have returned.
 	settling  atomic.Bool
 	over      atomic.Bool // the cleanups have begun
@@ -92,7 +97,9 @@ func (w *Walker) startCalls() {
 	t := w.test
 	c := &calls{wakeup: make(chan struct{}, 1), threads: map[*thread]*call{}}
 	c.waiter = &realTime{w: w, test: t, calls: c}
-	if w.cfg.Bubble != nil {
+	if w.scheduler != nil {
+		c.waiter = &scheduledTime{w: w, test: t}
+	} else if w.cfg.Bubble != nil {
 		c.waiter = &fakeTime{w: w, test: t, calls: c}
 	}
 	w.calls, w.needsAfterStep = c, true
@@ -237,7 +244,13 @@ func (k *call) run(t *Test, f func()) {
 		signal(c.wakeup)
 		k.thread.park(t)
 	}()
-	k.barrier.pass(t, c, k)
+	if k.goroutine != nil {
+		defer k.goroutine.End()
+		k.goroutine.Begin()
+		k.began.Store(t.tick())
+	} else {
+		k.barrier.pass(t, c, k)
+	}
 	f()
 	completed = true
 }
@@ -304,7 +317,8 @@ func (w *Walker) noteStep() {
 		return
 	}
 	now := w.test.clock.Add(1)
-	tape.timings = append(tape.timings, timing{Timing: trace.Timing{Began: now, Ended: now}, overlaps: w.Overlaps()})
+	tape.timings = append(tape.timings, timing{Timing: trace.Timing{Began: cmp.Or(w.stepBegan, now), Ended: now}, overlaps: w.Overlaps()})
+	w.stepBegan = 0
 	last := tape.Last()
 	if last.AtEnd() {
 		return

@@ -102,6 +102,11 @@ func (op *operation) explain(state history.State) *tb.Failure {
 	done := make(chan struct{})
 	go func() { // Fatal ends it
 		defer close(done)
+		if s := r.test.w.scheduler; s != nil {
+			s.JoinWalk()
+			defer s.LeaveWalk()
+			defer r.test.inEffect.Store(r.test.inEffect.Swap(true))
+		}
 		returned := false
 		defer func() {
 			if p := recover(); !returned {

@@ -25,7 +25,7 @@ func (w *Walker) endCalls(t *Test) {
 		limit = min(limit, readyPatience/10)
 	}
 	for began := realNow(); len(c.inFlight) > 0 && !c.leaked; w.runCleanups(0) {
-		if !c.waiter.waitUntil(c.anyReturned, limit) {
+		if !c.waiter.waitUntil(c.anyReturned, limit, true) {
 			c.leaked = true
 			w.reportStuck(c.inFlight, whyNotReleased)
 		}
@@ -46,11 +46,17 @@ func (w *Walker) endCalls(t *Test) {
 	}
 }
 
-// noteUnfinishedCalls counts the steps whose calls are in flight or have failed, and marks the first as late.
+// noteUnfinishedCalls counts the steps whose calls have failed, and marks those in flight as late. A late
+// step has no outcome, so it counts only if it could have had no other than to stay in its state.
 func (w *Walker) noteUnfinishedCalls() {
 	for i, timing := range w.Tape.timings {
-		if step := &w.Tape.Steps[i]; timing.isCall && step.Outcome == unfinished {
-			w.instances[step.Instance].slots[step.Edge.FailedSlot]++
+		step := &w.Tape.Steps[i]
+		switch e, slots := step.Edge, w.instances[step.Instance].slots; {
+		case !timing.isCall || step.Outcome != unfinished:
+		case timing.Failed || w.instances[step.Instance].call == nil:
+			slots[e.FailedSlot]++
+		case len(e.Arrivals) == 1 && e.Ordinary.To == e.From:
+			slots[e.Ordinary.Slot]++
 		}
 	}
 	for _, k := range w.calls.inFlight {
@@ -95,11 +101,20 @@ func (w *Walker) runCleanup(f func()) {
 	t, c := w.test, w.calls
 	cleanup, keep := &call{patience: readyPatience, thread: &thread{}}, t.Cleanups()
 	started := make(chan struct{})
+	if w.scheduler != nil {
+		cleanup.goroutine = w.scheduler.Watch(0)
+	}
 	go func() {
 		defer signal(c.wakeup)
 		defer cleanup.ended.Store(1)
-		cleanup.thread.id = int64(source.GoroutineID())
-		close(started)
+		if cleanup.goroutine != nil {
+			close(started)
+			defer cleanup.goroutine.End()
+			cleanup.goroutine.Begin()
+		} else {
+			cleanup.thread.id = int64(source.GoroutineID())
+			close(started)
+		}
 		w.callCleanup(t, f)
 	}()
 	<-started
@@ -108,7 +123,7 @@ func (w *Walker) runCleanup(f func()) {
 		limit = min(w.cfg.CallTimeout, grace)
 	}
 	for c.waiter.pause([]*call{cleanup}); !cleanup.returned(); {
-		if !c.waiter.waitUntil(func() bool { return cleanup.returned() || c.anyReturned() }, limit) {
+		if !c.waiter.waitUntil(func() bool { return cleanup.returned() || c.anyReturned() }, limit, true) {
 			c.leaked = true
 			w.reportStuck([]*call{cleanup}, func(*call) string { return "" })
 			return

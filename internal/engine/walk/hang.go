@@ -4,13 +4,14 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// takeOver ends the test of a walker that is stuck, and replaces the walker. If why is not
-// empty, the test fails as hung for that reason. takeOver returns nil if the walker has
-// finished its test in the meantime.
-func (s *Supervisor) takeOver(why string) *TestResult {
+// takeOver ends the test of a walker that is stuck, and replaces the walker. The test gets the
+// failure f, unless that is nil; or else it fails as hung for the reason why, unless that is empty.
+// takeOver returns nil if the walker has finished its test in the meantime.
+func (s *Supervisor) takeOver(f *tb.Failure, why string) *TestResult {
 	w := s.walker
 	w.mu.Lock()
 	t := w.test
@@ -21,11 +22,14 @@ func (s *Supervisor) takeOver(why string) *TestResult {
 	}
 	stuck := w.copyOfStuck()
 	if why != "" {
-		f := stuck.stalledFailure(t, why)
-		if f == nil {
-			f = hangFailure(why, int(w.goroutine.Load()))
-		}
-		stuck.locate(f, true)
+		f = stuck.stalledFailure(t, why)
+	}
+	inCall := f != nil || w.cfg.Instrumented != nil
+	if why != "" && f == nil {
+		f = hangFailure(why, int(w.goroutine.Load()))
+	}
+	if f != nil {
+		stuck.locate(f, !inCall)
 		t.Report(*f)
 	}
 	result := t.end(&stuck.Tape, stuck.Taken)

@@ -18,16 +18,28 @@ type Pacer interface {
 // pace runs between the steps of a test with calls.
 func (w *Walker) pace() {
 	w.noteStep()
-	c := w.calls
-	overlap := len(c.inFlight) > 0 && w.Taken < w.Limit && w.Pacer != nil && w.Pacer.Overlap(w)
-	if !overlap || len(c.inFlight) == 0 {
+	if w.scheduler != nil { // it needs no barrier, and may run a call within the next action
+		w.release(false)
+	}
+	if !w.mayOverlap() || w.Taken >= w.Limit || w.Pacer == nil || !w.Pacer.Overlap(w) {
 		w.Settle()
 	}
 }
 
+// mayOverlap reports whether there is anything that the next step could overlap. Variables and monitors
+// must see each step by itself.
+func (w *Walker) mayOverlap() bool {
+	c := w.calls
+	c.besideSUT = w.scheduler != nil && len(c.inFlight) == 0 && len(w.monitors)+w.numWithVariables == 0 && w.scheduler.HasOthers()
+	return len(c.inFlight) > 0 || c.besideSUT
+}
+
+// IsScheduled reports whether a scheduler runs the test.
+func (w *Walker) IsScheduled() bool { return w.cfg.Instrumented != nil }
+
 // Overlaps reports whether a step that began now would do so without waiting for earlier calls.
 func (w *Walker) Overlaps() bool {
-	return w.calls != nil && w.calls.unsettled && len(w.calls.inFlight) > 0
+	return w.calls != nil && w.calls.unsettled && (len(w.calls.inFlight) > 0 || w.calls.besideSUT)
 }
 
 // InFlight returns the number of calls that have been made, and whose actions have yet to go on.
@@ -41,16 +53,25 @@ func (w *Walker) Caller(i int) (in *Instance, active bool) {
 }
 
 // Await releases the calls that are not held, waits for that of an instance, and finishes its action.
-// If the call does not return, Await settles the test.
+// If the call does not return, or nothing is left to overlap, Await settles the test.
 func (w *Walker) Await(in *Instance) {
-	k := in.call
+	c, k := w.calls, in.call
 	k.held = false
 	w.release(false)
-	w.calls.waiter.pause([]*call{k})
+	c.waiter.pause([]*call{k})
+	// Settle would let time pass until a call that must return has, so no step would ever begin during its sleep.
+	mustReturn := func(other *call) bool {
+		return other != k && other.released && other.op != nil && other.op.ready == nil
+	}
+	if w.cfg.Bubble != nil && !c.anyReturned() && slices.ContainsFunc(c.inFlight, mustReturn) {
+		c.waiter.waitUntil(c.anyReturned, minLastPatience, false)
+	}
 	w.exitOnVerdict()
-	if k.returned() {
+	returned := k.returned()
+	if returned {
 		w.finishCall(k)
-	} else {
+	}
+	if !returned || !w.mayOverlap() {
 		w.Settle()
 	}
 }
@@ -65,7 +86,7 @@ func (w *Walker) Settle() {
 	w.test.settling.Store(true)
 	w.release(true)
 	for {
-		if len(c.inFlight) > 0 || w.looksAtSUT() {
+		if len(c.inFlight) > 0 || w.scheduler != nil || w.looksAtSUT() {
 			c.waiter.pause(c.inFlight)
 		}
 		w.exitOnVerdict()
@@ -77,13 +98,13 @@ func (w *Walker) Settle() {
 		if len(due) == 0 {
 			break
 		}
-		if !c.waiter.waitUntil(c.anyReturned, w.cfg.CallTimeout) {
+		if !c.waiter.waitUntil(c.anyReturned, w.cfg.CallTimeout, true) {
 			w.exitOnVerdict()
 			w.reportStuck(due, w.whyDue)
 		}
 	}
 	w.test.settling.Store(false)
-	c.unsettled = false
+	c.unsettled, c.besideSUT = false, false
 	if c.checksDue && !w.callsMayRun() {
 		c.checksDue = false
 		w.checkAfterStep()
@@ -144,12 +165,12 @@ func (w *Walker) waitForBlocked() bool {
 	for _, k := range c.inFlight {
 		patience = max(patience, w.timesOf(k).patience())
 	}
-	return w.waitForBlockedUpTo(patience)
+	return w.waitForBlockedUpTo(patience, false)
 }
 
-func (w *Walker) waitForBlockedUpTo(limit time.Duration) bool {
+func (w *Walker) waitForBlockedUpTo(limit time.Duration, mustReturn bool) bool {
 	c, began := w.calls, realNow()
-	c.waitedLast = !c.waiter.waitUntil(c.anyReturned, limit)
+	c.waitedLast = !c.waiter.waitUntil(c.anyReturned, limit, mustReturn)
 	for _, k := range c.inFlight {
 		if k.returned() {
 			w.timesOf(k).returnedAfter(realNow() - began)
@@ -170,7 +191,7 @@ func (w *Walker) finishCalls() {
 	}
 	// If the test's end changes nothing, a call that is only slow can still be checked.
 	for len(w.calls.inFlight) > 0 && !w.test.EndsSomething() {
-		if !w.waitForBlockedUpTo(w.cfg.CallTimeout) {
+		if !w.waitForBlockedUpTo(w.cfg.CallTimeout, true) {
 			w.reportStuck(w.calls.inFlight, whyNotReleased)
 			w.exitOnVerdict()
 		}

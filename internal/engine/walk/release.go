@@ -1,10 +1,16 @@
 package walk
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/schedule"
 )
 
 // Go orders the goroutines here, so no seed could make a race repeat, and this file draws from math/rand.
@@ -41,13 +47,16 @@ func (w *Walker) release(all bool) {
 		if k.op != nil {
 			w.releaseOperation(k.op, k.step, k.in)
 		}
+		if w.scheduler != nil {
+			k.goroutine = w.scheduler.Watch(k.step)
+		}
 		if raceEnabled {
 			// If the calls read the clock before they start, the detector would take that for synchronisation.
 			k.began.Store(t.clock.Add(1))
 		}
 		group, b.notifies = append(group, k), b.notifies || k.patience < time.Millisecond
 	}
-	if len(group) > 1 {
+	if len(group) > 1 && w.scheduler == nil {
 		b.size = int32(min(len(group), runtime.GOMAXPROCS(0)))
 		rand.Shuffle(len(group), func(i, j int) { group[i], group[j] = group[j], group[i] })
 	}
@@ -102,11 +111,15 @@ func (b *barrier) spin() {
 
 // Yield may hold the calling goroutine back while others run. It does not sleep, which in a bubble would
 // wait for ever on a goroutine that needs a mutex of the caller's.
-func (h *Handle) Yield() {
+func (h *Handle) Yield(name string) {
 	if h.use.Load() == ofEffect {
 		h.checkUse("a Yield", true)
 	}
 	t := h.test
+	if g := schedule.Current(); g != nil {
+		g.Point(schedule.Site(fmt.Sprintf("Yield(%s) %s", strings.ReplaceAll(text.Name(name), " ", "_"), source.Caller())))
+		return
+	}
 	if !t.alive() || t.over.Load() {
 		return
 	}

@@ -8,7 +8,9 @@ import (
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
@@ -20,6 +22,8 @@ type Script struct {
 	// Strict makes it a failure if the trace does not fit the model. Otherwise the
 	// script skips the steps that cannot be made, and moves values into range.
 	Strict bool
+	// Try counts the earlier tries of the trace. Under a scheduler, only the first follows its schedule exactly.
+	Try int
 	// Disabled is set if a strict script stopped at a disabled transition.
 	Disabled string
 	// Defaulted has a sentence on each of the first few draws for which a saved failure had no value.
@@ -57,6 +61,14 @@ func (s *Script) Begin(w *Walker) {
 		s.completer = w.cfg.NewCompleter()
 	}
 	s.follow(0, 0)
+	if w.IsScheduled() {
+		w.Schedule = schedule.Plan{Random: s.Try > 0, Seed: value.Mix(s.Trace.Seed, uint64(s.Try))}
+		if s.Try%2 == 0 {
+			for _, step := range s.Trace.Steps {
+				w.Schedule.Departures = append(w.Schedule.Departures, step.Schedule)
+			}
+		}
+	}
 }
 
 func (s *Script) follow(step, onTape int) {
@@ -65,7 +77,17 @@ func (s *Script) follow(step, onTape int) {
 }
 
 // Overlap implements Pacer.
-func (s *Script) Overlap(*Walker) bool { return s.at < s.Trace.Len() && s.Trace.Steps[s.at+1].Overlaps }
+func (s *Script) Overlap(w *Walker) bool {
+	for _, d := range s.Trace.Steps[s.at].Schedule {
+		if d.Kind != schedule.Await || d.To.Step >= len(s.onTape) {
+			continue
+		}
+		if i := slices.IndexFunc(w.calls.inFlight, func(k *call) bool { return k.step == int(s.onTape[d.To.Step]) }); i >= 0 {
+			w.Await(w.calls.inFlight[i].in)
+		}
+	}
+	return s.at < s.Trace.Len() && s.Trace.Steps[s.at+1].Overlaps
+}
 
 // Hold implements Pacer.
 func (s *Script) Hold(*Walker) bool { return s.Trace.Steps[s.at].Held }
@@ -196,7 +218,13 @@ func (s *Script) resolve(w *Walker, step *trace.Step) (*Instance, *graph.Edge) {
 		return slices.ContainsFunc(w.Evaluate(in).Options, func(o Option) bool { return o.Edge == e })
 	}
 	// The rest of an action may enable it.
-	if !w.giveTurn(in, s.Strict || w.calls != nil) || !enabled() && (!w.settleForStep() || !enabled()) {
+	mayBeEnabled := func() bool { return w.settleForStep() || w.cfg.Bubble != nil && w.waitForBlocked() }
+	hasTurn := w.giveTurn(in, s.Strict || w.calls != nil && w.calls.made)
+	isEnabled := hasTurn && enabled()
+	for hasTurn && !isEnabled && mayBeEnabled() {
+		isEnabled = enabled()
+	}
+	if !isEnabled {
 		if s.Detail == Explaining && w.Tape.obstacle == "" {
 			w.Tape.obstacle = w.obstacle(in, e)
 		}

@@ -41,11 +41,11 @@ func hangFailure(why string, stuck int) *tb.Failure {
 func bubbleAdvice(all []source.Goroutine, bubble int) string {
 	const stalled = "\nFake time cannot advance while a goroutine waits for %s, as the one at %s does: Synctest does not count that as blocked.\n%s"
 	for _, g := range all {
-		at := g.Stack.Caller().Short()
+		at := g.Stack.Innermost().Short()
 		switch {
 		case g.Bubble != bubble || at == "" || strings.HasSuffix(g.Status, "(durable)"):
 		case strings.Contains(g.Status, "Mutex"):
-			return fmt.Sprintf(stalled, "a mutex", at, "Unless this is a deadlock, do not hold the mutex while sleeping, use a channel as the lock, or run without Synctest.")
+			return fmt.Sprintf(stalled, "a mutex", at, "Unless this is a deadlock, do not hold the mutex while sleeping, use a channel as the lock, run without Synctest, or build with mbtrun instrument, whose scheduler handles mutexes.")
 		case g.Status == "IO wait" || g.Status == "syscall":
 			return fmt.Sprintf(stalled, "a socket or a file", at, "Use a connection in memory, such as net.Pipe, or run without Synctest.")
 		case strings.HasPrefix(g.Status, "chan ") || g.Status == "select":

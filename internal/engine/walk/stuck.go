@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/tb"
 )
 
@@ -24,6 +25,16 @@ func (w *Walker) reportStuck(stuck []*call, why func(*call) string) {
 		all = source.Goroutines()
 	}
 	f := w.stuckFailure(stuck, c.inFlight, all, why)
+	if w.scheduler != nil {
+		reports, _ := w.scheduler.Reports()
+		f.Message = strings.TrimPrefix(verdictOn(reports)+": "+f.Headline(), ": ")
+		w.describeGoroutines(f, reports, all, func(n schedule.Name) string {
+			if i := slices.IndexFunc(stuck, func(k *call) bool { return n.IsCall() && k.step == n.Step }); i >= 0 {
+				return why(stuck[i])
+			}
+			return ""
+		})
+	}
 	f.TimedOut = c.waiter.timedOut()
 	w.hung = w.hung || f.Spinning
 	t.Report(*f)

@@ -44,7 +44,7 @@ type TestResult struct {
 	// Hung says that the test's goroutine is stuck. It may yet call its driver,
 	// which must therefore never be used again.
 	Hung bool
-	// Leaked says that a call or a cleanup has stayed blocked.
+	// Leaked says that goroutines of the test stay blocked.
 	Leaked bool
 	// Unchecked says that the test has ended early, with calls that have too many orders to be checked.
 	Unchecked bool
@@ -143,7 +143,11 @@ func closed(c <-chan struct{}) bool {
 // it returns the result of the stuck test.
 func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan struct{}) *TestResult {
 	w := s.walker
-	var checks, graceOver <-chan time.Time
+	var checks, stallChecks, graceOver <-chan time.Time
+	var stalls stallDetector
+	if s.cfg.Instrumented != nil {
+		stallChecks = time.Tick(time.Second)
+	}
 	if s.cfg.StepTimeout > 0 {
 		ticker := time.NewTicker(max(s.cfg.StepTimeout/checksPerTimeout, time.Microsecond))
 		defer ticker.Stop()
@@ -165,12 +169,16 @@ func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan stru
 			if errors.Is(context.Cause(ctx), ErrOutOfTime) {
 				why = "still running as go test's -timeout drew near"
 			}
-			result = s.takeOver(why)
+			result = s.takeOver(nil, why)
 			if result != nil && why == "" {
 				result.Failure = nil
 			}
 		case <-deadlock:
-			result = s.takeOver("")
+			result = s.takeOver(nil, "")
+		case <-stallChecks:
+			if f := stalls.check(w); f != nil {
+				result = s.takeOver(f, "")
+			}
 		case <-checks:
 			// A timer's goroutine runs ahead of those that wait for a processor. In a busy process, the
 			// walker may be one of them, and must get its turn before it is blamed.
@@ -179,7 +187,7 @@ func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan stru
 			if w.requests.Or(pinged)&pinged == 0 {
 				unanswered = 0
 			} else if unanswered >= checksPerTimeout {
-				result = s.takeOver(fmt.Sprintf("still running after %v (StepTimeout)", s.cfg.StepTimeout))
+				result = s.takeOver(nil, fmt.Sprintf("still running after %v (StepTimeout)", s.cfg.StepTimeout))
 			}
 		}
 		if result != nil {
@@ -226,7 +234,7 @@ func (w *Walker) nextTest(ctx context.Context, series Series) *Test {
 	if t := w.test; t != nil {
 		t.stopDraws()
 		w.result = t.end(&w.Tape, w.Taken)
-		w.result.Hung, w.result.Leaked, w.result.Unchecked = w.hung, w.calls != nil && w.calls.leaked, w.tooManyOrders
+		w.result.Hung, w.result.Leaked, w.result.Unchecked = w.hung, w.leaked || w.calls != nil && w.calls.leaked, w.tooManyOrders
 		w.result.Err, w.test = w.err, nil
 		if f := w.result.Failure; f != nil && errors.Is(context.Cause(ctx), ErrOutOfTime) {
 			f.Message += "\nThe test's context had ended, as go test's -timeout drew near. That may be the cause."

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
@@ -20,6 +21,9 @@ type Tape struct {
 	// timings is by step, from when the test is found to have calls. It may lack the last step.
 	timings []timing
 	faults  []stepFault
+	// schedule and instrumented are set at the end of a test in which a scheduler had something to decide.
+	schedule     schedule.Record
+	instrumented []string
 	// resumed is the step whose action is going on after its call, or 0.
 	resumed int
 	// For these, see the fields of trace.Trace.
@@ -76,6 +80,9 @@ type annotation struct {
 func (t *Tape) reset(property bool) {
 	t.Steps, t.Choices, t.launches, t.annotations = append(t.Steps[:0], TapeStep{}), t.Choices[:0], t.launches[:0], t.annotations[:0]
 	t.endChecks, t.obstacle, t.property = t.endChecks[:0], "", property
+	if t.instrumented != nil {
+		t.schedule, t.instrumented = schedule.Record{}, nil
+	}
 	t.timings, t.faults, t.resumed, t.concurrent, t.clients = t.timings[:0], nil, 0, false, 0
 }
 
@@ -178,6 +185,7 @@ func (t *Tape) Trace() *trace.Trace {
 			out.Steps[b.step].Launched = append(out.Steps[b.step].Launched, b.ref)
 		}
 	}
+	t.addSchedule(out)
 	for _, f := range t.faults {
 		out.Steps[f.step].Faults = append(out.Steps[f.step].Faults, f.Fault)
 	}
@@ -186,6 +194,24 @@ func (t *Tape) Trace() *trace.Trace {
 		s.Notes, s.Results = append(s.Notes, r.notes...), append(s.Results, r.results...)
 	}
 	return out
+}
+
+// IsScheduled reports whether a scheduler has had something to decide in the test.
+func (t *Tape) IsScheduled() bool { return t.instrumented != nil }
+
+func (t *Tape) addSchedule(out *trace.Trace) {
+	out.Instrumented, out.Divergence = t.instrumented, t.schedule.Divergence
+	for i, departures := range t.schedule.Departures[:min(len(t.schedule.Departures), len(t.Steps))] {
+		out.Steps[i].Events = t.schedule.Events[i]
+		for _, d := range departures {
+			// A replay waits anyway for the call of the instance that moves next.
+			if d.Kind == schedule.Await && i < out.Len() && out.Steps[i+1].Overlaps && out.Steps[i+1].By == out.Steps[d.To.Step].By {
+				continue
+			}
+			d.At = schedule.Site(d.At).String()
+			out.Steps[i].Schedule = append(out.Steps[i].Schedule, d)
+		}
+	}
 }
 
 // LastStep returns the last step as Trace would.

@@ -13,8 +13,9 @@ type waiter interface {
 	// pause waits until each of some calls has returned, or seems to be blocked.
 	pause([]*call)
 	// waitUntil lets time pass until a condition holds, and reports whether it does. The condition
-	// may change only with calls.wakeup. The limit is in real time, and 0 is none.
-	waitUntil(holds func() bool, limit time.Duration) bool
+	// may change only with calls.wakeup. The limit is in real time, and 0 is none. mustHold says that
+	// the test fails otherwise.
+	waitUntil(holds func() bool, limit time.Duration, mustHold bool) bool
 	// timedOut reports whether the last wait that was in vain has taken its whole limit.
 	timedOut() bool
 }
@@ -111,7 +112,7 @@ func (r *realTime) sleep(most time.Duration) time.Duration {
 }
 
 // waitUntil adds up its sleeps, and reads no clock, so that a suspended process is not taken for stuck.
-func (r *realTime) waitUntil(holds func() bool, limit time.Duration) bool {
+func (r *realTime) waitUntil(holds func() bool, limit time.Duration, _ bool) bool {
 	if limit == 0 {
 		limit = forever
 	}
@@ -162,7 +163,7 @@ func (f *fakeTime) waitForAllBlocked() {
 
 // waitUntil sleeps for ever longer spans. If no timer is left, a year passes in microseconds. A ticker
 // makes each span cost real time, and the spans then stop growing.
-func (f *fakeTime) waitUntil(holds func() bool, limit time.Duration) bool {
+func (f *fakeTime) waitUntil(holds func() bool, limit time.Duration, _ bool) bool {
 	// A single slow span may be the machine's doing.
 	const slowSpans, minSlowTime = 3, 100 * time.Microsecond
 	if limit == 0 {

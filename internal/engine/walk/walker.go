@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
@@ -30,6 +31,8 @@ type Config struct {
 	Env      *tb.Env
 	// Bubble, if set, calls a function in a synctest bubble.
 	Bubble func(func())
+	// Instrumented lists the rewritten packages, if a scheduler is to run each test. That needs a Bubble.
+	Instrumented []string
 	// Tolerant lets a test go on past a variable that panics when the engine reads it.
 	// Its old value is then the zero value.
 	Tolerant bool
@@ -87,12 +90,13 @@ const (
 
 // A Walker runs one test at a time, and reuses its memory for the next.
 type Walker struct {
-	// Limit, Detail, Listener, Pacer and Faults apply to the current test. Begin may change them.
+	// Limit, Detail, Listener, Pacer, Faults and Schedule apply to the current test. Begin may change them.
 	Limit    int
 	Detail   Detail
 	Listener Listener
 	Pacer    Pacer
 	Faults   FaultSource
+	Schedule schedule.Plan
 	// Events collects bits that guide the search. The driver clears it.
 	Events uint8
 	Tape   Tape
@@ -130,8 +134,11 @@ type Walker struct {
 	purity
 	calls *calls // nil unless the test has clients or has made a call
 	references
-	oldReadAt int  // the stamp of the last step that has called Old
-	hung      bool // a call of the test is still running
+	oldReadAt int                 // the stamp of the last step that has called Old
+	hung      bool                // a call of the test is still running
+	leaked    bool                // goroutines of the test stay blocked
+	scheduler *schedule.Scheduler // nil unless the Config is instrumented
+	stepBegan int64               // on the test's clock, under a scheduler
 	thread    *thread
 	// takeUp continues the walk of a test on the calling goroutine, and then does what the one that began it would have.
 	takeUp func(*Test)
@@ -160,7 +167,7 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	t.setupHandle.reporter, t.setupHandle.test = &t.T, t
 	t.stepHandle.reporter, t.stepHandle.test, t.handle = &t.T, t, &t.stepHandle
 	w.Pacer, w.Faults, w.calls, w.references, w.oldReadAt, w.hung = nil, FaultSource{}, nil, references{}, 0, false
-	w.test, w.driver = t, driver
+	w.test, w.driver, w.leaked, w.Schedule = t, driver, false, schedule.Plan{}
 	w.Limit, w.Detail, w.Events, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
 	w.phase, w.rejected, w.err, w.labels, w.Listener = settingUp, false, nil, nil, nil
 	w.Tape.reset(w.cfg.Model.Property)
@@ -205,6 +212,9 @@ func (w *Walker) walk(t *Test, me *thread) (again bool) {
 		if e == nil {
 			break
 		}
+		if w.scheduler != nil {
+			w.beginScheduledStep()
+		}
 		w.step(in, e)
 		if raceEnabled {
 			w.checkRaces(t)
@@ -212,6 +222,8 @@ func (w *Walker) walk(t *Test, me *thread) (again bool) {
 	}
 	if w.calls != nil && !w.hasVerdict() {
 		w.finishCalls()
+	} else if w.scheduler != nil && !w.hasVerdict() {
+		w.scheduler.AwaitIdle()
 	}
 	if (w.calls == nil || w.hasVerdict() || !w.skipsEndChecks()) && w.hasEndChecks {
 		w.checkAtEnd()
@@ -255,6 +267,10 @@ func (w *Walker) setUp() {
 	root.value, root.ready = state, true
 	if root.model.Clients > 1 && w.Listener == nil {
 		w.addClients()
+	}
+	// The SUT's goroutines overlap the steps as calls do.
+	if w.scheduler != nil && w.calls == nil && w.Listener == nil && !root.model.Property {
+		w.startCalls()
 	}
 	w.returned(nil)
 	if raceEnabled {

@@ -48,7 +48,7 @@ func Failure(f *runner.Finding) string {
 
 // SplitMessage returns a failure's message, without the part that refers to its steps and so follows them.
 func SplitMessage(f *runner.Finding) (message, explanation string) {
-	if f.Kind == tb.NotLinearizable || f.Kind == tb.Stuck {
+	if f.Kind == tb.NotLinearizable || f.Kind == tb.Stuck || f.Kind == tb.Timeout && f.Trace.Instrumented != nil {
 		message, explanation, _ = strings.Cut(f.Message, "\n")
 		return message, explanation
 	}
@@ -57,10 +57,13 @@ func SplitMessage(f *runner.Finding) (message, explanation string) {
 
 // Repeatability says how a failure has behaved on replay, or is "" if nothing could make that vary.
 func Repeatability(f *runner.Finding) string {
+	departures, preemptions := f.Trace.CountDepartures()
 	switch {
+	case f.Flaky == "" && departures > 0:
+		return fmt.Sprintf("its schedule has %s, and replays exactly in an instrumented build", text.Count(preemptions, "preemption"))
 	case f.Flaky == "":
 		return f.Rate
-	case f.Trace.DependsOnScheduling():
+	case f.NeedsScheduler():
 		return "it depends on how Go schedules the goroutines: " + f.Flaky
 	}
 	return "flaky: " + f.Flaky
@@ -144,10 +147,12 @@ func Others(f *runner.Finding, path func(file string) string) string {
 // Steps writes a trace as a table: number, instance, states, and the call with its
 // results. A column that says nothing is left out. For a property it writes the values.
 func Steps(t *trace.Trace) string {
-	if t.Property {
+	switch timeline := TimelineOf(t); {
+	case t.Property && timeline != nil:
+		return propertyValues(t) + "\n" + timeline.String()
+	case t.Property:
 		return propertyValues(t)
-	}
-	if timeline := TimelineOf(t); timeline != nil {
+	case timeline != nil:
 		return Setup(t) + timeline.String()
 	}
 	var shown []int

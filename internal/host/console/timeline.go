@@ -30,41 +30,77 @@ type Row struct {
 	InCall []bool
 }
 
-// TimelineOf returns nil for a trace in which nothing has overlapped.
+// TimelineOf returns nil for a trace in which nothing has overlapped, and no goroutine was switched.
 func TimelineOf(t *trace.Trace) *Timeline {
 	order, overlapped := t.ByTime()
-	if !overlapped {
+	departures, _ := t.CountDepartures()
+	if !overlapped && departures == 0 && !slices.ContainsFunc(t.Steps, func(s *trace.Step) bool { return s.Overlaps && len(s.Events) > 0 }) {
 		return nil
 	}
-	line := &Timeline{Skipped: max(0, len(order)-firstSteps-lastSteps)}
-	order = order[line.Skipped:]
-	actors := actorsOf(t, order)
-	line.Columns = make([]string, len(actors))
+	events := eventsOf(t, order)
+	line := &Timeline{Skipped: max(0, len(events)-firstSteps-lastSteps)}
+	events = events[line.Skipped:]
+	var actors []actor
+	for _, e := range events {
+		if !slices.Contains(actors, e.actor) {
+			actors = append(actors, e.actor)
+		}
+	}
+	slices.SortStableFunc(actors, func(a, b actor) int { return cmp.Or(a.group-b.group, a.client-b.client) })
+	for _, a := range actors {
+		line.Columns = append(line.Columns, text.Line(a.name))
+	}
 	latest := make([]*trace.Step, len(actors)) // by column
-	for _, i := range order {
-		s := t.Steps[i]
-		row := Row{Number: Number(t, i), Column: slices.Index(actors, s.By), Text: cell(s), Failed: i == t.FailedStep()}
-		for _, earlier := range latest {
-			row.InCall = append(row.InCall, earlier != nil && earlier.RanDuring(s))
+	for _, e := range events {
+		e.Column = slices.Index(actors, e.actor)
+		for _, s := range latest {
+			e.InCall = append(e.InCall, s != nil && s.Began < e.time && e.time < s.Ended)
 		}
-		latest[row.Column], line.Columns[row.Column] = s, text.Line(t.Actor(s))
-		line.Rows = append(line.Rows, row)
-		for _, note := range s.Notes {
-			line.Rows = append(line.Rows, Row{Column: row.Column, Text: "  " + text.Line(note), InCall: row.InCall})
+		if e.begins != nil {
+			latest[e.Column] = e.begins
 		}
+		line.Rows = append(line.Rows, e.Row)
 	}
 	return line
 }
 
-// actorsOf returns the instances that make the steps at some indices, the clients first and in order.
-func actorsOf(t *trace.Trace, indices []int) (actors []trace.Ref) {
-	for _, i := range indices {
-		if by := t.Steps[i].By; !slices.Contains(actors, by) {
-			actors = append(actors, by)
+// An actor has a column. Clients come first, then children, and then the SUT's goroutines.
+type actor struct {
+	name          string
+	group, client int
+}
+
+type event struct {
+	Row
+	time   int64
+	actor  actor
+	begins *trace.Step // if the row is that of a step
+}
+
+// eventsOf returns the steps, which are given in the order of time, with what their goroutines have done.
+func eventsOf(t *trace.Trace, order []int) (events []event) {
+	actorOf := func(s *trace.Step) actor { return actor{t.Actor(s), min(s.By.Number, 1), s.By.Client} }
+	var now int64
+	for _, i := range order {
+		if s := t.Steps[i]; !t.Property {
+			now = cmp.Or(s.Began, now)
+			events = append(events, event{Row{Number: Number(t, i), Text: cell(s), Failed: i == t.FailedStep()}, now, actorOf(s), s})
+			for _, note := range s.Notes {
+				events = append(events, event{Row{Text: "  " + text.Line(note)}, now, actorOf(s), nil})
+			}
 		}
 	}
-	slices.SortStableFunc(actors, func(a, b trace.Ref) int { return cmp.Or(min(a.Number, 1)-min(b.Number, 1), a.Client-b.Client) })
-	return actors
+	for _, s := range t.Steps {
+		for _, e := range s.Events {
+			by := actorOf(s)
+			if e.Goroutine.Nth > 0 {
+				by = actor{name: e.Goroutine.Goroutine(t.Property), group: 2}
+			}
+			events = append(events, event{Row{Text: "  " + text.Line(e.Text)}, e.Time, by, nil})
+		}
+	}
+	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.time, b.time) })
+	return events
 }
 
 // cell returns a step with its states, if the model has several, and its results.
@@ -81,7 +117,7 @@ func cell(s *trace.Step) string {
 func (l *Timeline) String() string {
 	var out strings.Builder
 	if l.Skipped > 0 {
-		fmt.Fprintf(&out, "  … %d steps …\n", l.Skipped)
+		fmt.Fprintf(&out, "  … %d rows …\n", l.Skipped)
 	}
 	// Beyond a few columns, they are only wide enough for their lines, and a row names its instance.
 	const mostWide, widest, gap = 4, 56, 3

@@ -60,7 +60,7 @@ func (s *session) reportFindings(ctx context.Context, shrinkEnd time.Time) {
 			report += "trace: " + relative(f.File) + "\n"
 		}
 		report += s.keepArtifact(f) + "rerun: " + s.rerun(f) + "\n"
-		report += console.Others(f, relative)
+		report += console.Others(f, relative) + s.adviceOnInstrumenting(f)
 		if f.Kind == tb.Race {
 			report += raceAdvice
 		} else if strings.HasSuffix(f.File, store.Unshrunk) {
@@ -77,12 +77,16 @@ func (s *session) reportRun(searchEnd time.Time) {
 	t.Helper()
 	defer s.Walk.Env.Late.Forward(s.printLate)
 	summary := fmt.Sprintf("%s: %s, seed %d", text.Line(s.Walk.Model.Name), s.Sum.Summary(s.Walk.Model.Property), *s.Seed)
+	if s.Walk.Instrumented != nil {
+		summary += ", scheduled in " + text.Count(len(s.Walk.Instrumented), "instrumented package")
+	}
 	ending, caveat := s.ending(searchEnd)
 	if !caveat && ending != "" {
 		summary += "; " + ending
 	}
 	if len(s.Sum.Findings) > 0 || s.partial {
 		t.Log(text.Printable(summary))
+		s.notify(s.skippedTraces...)
 		// Tests are missing, so warnings that rest on counts would mislead. These may be the cause.
 		for _, w := range s.Report().Warnings() {
 			if w.Kind == coverage.LostUpdate || w.Kind == coverage.SideEffect || w.Kind == coverage.LateFailure {
@@ -108,6 +112,9 @@ func (s *session) reportRun(searchEnd time.Time) {
 	s.notify(s.skippedTraces...)
 	if caveat {
 		s.notify(ending)
+	}
+	if note := s.UnusedScheduler(s.Report()); note != "" {
+		s.notify(note)
 	}
 	if !t.Failed() && !testing.Verbose() { // otherwise go test shows the log
 		for _, w := range s.Report().Warnings() {

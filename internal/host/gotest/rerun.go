@@ -26,6 +26,26 @@ func (s *session) rerun(f *runner.Finding) string {
 		}
 	}
 	words = append(words, "go", "test")
+	if s.Walk.Instrumented != nil {
+		words = append(words, runner.OverlayFlag(s.Walk.Instrumented))
+	}
+	return s.command(words...)
+}
+
+// adviceOnInstrumenting returns a line for a failure that depends on how Go has ordered goroutines, or "".
+func (s *session) adviceOnInstrumenting(f *runner.Finding) string {
+	if !f.NeedsScheduler() {
+		return ""
+	}
+	advice := "to repeat it exactly, "
+	if !s.Synctest {
+		advice += "give the run mbt.Synctest(), and "
+	}
+	return advice + "instrument the SUT, adding any dependency that it is in: " + s.command("go", "test", runner.OverlayFlag([]string{"./..."})) + "\n"
+}
+
+// command completes a go test command with what selects this Go test, in a build like this one.
+func (s *session) command(words ...string) string {
 	pkg := "."
 	if info, ok := debug.ReadBuildInfo(); ok {
 		if path, isTest := strings.CutSuffix(info.Path, ".test"); isTest && path != "command-line-arguments" {

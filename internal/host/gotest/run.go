@@ -40,7 +40,7 @@ type session struct {
 	partial   bool     // a trace file could not be read or finished, or the Go test failed by itself
 	direct    bool     // see wire.Config.Direct
 
-	skippedTraces []string // a sentence on each
+	skippedTraces []string // a sentence on each that was not replayed as it was saved
 }
 
 // Run makes a run, and reports it to t.
@@ -113,7 +113,11 @@ func (s *session) replayTraces(ctx context.Context, traces []*trace.Trace) {
 	s.t.Helper()
 	for i := 0; i < len(traces) && s.Sum.Err == nil; i++ {
 		name := relative(cmp.Or(traces[i].File, "a trace"))
-		switch followed := s.ReplayTrace(ctx, traces[i]); {
+		followed := s.ReplayTrace(ctx, traces[i])
+		if followed.Schedule != "" {
+			s.skippedTraces = append(s.skippedTraces, name+": "+followed.Schedule)
+		}
+		switch {
 		case followed.Stopped:
 			fail(s.t, name+" was not replayed to its end, because go test's -timeout drew near; raise that")
 			s.partial = true

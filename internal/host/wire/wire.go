@@ -199,4 +199,5 @@ type Replayed struct {
 	Counts    *tally.Counts
 	Disabled  string
 	Defaulted []string
+	Schedule  string // see runner.ReplayStatus
 }

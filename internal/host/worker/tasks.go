@@ -16,6 +16,10 @@ import (
 	"github.com/gombat/gombat/internal/host/wire"
 )
 
+// A process with more than mostGoroutines is replaced. Those that stay blocked cannot be ended, and would
+// use up the memory.
+const mostGoroutines = 5000
+
 // A searchTask is the series of tests that answers one search request.
 type searchTask struct {
 	*server
@@ -111,8 +115,6 @@ func (s *searchTask) Next() walk.Driver {
 
 // Done implements walk.Series.
 func (s *searchTask) Done(e *walk.TestResult) {
-	// Goroutines that stay blocked cannot be ended, and would use up the memory.
-	const mostGoroutines = 5000
 	s.needsRestart = e.Hung || e.Leaked && runtime.NumGoroutine() > mostGoroutines
 	if s.recorder != nil && !e.Hung {
 		s.recorder.settleTest(testSettling)
@@ -141,12 +143,12 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, journaled boo
 		replayed.Trace = replay.Actual
 	}
 	if request.Strict {
-		replayed.Sum, replayed.Counts = *one, s.plan.ZeroCounts()
+		replayed.Sum, replayed.Counts, replayed.Schedule = *one, s.plan.ZeroCounts(), s.plan.ScheduleNote(request.Trace, replay.Actual)
 		replayed.Counts.RecordFirsts(tally.TraceFileBucket, counts...)
 		replayed.Counts.Add(counts...)
 		if one.HungOrCrashed == 0 {
 			replayed.Disabled, replayed.Defaulted = script.Disabled, script.Defaulted
 		}
 	}
-	return wire.Reply{Replayed: replayed, NeedsRestart: one.HungOrCrashed > 0}, cmp.Or(one.Err, rec.failed())
+	return wire.Reply{Replayed: replayed, NeedsRestart: one.HungOrCrashed > 0 || replayed.Failure != nil && runtime.NumGoroutine() > mostGoroutines}, cmp.Or(one.Err, rec.failed())
 }

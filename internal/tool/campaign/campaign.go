@@ -56,7 +56,7 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 	if stored != nil {
 		if err := stored.resumeAs(state); err != nil {
 			advice := "Repeat the command that began it, choose another --out, or delete the folder"
-			if stored.Code != state.Code && stored.Race == state.Race && slices.Equal(stored.Tags, state.Tags) && (stored.Env == nil || slices.Equal(stored.Env, state.Env)) {
+			if stored.Code != state.Code && stored.Race == state.Race && slices.Equal(stored.Tags, state.Tags) && slices.Equal(stored.Instrumented, state.Instrumented) && (stored.Env == nil || slices.Equal(stored.Env, state.Env)) {
 				advice = "To begin anew with this code, choose another --out, or delete the folder"
 			}
 			return nil, fmt.Errorf("%s cannot be resumed: %w\n%s", o.Out, err, advice)

@@ -39,7 +39,7 @@ func (o *Options) ReadConfig(path string) error {
 	c := config{file}
 	c.CheckVersion(configVersion)
 	c.Advice = adviceOnKey
-	keys := slices.Concat([]string{"version", "packages", "run", "seed", "workers", "memory-limit", "race", "tags", "models"}, sharedKeys)
+	keys := slices.Concat([]string{"version", "packages", "run", "seed", "workers", "memory-limit", "race", "tags", "instrument", "models"}, sharedKeys)
 	for _, e := range c.Entries(c.Root, "a campaign file", keys...) {
 		switch e.Name {
 		case "packages":
@@ -65,6 +65,8 @@ func (o *Options) ReadConfig(path string) error {
 			o.Build.Race = c.boolean(e)
 		case "tags":
 			o.Build.Tags = c.texts(e)
+		case "instrument":
+			o.Build.Instrument, o.Build.InstrumentDir = SplitList(strings.Join(c.texts(e), ",")), filepath.Dir(path)
 		case "models":
 			o.Models = map[string]*ModelOptions{}
 			if e.Value.Kind == yaml.SequenceNode {
@@ -78,6 +80,11 @@ func (o *Options) ReadConfig(path string) error {
 		}
 	}
 	return c.Err
+}
+
+// SplitList splits at commas and at spaces, as the go command does its tags. It returns nil if nothing is left.
+func SplitList(text string) []string {
+	return slices.Collect(strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ' ' }))
 }
 
 func adviceOnKey(_, key string) string {

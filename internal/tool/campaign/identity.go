@@ -27,7 +27,8 @@ func (s *State) resumeAs(fresh *State) error {
 // difference describes the first way in which two campaigns differ, other than in shard and
 // progress, or returns "".
 func (s *State) difference(o *State) string {
-	if d := cmp.Or(differ("other settings: --race", s.Race, o.Race), differ("other settings: --tags", s.Tags, o.Tags)); d != "" {
+	if d := cmp.Or(differ("other settings: --race", s.Race, o.Race), differ("other settings: --tags", s.Tags, o.Tags),
+		differ("other settings: --instrument", s.Instrumented, o.Instrumented)); d != "" {
 		return d
 	}
 	// A checkpoint of the first release has no Env, and differs in its code in any case.

@@ -42,9 +42,12 @@ func build(ctx context.Context, o *Options, scratch string, seed uint64, log zer
 // prepare is build for tests that have been built: it lists their runs.
 func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string, seed uint64, log zerolog.Logger) (*State, error) {
 	s := &State{
-		Code: built.Code, Race: built.Race, Tags: built.Tags, Env: built.Env, Seed: seed,
+		Code: built.Code, Race: built.Race, Tags: built.Tags, Env: built.Env, Instrumented: built.Instrumented, Seed: seed,
 		Started: time.Now().UTC().Truncate(time.Second), Commit: built.Commit, Conditions: built.Conditions,
 		Duration: o.Duration, MemoryLimit: *cmp.Or(o.MemoryLimit, new(defaultMemoryLimit)), Shard: *cmp.Or(o.Shard, &Shard{Count: 1}),
+	}
+	for _, note := range built.Notes {
+		log.Warn().Msg(text.Line(note))
 	}
 	var models, tests []string
 	var malformed []error
@@ -75,6 +78,9 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 			config.Overrides = o.workerOverrides(r)
 			r.target = &remote.Target{Package: pkg, Config: config, Log: log, FailsWhenIdle: failed != "", Scenarios: r.Scenarios}
 			s.Runs, models = append(s.Runs, r), append(models, r.Model)
+			if s.Instrumented != nil && !l.Settings.Synctest {
+				log.Info().Str("test", r.Test).Msg("Go orders its goroutines, since the scheduler needs the option mbt.Synctest()")
+			}
 			if l.Settings.Exhaustive {
 				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")
 			}

@@ -196,6 +196,9 @@ func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, 
 	if skip := done.Sum.Skip; skip != nil {
 		c.Log.Warn().Str("test", r.Test).Str("file", t.name).Msg("not replayed, because it was skipped: " + text.Line(skip.Headline()))
 	}
+	if done.Schedule != "" {
+		c.Log.Warn().Str("test", r.Test).Str("file", t.name).Msg(text.Line(done.Schedule))
+	}
 	for _, note := range done.Defaulted {
 		c.Log.Warn().Str("test", r.Test).Str("file", t.name).Msg(text.Line(note))
 	}

@@ -35,7 +35,9 @@ type State struct {
 	Race bool     `json:"race,omitzero"`
 	Tags []string `json:"tags,omitempty"`
 	Env  []string `json:"env,omitempty"`
-	Seed uint64   `json:"seed,string"`
+	// Instrumented lists the packages that are rewritten.
+	Instrumented []string `json:"instrumented,omitempty"`
+	Seed         uint64   `json:"seed,string"`
 	// Duration is how long the search is to go on, if it is bounded so.
 	Duration    time.Duration `json:"duration,omitzero"`
 	MemoryLimit uint64        `json:"memoryLimit,omitzero"`
@@ -161,6 +163,9 @@ func (s *State) onlyProperties() bool {
 // neededVersion returns the oldest version of the format that can hold the state.
 func (s *State) neededVersion() int {
 	version := 1
+	if s.Instrumented != nil {
+		return 2
+	}
 	for _, r := range s.Runs {
 		if r.Counts.Version() > 1 || r.Issued < 0 || len(r.Pending) > 0 && r.Pending[0].First < 0 {
 			return 2

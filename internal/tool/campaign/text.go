@@ -107,7 +107,11 @@ func (r *Run) failureText(f *Failure, dir, built string) string {
 		replay += " --built " + text.ShellWord(built)
 	}
 	path := func(file string) string { return text.ShellWord(source.Pos(filepath.Join(dir, file)).Short()) }
-	return fmt.Sprintf("%s\nreplay: %s %s\n%s", message, replay, path(f.File), console.Others(&f.Finding, path))
+	advice := ""
+	if f.NeedsScheduler() {
+		advice = fmt.Sprintf("to repeat it exactly, give the run mbt.Synctest(), and instrument the SUT, adding any dependency that it is in: mbtrun replay --instrument ./... %s\n", path(f.File))
+	}
+	return fmt.Sprintf("%s\nreplay: %s %s\n%s%s", message, replay, path(f.File), console.Others(&f.Finding, path), advice)
 }
 
 // shownLines is how many of the last lines of a SUT's output a terminal gets.

@@ -4,8 +4,12 @@ package gocmd
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"iter"
+	"maps"
 	"os/exec"
+	"regexp"
 	"strings"
 
 	"github.com/gombat/gombat/internal/tool/child"
@@ -48,3 +52,30 @@ func TagFlags(tags []string) []string {
 	}
 	return []string{"-tags=" + strings.Join(tags, ",")}
 }
+
+// Variables returns some of the go command's variables.
+func (t Tool) Variables(ctx context.Context, names ...string) (env map[string]string, err error) {
+	out, err := t.Output(ctx, append([]string{"env", "-json"}, names...)...)
+	if err == nil {
+		err = json.Unmarshal([]byte(out), &env)
+	}
+	return env, err
+}
+
+// flagWord matches one flag of GOFLAGS, where quotes may enclose a whole flag.
+var flagWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
+
+// Flags returns the names and the values in a GOFLAGS.
+func Flags(goflags string) iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for _, word := range flagWord.FindAllString(goflags, -1) {
+			name, value, _ := strings.Cut(strings.TrimLeft(strings.Trim(word, `'"`), "-"), "=")
+			if !yield(name, value) {
+				return
+			}
+		}
+	}
+}
+
+// Flag returns the last value of a flag in a GOFLAGS, or "".
+func Flag(goflags, name string) string { return maps.Collect(Flags(goflags))[name] }

@@ -1,14 +1,9 @@
 package guardcov
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"go/ast"
 	"go/types"
-	"os"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
@@ -55,29 +50,13 @@ func (m *memo[V]) get(answer func() V) V {
 }
 
 func (j job) load(ctx context.Context) (*program, error) {
-	roots, err := packages.Load(&packages.Config{
-		Mode: packages.LoadAllSyntax, Context: ctx, Dir: j.Dir, Env: append(os.Environ(), j.tool.Env()...), BuildFlags: gocmd.TagFlags(j.Tags),
-	}, j.Patterns...)
-	err = cmp.Or(ctx.Err(), err)
+	roots, err := gocmd.Tool{Dir: j.Dir, Scratch: j.tool.Scratch}.Load(ctx, packages.Config{Mode: packages.LoadAllSyntax, BuildFlags: gocmd.TagFlags(j.Tags)}, j.Patterns...)
 	if err != nil {
-		return nil, fmt.Errorf("loading %s: %w", strings.Join(j.Patterns, " "), err)
+		return nil, err
 	}
-	if len(roots) == 0 {
-		return nil, fmt.Errorf("no package matches %s", strings.Join(j.Patterns, " "))
-	}
-	slices.SortFunc(roots, func(a, b *packages.Package) int { return cmp.Compare(a.PkgPath, b.PkgPath) })
 	prog := &program{roots: roots, callees: map[types.Object]*function{}}
-	var problems []string
 	for p := range packages.Postorder(roots) {
-		for _, e := range p.Errors {
-			problems = append(problems, strings.TrimPrefix(e.Error(), "-: "))
-		}
-		if problems == nil {
-			prog.addDeclarations(p)
-		}
-	}
-	if problems != nil {
-		return nil, fmt.Errorf("the packages do not build:\n%s", strings.Join(problems[:min(len(problems), maxNamed)], "\n"))
+		prog.addDeclarations(p)
 	}
 	for _, p := range roots {
 		prog.addClosures(p)

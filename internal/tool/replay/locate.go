@@ -43,6 +43,9 @@ func locate(o *campaign.Options, path string) (belongs func(*campaign.Run) bool,
 		if o.Build.Tags == nil {
 			o.Build.Tags = state.Tags
 		}
+		if o.Build.Instrument == nil {
+			o.Build.Instrument = state.Instrumented
+		}
 		o.MemoryLimit, o.All.StepTimeout = cmp.Or(o.MemoryLimit, &state.MemoryLimit), origin.Settings.StepTimeout
 	}
 	if o.Build.Patterns == nil {

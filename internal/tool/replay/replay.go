@@ -137,6 +137,9 @@ func (p *Replayer) replayIn(ctx context.Context, t *trace.Trace, r *campaign.Run
 		return goTestFailure(remote.FailedAfterRun, afterRun), nil
 	}
 	result := describe(done, output)
+	if done.Schedule != "" {
+		result.Text += "\nnote: " + text.Line(done.Schedule) + "\n"
+	}
 	if done.Disabled == "" && done.Sum.Skip == nil {
 		result.replayed, result.run = done.Trace, r
 	}

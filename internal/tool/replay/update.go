@@ -36,6 +36,9 @@ func (p *Replayer) update(ctx context.Context, file *trace.Trace, result *Result
 	for i, step := range file.Steps[:file.LastStep()+1] { // one replay need not show all that the file asks for
 		kept := replayed.Steps[i].Clone()
 		kept.Overlaps, kept.Held, kept.Faults = step.Overlaps, step.Held, step.Faults
+		if !result.Failed { // the schedule of a try that has passed is of no use
+			kept.Schedule, replayed.Instrumented = step.Schedule, file.Instrumented
+		}
 		replayed.Steps[i] = kept
 	}
 	data, err := replayed.Encode()

@@ -1,13 +1,11 @@
 package suite
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,22 +20,10 @@ var buildVariables = []string{"GOEXPERIMENT", "GOFIPS140", "CGO_ENABLED", "CGO_C
 // the digest of the sources. Any other flag counts, so that a new one errs toward refusing.
 var neutralFlags = strings.Fields("a buildvcs count failfast fullpath json mod modcacherw modfile n p parallel run short shuffle skip timeout v vet work x")
 
-// flagWord matches one flag of GOFLAGS, where quotes may enclose a whole flag.
-var flagWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
-
-func readEnv(ctx context.Context, tool gocmd.Tool) (env map[string]string, err error) {
-	out, err := tool.Output(ctx, append([]string{"env", "-json", "GOMODCACHE", "GOVERSION", "GOFLAGS"}, buildVariables...)...)
-	if err == nil {
-		err = json.Unmarshal([]byte(out), &env)
-	}
-	return env, err
-}
-
 // buildSettings returns what Suite.Env holds. dir is where the go command runs.
 func buildSettings(env map[string]string, dir string) (settings []string, err error) {
 	flags := map[string]string{}
-	for _, word := range flagWord.FindAllString(env["GOFLAGS"], -1) {
-		name, value, _ := strings.Cut(strings.TrimLeft(strings.Trim(word, `'"`), "-"), "=")
+	for name, value := range gocmd.Flags(env["GOFLAGS"]) {
 		if name == "overlay" && value != "" {
 			value, err = overlayDigest(dir, value)
 			if err != nil {

@@ -43,7 +43,7 @@ func list(ctx context.Context, tool gocmd.Tool, o Options) (*listing, error) {
 	if i := slices.IndexFunc(o.Patterns, func(p string) bool { return strings.HasPrefix(p, "-") }); i >= 0 {
 		return nil, fmt.Errorf("%q is no package", o.Patterns[i])
 	}
-	out, err := tool.Output(ctx, slices.Concat([]string{"list", "-json", "-deps", "-test"}, o.flags(), o.Patterns)...)
+	out, err := tool.Output(ctx, slices.Concat([]string{"list", "-json", "-deps", "-test"}, o.Flags(), o.Patterns)...)
 	if err != nil {
 		return nil, fmt.Errorf("%w%s", err, folderHint(o))
 	}

@@ -28,10 +28,10 @@ func (roots Roots) Plus(other Roots) Roots {
 }
 
 // rootsOf returns the roots of a test binary.
-func rootsOf(l *listing, tested, main *listed, modCache string) Roots {
-	roots := Roots{Dirs: []string{modCache}, Modules: map[string]string{}}
+func rootsOf(l *listing, tested, main *listed, moduleCaches []string) Roots {
+	roots := Roots{Dirs: moduleCaches, Modules: map[string]string{}}
 	if tested.Module != nil {
-		roots.Dirs = []string{tested.Module.Dir, modCache}
+		roots.Dirs = append([]string{tested.Module.Dir}, moduleCaches...)
 	}
 	for _, dep := range main.Deps {
 		p := l.byPath[dep]

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/tool/gocmd"
+	"github.com/gombat/gombat/internal/tool/instrument"
 )
 
 const mbtPath = "github.com/gombat/gombat/mbt"
@@ -26,6 +27,9 @@ type Suite struct {
 	Code string   `json:"code"`
 	Race bool     `json:"race,omitzero"`
 	Tags []string `json:"tags,omitempty"`
+	// Instrumented lists the packages that are rewritten for the scheduler, and Notes what that left alone.
+	Instrumented []string `json:"instrumented,omitempty"`
+	Notes        []string `json:"-"`
 	// Env has what the go command took from its environment that changes a build, as NAME=value.
 	Env      []string   `json:"env,omitempty"`
 	Packages []*Package `json:"packages"`
@@ -50,13 +54,17 @@ type Options struct {
 	Dir      string // that the patterns are relative to; "" is the working directory
 	Race     bool
 	Tags     []string
+	// Instrument has patterns of the packages to rewrite, relative to InstrumentDir.
+	Instrument    []string
+	InstrumentDir string
 	// Cover asks for code coverage: of the packages that match CoverPackages, or else of those
 	// in a test's own module.
 	Cover         bool
 	CoverPackages []string
 }
 
-func (o Options) flags() []string {
+// Flags returns the go command's flags for the build, without its overlay.
+func (o Options) Flags() []string {
 	if o.Race {
 		return append(gocmd.TagFlags(o.Tags), "-race")
 	}
@@ -77,7 +85,7 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	env, err := readEnv(ctx, tool)
+	env, err := tool.Variables(ctx, append([]string{"GOMODCACHE", "GOVERSION", "GOFLAGS"}, buildVariables...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +93,15 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 	s.Env, err = buildSettings(env, o.Dir)
 	if err != nil {
 		return nil, err
+	}
+	flags, caches := o.Flags(), []string{env["GOMODCACHE"]}
+	if o.Instrument != nil {
+		overlay, err := instrument.Make(ctx, gocmd.Tool{Dir: o.InstrumentDir, Scratch: into}, flags, o.Instrument)
+		if err != nil {
+			return nil, fmt.Errorf("instrumenting: %w", err)
+		}
+		s.Instrumented, s.Notes = overlay.Packages, overlay.Notes
+		flags, caches = append(flags, "-overlay="+overlay.Path), append(caches, overlay.Copies)
 	}
 	users := l.usersOfRun()
 	var mains []*listed
@@ -100,13 +117,13 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 		if tests == nil {
 			continue
 		}
-		pkg := &Package{ImportPath: p.ImportPath, Dir: p.Dir, Tests: tests, Roots: rootsOf(l, p, main, env["GOMODCACHE"])}
+		pkg := &Package{ImportPath: p.ImportPath, Dir: p.Dir, Tests: tests, Roots: rootsOf(l, p, main, caches)}
 		pkg.Binary = filepath.Join(into, strconv.Itoa(len(s.Packages))+"-"+p.Name+".test"+exeSuffix())
 		build := []string{"test", "-c", "-vet=off", "-o", pkg.Binary}
 		if o.Cover {
 			build = append(build, "-coverpkg="+strings.Join(covered(l, p, main, o), ","))
 		}
-		if _, err := tool.Output(ctx, slices.Concat(build, o.flags(), buildTarget(p, o))...); err != nil {
+		if _, err := tool.Output(ctx, slices.Concat(build, flags, buildTarget(p, o))...); err != nil {
 			return nil, err
 		}
 		s.Packages, mains = append(s.Packages, pkg), append(mains, main)
@@ -115,7 +132,7 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 		return nil, fmt.Errorf("no model found: no test in %s calls mbt.Run", strings.Join(o.Patterns, " "))
 	}
 	s.Commit, s.Conditions = commitOf(ctx, s.Packages[0].Dir), conditionsOf(l, mains, users)
-	s.Code, err = digest(l.all, mains, fmt.Sprint(env["GOVERSION"], o.Race, o.Tags, s.Env))
+	s.Code, err = digest(l.all, mains, fmt.Sprint(env["GOVERSION"], o.Race, o.Tags, s.Env, s.Instrumented))
 	return s, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 )
 
 // stepTime is how much virtual time a step takes. If steps took no time, a Stay would never end
@@ -193,7 +194,9 @@ func (w *Walker) skipRest() bool {
 	if len(w.resting) == 0 {
 		return false
 	}
-	if w.cfg.Bubble != nil {
+	if w.scheduler != nil {
+		schedule.Current().Sleep(w.resting[0].until-w.now, "")
+	} else if w.cfg.Bubble != nil {
 		time.Sleep(w.resting[0].until - w.now)
 	}
 	w.advanceTo(w.resting[0].until)
