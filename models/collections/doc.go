@@ -8,7 +8,10 @@
 //   - failfast.go: expected errors, and children that read their parent's variable.
 //   - cache.go: timers, tested on a fake clock.
 //   - contract.go: one model for every implementation of an interface.
+//   - map.go: clients whose calls overlap, and must be linearizable.
+//   - queue.go: calls that block, and must return when they can.
 //
 // Each model takes its SUT as an argument, so that the tests can hand it faulty ones.
-// Only the last can be reused unchanged, so only it is exported: see [ListModel].
+// Only the last three can be reused unchanged, so only they are exported: see
+// [ListModel], [MapModel] and [QueueModel].
 package collections

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"slices"
+	"sync"
 
 	"github.com/gombat/gombat/mbt"
 	"github.com/gombat/gombat/models/collections"
@@ -42,4 +43,41 @@ func ExampleListModel() {
 		fmt.Printf("step %d fails: %s\n", len(steps), steps[len(steps)-1].Transition)
 	}
 	// Output: step 4 fails: remove
+}
+
+func ExampleMapModel() {
+	// The operations that are left out are not tested.
+	model := collections.MapModel(collections.Map[*sync.Map, any, any]{
+		New:         func(*mbt.T) *sync.Map { return new(sync.Map) },
+		Load:        (*sync.Map).Load,
+		Delete:      (*sync.Map).Delete,
+		LoadOrStore: (*sync.Map).LoadOrStore,
+	})
+
+	// In a test, this is mbt.Run(t, model).
+	result, err := mbt.Explore(context.Background(), model, mbt.Tests(20))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Tests, "tests,", len(result.Failures), "failures")
+	// Output: 20 tests, 0 failures
+}
+
+func ExampleQueueModel() {
+	model := collections.QueueModel(collections.Queue[chan int, int]{
+		New:             func(_ *mbt.T, capacity int) chan int { return make(chan int, capacity) },
+		Capacities:      []int{0, 1, 2},
+		Put:             func(c chan int, n int) bool { c <- n; return true },
+		Take:            func(c chan int) (int, bool) { n, ok := <-c; return n, ok },
+		Close:           func(c chan int) { close(c) },
+		NoPutAfterClose: true,
+	})
+
+	// In a test, this is mbt.Run(t, model, mbt.Synctest()).
+	result, err := mbt.Explore(context.Background(), model, mbt.Tests(20))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Tests, "tests,", len(result.Failures), "failures")
+	// Output: 20 tests, 0 failures
 }
