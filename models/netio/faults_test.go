@@ -45,16 +45,24 @@ func TestCatchesFaults(t *testing.T) {
 	for _, fault := range faults {
 		wg.Go(func() {
 			t.Run(fault.name, func(t *testing.T) {
-				result := explore(t, fault.model, mbt.Tests(200), mbt.StepTimeout(500*time.Millisecond))
-				if len(result.Failures) == 0 {
-					t.Fatalf("not caught in %d tests", result.Tests)
+				// On a busy machine, a sound step can overrun a short timeout. So a hang that is
+				// not the expected failure gets another try, with more time.
+				for _, timeout := range []time.Duration{500 * time.Millisecond, 3 * time.Second, 15 * time.Second} {
+					result := explore(t, fault.model, mbt.Tests(200), mbt.StepTimeout(timeout))
+					if len(result.Failures) == 0 {
+						t.Fatalf("not caught in %d tests", result.Tests)
+					}
+					f := result.Failures[0]
+					t.Log(f)
+					blamed := slices.ContainsFunc(f.Trace.Steps, func(s mbt.Step) bool { return strings.Contains(s.Transition, fault.step) })
+					if blamed && strings.Contains(f.Message, fault.message) {
+						return
+					}
+					if f.Kind != "timeout" {
+						break
+					}
 				}
-				f := result.Failures[0]
-				t.Log(f)
-				blamed := slices.ContainsFunc(f.Trace.Steps, func(s mbt.Step) bool { return strings.Contains(s.Transition, fault.step) })
-				if !blamed || !strings.Contains(f.Message, fault.message) {
-					t.Errorf("want a failure with %q after a step %q", fault.message, fault.step)
-				}
+				t.Errorf("want a failure with %q after a step %q", fault.message, fault.step)
 			})
 		})
 	}
