@@ -33,6 +33,20 @@ func requireMethod[I any](t *mbt.T, sut any, method, transition string) I {
 	return i
 }
 
+// closeAtEnd closes a connection when the test is over.
+func closeAtEnd(t *mbt.T, conn net.Conn) {
+	t.Cleanup(func() {
+		socket := conn
+		if wrapper, ok := conn.(connWrapper); ok {
+			socket = wrapper.NetConn()
+		}
+		if tcp, ok := socket.(lingerSetter); ok {
+			_ = tcp.SetLinger(0) // a reset leaves no port in TIME_WAIT
+		}
+		_ = conn.Close()
+	})
+}
+
 // interrupt makes a call that blocks, while another goroutine wakes it. The call
 // usually starts first, and has to return the same error if it does not.
 func interrupt(t *mbt.T, call func(*mbt.T) error, wake func() error) error {

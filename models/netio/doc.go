@@ -18,12 +18,16 @@
 // monitor follows the shutdown. [ConnModel] runs the same children on connections
 // that come from no listener.
 //
+// [BlockingConnModel] and [BlockingListenerModel] leave a Read, a Write or an Accept
+// pending, while a Close or a deadline comes. The first also fits a connection with no
+// buffer. They state their own rules; those below are for the other two models.
+//
 // # What the implementation must do
 //
 // One goroutine plays both ends, so a call must not wait for the other end to act:
 //
 //   - Each direction buffers at least 512 bytes, and passes them on with no flush.
-//     [net.Pipe] has no buffer, and its first Write hangs.
+//     [net.Pipe] has no buffer, and its first Write hangs; use BlockingConnModel.
 //   - Dial, and a first Write, return before Accept is called. At most one
 //     connection waits so. If Dial needs Accept, for a handshake say, make the pair
 //     yourself and use ConnModel.

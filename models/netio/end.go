@@ -57,16 +57,7 @@ func newPair() *end {
 func (e *end) attach(t *mbt.T, conn net.Conn) {
 	e.sut = conn
 	_, e.sendsMessages = conn.(handshaker)
-	t.Cleanup(func() {
-		socket := conn
-		if wrapper, ok := conn.(connWrapper); ok {
-			socket = wrapper.NetConn()
-		}
-		if tcp, ok := socket.(lingerSetter); ok {
-			_ = tcp.SetLinger(0) // a reset leaves no port in TIME_WAIT
-		}
-		_ = conn.Close()
-	})
+	closeAtEnd(t, conn)
 }
 
 func (e *end) intact() bool              { return !e.reset }

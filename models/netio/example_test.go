@@ -58,3 +58,29 @@ func ExampleConnModel() {
 	// close write
 	// netio_test.wrapper has no method CloseWrite; if that is intended, pass mbt.Disable("close write")
 }
+
+// In a test, call mbt.Run(t, model, mbt.Synctest()) in place of Explore.
+func ExampleBlockingConnModel() {
+	model := netio.BlockingConnModel(func(*mbt.T) (a, b net.Conn, err error) {
+		a, b = net.Pipe()
+		return a, b, nil
+	})
+
+	result, err := mbt.Explore(context.Background(), model, mbt.Tests(20))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Tests, "tests,", len(result.Failures), "failures")
+	// Output: 20 tests, 0 failures
+}
+
+func ExampleBlockingListenerModel() {
+	model := netio.BlockingListenerModel(netio.ListenTCP, net.Dial)
+
+	result, err := mbt.Explore(context.Background(), model, mbt.Tests(20))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Tests, "tests,", len(result.Failures), "failures")
+	// Output: 20 tests, 0 failures
+}
