@@ -88,8 +88,8 @@ func (s *side) transfer(t *mbt.T, name string, d direction, canFinish func() boo
 	case s.closing.explains(err):
 	case s.peer.closing.begun:
 		checkClosedPeerError(t, name, err)
-	case s.closing.begun && (s.peer.writesBroken || s.peer.writePending):
-		// The peer's protocol may answer a Close, and garbles that answer if its Write has timed out.
+	case s.closing.begun && d == reading && (s.mayGarble() || s.peer.mayGarble()):
+		// A protocol may exchange messages at a Close, and a Read then reports a garbled one.
 	case s.closing.begun:
 		t.Fatalf("%s: %v; after Close, the error must match net.ErrClosed or io.ErrClosedPipe", name, err)
 	default:
@@ -97,6 +97,9 @@ func (s *side) transfer(t *mbt.T, name string, d direction, canFinish func() boo
 	}
 	return n, errEnded
 }
+
+// mayGarble reports whether a Write has timed out for good, or may have done so just now.
+func (s *side) mayGarble() bool { return s.writesBroken || s.writePending }
 
 func (s *side) read(t *mbt.T) error {
 	buf := make([]byte, t.Int("size", 1, maxChunk))
