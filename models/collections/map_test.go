@@ -14,8 +14,17 @@ import (
 // concurrentBudget keeps runs short, since a step that overlaps others is slow.
 const concurrentBudget = 200
 
+func runConcurrent(t *testing.T, m mbt.Runnable, opts ...mbt.Option) {
+	t.Helper()
+	// The tenth of the budget that -short leaves may miss a rare step, which would be a warning.
+	if !testing.Short() {
+		opts = append(opts, mbt.FailOnWarnings())
+	}
+	mbt.Run(t, m, append(opts, mbt.Tests(concurrentBudget))...)
+}
+
 func TestSyncMap(t *testing.T) {
-	mbt.Run(t, MapModel(Map[*sync.Map, any, any]{
+	runConcurrent(t, MapModel(Map[*sync.Map, any, any]{
 		New:              func(*mbt.T) *sync.Map { return new(sync.Map) },
 		Load:             (*sync.Map).Load,
 		Store:            (*sync.Map).Store,
@@ -26,11 +35,11 @@ func TestSyncMap(t *testing.T) {
 		CompareAndSwap:   (*sync.Map).CompareAndSwap,
 		CompareAndDelete: (*sync.Map).CompareAndDelete,
 		Clear:            (*sync.Map).Clear,
-	}), mbt.Tests(concurrentBudget), mbt.FailOnWarnings())
+	}))
 }
 
 func TestEvictingCache(t *testing.T) {
-	mbt.Run(t, MapModel(lockedMapOps(2)), mbt.Tests(concurrentBudget), mbt.FailOnWarnings())
+	runConcurrent(t, MapModel(lockedMapOps(2)))
 }
 
 // CompareAndSwap compares pointers here, so the model must pass the very value that it stored.

@@ -13,7 +13,7 @@ import (
 
 func runQueue(t *testing.T, m mbt.Runnable) {
 	t.Helper()
-	mbt.Run(t, m, mbt.Synctest(), mbt.Tests(concurrentBudget), mbt.FailOnWarnings())
+	runConcurrent(t, m, mbt.Synctest())
 }
 
 func TestChannel(t *testing.T)        { runQueue(t, QueueModel(channelOps())) }
@@ -21,7 +21,7 @@ func TestCondQueue(t *testing.T)      { runQueue(t, QueueModel(condQueueOps(noQu
 func TestStoppableQueue(t *testing.T) { runQueue(t, QueueModel(stoppableOps(true))) }
 
 func TestChannelInRealTime(t *testing.T) {
-	mbt.Run(t, QueueModel(channelOps()), mbt.Tests(concurrentBudget), mbt.FailOnWarnings())
+	runConcurrent(t, QueueModel(channelOps()))
 }
 
 // queueFaultEnv names the entry of queueFaults that a child process is to run.

@@ -14,7 +14,11 @@ const blockingBudget = 100
 
 func runBlocking(t *testing.T, m mbt.Runnable, opts ...mbt.Option) {
 	t.Helper()
-	mbt.Run(t, m, append(opts, mbt.Tests(blockingBudget), mbt.FailOnWarnings())...)
+	// The tenth of the budget that -short leaves may miss a rare step, which would be a warning.
+	if !testing.Short() {
+		opts = append(opts, mbt.FailOnWarnings())
+	}
+	mbt.Run(t, m, append(opts, mbt.Tests(blockingBudget))...)
 }
 
 func TestPipe(t *testing.T) {
