@@ -135,6 +135,12 @@ func (s *queueState[Q, E]) mayTake() bool { return s.closing || s.takes-s.puts <
 // room is the number of further Puts that may return true before another Take begins.
 func (s *queueState[Q, E]) room() int { return s.capacity + s.takes - s.accepted }
 
+// putIsReady counts on a waiting Take only where there is no buffer. Otherwise a Take that is
+// stuck would get a Put blamed too.
+func (s *queueState[Q, E]) putIsReady(q *queueSpec) bool {
+	return q.Closed || len(q.Elements) < s.capacity || s.capacity == 0 && s.room() > 0
+}
+
 func (s *queueState[Q, E]) put(t *mbt.T) error {
 	s.puts++
 	n, element := s.puts, s.ops.Element(s.puts)
@@ -143,7 +149,7 @@ func (s *queueState[Q, E]) put(t *mbt.T) error {
 	var ok bool
 	s.offered.Store(int64(n))
 	s.pendingPuts.Add(1)
-	s.ref.CallWhen(t, func(q *queueSpec) bool { return q.Closed || s.room() > 0 }, func() {
+	s.ref.CallWhen(t, s.putIsReady, func() {
 		defer s.pendingPuts.Done()
 		ok = s.ops.Put(s.sut, element)
 	}, func(q *queueSpec, t *mbt.T) {

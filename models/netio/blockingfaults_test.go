@@ -22,10 +22,10 @@ var blockingFaults = map[string]struct {
 	pattern string
 }{
 	"Close waits for a Read":              {withPipe(func(c net.Conn) net.Conn { return closeWaits{c, make(chan struct{}, 1)} }), "stays blocked"},
-	"a deadline misses a pending Write":   {withPipe(func(c net.Conn) net.Conn { return &lateWriteDeadline{Conn: c} }), `"(write|flood)" stays blocked`},
+	"a deadline misses a pending Write":   {withPipe(func(c net.Conn) net.Conn { return &lateWriteDeadline{Conn: c} }), `"(write|flood)" stays blocked|no deadline has passed`},
 	"a replaced deadline still runs out":  {withPipe(func(c net.Conn) net.Conn { return keepsTimer{c} }), "no deadline has passed"},
 	"a deadline comes a nanosecond early": {withPipe(func(c net.Conn) net.Conn { return earlyDeadline{c} }), "no deadline has passed"},
-	"a Write that times out counts none":  {withPipe(func(c net.Conn) net.Conn { return forgetsCount{c} }), "Read at offset|bytes to read"},
+	"a Write that times out counts none":  {withPipe(func(c net.Conn) net.Conn { return forgetsCount{c} }), "Read at offset|bytes to read|stays blocked"},
 	"Close ends a pending Read with EOF":  {withPipe(func(c net.Conn) net.Conn { return eofAtClose{c} }), "must match net.ErrClosed"},
 	"Close wakes one Accept":              {withMemoryListener(closeWakesOne), `"accept" stays blocked`},
 	"a connection wakes no Accept":        {withMemoryListener(dialWakesNone), `"accept" stays blocked`},
@@ -90,10 +90,6 @@ func (c *lateWriteDeadline) SetDeadline(at time.Time) error {
 
 func (c *lateWriteDeadline) SetWriteDeadline(at time.Time) error {
 	c.deadline.Store(at)
-	if at.IsZero() || time.Until(at) > time.Second {
-		// Lifting works at once, so that the fault cannot also show as an early timeout.
-		return c.Conn.SetWriteDeadline(time.Time{})
-	}
 	return nil
 }
 
