@@ -89,11 +89,17 @@ func QueueModel[Q, E any](ops Queue[Q, E]) mbt.Runnable {
 type queueSpec struct {
 	Elements []int
 	Closed   bool
-	// Entered has the elements that have ever been in the queue.
-	Entered map[int]bool
+	// Entered has the elements that have ever been in the queue, sorted. The state is copied for
+	// each order that is tried, and a map would be slow to copy.
+	Entered []int
 }
 
-func (q *queueSpec) enter(n int) { q.Elements, q.Entered[n] = append(q.Elements, n), true }
+func (q *queueSpec) hasEntered(n int) bool { return slices.Contains(q.Entered, n) }
+
+func (q *queueSpec) enter(n int) {
+	q.Elements, q.Entered = append(q.Elements, n), append(q.Entered, n)
+	slices.Sort(q.Entered)
+}
 
 type queueState[Q, E any] struct {
 	ops      Queue[Q, E]
@@ -119,7 +125,7 @@ func (ops Queue[Q, E]) setUp(t *mbt.T) *queueState[Q, E] {
 	}
 	ops.Element = numbered(t, "Queue.Element", ops.Element)
 	capacity := mbt.Pick(t, "capacity", ops.Capacities)
-	ref := mbt.NewReference(t, "queue", &queueSpec{Entered: map[int]bool{}})
+	ref := mbt.NewReference(t, "queue", &queueSpec{})
 	s := &queueState[Q, E]{ops: ops, sut: ops.New(t, capacity), capacity: capacity, ref: ref}
 	t.Cleanup(s.release)
 	return s
@@ -153,8 +159,8 @@ func (s *queueState[Q, E]) put(t *mbt.T) error {
 		defer s.pendingPuts.Done()
 		ok = s.ops.Put(s.sut, element)
 	}, func(q *queueSpec, t *mbt.T) {
-		mbt.Equal(t, "ok", ok, !q.Closed || q.Entered[n])
-		if ok && !q.Entered[n] {
+		mbt.Equal(t, "ok", ok, !q.Closed || q.hasEntered(n))
+		if ok && !q.hasEntered(n) {
 			q.enter(n)
 		}
 	})
@@ -202,7 +208,7 @@ func (s *queueState[Q, E]) take(t *mbt.T) error {
 // fit without that Put, and the verdict would wait for it instead of finding it stuck.
 func (s *queueState[Q, E]) handOver(q *queueSpec, element E, offered int) {
 	for n := 1; n <= offered; n++ {
-		if !q.Entered[n] && reflect.DeepEqual(element, s.ops.Element(n)) {
+		if !q.hasEntered(n) && reflect.DeepEqual(element, s.ops.Element(n)) {
 			q.enter(n)
 			return
 		}
