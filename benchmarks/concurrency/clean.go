@@ -1,37 +1,62 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"strings"
+
+	"github.com/gombat/gombat/benchmarks/concurrency/libraries"
 )
+
+// A system is a correct one, with the Go test of its model.
+type system struct {
+	name, test string
+	bin        binary
+}
 
 // measureClean prints a row for each correct system, and returns an error if one has failed.
 func measureClean(o options) error {
-	bin, err := build{pkg: "./clean", race: o.race}.compile(o.work)
+	systems, err := cleanSystems(o)
 	if err != nil {
 		return err
 	}
-	listed, err := exec.CommandContext(context.Background(), bin.path, "-test.list", "^Test").Output()
-	if err != nil {
-		return err
-	}
-	var tests []string
-	for _, test := range strings.Fields(string(listed)) {
-		if o.pattern.MatchString(test) {
-			tests = append(tests, test)
+	fmt.Println("| system | tests | steps | CPU seconds | false alarm | warnings |\n|---|--:|--:|--:|---|---|")
+	_, err = o.each(len(systems), func(i int) (outcome, error) {
+		one, err := systems[i].bin.run(systems[i].test, "", o.env(1)...)
+		if one.Tests == 0 && one.Kind == "" { // it is skipped with these options
+			return one, nil
 		}
-	}
-	fmt.Println("| system | tests | steps | seconds | false alarm | warnings |\n|---|--:|--:|--:|---|---|")
-	_, err = o.each(len(tests), func(i int) (outcome, error) {
-		one, err := bin.run(tests[i], "", o.env(1)...)
-		fmt.Printf("| %s | %d | %d | %.1f | %s | %s |\n", strings.TrimPrefix(tests[i], "Test"), one.Tests, one.Steps, one.Seconds, one.Kind, strings.Join(one.Warnings, "; "))
+		fmt.Printf("| %s | %d | %d | %.1f | %s | %s |\n", systems[i].name, one.Tests, one.Steps, one.cpu.Seconds(), one.Kind, strings.Join(one.Warnings, "; "))
 		if one.Kind != "" {
 			err = errors.Join(err, errors.New(one.Report))
 		}
 		return one, err
 	})
 	return err
+}
+
+func cleanSystems(o options) (systems []system, err error) {
+	bin, err := build{pkg: "./clean"}.compile(o)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := command(nil, bin.path, "-test.list", "^Test")
+	if err != nil {
+		return nil, err
+	}
+	for _, test := range strings.Fields(listed) {
+		if name := "clean " + strings.TrimPrefix(test, "Test"); o.pattern.MatchString(name) {
+			systems = append(systems, system{name, test, bin})
+		}
+	}
+	for _, bug := range libraries.Bugs {
+		if name := "fixed " + bug.Name; bug.Fixed != "" && o.pattern.MatchString(name) {
+			bin, err := build{pkg: bug.Package, module: bug.Module, version: bug.Fixed}.compile(o)
+			if err != nil {
+				return nil, err
+			}
+			systems = append(systems, system{name, bug.Test, bin})
+		}
+	}
+	return systems, nil
 }

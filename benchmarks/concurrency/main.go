@@ -1,7 +1,7 @@
 // Concurrency measures how Gombat finds and shrinks concurrency bugs, and whether it raises false alarms.
 //
 //	go run . bugs [flags] [pattern]    # planted and real bugs whose names match
-//	go run . clean [flags] [pattern]   # the correct systems in ./clean
+//	go run . clean [flags] [pattern]   # the correct systems in ./clean, and the versions without the real bugs
 package main
 
 import (
@@ -13,15 +13,17 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gombat/gombat/benchmarks/concurrency/trial"
 )
 
 type options struct {
-	seeds, tests, parallel  int
-	race, fakeTime, verbose bool
-	pattern                 *regexp.Regexp
-	work                    string // a temporary folder
+	seeds, tests, parallel, replays                     int
+	race, fakeTime, instrument, shrink, newest, verbose bool
+	duration                                            time.Duration
+	pattern                                             *regexp.Regexp
+	work                                                string // a temporary folder
 }
 
 var commands = map[string]func(options) error{"bugs": measureBugs, "clean": measureClean}
@@ -43,6 +45,11 @@ func run() (err error) {
 	flags.IntVar(&o.parallel, "parallel", 1, "runs at once, for subjects that mostly wait")
 	flags.BoolVar(&o.race, "race", false, "build with the race detector")
 	flags.BoolVar(&o.fakeTime, "synctest", false, "give every run mbt.Synctest")
+	flags.BoolVar(&o.instrument, "instrument", false, "rewrite each subject and its library for the scheduler; implies -synctest")
+	flags.BoolVar(&o.shrink, "shrink", true, "shrink failures; without that, the time is that to the first failure")
+	flags.BoolVar(&o.newest, "newest", false, "take each library at the version in go.mod")
+	flags.IntVar(&o.replays, "replays", 0, "replay one saved failure of each bug in so many new processes")
+	flags.DurationVar(&o.duration, "duration", time.Hour, "the most time for a run that has -tests")
 	flags.BoolVar(&o.verbose, "v", false, "print the failures")
 	_ = flags.Parse(os.Args[2:]) // it exits on an error
 	o.pattern, err = regexp.Compile(flags.Arg(0))
@@ -61,9 +68,12 @@ func run() (err error) {
 func (o options) env(seed int) []string {
 	env := []string{fmt.Sprint("MBT_SEED=", seed)}
 	if o.tests > 0 {
-		env = append(env, fmt.Sprint("MBT_TESTS=", o.tests), "MBT_DURATION=1h")
+		env = append(env, fmt.Sprint("MBT_TESTS=", o.tests), fmt.Sprint("MBT_DURATION=", o.duration))
 	}
-	if o.fakeTime {
+	if !o.shrink {
+		env = append(env, "MBT_SHRINK_TIME=1ns")
+	}
+	if o.fakeTime || o.instrument {
 		env = append(env, trial.FakeTime+"=1")
 	}
 	return env

@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gombat/gombat/benchmarks/concurrency/trial"
@@ -17,29 +20,61 @@ type build struct {
 	pkg string
 	// module, unless it is "", is used at this version in place of that in go.mod.
 	module, version string
-	race            bool
 }
 
 // A binary is a compiled package of subjects.
 type binary struct{ path string }
 
-// compile builds the tests of a package in a new folder under work.
-func (b build) compile(work string) (binary, error) {
-	dir, err := os.MkdirTemp(work, "build")
+// compile builds the tests of a package in a new folder under the options' own.
+func (b build) compile(o options) (binary, error) {
+	dir, err := os.MkdirTemp(o.work, "build")
 	if err != nil {
 		return binary{}, err
 	}
 	var env []string
-	if b.version != "" {
+	if b.version != "" && !o.newest {
 		modFile, err := b.modFile(dir)
 		if err != nil {
 			return binary{}, err
 		}
-		env = append(env, "GOFLAGS=-mod=mod -modfile="+modFile)
+		env = append(env, "GOFLAGS=-buildvcs=false -modfile="+modFile)
 	}
 	out := binary{filepath.Join(dir, "subject.test")}
-	_, err = goCommand(env, "test", "-c", "-vet=off", fmt.Sprint("-race=", b.race), "-o", out.path, b.pkg)
+	args := []string{"test", "-c", "-vet=off", fmt.Sprint("-race=", o.race), "-o", out.path}
+	if o.instrument {
+		overlay, err := b.instrument(o.work, env)
+		if err != nil {
+			return binary{}, err
+		}
+		args = append(args, "-overlay", overlay)
+	}
+	_, err = command(env, "go", append(args, b.pkg)...)
 	return out, err
+}
+
+// instrument returns an overlay for the package, and for all that it imports from other modules than Gombat
+// and its dependencies.
+func (b build) instrument(work string, env []string) (string, error) {
+	mbtrun := filepath.Join(work, "mbtrun")
+	if _, err := os.Stat(mbtrun); err != nil {
+		if _, err := command(nil, "go", "build", "-C", "../..", "-o", mbtrun, "./cmd/mbtrun"); err != nil {
+			return "", err
+		}
+	}
+	const ofModules = "-f={{if and .Module (not .ForTest)}}{{.ImportPath}}{{end}}"
+	all, err := command(env, "go", "list", "-deps", "-test", ofModules, b.pkg)
+	if err != nil {
+		return "", err
+	}
+	ours, err := command(env, "go", "list", "-deps", ofModules, "./trial")
+	if err != nil {
+		return "", err
+	}
+	paths := slices.DeleteFunc(strings.Fields(all), func(path string) bool {
+		return slices.Contains(strings.Fields(ours), path) || strings.HasSuffix(path, ".test")
+	})
+	overlay, err := command(env, mbtrun, append([]string{"instrument", b.pkg}, paths...)...)
+	return strings.TrimSpace(overlay), err
 }
 
 // modFile writes a go.mod that replaces the module by its version, which a requirement could only raise.
@@ -54,19 +89,25 @@ func (b build) modFile(dir string) (string, error) {
 		}
 	}
 	path := filepath.Join(dir, "go.mod")
-	_, err := goCommand(nil, "mod", "edit", "-replace", b.module+"="+b.module+"@"+b.version, path)
+	_, err := command(nil, "go", "mod", "edit", "-replace", b.module+"="+b.module+"@"+b.version, path)
+	if err == nil { // this completes the two files
+		_, err = command(nil, "go", "list", "-mod=mod", "-modfile", path, "-deps", "-test", b.pkg)
+	}
 	return path, err
 }
 
-func goCommand(env []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(context.Background(), "go", args...)
+func command(env []string, program string, args ...string) (string, error) {
+	cmd := exec.CommandContext(context.Background(), program, args...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("go %v: %w", args, err)
+		return "", fmt.Errorf("%s %v: %w", program, args, err)
 	}
 	return string(out), nil
 }
+
+// crashed is the kind of a failure that Gombat has not reported, such as a panic on a goroutine that it does not control.
+const crashed = "crash or other failure"
 
 // An outcome is the result of running a subject in a process of its own.
 type outcome struct {
@@ -84,7 +125,7 @@ func (b binary) run(test, dir string, env ...string) (o outcome, err error) {
 			return o, err
 		}
 	}
-	record := filepath.Join(dir, "record.json")
+	record := filepath.Join(dir, rand.Text()+".json")
 	defer func() { _ = os.Remove(record) }() // a crash leaves none
 	cmd := exec.CommandContext(context.Background(), b.path, "-test.run", "^"+test+"$", "-test.timeout", "2h")
 	cmd.Dir, cmd.Env = dir, append(append(os.Environ(), env...), trial.RecordFile+"="+record)
@@ -98,7 +139,7 @@ func (b binary) run(test, dir string, env ...string) (o outcome, err error) {
 		err = json.Unmarshal(data, &o.Record)
 	}
 	if runErr != nil && o.Kind == "" {
-		o.Kind, o.Report, err = "crash or other failure", o.output, nil
+		o.Kind, o.Report, err = crashed, o.output, nil
 	}
 	return o, err
 }

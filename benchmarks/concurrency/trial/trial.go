@@ -38,6 +38,7 @@ type Record struct {
 	// The rest describes the first failure, if there is one.
 	Kind, Report string
 	Calls        int
+	Flaky        bool
 }
 
 // Planted reports whether a subject is to have its planted bug.
@@ -64,7 +65,7 @@ func Run(t *testing.T, m mbt.Runnable, opts ...mbt.Option) {
 	}
 	if len(result.Failures) > 0 {
 		f := result.Failures[0]
-		record.Kind, record.Report, record.Calls = f.Kind, f.String(), len(f.Trace.Steps)
+		record.Kind, record.Report, record.Calls, record.Flaky = f.Kind, f.String(), len(f.Trace.Steps), f.Flaky
 	}
 	data, err := json.Marshal(record)
 	if err != nil {

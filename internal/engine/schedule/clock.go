@@ -111,7 +111,7 @@ func (g *Goroutine) SetTimer(timer any, after, period time.Duration) {
 // Sleep is time.Sleep.
 func (g *Goroutine) Sleep(d time.Duration, site Site) {
 	if d <= 0 {
-		g.Gosched(site)
+		g.Point(site)
 		return
 	}
 	g.enter()
@@ -175,7 +175,8 @@ func (s *Scheduler) advance() {
 		s.sleepUntil(when)
 	}
 	if len(s.runnable) > 0 && s.cfg.Tick != nil {
-		s.note(s.runnable[0], "is held up while %v passes", time.Since(began))
+		held := s.runnable[max(0, slices.IndexFunc(s.runnable, func(g *Goroutine) bool { return g.hasRun }))]
+		s.note(held, "is held up while %v passes", time.Since(began))
 	}
 	s.countPoint(s.last, s.last.site)
 	for d := s.nextDeadline(); d != nil && !d.when.After(time.Now()); d = s.nextDeadline() {

@@ -73,7 +73,7 @@ func (s *Scheduler) decide() *Goroutine {
 	}
 	next := s.pick(usual, mayAdvance)
 	if next == &s.clock {
-		s.depart(last, Departure{Kind: Clock, Preempts: true})
+		s.depart(last, Departure{Kind: Clock, Preempts: couldGoOn})
 	} else if next != usual {
 		s.depart(last, Departure{Kind: Run, To: next.name, Preempts: couldGoOn})
 	}

@@ -93,8 +93,10 @@ type Event struct {
 	Time      int64  `json:"time"`
 	Goroutine Name   `json:"goroutine"`
 	Text      string `json:"text"`
-	// Returns marks the end of a call that has been interrupted.
-	Returns bool `json:"returns,omitzero"`
+	// StartedAt is the line of the go statement, for a goroutine of the SUT.
+	StartedAt string `json:"startedAt,omitzero"`
+	// Resumes marks an event that only says that the goroutine goes on.
+	Resumes bool `json:"resumes,omitzero"`
 }
 
 // A Record is what a test's scheduler has done.
@@ -114,9 +116,15 @@ func (s *Scheduler) depart(g *Goroutine, d Departure) {
 	s.record.Departures[g.step] = append(s.record.Departures[g.step], d)
 }
 
+const goesOn = "runs"
+
+// note records an event, unless the test has failed before it.
 func (s *Scheduler) note(g *Goroutine, format string, args ...any) {
-	if s.cfg.Tick != nil {
-		e := Event{Time: s.cfg.Tick(), Goroutine: g.name, Text: fmt.Sprintf(format, args...), Returns: g.state == ended && g.name.IsCall()}
+	if s.cfg.Tick != nil && !s.cfg.Failed() {
+		e := Event{Time: s.cfg.Tick(), Goroutine: g.name, Text: fmt.Sprintf(format, args...), Resumes: format == goesOn}
+		if g.startedAt != "" {
+			e.StartedAt = g.startedAt.Line()
+		}
 		s.record.Events[s.stepOf(g)] = append(s.record.Events[s.stepOf(g)], e)
 	}
 }
@@ -142,12 +150,8 @@ func (s *Scheduler) noteSwitch(next *Goroutine) {
 		s.note(last, "%s", last.doing())
 		last.interrupted = true
 	}
-	switch {
-	case next == nil || next.state == awaiting:
-	case !next.hasRun && next.name.Nth > 0 && next.startedAt != "":
-		s.note(next, "starts, from %s", next.startedAt.Line())
-	case next.interrupted:
-		s.note(next, "goes on")
+	if next != nil && next.state != awaiting && (next.interrupted || next.name.Nth > 0 && !next.watched) {
+		s.note(next, goesOn)
 		next.interrupted = next.name.IsCall()
 	}
 }

@@ -184,7 +184,11 @@ func (w *Walker) describeGoroutines(f *tb.Failure, reports []schedule.Report, al
 			if r.Doing == "" {
 				doing += ", at " + all[i].Stack.Innermost().Short()
 			}
-			stacks = append(stacks, strings.TrimSuffix(name, ",")+"\n"+all[i].Stack.String())
+			stack := all[i].Stack
+			for len(stack) > 1 && stack[0].Package() == "reflect" { // the hook for select uses it
+				stack = stack[1:]
+			}
+			stacks = append(stacks, strings.TrimSuffix(name, ",")+"\n"+stack.String())
 		}
 		lines = append(lines, name+" "+doing)
 		for _, h := range r.Holders[:min(len(r.Holders), mostShown)] {

@@ -205,7 +205,9 @@ func Setup(t *trace.Trace) string {
 	if !showsSetup(t) {
 		return ""
 	}
-	return Steps(&trace.Trace{Model: t.Model, Steps: t.Steps[:1]})
+	setup := *t.Steps[0]
+	setup.Schedule, setup.Events = nil, nil // the timeline has those
+	return Steps(&trace.Trace{Model: t.Model, Steps: []*trace.Step{&setup}})
 }
 
 // Number labels the i-th entry of a trace.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
@@ -74,7 +75,8 @@ type event struct {
 	Row
 	time   int64
 	actor  actor
-	begins *trace.Step // if the row is that of a step
+	begins *trace.Step     // if the row is that of a step
+	of     *schedule.Event // if it is that of an event
 }
 
 // eventsOf returns the steps, which are given in the order of time, with what their goroutines have done.
@@ -84,23 +86,43 @@ func eventsOf(t *trace.Trace, order []int) (events []event) {
 	for _, i := range order {
 		if s := t.Steps[i]; !t.Property {
 			now = cmp.Or(s.Began, now)
-			events = append(events, event{Row{Number: Number(t, i), Text: cell(s), Failed: i == t.FailedStep()}, now, actorOf(s), s})
+			events = append(events, event{Row{Number: Number(t, i), Text: cell(s), Failed: i == t.FailedStep()}, now, actorOf(s), s, nil})
 			for _, note := range s.Notes {
-				events = append(events, event{Row{Text: "  " + text.Line(note)}, now, actorOf(s), nil})
+				events = append(events, event{Row{Text: "  " + text.Line(note)}, now, actorOf(s), nil, nil})
 			}
 		}
 	}
 	for _, s := range t.Steps {
-		for _, e := range s.Events {
+		for i, e := range s.Events {
 			by := actorOf(s)
 			if e.Goroutine.Nth > 0 {
-				by = actor{name: e.Goroutine.Goroutine(t.Property), group: 2}
+				by = actor{name: "other goroutines", group: 2}
 			}
-			events = append(events, event{Row{Text: "  " + text.Line(e.Text)}, e.Time, by, nil})
+			events = append(events, event{Row{Text: "  " + text.Line(e.Text)}, e.Time, by, nil, &s.Events[i]})
 		}
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.time, b.time) })
-	return events
+	return nameGoroutines(events, t.Property)
+}
+
+// nameGoroutines says in each row of the SUT's goroutines whose it is, and at first where that was started.
+// It leaves out that a goroutine runs if the next row shows it.
+func nameGoroutines(events []event, ofProperty bool) (kept []event) {
+	introduced := map[schedule.Name]bool{}
+	for i, e := range events {
+		if e.of != nil && e.of.Resumes && i+1 < len(events) && events[i+1].of != nil && events[i+1].of.Goroutine == e.of.Goroutine {
+			continue
+		}
+		if e.of != nil && e.of.Goroutine.Nth > 0 {
+			name := strings.TrimPrefix(e.of.Goroutine.Goroutine(ofProperty), "goroutine ")
+			if !introduced[e.of.Goroutine] && e.of.StartedAt != "" {
+				name += " (from " + text.Line(e.of.StartedAt) + ")"
+			}
+			e.Text, introduced[e.of.Goroutine] = name+" "+strings.TrimSpace(e.Text), true
+		}
+		kept = append(kept, e)
+	}
+	return kept
 }
 
 // cell returns a step with its states, if the model has several, and its results.
@@ -120,7 +142,7 @@ func (l *Timeline) String() string {
 		fmt.Fprintf(&out, "  … %d rows …\n", l.Skipped)
 	}
 	// Beyond a few columns, they are only wide enough for their lines, and a row names its instance.
-	const mostWide, widest, gap = 4, 56, 3
+	const mostWide, widest, gap = 5, 56, 3
 	wide, widths, digits := len(l.Columns) <= mostWide, make([]int, len(l.Columns)), 0
 	for _, row := range l.Rows {
 		digits = max(digits, len(row.Number))

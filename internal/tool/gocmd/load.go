@@ -16,6 +16,11 @@ import (
 func (t Tool) Load(ctx context.Context, config packages.Config, patterns ...string) ([]*packages.Package, error) {
 	const mostShown = 8
 	config.Context, config.Dir, config.Env = ctx, t.Dir, append(os.Environ(), t.Env()...)
+	// The library also runs the go command with modules turned off, where that refuses a -modfile in GOFLAGS.
+	if modFile := Flag(os.Getenv("GOFLAGS"), "modfile"); modFile != "" {
+		config.Env = append(config.Env, "GOFLAGS="+os.Getenv("GOFLAGS")+" -modfile=")
+		config.BuildFlags = append(slices.Clip(config.BuildFlags), "-modfile="+modFile)
+	}
 	roots, err := packages.Load(&config, patterns...)
 	err = cmp.Or(ctx.Err(), err)
 	if err != nil {

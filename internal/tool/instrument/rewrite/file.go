@@ -88,7 +88,7 @@ func (p *Package) File(file *ast.File, text []byte, h Header) []byte {
 func (r *rewriter) beginning(file *ast.File) string {
 	text := strings.TrimPrefix(r.original(file.FileStart, file.Name.End()), "\ufeff")
 	directive := fmt.Sprintf("//line %s:1:1\n", r.file.Name())
-	if v := r.Info.FileVersions[file]; version.Compare(v, oldestGo) >= 0 || !version.IsValid(v) {
+	if v := r.Info.FileVersions[file]; version.Compare(v, oldestGo) >= 0 { // a module with no version is an old one
 		return directive + text
 	}
 	// The go command has chosen this file, so its old constraints have held.
