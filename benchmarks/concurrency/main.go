@@ -2,6 +2,7 @@
 //
 //	go run . bugs [flags] [pattern]    # planted and real bugs whose names match
 //	go run . clean [flags] [pattern]   # the correct systems in ./clean, and the versions without the real bugs
+//	go run . own [pattern]             # the tests of public libraries, once those are rewritten
 package main
 
 import (
@@ -26,7 +27,7 @@ type options struct {
 	work                                                string // a temporary folder
 }
 
-var commands = map[string]func(options) error{"bugs": measureBugs, "clean": measureClean}
+var commands = map[string]func(options) error{"bugs": measureBugs, "clean": measureClean, "own": measureOwnTests}
 
 func main() {
 	if err := run(); err != nil {

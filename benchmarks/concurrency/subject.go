@@ -55,12 +55,6 @@ func (b build) compile(o options) (binary, error) {
 // instrument returns an overlay for the package, and for all that it imports from other modules than Gombat
 // and its dependencies.
 func (b build) instrument(work string, env []string) (string, error) {
-	mbtrun := filepath.Join(work, "mbtrun")
-	if _, err := os.Stat(mbtrun); err != nil {
-		if _, err := command(nil, "go", "build", "-C", "../..", "-o", mbtrun, "./cmd/mbtrun"); err != nil {
-			return "", err
-		}
-	}
 	const ofModules = "-f={{if and .Module (not .ForTest)}}{{.ImportPath}}{{end}}"
 	all, err := command(env, "go", "list", "-deps", "-test", ofModules, b.pkg)
 	if err != nil {
@@ -73,11 +67,23 @@ func (b build) instrument(work string, env []string) (string, error) {
 	paths := slices.DeleteFunc(strings.Fields(all), func(path string) bool {
 		return slices.Contains(strings.Fields(ours), path) || strings.HasSuffix(path, ".test")
 	})
-	overlay, err := command(env, mbtrun, append([]string{"instrument", b.pkg}, paths...)...)
+	return instrument(work, env, append(paths, b.pkg)...)
+}
+
+// instrument returns the overlay for some patterns. It builds mbtrun in the folder work, unless it is there.
+func instrument(work string, env []string, patterns ...string) (string, error) {
+	mbtrun := filepath.Join(work, "mbtrun")
+	if _, err := os.Stat(mbtrun); err != nil {
+		if _, err := command(nil, "go", "build", "-C", "../..", "-o", mbtrun, "./cmd/mbtrun"); err != nil {
+			return "", err
+		}
+	}
+	overlay, err := command(env, mbtrun, append([]string{"instrument"}, patterns...)...)
 	return strings.TrimSpace(overlay), err
 }
 
-// modFile writes a go.mod that replaces the module by its version, which a requirement could only raise.
+// modFile writes a go.mod that has all that the package's tests need. It replaces the module, if there is one,
+// by its version, which a requirement could only raise.
 func (b build) modFile(dir string) (string, error) {
 	for _, name := range []string{"go.mod", "go.sum"} {
 		data, err := os.ReadFile(name)
@@ -89,7 +95,10 @@ func (b build) modFile(dir string) (string, error) {
 		}
 	}
 	path := filepath.Join(dir, "go.mod")
-	_, err := command(nil, "go", "mod", "edit", "-replace", b.module+"="+b.module+"@"+b.version, path)
+	var err error
+	if b.module != "" {
+		_, err = command(nil, "go", "mod", "edit", "-replace", b.module+"="+b.module+"@"+b.version, path)
+	}
 	if err == nil { // this completes the two files
 		_, err = command(nil, "go", "list", "-mod=mod", "-modfile", path, "-deps", "-test", b.pkg)
 	}

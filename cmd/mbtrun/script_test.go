@@ -60,6 +60,7 @@ func TestScripts(t *testing.T) {
 			"status": positive(status), "checkout": positive(checkout), "summary": positive(summary),
 			"steps": positive(steps), "await": positive(await), "gone": positive(gone),
 			"signal": positive(sendSignal), "exited": positive(exited), "emptied": positive(emptied),
+			"overlay": positive(overlay),
 		},
 	})
 }
@@ -88,6 +89,11 @@ func status(ts *testscript.TestScript, args []string) {
 // checkout DIR [FILE...] makes a copy of the fixture's module that a script may change.
 func checkout(ts *testscript.TestScript, args []string) {
 	ts.Check(checkOut(ts.MkAbs(args[0]), args[1:]...))
+}
+
+// overlay sets $OVERLAY to what the last command has printed.
+func overlay(ts *testscript.TestScript, _ []string) {
+	ts.Setenv("OVERLAY", strings.TrimSpace(ts.ReadFile("stdout")))
 }
 
 // summary DIR prints DIR/summary.json with a line for each value, such as "runs.0.tests=8".

@@ -9,6 +9,12 @@ import (
 // kinds of pointer with the original, because programs compare them by address: errors, and
 // pointers in the keys of maps.
 type copier struct {
+	// Most values have few references, and first spares them a map.
+	first [4]struct {
+		reference
+		dup reflect.Value
+	}
+	count  int
 	copies map[reference]reflect.Value
 	// onError, if set, is given each error pointer, and returns what the copy has in its place.
 	onError func(p reflect.Value, inInterface bool) reflect.Value
@@ -105,7 +111,7 @@ func (c *copier) copyElements(v reflect.Value) {
 
 // duplicate returns the copy of a pointer, slice or map.
 func (c *copier) duplicate(v reflect.Value) reflect.Value {
-	if dup, ok := c.copies[referenceOf(v)]; ok {
+	if dup, ok := c.copyOf(referenceOf(v)); ok {
 		return dup
 	}
 	var dup reflect.Value
@@ -135,10 +141,28 @@ func (c *copier) duplicate(v reflect.Value) reflect.Value {
 }
 
 func (c *copier) remember(v, dup reflect.Value) {
+	if c.count < len(c.first) {
+		c.first[c.count].reference, c.first[c.count].dup = referenceOf(v), dup
+		c.count++
+		return
+	}
 	if c.copies == nil {
 		c.copies = map[reference]reflect.Value{}
 	}
 	c.copies[referenceOf(v)] = dup
+}
+
+// copyOf returns the latest copy that has been remembered for a reference.
+func (c *copier) copyOf(r reference) (dup reflect.Value, found bool) {
+	if c.copies != nil {
+		dup, found = c.copies[r]
+	}
+	for i := c.count - 1; i >= 0 && !found; i-- {
+		if c.first[i].reference == r {
+			return c.first[i].dup, true
+		}
+	}
+	return dup, found
 }
 
 // rememberFields makes pointers into a struct, such as those to the sentinel of

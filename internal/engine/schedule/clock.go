@@ -232,7 +232,8 @@ func (s *Scheduler) idle() bool {
 	case w.state == ended || w.state == outside && !w.inOperation:
 		return false
 	default:
-		s.stuckReports = s.reports()
+		s.noteSwitch(nil)
+		s.stuckReports, w.interrupted = s.reports(), false
 		s.forgetWaits(w)
 		store(&w.command, reportStuck)
 		s.resume(w)

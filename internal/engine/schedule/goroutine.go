@@ -289,7 +289,7 @@ func (g *Goroutine) End() {
 }
 
 func (g *Goroutine) register() {
-	key := goroutineKey()
+	key := source.GoroutineKey()
 	store(&g.key, key)
 	if g.s.cfg.Tick != nil {
 		store(&g.id, source.GoroutineID())
@@ -297,7 +297,7 @@ func (g *Goroutine) register() {
 	register(key, g)
 }
 
-func (g *Goroutine) unregister() { unregister(goroutineKey(), g) }
+func (g *Goroutine) unregister() { unregister(source.GoroutineKey(), g) }
 
 // Unsynchronised runs a function whose synchronisation the race detector does not see.
 func Unsynchronised(f func()) {

@@ -94,7 +94,7 @@ func Current() *Goroutine {
 	if none {
 		return nil
 	}
-	key := goroutineKey()
+	key := source.GoroutineKey()
 	if g := find(bucket(key), key); g != nil {
 		return g
 	}

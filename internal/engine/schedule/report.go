@@ -14,6 +14,7 @@ type Report struct {
 	IsCleanup bool
 	// Doing says what it does where. It is "" if the goroutine is blocked in code that is not rewritten.
 	Doing    string
+	Site     Site
 	Spinning bool
 	// Holders have the lock that it waits for. Behind is a writer that it has to let go first.
 	Holders []Holder
@@ -46,7 +47,7 @@ func (s *Scheduler) reports() (reports []Report) {
 		if r.Spinning {
 			r.Doing = fmt.Sprintf("keeps running, last at %s", g.site.Line())
 		} else if g.state != outside || g.inOperation {
-			r.Doing = g.doing()
+			r.Doing, r.Site = g.doing(), g.site
 		}
 		for _, h := range s.holders[g.wants.Of] {
 			r.Holders = append(r.Holders, Holder{h.g.name, h.site, h.g.state == ended})

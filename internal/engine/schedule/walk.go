@@ -1,9 +1,11 @@
 package schedule
 
+import "github.com/gombat/gombat/internal/base/source"
+
 // The methods of this file are for the walk, on whichever goroutine is running it.
 
 // JoinWalk makes the calling goroutine one of those that take turns at running the walk.
-func (s *Scheduler) JoinWalk() { register(goroutineKey(), s.walk) }
+func (s *Scheduler) JoinWalk() { register(source.GoroutineKey(), s.walk) }
 
 // LeaveWalk undoes JoinWalk.
 func (s *Scheduler) LeaveWalk() { s.walk.unregister() }

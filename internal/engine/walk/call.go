@@ -200,8 +200,7 @@ func (w *Walker) beginCall(op *operation) *call {
 	if w.rejected {
 		panic(rejection{})
 	}
-	// Finding the goroutine's ID is as slow as a call, so most calls go without.
-	if (w.calls == nil || !w.calls.made || w.checksPurity) && int64(source.GoroutineID()) != w.thread.id {
+	if source.GoroutineKey() != w.thread.key {
 		t.Abort(tb.Misuse, "a call is made on another goroutine than the action's; Gombat runs the calls of several clients or children at once, so the action needs none")
 	}
 	w.exitOnVerdict()

@@ -137,10 +137,10 @@ func (w *Walker) reportBlockedWalk(t *Test) {
 
 func (w *Walker) blockedWalkFailure(reports []schedule.Report, all []source.Goroutine) *tb.Failure {
 	f := &tb.Failure{Identity: tb.Identity{Kind: tb.Stuck}}
-	f.Message = cmp.Or(verdictOn(reports), "deadlock") + ": " + w.nameOf(schedule.Name{}) + " never ends"
+	f.Message = cmp.Or(verdictOn(reports), "deadlock or lost wake-up") + ": " + w.nameOf(schedule.Name{}) + " never ends"
 	for i := range reports {
 		if reports[i].Name == (schedule.Name{}) {
-			reports[i].ID = int(w.goroutine.Load())
+			reports[i].ID, f.Pos = int(w.goroutine.Load()), reports[i].Site.Pos()
 		}
 	}
 	w.describeGoroutines(f, reports, all, func(schedule.Name) string { return "" })

@@ -13,7 +13,8 @@ import (
 
 // A thread is a goroutine that can run the walk.
 type thread struct {
-	id   int64
+	id   int64 // in a dump
+	key  uintptr
 	wake chan struct{}
 	// retired says that the goroutine is exiting, and that another one ends the test.
 	retired bool
@@ -21,7 +22,7 @@ type thread struct {
 
 // newThread makes the calling goroutine the one that runs the walk.
 func (w *Walker) newThread() *thread {
-	me := &thread{id: int64(source.GoroutineID())}
+	me := &thread{id: int64(source.GoroutineID()), key: source.GoroutineKey()}
 	w.thread = me
 	w.goroutine.Store(me.id)
 	return me

@@ -59,6 +59,8 @@ func SplitMessage(f *runner.Finding) (message, explanation string) {
 func Repeatability(f *runner.Finding) string {
 	departures, preemptions := f.Trace.CountDepartures()
 	switch {
+	case f.Flaky == "" && departures > 0 && preemptions == 0:
+		return "its schedule needs no preemption, and replays exactly in an instrumented build"
 	case f.Flaky == "" && departures > 0:
 		return fmt.Sprintf("its schedule has %s, and replays exactly in an instrumented build", text.Count(preemptions, "preemption"))
 	case f.Flaky == "":

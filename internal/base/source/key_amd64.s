@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // The assembler lets TLS stand for the running goroutine on every system.
-TEXT ·goroutineKey(SB), NOSPLIT, $0-8
+TEXT ·GoroutineKey(SB), NOSPLIT, $0-8
 	MOVQ (TLS), AX
 	MOVQ AX, ret+0(FP)
 	RET

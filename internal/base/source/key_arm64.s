@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-TEXT ·goroutineKey(SB), NOSPLIT, $0-8
+TEXT ·GoroutineKey(SB), NOSPLIT, $0-8
 	MOVD g, R0
 	MOVD R0, ret+0(FP)
 	RET
