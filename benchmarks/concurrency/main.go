@@ -3,6 +3,7 @@
 //	go run . bugs [flags] [pattern]    # planted and real bugs whose names match
 //	go run . clean [flags] [pattern]   # the correct systems in ./clean, and the versions without the real bugs
 //	go run . own [pattern]             # the tests of public libraries, once those are rewritten
+//	go run . cost                      # the scheduler's speed, and the time to build for it
 package main
 
 import (
@@ -27,7 +28,7 @@ type options struct {
 	work                                                string // a temporary folder
 }
 
-var commands = map[string]func(options) error{"bugs": measureBugs, "clean": measureClean, "own": measureOwnTests}
+var commands = map[string]func(options) error{"bugs": measureBugs, "clean": measureClean, "own": measureOwnTests, "cost": measureCost}
 
 func main() {
 	if err := run(); err != nil {

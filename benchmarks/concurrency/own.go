@@ -18,7 +18,7 @@ var ownTested = []string{
 	"github.com/anishathalye/porcupine", "github.com/bep/lazycache", "github.com/eapache/go-resiliency/...",
 	"github.com/gofrs/flock", "github.com/hashicorp/golang-lru/v2/...", "github.com/jackc/puddle",
 	"github.com/jellydator/ttlcache/v3", "github.com/jonboulle/clockwork", "github.com/looplab/fsm",
-	"github.com/panjf2000/ants/v2/pkg/...", "github.com/puzpuzpuz/xsync/v3", "github.com/rs/zerolog/diode/...",
+	"github.com/panjf2000/ants/v2/pkg/...", "github.com/rs/zerolog/diode/...",
 	"github.com/spf13/cobra", "github.com/spf13/pflag", "github.com/stretchr/testify/mock",
 	"golang.org/x/sync/...", "golang.org/x/time/rate", "gopkg.in/yaml.v3", "github.com/rogpeppe/go-internal/par",
 }

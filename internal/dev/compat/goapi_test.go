@@ -19,7 +19,7 @@ func TestListingOfTheGoAPI(t *testing.T) {
 	t.Parallel()
 	var public, features []string
 	for _, p := range load(t, 0, "./...") {
-		if p.Name != "main" && !isInternal(p.PkgPath) {
+		if p.Name != "main" && !isInternal(p.PkgPath) && short(p.PkgPath) != "mbt/hooks" { // only rewritten code calls that
 			public = append(public, p.PkgPath)
 		}
 	}

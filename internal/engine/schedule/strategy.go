@@ -13,6 +13,16 @@ type Plan struct {
 	// Random asks for a random schedule. If there are Departures, it is one that is close to them.
 	Random bool
 	Seed   uint64
+	// Prefix has the seeds of the first steps, if those are to be scheduled as they were in an earlier test.
+	Prefix []uint64
+}
+
+// SeedOf returns the seed that decides a step.
+func (p *Plan) SeedOf(step int) uint64 {
+	if step < len(p.Prefix) {
+		return p.Prefix[step]
+	}
+	return p.Seed
 }
 
 // A method is a way to make random decisions. None finds every bug, so the tests of a run mix them.
@@ -38,6 +48,7 @@ var clockOdds = [...]float64{0, 0, 1. / 4, 1. / 16, 1. / 16, 1. / 64}
 type strategy struct {
 	method method
 	random *rand.Rand
+	source rand.PCG
 	// odds is the chance that delaying or sticky acts at a point.
 	odds, clockOdds float64
 	lowest          float64 // the least priority so far
@@ -58,7 +69,8 @@ type plannedDeparture struct {
 }
 
 func (st *strategy) init(plan Plan) {
-	st.random = rand.New(rand.NewPCG(plan.Seed, 1))
+	st.source.Seed(plan.Seed, 0)
+	st.random = rand.New(&st.source)
 	for step, departures := range plan.Departures {
 		for _, d := range departures {
 			if plan.Random && st.random.IntN(4) == 0 {
@@ -72,6 +84,14 @@ func (st *strategy) init(plan Plan) {
 			}
 		}
 	}
+}
+
+// beginStep starts the random decisions afresh if a step has another seed than the one before it.
+func (st *strategy) beginStep(plan *Plan, step int) {
+	if step > 0 && plan.SeedOf(step) == plan.SeedOf(step-1) {
+		return
+	}
+	st.source.Seed(plan.SeedOf(step), 1)
 	switch {
 	case plan.Random && len(st.planned) > 0:
 		st.method, st.odds = sticky, 1./16

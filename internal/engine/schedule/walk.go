@@ -20,6 +20,7 @@ func (s *Scheduler) BeginStep(inPlan int) {
 }
 
 func (s *Scheduler) beginStep(inPlan int) {
+	s.strategy.beginStep(&s.cfg.Plan, len(s.planSteps))
 	s.planSteps, s.started = append(s.planSteps, inPlan), append(s.started, 0)
 	s.record.Departures, s.record.Events = append(s.record.Departures, nil), append(s.record.Events, nil)
 	s.madeProgress()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
@@ -172,8 +173,8 @@ func (g *guide) point(id, cut int32, in *walk.Instance) {
 	}
 }
 
-// endTest stores as much of the test as the corpus refers to.
-func (g *guide) endTest(tape *walk.Tape) {
+// endTest stores as much of the test as the corpus refers to. plan is nil unless a scheduler has run it.
+func (g *guide) endTest(tape *walk.Tape, plan *schedule.Plan) {
 	if len(g.pending) == 0 {
 		return
 	}
@@ -184,6 +185,9 @@ func (g *guide) endTest(tape *walk.Tape) {
 	}
 	g.pending = g.pending[:0]
 	g.Prefixes.AppendPrefix(tape, int(longest))
+	for step := 0; plan != nil && step < int(longest); step++ {
+		g.Seeds = append(g.Seeds, plan.SeedOf(step))
+	}
 }
 
 // worthBoosting reports whether the last boosted test found any edge to boost.

@@ -19,6 +19,10 @@ type memory struct {
 	// Prefixes holds the beginnings of the tests that the corpus refers to, end to end.
 	Prefixes walk.Tape `json:"prefixes"`
 
+	// Seeds has, for each of their steps, the seed that has decided its overlap and its schedule. It is empty
+	// unless a scheduler runs the tests.
+	Seeds []uint64 `json:"seeds,omitempty"`
+
 	Tests int `json:"tests,omitzero"`
 	// LastWin is the last test in which a restart added to the corpus.
 	LastWin int `json:"lastWin,omitzero"`
@@ -92,7 +96,7 @@ func (m *memory) reset() {
 	}
 	*m = memory{
 		Corpus: m.Corpus[:0], Signals: m.Signals, Listed: m.Listed[:0], Models: m.Models,
-		Prefixes: walk.Tape{Steps: m.Prefixes.Steps[:0], Choices: m.Prefixes.Choices[:0]},
+		Seeds: m.Seeds[:0], Prefixes: walk.Tape{Steps: m.Prefixes.Steps[:0], Choices: m.Prefixes.Choices[:0]},
 	}
 }
 

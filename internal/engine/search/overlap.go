@@ -2,6 +2,7 @@ package search
 
 import (
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
@@ -22,6 +23,13 @@ const (
 
 // pacing is how one test lets its calls overlap.
 type pacing struct {
+	// Under a scheduler, the decisions have random numbers of their own, which follow from the plan's seeds. So
+	// a restart gives the steps that it repeats the same overlaps, as well as the same schedule.
+	plan    *schedule.Plan
+	dice    *rng
+	ownDice rng
+	seed    uint64
+
 	decided bool
 	odds    float64
 	clients int // only those with a lower number act, as long as they can
@@ -35,14 +43,18 @@ type pacing struct {
 }
 
 func (r *Random) decidePacing(w *walk.Walker) {
+	if r.plan != nil && (!r.decided || r.seed != r.plan.SeedOf(len(w.Tape.Steps)-1)) {
+		r.seed, r.decided = r.plan.SeedOf(len(w.Tape.Steps)-1), false
+		r.ownDice.seed(r.seed, 0)
+	}
 	if r.decided {
 		return
 	}
-	r.decided, r.odds = true, overlapOdds[r.rng.intN(len(overlapOdds))]
+	r.decided, r.odds = true, overlapOdds[r.dice.intN(len(overlapOdds))]
 	r.clients = w.Instance(0).Model().Clients
-	if r.clients > 2 && r.rng.intN(2) == 0 { // half of the tests have all
-		r.clients = 2 + r.rng.intN(min(r.clients-1, 1<<r.rng.intN(4)))
-	} else if r.odds == 0 && r.rng.intN(2) == 0 {
+	if r.clients > 2 && r.dice.intN(2) == 0 { // half of the tests have all
+		r.clients = 2 + r.dice.intN(min(r.clients-1, 1<<r.dice.intN(4)))
+	} else if r.odds == 0 && r.dice.intN(2) == 0 {
 		r.clients = min(r.clients, 1)
 	}
 }
@@ -51,10 +63,10 @@ func (r *Random) decidePacing(w *walk.Walker) {
 func (r *Random) Hold(w *walk.Walker) bool {
 	const oneIn = 16
 	r.decidePacing(w)
-	if r.left > 0 || len(w.Awake()) < 2 || r.rng.float() >= r.odds/oneIn || w.Ambiguity() > maxAmbiguity {
+	if r.left > 0 || len(w.Awake()) < 2 || r.dice.float() >= r.odds/oneIn || w.Ambiguity() > maxAmbiguity {
 		return false
 	}
-	r.beginWindow(w, 3+r.rng.intN(maxWindow))
+	r.beginWindow(w, 3+r.dice.intN(maxWindow))
 	return true
 }
 
@@ -63,15 +75,15 @@ func (r *Random) Overlap(w *walk.Walker) bool {
 	r.decidePacing(w)
 	if r.left > 0 {
 		r.left--
-	} else if r.rng.float() < r.odds && w.Ambiguity() <= maxAmbiguity {
-		r.beginWindow(w, [...]int{1, 1, 1, min(max(r.clients-1, 2), maxWindow), 1 + r.rng.intN(maxWindow)}[r.rng.intN(5)])
+	} else if r.dice.float() < r.odds && w.Ambiguity() <= maxAmbiguity {
+		r.beginWindow(w, [...]int{1, 1, 1, min(max(r.clients-1, 2), maxWindow), 1 + r.dice.intN(maxWindow)}[r.dice.intN(5)])
 	}
 	if r.left == 0 {
 		return false
 	}
 	mustWait := len(w.Awake()) == 0 || r.clients > 0 && w.InFlight() >= r.clients
 	// A step that follows a call may still overlap the goroutines which that call has set going.
-	if mustWait || w.IsScheduled() && w.InFlight() == 1 && r.laggard == nil && r.rng.intN(3) == 0 {
+	if mustWait || w.IsScheduled() && w.InFlight() == 1 && r.laggard == nil && r.dice.intN(3) == 0 {
 		caller := r.activeCaller(w)
 		if caller == nil {
 			r.left = 0
@@ -90,18 +102,18 @@ func (r *Random) Overlap(w *walk.Walker) bool {
 func (r *Random) beginWindow(w *walk.Walker, steps int) {
 	first := w.Tape.Last()
 	r.left, r.laggard, r.transition, r.key = steps, nil, nil, trace.Choice{}
-	if r.rng.intN(2) == 0 {
+	if r.dice.intN(2) == 0 {
 		r.laggard = w.Instance(first.Instance)
 	}
 	if r.settings.RandomWalk || first.Edge == nil {
 		return
 	}
-	if r.rng.intN(4) == 0 {
+	if r.dice.intN(4) == 0 {
 		r.transition = first.Edge.Transition
 	}
 	// A key is mostly drawn first.
-	if choices := w.Tape.ChoicesOf(len(w.Tape.Steps) - 1); len(choices) > 0 && r.rng.intN(3) > 0 {
-		if c := &choices[r.rng.intN(len(choices))*r.rng.intN(2)]; c.Depth == 0 && !c.HasParts() {
+	if choices := w.Tape.ChoicesOf(len(w.Tape.Steps) - 1); len(choices) > 0 && r.dice.intN(3) > 0 {
+		if c := &choices[r.dice.intN(len(choices))*r.dice.intN(2)]; c.Depth == 0 && !c.HasParts() {
 			r.key = *c
 		}
 	}
@@ -113,7 +125,7 @@ func (r *Random) activeCaller(w *walk.Walker) (chosen *walk.Instance) {
 	for i := range w.InFlight() {
 		if in, active := w.Caller(i); active && in != r.laggard {
 			candidates++
-			if r.rng.intN(candidates) == 0 {
+			if r.dice.intN(candidates) == 0 {
 				chosen = in
 			}
 		}

@@ -88,7 +88,11 @@ func (r *Random) Test(number int64) walk.Driver {
 func (r *Random) Begin(w *walk.Walker) {
 	r.rng.seed(r.stream, r.number)
 	w.Pacer, w.Faults.NewPlan, w.Faults.Seed, r.decided, r.left = r, randomFaults, r.rng.counter, false, 0
-	w.Schedule = schedule.Plan{Random: true, Seed: r.rng.counter}
+	r.plan, r.dice = nil, &r.rng
+	if w.IsScheduled() {
+		w.Schedule = schedule.Plan{Random: true, Seed: r.rng.counter}
+		r.plan, r.dice = &w.Schedule, &r.ownDice
+	}
 	r.style, r.mask, r.phaseEnd, r.scheduling = weighted, 0, 0, scheduling{}
 	r.restart, r.fastUntil, r.started = restart{}, 0, false
 	if r.settings.RandomWalk {
@@ -215,6 +219,9 @@ func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
 
 // Learn updates the corpus after a test.
 func (r *Random) Learn(tape *walk.Tape) {
+	if tape.IsScheduled() {
+		r.tries = max(r.tries, scheduleTries)
+	}
 	r.endRestart()
-	r.endTest(tape)
+	r.endTest(tape, r.plan)
 }

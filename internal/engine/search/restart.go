@@ -16,6 +16,8 @@ const (
 	// maxEnumerated is the widest choice whose values restarts try one by one.
 	// A wider one gets wideTries random draws.
 	maxEnumerated, wideTries = 64, 8
+	// scheduleTries is the least for a step that a scheduler has a say in.
+	scheduleTries = 24
 )
 
 // A stage says how far a restart has come.
@@ -57,6 +59,9 @@ func (r *Random) beginRestart() {
 	r.repeated.Reset(r.Prefixes.ChoicesOf(int(l.Start)), 0)
 	if l.Since > 1 && l.Since < l.Cut {
 		r.next, r.shortcut = l.Start+l.Since, true
+	}
+	if r.plan != nil && !r.shortcut && len(r.Seeds) > 0 {
+		r.plan.Prefix = r.Seeds[l.Start : l.Start+l.Cut]
 	}
 	l.Since = 0
 	if l.Salt == 0 {

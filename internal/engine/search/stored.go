@@ -59,6 +59,9 @@ func (m *memory) check() error {
 			return fmt.Errorf("corpus entry %d does not fit the rest", id)
 		}
 	}
+	if len(m.Seeds) > 0 && len(m.Seeds) != len(m.Prefixes.Steps) {
+		return errors.New("the seeds do not fit the steps")
+	}
 	var before int32
 	for i, s := range m.Prefixes.Steps {
 		if s.Choices < before || int(s.Choices) > len(m.Prefixes.Choices) || s.Instance < 0 {

@@ -227,8 +227,9 @@ func (w *Walker) nameOf(n schedule.Name) string {
 	return "the model"
 }
 
-// stallChecks is how many seconds a scheduler must have waited before its goroutines are looked at.
-const stallChecks = 2
+// A scheduler must have waited for stallChecks seconds before its goroutines are looked at, and for ioChecks
+// before one that waits for I/O is blamed.
+const stallChecks, ioChecks = 2, 6
 
 // A stallDetector notices that a goroutine waits in a way that keeps its scheduler from going on.
 type stallDetector struct {
@@ -263,6 +264,8 @@ func (d *stallDetector) check(w *Walker) *tb.Failure {
 			f = stallFailure(g, "a channel from outside its test", "Make the channel in Setup, and not at package level.")
 		case strings.Contains(g.Status, "Mutex") || strings.Contains(g.Status, "WaitGroup"):
 			f = stallFailure(g, "a lock in code that is not instrumented", adviceOnPackage(g, w.cfg.Instrumented))
+		case g.Status == "IO wait" && d.checks > ioChecks:
+			f = stallFailure(g, "a socket or a pipe", "Use a connection in memory, such as net.Pipe, or run without Synctest.")
 		default: // it runs, or does I/O, which may yet end
 			return nil
 		}

@@ -42,8 +42,8 @@ type job struct {
 	cache cache
 	// replace is the overlay: for each path that the go command may read, the file to read instead.
 	replace map[string]string
-	// manifests are the files such as go.mod that the overlay hides.
-	manifests []rewrite.Watched
+	// watchedByAll are the files that the overlay hides and that cannot watch themselves, such as go.mod.
+	watchedByAll []rewrite.Watched
 }
 
 // Make instruments the packages that match some patterns. The flags are those of the build.
@@ -164,7 +164,7 @@ func (j *job) rewrite(p *packages.Package, folders map[string]string) error {
 	if p.Module == nil || p.Name == "main" && strings.HasSuffix(p.ID, ".test") {
 		return nil
 	}
-	rewriter, manifests := rewrite.NewPackage(p), j.manifests
+	rewriter, others := rewrite.NewPackage(p), j.watchedByAll
 	j.noteOtherLanguages(p)
 	for _, file := range p.Syntax {
 		path := p.Fset.File(file.Pos()).Name()
@@ -188,7 +188,10 @@ func (j *job) rewrite(p *packages.Package, folders map[string]string) error {
 		if !isCopy {
 			header.Watched = []rewrite.Watched{{Path: path, Contents: text}}
 		}
-		header.Watched, manifests = append(header.Watched, manifests...), nil
+		header.Watched, others = append(header.Watched, others...), nil
+		if cannotEmbed(p.Module) {
+			header.Watched = nil
+		}
 		for i := range header.Watched {
 			w := &header.Watched[i]
 			w.EmbeddedAs = fmt.Sprintf("gombat-%s-%d.original", digest([]byte(filepath.Base(path))), i)

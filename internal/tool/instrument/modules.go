@@ -6,7 +6,6 @@ import (
 	"go/version"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +24,22 @@ func lacksEmbed(m *packages.Module) bool {
 	return m.GoVersion != "" && version.Compare("go"+m.GoVersion, "go"+embedGo) < 0
 }
 
+// cannotEmbed reports whether a module is too old for go:embed, and vendored. The go command takes its version
+// from a file that it does not read through the overlay.
+func cannotEmbed(m *packages.Module) bool { return lacksEmbed(m) && m.Dir == "" }
+
+// watchElsewhere has the other rewritten packages notice a change to some files.
+func (j *job) watchElsewhere(paths []string) error {
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		j.watchedByAll = append(j.watchedByAll, rewrite.Watched{Path: path, Contents: text})
+	}
+	return nil
+}
+
 // prepareModules makes it possible to overlay the files of the packages. The go command refuses that in
 // the module cache, so those modules are copied, and replaced by their copies. It returns the folders of
 // these by those of the originals.
@@ -35,21 +50,22 @@ func (j *job) prepareModules(chosen []*packages.Package) (folders map[string]str
 	for _, p := range chosen {
 		m := p.Module
 		switch {
+		case cannotEmbed(m):
+			err = j.watchElsewhere(p.GoFiles)
 		case seen[m.Path]:
 		case m.Dir != "" && cmp.Or(m.Replace, m).Version != "":
 			copied = append(copied, m)
 			folders[m.Dir], err = j.cache.copyModule(strings.TrimPrefix(m.Dir, j.env["GOMODCACHE"]), m)
-		case lacksEmbed(m) && m.Dir != "":
-			err = j.hide(m.GoMod, func(text []byte) ([]byte, error) { return goModOf(m, text) })
 		case lacksEmbed(m):
-			vendor := strings.TrimSuffix(p.Dir, filepath.FromSlash(p.PkgPath))
-			entry := regexp.MustCompile(`(?m)^(# ` + regexp.QuoteMeta(m.Path) + ` .*\n## (?:explicit; )?go )\S+`)
-			err = j.hide(filepath.Join(vendor, "modules.txt"), func(text []byte) ([]byte, error) { return entry.ReplaceAll(text, []byte("${1}"+embedGo)), nil })
+			err = j.hide(m.GoMod, func(text []byte) ([]byte, error) { return goModOf(m, text) })
 		}
 		if err != nil {
 			return nil, err
 		}
 		seen[m.Path] = true
+	}
+	if !slices.ContainsFunc(chosen, func(p *packages.Package) bool { return !cannotEmbed(p.Module) }) {
+		return nil, fmt.Errorf("%s is vendored and older than Go %s, so it could not notice a stale overlay; add a package of yours, as in ./...", chosen[0].PkgPath, embedGo)
 	}
 	if copied != nil {
 		err = j.replaceModules(copied, folders)
@@ -64,7 +80,7 @@ func (j *job) hide(path string, edit func([]byte) ([]byte, error)) error {
 		return err
 	}
 	if j.replace[path] == "" {
-		j.manifests = append(j.manifests, rewrite.Watched{Path: path, Contents: text})
+		j.watchedByAll = append(j.watchedByAll, rewrite.Watched{Path: path, Contents: text})
 	}
 	text, err = edit(slices.Clone(text))
 	if err != nil {
