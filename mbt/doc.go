@@ -22,6 +22,12 @@
 //		mbt.Equal(t, "decoded", decode(encode(words)), words)
 //	})
 //
+// # Concurrency and faults
+//
+// With [Model.Clients], the functions that actions give to [T.Call] overlap. A [Reference] checks
+// that they are linearizable, and that none stays blocked. [T.Fault] makes a fake's operations fail.
+// In a build made by "mbtrun instrument", Gombat schedules the goroutines of a run with [Synctest].
+//
 // # Words
 //
 // A transition is declared; a step is one execution of it; a test is one walk; a
@@ -35,8 +41,8 @@
 // then cleanups: once each, last in first out, however the test ended.
 //
 // A step picks one of the instances that can move, evaluates the guards of every
-// transition that leaves its state, and picks an enabled one. Actions never overlap
-// within a test. After each step the monitors move, and then the invariants of
+// transition that leaves its state, and picks an enabled one. Only calls overlap;
+// the rest of a model runs one piece at a time. After each step the monitors move, and then the invariants of
 // every live instance are checked.
 //
 // A test runs until [Steps], or until no instance can move and none is resting;

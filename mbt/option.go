@@ -190,6 +190,9 @@ func FailOnWarnings() Option {
 // Synctest runs each test in a [testing/synctest] bubble, where time is fake and
 // time.Sleep costs nothing. The test must stop its goroutines, in a cleanup at the
 // latest. It works with [Run] and [Fuzz], not with [Explore].
+//
+// In a build made by "mbtrun instrument", Gombat also decides which goroutine runs, which case of a
+// select wins, a map's order, and when timers fire. A test then repeats exactly.
 func Synctest() Option { return newOption(nil, func(o *runner.Settings) { o.Synctest = true }) }
 
 // Replay runs one trace in place of the search and the trace files: that of a

@@ -197,20 +197,25 @@ func TestGoTestReplaysWhatItSaved(t *testing.T) {
 
 func TestVersion2OpensWholeAndReplays(t *testing.T) {
 	t.Parallel()
-	u := newUser(t)
-	check(t, os.CopyFS(u.dir, os.DirFS(filepath.Join(root, samples2))))
-	state, err := campaign.Load(filepath.Join(u.dir, "nested"))
-	check(t, err)
-	again, err := json.Marshal(state)
-	var stored, kept any
-	check(t, errors.Join(err, json.Unmarshal(again, &kept)))
-	u.decode(&stored, "nested", "campaign.json")
-	require.True(t, includes(kept, stored), "something is lost; it is written back as\n%s", again)
+	for folder, build := range map[string][]string{"nested": {"./cart"}, "scheduled": {"--instrument", "./bank", "./bank"}} {
+		u := newUser(t)
+		check(t, os.CopyFS(u.dir, os.DirFS(filepath.Join(root, samples2))))
+		state, err := campaign.Load(filepath.Join(u.dir, folder))
+		check(t, err)
+		again, err := json.Marshal(state)
+		var stored, kept any
+		check(t, errors.Join(err, json.Unmarshal(again, &kept)))
+		u.decode(&stored, folder, "campaign.json")
+		require.True(t, includes(kept, stored), "something is lost; it is written back as\n%s", again)
 
-	u.run(1, u.mbtrun, "merge", "--out", "new", "nested")
-	u.run(0, u.mbtrun, "build", "--out", "built", "./cart")
-	for _, f := range u.failures("nested") {
-		require.Equal(t, u.steps("nested", f.File), u.steps("new", f.File))
-		require.Contains(t, u.run(1, u.mbtrun, "replay", "--built", "built", filepath.Join("nested", f.File)), f.Message)
+		u.run(1, u.mbtrun, "merge", "--out", "new", folder)
+		u.run(0, u.mbtrun, append([]string{"build", "--out", "built"}, build...)...)
+		for _, f := range u.failures(folder) {
+			require.Equal(t, u.steps(folder, f.File), u.steps("new", f.File))
+			headline, _, _ := strings.Cut(f.Message, "\n")
+			replayed := u.run(1, u.mbtrun, "replay", "--built", "built", filepath.Join(folder, f.File))
+			require.Contains(t, replayed, headline)
+			require.NotContains(t, replayed, "diverged")
+		}
 	}
 }
