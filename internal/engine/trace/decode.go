@@ -141,7 +141,7 @@ func decodeFaults(f *yamlfile.File, n *yaml.Node) (faults []Fault) {
 	}
 	for _, e := range f.Entries(n, "faults") {
 		for _, item := range f.Items(e.Value) {
-			faults = append(faults, Fault{text.Name(e.Name), decodeCount(f, item, "fault "+strconv.Quote(e.Name), 1, math.MaxInt32)})
+			faults = append(faults, Fault{Name: text.Name(e.Name), Nth: decodeCount(f, item, "fault "+strconv.Quote(e.Name), 1, math.MaxInt32)})
 		}
 	}
 	return faults

@@ -11,6 +11,8 @@ import (
 type Fault struct {
 	Name string `json:"name"`
 	Nth  int    `json:"nth"`
+	// Elsewhere says that the call of an earlier step has met it, whose notes then show it. A replay ignores that.
+	Elsewhere bool `json:"elsewhere,omitzero"`
 }
 
 func (f Fault) String() string {

@@ -25,12 +25,17 @@ type faultLog struct {
 	plan     FaultPlan
 	scripted map[stepFault]bool // those that have yet to fire
 	byName   map[string]*faultCount
-	fired    []stepFault
+	fired    []firedFault
 }
 
 type stepFault struct {
 	step int // on the tape
 	trace.Fault
+}
+
+type firedFault struct {
+	stepFault
+	metBy int // the step whose call has asked, if the test is being explained; or else the same step
 }
 
 type faultCount struct {
@@ -82,7 +87,13 @@ func (h *Handle) Fault(name string) bool {
 		return false
 	}
 	delete(log.scripted, fault)
-	count.fired, log.fired = count.fired+1, append(log.fired, fault)
+	fired := firedFault{fault, step}
+	if t.detail == Explaining {
+		if k := t.calls.Load().callOn(int64(source.GoroutineID())); k != nil {
+			fired.metBy = k.step
+		}
+	}
+	count.fired, log.fired = count.fired+1, append(log.fired, fired)
 	if t.faultSource.Fired != nil {
 		t.faultSource.Fired(fault.Fault)
 	}
@@ -114,6 +125,7 @@ func (t *Test) scriptFaults(step int, faults []trace.Fault) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, f := range faults {
+		f.Elsewhere = false
 		t.faultLog().scripted[stepFault{step, f}] = true
 	}
 }
@@ -122,11 +134,12 @@ func (t *Test) scriptFaults(step int, faults []trace.Fault) {
 func (t *Test) hasFired(step int, f trace.Fault) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	f.Elsewhere = false
 	return !t.faults.scripted[stepFault{step, f}]
 }
 
 // firedFaults returns the faults that have fired. Later ones do not change the result.
-func (t *Test) firedFaults() []stepFault {
+func (t *Test) firedFaults() []firedFault {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.faults == nil {

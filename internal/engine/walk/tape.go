@@ -2,6 +2,7 @@ package walk
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/gombat/gombat/internal/base/text"
@@ -20,7 +21,7 @@ type Tape struct {
 	endChecks   []endCheck // by the EdgeID of their steps
 	// timings is by step, from when the test is found to have calls. It may lack the last step.
 	timings []timing
-	faults  []stepFault
+	faults  []firedFault
 	// schedule and instrumented are set at the end of a test in which a scheduler had something to decide.
 	schedule     schedule.Record
 	instrumented []string
@@ -187,6 +188,10 @@ func (t *Tape) Trace() *trace.Trace {
 	}
 	t.addSchedule(out)
 	for _, f := range t.faults {
+		f.Elsewhere = f.metBy != f.step
+		if f.Elsewhere {
+			out.Steps[f.metBy].Notes = append(out.Steps[f.metBy].Notes, fmt.Sprintf("meets fault %q", f.Name))
+		}
 		out.Steps[f.step].Faults = append(out.Steps[f.step].Faults, f.Fault)
 	}
 	for _, r := range t.annotations {

@@ -232,7 +232,9 @@ func Move(s *trace.Step) string {
 func Ending(s *trace.Step) string {
 	var parts []string
 	for _, f := range s.Faults {
-		parts = append(parts, f.String())
+		if !f.Elsewhere {
+			parts = append(parts, f.String())
+		}
 	}
 	for _, r := range s.Results {
 		parts = append(parts, r.Name+"="+r.Text)
