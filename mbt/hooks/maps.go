@@ -53,7 +53,7 @@ func (r *MapRange[K, V]) Next(key *K, value *V) bool {
 		e := r.entries[0]
 		r.entries = r.entries[1:]
 		v, present := r.m[e.key]
-		if isNaN := e.key != e.key; isNaN { //nolint:staticcheck,gocritic // such a key cannot be looked up
+		if isNaN := e.key != e.key; isNaN { // such a key cannot be looked up
 			v, present = e.value, len(r.m) > 0
 		}
 		if present && key != nil {

@@ -51,8 +51,8 @@ func (m *minimizer) findCause(models []*graph.Model) {
 // needsStep reports whether a trace fails at its end, and passes without its i-th step. If it fails
 // with fewer steps, it has met another bug.
 func (m *minimizer) needsStep(t *trace.Trace, i int) bool {
-	actual := m.repeat(t, 1)
-	return actual != nil && actual.Len() == t.Len() && m.repeat(t.Rearranged(t.Where(func(k int, _ *trace.Step) bool { return k != i })), 1) == nil
+	actual := m.repeat(t)
+	return actual != nil && actual.Len() == t.Len() && m.repeat(t.Rearranged(t.Where(func(k int, _ *trace.Step) bool { return k != i }))) == nil
 }
 
 // replacements returns the transitions that may stand for that of the i-th step, in the order to try.

@@ -63,7 +63,7 @@ func (m *minimizer) minimize(models []*graph.Model) {
 	if f.Trace.DependsOnScheduling() && !f.IsSample && !m.minimizeByRepeating(models) {
 		return
 	}
-	best := m.repeat(f.Trace, 1)
+	best := m.repeat(f.Trace)
 	if best == nil && f.IsSample {
 		f.Flaky, f.Unfinished = "it did not repeat", late()
 		return
@@ -175,15 +175,15 @@ func (m *minimizer) same(failure *tb.Failure) bool {
 	return sameReference || failure.Identity == m.Identity || m.anyLastStep && failure.During == m.During && failure.Line() == m.Line()
 }
 
-// repeat replays a trace until it fails in the same way, or returns nil.
-func (m *minimizer) repeat(t *trace.Trace, times int) *trace.Trace {
-	if actual, failed := m.repeatOrPass(t, times); failed {
+// repeat replays a trace, and returns nil unless it fails in the same way.
+func (m *minimizer) repeat(t *trace.Trace) *trace.Trace {
+	if actual, failed := m.repeatOrPass(t, 1); failed {
 		return actual
 	}
 	return nil
 }
 
-// repeatOrPass is repeat, but also returns the last replay of a trace that did not fail.
+// repeatOrPass replays a trace until it fails in the same way, and returns the last replay.
 func (m *minimizer) repeatOrPass(t *trace.Trace, times int) (actual *trace.Trace, failed bool) {
 	var failure *tb.Failure
 	for i := 0; i < times && failure == nil && !m.outOfTime(); i++ {
@@ -195,7 +195,7 @@ func (m *minimizer) repeatOrPass(t *trace.Trace, times int) (actual *trace.Trace
 func (m *minimizer) hits(t *trace.Trace, times int) int {
 	hits := 0
 	for range times {
-		if m.repeat(t, 1) != nil {
+		if m.repeat(t) != nil {
 			hits++
 		}
 	}
@@ -207,7 +207,7 @@ func (m *minimizer) hits(t *trace.Trace, times int) int {
 func (m *minimizer) measure(t *trace.Trace) (failing *trace.Trace) {
 	hits := 0
 	for i := 0; i < samples && m.spent < replayBudget/2 || i == 0; i++ {
-		if actual := m.repeat(t, 1); actual != nil {
+		if actual := m.repeat(t); actual != nil {
 			hits, failing = hits+1, actual
 		}
 	}

@@ -104,7 +104,7 @@ func Current() *Goroutine {
 // adopt returns a goroutine that unrewritten code has started in a scheduler's bubble, or nil. Its end
 // will not be seen, and its key may then be another's, so it is found by its number, which is slow.
 func adopt() *Goroutine {
-	if now := time.Now(); now != now.Round(0) { //nolint:staticcheck // only a bubble has no monotonic clock
+	if now := time.Now(); now != now.Round(0) { // only a bubble has no monotonic clock
 		return nil
 	}
 	id, bubble := source.GoroutineAndBubble()

@@ -62,7 +62,7 @@ type Scheduler struct {
 // New returns a scheduler for the calling goroutine's bubble.
 func New(cfg Config) *Scheduler {
 	s := &Scheduler{cfg: cfg, woken: make(chan struct{}, 1)}
-	s.strategy.init(cfg.Plan)
+	s.follow(cfg.Plan)
 	s.beginStep(0)
 	s.walk = s.newGoroutine()
 	s.add(s.walk, Name{})

@@ -68,7 +68,7 @@ type plannedDeparture struct {
 	reached bool
 }
 
-func (st *strategy) init(plan Plan) {
+func (st *strategy) follow(plan Plan) {
 	st.source.Seed(plan.Seed, 0)
 	st.random = rand.New(&st.source)
 	for step, departures := range plan.Departures {

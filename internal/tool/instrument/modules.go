@@ -65,7 +65,7 @@ func (j *job) prepareModules(chosen []*packages.Package) (folders map[string]str
 		seen[m.Path] = true
 	}
 	if !slices.ContainsFunc(chosen, func(p *packages.Package) bool { return !cannotEmbed(p.Module) }) {
-		return nil, fmt.Errorf("%s is vendored and older than Go %s, so it could not notice a stale overlay; add a package of yours, as in ./...", chosen[0].PkgPath, embedGo)
+		return nil, fmt.Errorf("%s is vendored and older than Go %s, so it could not notice a stale overlay; add one of your own packages", chosen[0].PkgPath, embedGo)
 	}
 	if copied != nil {
 		err = j.replaceModules(copied, folders)
