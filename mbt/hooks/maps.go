@@ -3,6 +3,8 @@ package hooks
 import (
 	"cmp"
 	"iter"
+	"maps"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"sync"
@@ -13,8 +15,11 @@ import (
 // A MapRange is a range loop over a map.
 type MapRange[K comparable, V any] struct {
 	m map[K]V
-	// A controlled loop has the entries that are still to come, and any other has an iterator.
+	// A controlled loop has the entries that it began with, of which it has done some. Any other has an iterator.
 	entries []entry[K, V]
+	done    int
+	g       *schedule.Goroutine
+	site    Site
 	native  *reflect.MapIter
 }
 
@@ -30,6 +35,7 @@ func RangeMap[M ~map[K]V, K comparable, V any](m M, s Site) (loop *MapRange[K, V
 		for k, v := range m {
 			loop.entries = append(loop.entries, entry[K, V]{k, v})
 		}
+		loop.g, loop.site = g, s
 		order(g, loop.entries, s)
 	} else if len(m) > 0 {
 		loop.native = reflect.ValueOf(m).MapRange()
@@ -49,9 +55,9 @@ func (r *MapRange[K, V]) Next(key *K, value *V) bool {
 		}
 		return more
 	}
-	for len(r.entries) > 0 {
-		e := r.entries[0]
-		r.entries = r.entries[1:]
+	for r.done < len(r.entries) || r.takeNewEntries() {
+		e := r.entries[r.done]
+		r.done++
 		v, present := r.m[e.key]
 		if isNaN := e.key != e.key; isNaN { // such a key cannot be looked up
 			v, present = e.value, len(r.m) > 0
@@ -67,6 +73,24 @@ func (r *MapRange[K, V]) Next(key *K, value *V) bool {
 		}
 	}
 	return false
+}
+
+// takeNewEntries may let the loop go on, once, with the entries that have been added during it.
+func (r *MapRange[K, V]) takeNewEntries() bool {
+	g := r.g
+	r.g = nil
+	if g == nil || len(r.m) <= len(r.entries) || g.Choose(2, r.site.engine()) == 0 {
+		return false
+	}
+	added := maps.Clone(r.m)
+	for _, e := range r.entries {
+		delete(added, e.key)
+	}
+	for k, v := range added {
+		r.entries = append(r.entries, entry[K, V]{k, v})
+	}
+	order(g, r.entries[r.done:], r.site)
+	return true
 }
 
 // MapAll is maps.All.
@@ -117,17 +141,16 @@ func (m SyncMapAt) Range(f func(key, value any) bool) {
 	}
 }
 
-// order sorts entries by their keys. The scheduler then rotates them, and may reverse them.
+// order sorts entries by their keys. The scheduler may then shuffle them.
 func order[K comparable, V any](g *schedule.Goroutine, entries []entry[K, V], s Site) {
 	n := len(entries)
 	if n < 2 {
 		return
 	}
 	slices.SortFunc(entries, func(a, b entry[K, V]) int { return compare(g, reflect.ValueOf(a.key), reflect.ValueOf(b.key)) })
-	choice := g.Choose(2*n, s.engine())
-	copy(entries, slices.Concat(entries[choice%n:], entries[:choice%n]))
-	if choice >= n {
-		slices.Reverse(entries)
+	const seeds = 1 << 16
+	if seed := g.Choose(seeds, s.engine()); seed > 0 {
+		rand.New(rand.NewPCG(uint64(seed), 0)).Shuffle(n, func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
 	}
 }
 

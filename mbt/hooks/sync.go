@@ -6,45 +6,46 @@ import (
 	"github.com/gombat/gombat/internal/engine/schedule"
 )
 
-// A CondAt has the methods of a sync.Cond. The real Wait would end by waiting for a real mutex.
-type CondAt struct {
-	c    *sync.Cond
-	site Site
-}
-
-// Cond wraps a sync.Cond.
-func Cond(c *sync.Cond, s Site) CondAt { return CondAt{c, s} }
-
 // Wait calls that method.
-func (c CondAt) Wait() {
-	g := schedule.Current()
-	if g == nil {
-		c.c.Wait()
-		return
+func (r Receiver) Wait() {
+	g, declarer := r.declarer("Wait")
+	switch declarer := declarer.(type) {
+	case *sync.Cond: // the real Wait would end by waiting for a real mutex
+		g.Point(r.site.engine())
+		l := Receiver{declarer.L, r.site}
+		g.Wait(declarer, r.site.engine(), l.Unlock, func() { l.lock("Lock", false) })
+	case *sync.WaitGroup:
+		waitFor(g, declarer, r.site)
+	default:
+		r.value.(interface{ Wait() }).Wait()
 	}
-	g.Point(c.site.engine())
-	l := Locker{c.c.L, c.site}
-	g.Wait(c.c, c.site.engine(), l.Unlock, func() { l.lock("Lock", false) })
 }
 
 // Signal calls that method.
-func (c CondAt) Signal() {
-	c.site.Yield()
-	if g := schedule.Current(); g == nil || !g.Signal(c.c, false) {
-		c.c.Signal()
+func (r Receiver) Signal() {
+	if !r.wake("Signal") {
+		r.value.(interface{ Signal() }).Signal()
 	}
 }
 
 // Broadcast calls that method.
-func (c CondAt) Broadcast() {
-	c.site.Yield()
-	if g := schedule.Current(); g != nil {
-		g.Signal(c.c, true)
-	}
-	c.c.Broadcast()
+func (r Receiver) Broadcast() {
+	r.wake("Broadcast")
+	r.value.(interface{ Broadcast() }).Broadcast()
 }
 
-// A WaitGroupAt has the methods of a sync.WaitGroup that need more than a point before them.
+// wake reports whether a goroutine has waited under the scheduler.
+func (r Receiver) wake(method string) bool {
+	g, declarer := r.declarer(method)
+	c, isCond := declarer.(*sync.Cond)
+	if !isCond {
+		return false
+	}
+	g.Point(r.site.engine())
+	return g.Signal(c, method == "Broadcast")
+}
+
+// A WaitGroupAt has the Go of a sync.WaitGroup.
 type WaitGroupAt struct {
 	group *sync.WaitGroup
 	site  Site
@@ -69,38 +70,44 @@ func (w WaitGroupAt) Go(f func()) {
 	})
 }
 
-// Wait calls that method. It does so on another goroutine, so that this one can be ended if it waits for ever.
-func (w WaitGroupAt) Wait() {
-	g := schedule.Current()
-	if g == nil {
-		w.group.Wait()
-		return
-	}
-	g.Point(w.site.engine())
+// waitFor waits on another goroutine, so that this one can be ended if it waits for ever.
+func waitFor(g *schedule.Goroutine, group *sync.WaitGroup, s Site) {
+	g.Point(s.engine())
 	done := make(chan any, 1)
 	go func() {
 		defer func() { done <- recover() }()
-		w.group.Wait()
+		group.Wait()
 	}()
-	if misuse, _ := receive(g, done, w.site); misuse != nil {
+	if misuse, _ := receive(g, done, s); misuse != nil {
 		panic(misuse)
 	}
 }
 
-// A OnceAt has the method of a sync.Once, which hides a mutex.
-type OnceAt struct {
-	once *sync.Once
-	site Site
+// Do calls that method. A sync.Once hides a mutex.
+func (r Receiver) Do(f func()) {
+	_, declarer := r.declarer("Do")
+	if once, isOnce := declarer.(*sync.Once); isOnce {
+		r.site.exclusively(once, false, func() { once.Do(f) })
+	} else {
+		r.value.(interface{ Do(func()) }).Do(f)
+	}
 }
 
-// Once wraps a sync.Once.
-func Once(once *sync.Once, s Site) OnceAt { return OnceAt{once, s} }
+// globalOnces has those whose function has run under a scheduler.
+var globalOnces sync.Map
 
-// Do calls that method.
-func (o OnceAt) Do(f func()) { o.site.exclusively(o.once, false, func() { o.once.Do(f) }) }
-
-// DoGlobal is Do for a sync.Once that outlives a test.
-func (o OnceAt) DoGlobal(f func()) { o.site.exclusively(o.once, true, func() { o.once.Do(f) }) }
+// DoGlobal is Do for a sync.Once that outlives a test. If its function runs again, the tests reset it, and
+// it is then like any other.
+func (r Receiver) DoGlobal(f func()) {
+	r.Do(func() {
+		g, once := r.declarer("Do")
+		if _, again := globalOnces.Swap(once, nil); g == nil || again {
+			f()
+		} else {
+			g.Atomically(f)
+		}
+	})
+}
 
 // exclusively calls f under a lock that only the scheduler knows.
 func (s Site) exclusively(lock any, isGlobal bool, f func()) {
@@ -144,10 +151,13 @@ func OnceValues[A, B any](f func() (A, B), s Site) func() (A, B) {
 }
 
 // A PoolAt has the methods of a sync.Pool.
-type PoolAt struct{ pool *sync.Pool }
+type PoolAt struct {
+	pool *sync.Pool
+	site Site
+}
 
 // Pool wraps a sync.Pool.
-func Pool(pool *sync.Pool, _ Site) PoolAt { return PoolAt{pool} }
+func Pool(pool *sync.Pool, s Site) PoolAt { return PoolAt{pool, s} }
 
 // Get calls that method.
 func (p PoolAt) Get() any {
@@ -166,6 +176,7 @@ func (p PoolAt) Get() any {
 func (p PoolAt) Put(x any) {
 	if g := schedule.Current(); g != nil && x != nil {
 		g.Put(p.pool, x)
+		g.Point(p.site.engine()) // the caller may wrongly go on using x
 	} else {
 		p.pool.Put(x)
 	}

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"container/heap"
 	"slices"
 	"testing/synctest"
@@ -151,11 +152,7 @@ func (s *Scheduler) sleepUntil(when time.Time) bool {
 		case <-s.woken:
 		default:
 		}
-		if s.timer == nil {
-			s.timer = time.NewTimer(time.Until(when))
-		} else {
-			s.timer.Reset(time.Until(when))
-		}
+		s.timer.Reset(time.Until(when))
 		select {
 		case <-s.woken:
 			s.timer.Stop()
@@ -207,6 +204,8 @@ func (s *Scheduler) leaveSelectsBefore(when time.Time) bool {
 			Unsynchronised(func() { signal(g.wake) })
 		}
 	}
+	// They queue up again in the same order.
+	slices.SortFunc(s.urgent, func(a, b *Goroutine) int { return cmp.Compare(a.blockedIn, b.blockedIn) })
 	synctest.Wait()
 	return true
 }
@@ -261,7 +260,7 @@ func (s *Scheduler) passTime() bool {
 		s.wait.wakeUps += wakeUpsForPoints
 	case spins:
 		s.wait.wakeUps += wakeUpsForGoscheds
-	default:
+	case s.wait.purpose == forReturn || !s.ticksDuringSleep():
 		s.wait.wakeUps++
 	}
 	s.madeProgress()
@@ -285,6 +284,14 @@ func (s *Scheduler) passTime() bool {
 	}
 	s.countPoint(s.last, s.last.site)
 	return s.mayWake > 0 && !s.sleepUntil(until)
+}
+
+// ticksDuringSleep reports whether the next timer comes while a call sleeps. That call is not stuck, however
+// many there are, unless it goes on sleeping again and again.
+func (s *Scheduler) ticksDuringSleep() bool {
+	next := s.nextDeadline()
+	return next != nil && (next.sleeper == nil || !next.sleeper.watched) && !s.cfg.Failed() &&
+		slices.ContainsFunc(s.live, func(g *Goroutine) bool { return g.watched && g.state == sleeping })
 }
 
 func (s *Scheduler) wakeUpsAllowed() int {

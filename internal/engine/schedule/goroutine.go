@@ -62,6 +62,11 @@ type status struct {
 	signalled, waitsForSignal bool
 	// wants is set until it has that lock. A writer that waits keeps new readers out.
 	wants Lock
+	// lost counts how often it has been woken for that lock in vain. entitled says that it goes before newcomers.
+	lost     int
+	entitled bool
+	// blockedIn is the round in which it has last blocked in a real operation.
+	blockedIn int64
 }
 
 type state uint8

@@ -76,19 +76,27 @@ func (s *Scheduler) waitingWriter(of any) *Goroutine {
 	return nil
 }
 
-func (s *Scheduler) isAvailable(l Lock) bool {
-	holders := s.holders[l.Of]
-	if l.Shared {
-		return (len(holders) == 0 || holders[0].shared) && s.waitingWriter(l.Of) == nil
+// mostLost is how often others may take a mutex ahead of a waiter. Go's own also stops that after a while.
+const mostLost = 4
+
+func (s *Scheduler) isAvailable(g *Goroutine, l Lock) bool {
+	if holders := s.holders[l.Of]; len(holders) > 0 && (!l.Shared || !holders[0].shared) {
+		return false
 	}
-	return len(holders) == 0
+	goesFirst := func(other *Goroutine) bool {
+		return other != g && other.wants.Of == l.Of && (other.entitled && !l.Shared || l.Shared && !other.wants.Shared)
+	}
+	return g.entitled || !slices.ContainsFunc(s.lockWaiters, goesFirst)
 }
 
 // acquire records a goroutine as a holder if the lock is available, and otherwise blocks it.
 func (s *Scheduler) acquire(g *Goroutine, l Lock, site Site) bool {
-	if !s.isAvailable(l) {
+	if !s.isAvailable(g, l) {
 		if g.wants.Of == nil {
-			g.wants, s.lockWaiters = l, append(s.lockWaiters, g)
+			g.wants, g.lost, s.lockWaiters = l, 0, append(s.lockWaiters, g)
+		} else if !l.Shared {
+			g.lost++
+			g.entitled = g.lost >= mostLost
 		}
 		s.stopAt(g, site, blocked)
 		return false
@@ -104,7 +112,7 @@ func (s *Scheduler) hold(g *Goroutine, l Lock, site Site) {
 
 func (s *Scheduler) stopWanting(g *Goroutine) {
 	if g.wants.Of != nil {
-		g.wants, s.lockWaiters = Lock{}, without(s.lockWaiters, g)
+		g.wants, g.entitled, s.lockWaiters = Lock{}, false, without(s.lockWaiters, g)
 	}
 }
 
@@ -120,13 +128,16 @@ func (s *Scheduler) release(g *Goroutine, l Lock, onlyOwn bool) bool {
 		return false
 	}
 	s.holders[l.Of] = slices.Delete(holders, max(i, 0), max(i, 0)+1)
+	for _, waiter := range s.lockWaiters { // a writer lets in the readers that have waited for it
+		waiter.entitled = waiter.entitled || !l.Shared && waiter.wants == Lock{l.Of, true}
+	}
 	s.wakeLockWaiters()
 	return true
 }
 
 func (s *Scheduler) wakeLockWaiters() {
 	for _, g := range s.lockWaiters {
-		if g.state == blocked && s.isAvailable(g.wants) {
+		if g.state == blocked && s.isAvailable(g, g.wants) {
 			s.makeRunnable(g)
 		}
 	}
@@ -156,7 +167,7 @@ func (g *Goroutine) Lock(l Lock, site Site) {
 // TryLock is that of the mutex, with no point before it.
 func (g *Goroutine) TryLock(l Lock, site Site) bool {
 	g.enter()
-	if !ask(g, func() bool { return g.s.isAvailable(l) }) || !l.try() {
+	if !ask(g, func() bool { return g.s.isAvailable(g, l) }) || !l.try() {
 		return false
 	}
 	g.do(func() { g.s.hold(g, l, site) })

@@ -68,6 +68,8 @@ func (g *Goroutine) doing() string {
 		return "sleeps"
 	case g.state == sleeping:
 		return "sleeps at " + g.site.Line()
+	case g.state == outside && !g.inOperation && g.adopted:
+		return "leaves the instrumented code"
 	case g.state == outside && !g.inOperation:
 		return "waits in code that is not instrumented"
 	}

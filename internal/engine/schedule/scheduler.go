@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing/synctest"
+	"time"
 )
 
 // A Config connects a scheduler to its test.
@@ -62,6 +63,8 @@ type Scheduler struct {
 // New returns a scheduler for the calling goroutine's bubble.
 func New(cfg Config) *Scheduler {
 	s := &Scheduler{cfg: cfg, woken: make(chan struct{}, 1)}
+	s.timer = time.NewTimer(year) // the first timer of a process synchronises, which sleepUntil would hide
+	s.timer.Stop()
 	s.follow(cfg.Plan)
 	s.beginStep(0)
 	s.walk = s.newGoroutine()
@@ -123,6 +126,7 @@ func (s *Scheduler) round() bool {
 	store(&g.hasTurn, false)
 	if g.state == running {
 		s.stopAt(g, g.site, outside)
+		g.blockedIn = s.rounds.Load()
 		s.mayWake++
 	}
 	s.takeArrivals()

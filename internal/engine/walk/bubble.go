@@ -21,13 +21,14 @@ const (
 // runInBubble runs a test in a synctest bubble, and reports whether the test deadlocked.
 // After a deadlock the walker must not be used again.
 func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
+	bubble := 0
 	defer func() {
 		// The bubble panics if goroutines are left in it.
 		if r := recover(); r != nil && !deadlocked && !w.leaked && (w.calls == nil || !w.calls.leaked) {
 			w.leaked = true
 			var stacks []string
 			if t.detail == Explaining { // a dump costs more with each goroutine that has leaked
-				stacks = descendantStacks(source.Goroutines(), int(w.goroutine.Load()), "left behind")
+				stacks = stacksInBubble(source.Goroutines(), bubble, "left behind")
 			}
 			t.Report(tb.Failure{
 				Identity: tb.Identity{Kind: tb.Timeout, Pos: w.cfg.Model.Pos},
@@ -38,6 +39,9 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		}
 	}()
 	w.cfg.Bubble(func() {
+		if t.detail == Explaining {
+			_, bubble = source.GoroutineAndBubble()
+		}
 		if w.cfg.Instrumented != nil {
 			deadlocked = w.runScheduled(t)
 			return

@@ -132,7 +132,14 @@ func (w *Walker) reportBlockedWalk(t *Test) {
 	}
 	f := w.blockedWalkFailure(reports, all)
 	f.TimedOut = gaveUp
+	noteGivingUp(f)
 	t.Report(*f)
+}
+
+func noteGivingUp(f *tb.Failure) {
+	if f.TimedOut && !strings.HasPrefix(f.Message, "livelock") {
+		f.Message += "\ntimers were still firing, but the scheduler has given up after 100,000 of them"
+	}
 }
 
 func (w *Walker) blockedWalkFailure(reports []schedule.Report, all []source.Goroutine) *tb.Failure {
@@ -285,9 +292,9 @@ func adviceOnPackage(g source.Goroutine, instrumented []string) string {
 	i := slices.IndexFunc(g.Stack, func(f source.Frame) bool { return f.Package() != "sync" })
 	switch {
 	case i < 0 || slices.Contains(instrumented, g.Stack[i].Package()):
-		return "Add the package that has taken the lock to mbtrun's patterns. If the lock is shared with other tests, make it in Setup."
+		return "Add the package that has taken the lock to mbtrun's patterns. If tests that run at once share the lock, make it in Setup, or use one worker."
 	case g.Stack[i].Origin == source.Standard:
-		return fmt.Sprintf("Package %s is in the standard library, which cannot be instrumented. Keep it from calling instrumented code while it holds a lock, or leave that code out of mbtrun's patterns.", g.Stack[i].Package())
+		return fmt.Sprintf("Package %s is in the standard library, which cannot be instrumented. One goroutine has stopped while it holds that package's lock: put a mutex of your own around such calls.", g.Stack[i].Package())
 	}
 	return fmt.Sprintf("Add %s to mbtrun's patterns.", g.Stack[i].Package())
 }

@@ -56,14 +56,22 @@ func bubbleAdvice(all []source.Goroutine, bubble int) string {
 }
 
 // descendantStacks returns the distinct stacks of the goroutines that ancestor started, directly or not.
-func descendantStacks(all []source.Goroutine, ancestor int, label string) (stacks []string) {
+func descendantStacks(all []source.Goroutine, ancestor int, label string) []string {
 	related := map[int]bool{ancestor: true}
+	return distinctStacks(all, label, func(g source.Goroutine) bool {
+		related[g.ID] = related[g.ID] || related[g.Parent]
+		return related[g.Parent]
+	})
+}
+
+func stacksInBubble(all []source.Goroutine, bubble int, label string) []string {
+	return distinctStacks(all, label, func(g source.Goroutine) bool { return g.Bubble == bubble })
+}
+
+// distinctStacks asks wanted of each goroutine in the order of their numbers.
+func distinctStacks(all []source.Goroutine, label string, wanted func(source.Goroutine) bool) (stacks []string) {
 	for _, g := range slices.SortedFunc(slices.Values(all), func(a, b source.Goroutine) int { return a.ID - b.ID }) {
-		if !related[g.Parent] {
-			continue
-		}
-		related[g.ID] = true
-		if len(g.Stack) > 0 && !slices.Contains(stacks, stackOf(g, label)) {
+		if wanted(g) && len(g.Stack) > 0 && !slices.Contains(stacks, stackOf(g, label)) {
 			stacks = append(stacks, stackOf(g, label))
 		}
 	}

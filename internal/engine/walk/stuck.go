@@ -36,6 +36,9 @@ func (w *Walker) reportStuck(stuck []*call, why func(*call) string) {
 		})
 	}
 	f.TimedOut = c.waiter.timedOut()
+	if w.scheduler != nil {
+		noteGivingUp(f)
+	}
 	w.hung = w.hung || f.Spinning
 	t.Report(*f)
 	t.Locate(func(f *tb.Failure) {

@@ -36,10 +36,11 @@ type Overlay struct {
 // A job makes one overlay.
 type job struct {
 	Overlay
-	tool  gocmd.Tool
-	flags []string
-	env   map[string]string
-	cache cache
+	tool        gocmd.Tool
+	flags       []string
+	env         map[string]string
+	cache       cache
+	usesTryLock bool
 	// replace is the overlay: for each path that the go command may read, the file to read instead.
 	replace map[string]string
 	// watchedByAll are the files that the overlay hides and that cannot watch themselves, such as go.mod.
@@ -66,6 +67,7 @@ func Make(ctx context.Context, tool gocmd.Tool, flags, patterns []string) (*Over
 	if err != nil {
 		return nil, err
 	}
+	j.usesTryLock = slices.ContainsFunc(loaded, rewrite.UsesTryLock)
 	for _, p := range loaded {
 		if err := j.rewrite(p, folders); err != nil {
 			return nil, err
@@ -164,7 +166,7 @@ func (j *job) rewrite(p *packages.Package, folders map[string]string) error {
 	if p.Module == nil || p.Name == "main" && strings.HasSuffix(p.ID, ".test") {
 		return nil
 	}
-	rewriter, others := rewrite.NewPackage(p), j.watchedByAll
+	rewriter, others := rewrite.NewPackage(p, j.usesTryLock), j.watchedByAll
 	j.noteOtherLanguages(p)
 	for _, file := range p.Syntax {
 		path := p.Fset.File(file.Pos()).Name()
@@ -194,7 +196,7 @@ func (j *job) rewrite(p *packages.Package, folders map[string]string) error {
 		}
 		for i := range header.Watched {
 			w := &header.Watched[i]
-			w.EmbeddedAs = fmt.Sprintf("gombat-%s-%d.original", digest([]byte(filepath.Base(path))), i)
+			w.EmbeddedAs = fmt.Sprintf("_gombat-%s-%d.original", digest([]byte(filepath.Base(path))), i)
 			j.replace[filepath.Join(filepath.Dir(target), w.EmbeddedAs)] = w.Path
 		}
 		j.replace[target], err = j.cache.put(filepath.Base(path), rewriter.File(file, text, header))

@@ -157,6 +157,9 @@ func (p *Replayer) runsFor(ctx context.Context, t *trace.Trace) ([]*campaign.Run
 	if err != nil {
 		return nil, err
 	}
+	if o.Build.Instrument == nil {
+		o.Build.Instrument, o.Build.InstrumentDir = t.Instrumented, o.Build.Dir
+	}
 	built, err := p.Workspace.Build(ctx, o)
 	if err != nil && o.Built == "" && p.Options.Build.Patterns == nil {
 		return nil, fmt.Errorf("%w\nIf the source is not here, run this within its module, or give the folder from mbtrun build with --built", err)

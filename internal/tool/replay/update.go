@@ -33,10 +33,11 @@ func (p *Replayer) update(ctx context.Context, file *trace.Trace, result *Result
 		return "", replayErr
 	}
 	replayed.Failure, replayed.Tries = file.Failure, file.Tries
-	for i, step := range file.Steps[:file.LastStep()+1] { // one replay need not show all that the file asks for
+	keepsSchedule := !result.Failed || replayed.Instrumented == nil // only another that fails can replace it
+	for i, step := range file.Steps[:file.LastStep()+1] {           // one replay need not show all that the file asks for
 		kept := replayed.Steps[i].Clone()
 		kept.Overlaps, kept.Held, kept.Faults = step.Overlaps, step.Held, step.Faults
-		if !result.Failed { // the schedule of a try that has passed is of no use
+		if keepsSchedule {
 			kept.Schedule, replayed.Instrumented = step.Schedule, file.Instrumented
 		}
 		replayed.Steps[i] = kept

@@ -26,9 +26,8 @@ var genericHooks = map[string][2]string{
 
 // wrappers has the methods that hooks has too, with the hook that wraps their receiver.
 var wrappers = map[string]string{
-	"(*sync.Cond).Wait": "Cond", "(*sync.Cond).Signal": "Cond", "(*sync.Cond).Broadcast": "Cond",
-	"(*sync.WaitGroup).Wait": "WaitGroup", "(*sync.WaitGroup).Go": "WaitGroup", "(*sync.Once).Do": "Once",
-	"(*sync.Pool).Get": "Pool", "(*sync.Pool).Put": "Pool", "(*sync.Map).Range": "SyncMap",
+	"(*sync.WaitGroup).Go": "WaitGroup",
+	"(*sync.Pool).Get":     "Pool", "(*sync.Pool).Put": "Pool", "(*sync.Map).Range": "SyncMap",
 	"(*time.Timer).Stop": "Timer", "(*time.Timer).Reset": "Timer", "(*time.Ticker).Stop": "Ticker", "(*time.Ticker).Reset": "Ticker",
 }
 
@@ -82,11 +81,19 @@ func (r *rewriter) needsPoint(n *ast.CallExpr) string {
 	return ""
 }
 
-// isAtomic reports whether a function synchronises, but never blocks.
+// atomicMethods has the names of those that an atomic, a sync.Map or a WaitGroup may stand behind in an interface.
+var atomicMethods = strings.Fields("Load Store Add Swap CompareAndSwap CompareAndDelete LoadOrStore LoadAndDelete Delete")
+
+// isAtomic reports whether a function synchronises, or may, but never blocks.
 func isAtomic(f *types.Func) bool {
 	name := f.FullName()
 	return f.Pkg() != nil && f.Pkg().Path() == "sync/atomic" || strings.HasPrefix(name, "(*sync.Map).") && wrappers[name] == "" ||
-		slices.Contains([]string{"(*sync.WaitGroup).Add", "(*sync.WaitGroup).Done", "(context.Context).Err"}, name)
+		slices.Contains([]string{"(*sync.WaitGroup).Add", "(*sync.WaitGroup).Done", "(context.Context).Err", "context.Cause"}, name) ||
+		isOfInterface(f) && slices.Contains(atomicMethods, f.Name())
+}
+
+func isOfInterface(f *types.Func) bool {
+	return f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())
 }
 
 // callAfterPoint puts the point after the last operand that may have points of its own.
@@ -105,9 +112,9 @@ func (r *rewriter) callAfterPoint(n *ast.CallExpr, site string) string {
 	}
 	selector, _ := ast.Unparen(n.Fun).(*ast.SelectorExpr)
 	switch selection := r.Info.Selections[selector]; {
-	case last >= 0 && r.mayBeUntyped(n.Args[last]):
+	case last >= 0 && r.mayBeUntyped(n.Args[last]) && isBasic(r.Info.TypeOf(n.Args[last])):
 		arguments[last] = fmt.Sprintf("%s.Point[%s](%s, %s)", hooks, r.Info.TypeOf(n.Args[last]).Underlying(), arguments[last], site)
-	case last >= 0:
+	case last >= 0 && !r.mayBeUntyped(n.Args[last]):
 		arguments[last] = r.point(arguments[last], site)
 	case r.Info.Types[n.Fun].IsBuiltin():
 		arguments[0] = r.point(arguments[0], site)
@@ -119,6 +126,11 @@ func (r *rewriter) callAfterPoint(n *ast.CallExpr, site string) string {
 		function = r.point(function, site)
 	}
 	return function + "(" + strings.Join(arguments, ", ") + ")"
+}
+
+func isBasic(t types.Type) bool {
+	_, basic := types.Unalias(t).(*types.Basic)
+	return basic
 }
 
 // hasEffects reports whether an expression calls a function or receives.
@@ -161,18 +173,18 @@ func (r *rewriter) selector(n *ast.SelectorExpr) string {
 	case isAtomic(method): // call has seen to those that are called
 		return fmt.Sprintf("%s.Func(%s, %s)", hooks, r.inside(n), site)
 	case selection.Kind() == types.MethodExpr:
-		if mayBeOfMutex(method) && !strings.HasPrefix(name, "Try") {
-			return fmt.Sprintf("%s.LockMethod(%s, %s.Locker.%s, %s)", hooks, r.inside(n), hooks, name, site)
+		if mayBlockOrWake(method) && !strings.HasPrefix(name, "Try") && name != "Do" {
+			return fmt.Sprintf("%s.Method(%s, %s.Receiver.%s, %s)", hooks, r.inside(n), hooks, name, site)
 		}
-	case mayBeOfMutex(method):
+	case mayBlockOrWake(method):
+		if name == "Do" && !isOfInterface(method) && r.isGlobal(n.X) {
+			name = "DoGlobal"
+		}
 		if r.UsesTryLock && strings.HasSuffix(name, "Unlock") {
 			name = "YieldAnd" + name
 		}
-		return fmt.Sprintf("%s.Lockable(%s, %s).%s", hooks, r.ownerOf(n, selection, r.receiver(n)), site, name)
+		return fmt.Sprintf("%s.On(%s, %s).%s", hooks, r.ownerOf(n, selection, r.receiver(n)), site, name)
 	case hook != "":
-		if hook == "Once" && r.isGlobal(n.X) {
-			name = "DoGlobal"
-		}
 		if owner := r.ownerOf(n, selection, ""); owner != "" {
 			return fmt.Sprintf("%s.%s(%s, %s).%s", hooks, hook, owner, site, name)
 		}
@@ -180,14 +192,17 @@ func (r *rewriter) selector(n *ast.SelectorExpr) string {
 	return ""
 }
 
-// mayBeOfMutex reports whether a method is that of a mutex, or of an interface that one may stand behind.
-func mayBeOfMutex(method *types.Func) bool {
-	signature, name := method.Signature(), method.FullName()
-	if !types.IsInterface(signature.Recv().Type()) && !strings.HasPrefix(name, "(*sync.Mutex).") && !strings.HasPrefix(name, "(*sync.RWMutex).") {
+// mayBlockOrWake reports whether hooks.Receiver has a method: one of package sync, or of an interface that
+// such a type may stand behind.
+func mayBlockOrWake(method *types.Func) bool {
+	signature := method.Signature()
+	if !isOfInterface(method) && !strings.HasPrefix(method.FullName(), "(*sync.") {
 		return false
 	}
 	switch results := signature.Results(); method.Name() {
-	case "Lock", "Unlock", "RLock", "RUnlock":
+	case "Do":
+		return signature.Params().Len() == 1 && results.Len() == 0 && types.Identical(signature.Params().At(0).Type(), types.NewSignatureType(nil, nil, nil, nil, nil, false))
+	case "Lock", "Unlock", "RLock", "RUnlock", "Wait", "Signal", "Broadcast":
 		return signature.Params().Len() == 0 && results.Len() == 0
 	case "TryLock", "TryRLock":
 		return signature.Params().Len() == 0 && results.Len() == 1 && types.Identical(results.At(0).Type(), types.Typ[types.Bool])

@@ -27,12 +27,19 @@ const oldestGo = "go1.21"
 
 var linkedToRandom = regexp.MustCompile(`^//go:linkname (\w+) runtime\.(fastrand|fastrand64|cheaprand|rand)\s*$`)
 
-// NewPackage prepares a package that has been loaded with its syntax and types.
-func NewPackage(p *packages.Package) *Package {
-	pkg := &Package{Fset: p.Fset, Types: p.Types, Info: p.TypesInfo, RuntimeRandom: map[*types.Func]bool{}}
+// UsesTryLock reports whether a package tries a lock.
+func UsesTryLock(p *packages.Package) bool {
 	for n := range p.TypesInfo.Selections {
-		pkg.UsesTryLock = pkg.UsesTryLock || (n.Sel.Name == "TryLock" || n.Sel.Name == "TryRLock") && !strings.HasSuffix(p.Fset.File(n.Pos()).Name(), "_test.go")
+		if n.Sel.Name == "TryLock" || n.Sel.Name == "TryRLock" {
+			return true
+		}
 	}
+	return false
+}
+
+// NewPackage prepares a package that has been loaded with its syntax and types.
+func NewPackage(p *packages.Package, usesTryLock bool) *Package {
+	pkg := &Package{Fset: p.Fset, Types: p.Types, Info: p.TypesInfo, UsesTryLock: usesTryLock, RuntimeRandom: map[*types.Func]bool{}}
 	for _, file := range p.Syntax {
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
@@ -64,6 +71,7 @@ type Header struct {
 // File returns the rewritten text of a file.
 func (p *Package) File(file *ast.File, text []byte, h Header) []byte {
 	r := &rewriter{Package: p, file: p.Fset.File(file.Pos()), source: text, keys: map[ast.Node]bool{}, replaced: map[string]bool{}}
+	r.ownVariables = version.Compare(p.Info.FileVersions[file], "go1.22") >= 0
 	var out bytes.Buffer
 	out.WriteString(r.beginning(file))
 	fmt.Fprintf(&out, "; import %s %q", hooks, HooksPath)

@@ -23,7 +23,7 @@ type Package struct {
 	Fset  *token.FileSet
 	Types *types.Package
 	Info  *types.Info
-	// UsesTryLock says that some code can see a lock being held without waiting for it.
+	// UsesTryLock says that some code of the build can see a lock being held without waiting for it.
 	UsesTryLock bool
 	// RuntimeRandom has the functions that are linked to the runtime's random numbers.
 	RuntimeRandom map[*types.Func]bool
@@ -34,7 +34,9 @@ type rewriter struct {
 	*Package
 	file   *token.File
 	source []byte
-	// keys has the index expressions that store into a map.
+	// ownVariables says that each iteration of a loop has its own.
+	ownVariables bool
+	// keys has the expressions that are stored as a map's keys, and have yet to be rewritten.
 	keys map[ast.Node]bool
 	// replaced has functions of other packages whose uses are gone, and whose imports must stay used.
 	replaced map[string]bool
@@ -80,6 +82,10 @@ func (r *rewriter) original(from, to token.Pos) string {
 
 // replacement returns "" for a node that needs no change of its own.
 func (r *rewriter) replacement(n ast.Node) (text string) {
+	if r.keys[n] {
+		r.keys[n] = false
+		return fmt.Sprintf("%s.Key(%s)", hooks, r.text(n))
+	}
 	switch n := n.(type) {
 	case *ast.UnaryExpr:
 		text = r.receive(n)
@@ -103,10 +109,8 @@ func (r *rewriter) replacement(n ast.Node) (text string) {
 		r.noteStores(n.Lhs...)
 	case *ast.IncDecStmt:
 		r.noteStores(n.X)
-	case ast.Expr:
-		if index, isIndex := n.(*ast.IndexExpr); isIndex && r.keys[n] {
-			text = fmt.Sprintf("%s[%s.Key(%s)]", r.text(index.X), hooks, r.text(index.Index))
-		}
+	case *ast.CompositeLit:
+		r.noteKeys(n)
 	}
 	if text == "" {
 		return ""

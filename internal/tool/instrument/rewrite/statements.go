@@ -60,8 +60,8 @@ func (r *rewriter) selectStatement(n *ast.SelectStmt) string {
 	return fmt.Sprintf("switch %s := %s.Select(%s, %v, %v); { default: %s%s}}", selection, hooks, r.site("select", n.Pos()), hasDefault, hasSend, cases.String(), decide)
 }
 
-// rangeStatement makes a loop with three clauses. Its variables are then shared by all iterations, or not, as
-// those of the original are in the file's version of Go.
+// rangeStatement makes a loop with three clauses. That would copy each iteration's own variables to the next,
+// and so race with a goroutine that uses them. They are therefore declared in the body.
 func (r *rewriter) rangeStatement(n *ast.RangeStmt) string {
 	const loop = hooks + "Loop"
 	var hook, operation string
@@ -83,7 +83,7 @@ func (r *rewriter) rangeStatement(n *ast.RangeStmt) string {
 				declared, pointers = append(declared, "_"), append(pointers, "nil")
 				continue
 			}
-		case n.Tok == token.DEFINE:
+		case n.Tok == token.DEFINE && !r.ownVariables:
 			name = id.Name
 		default:
 			targets, values = append(targets, r.text(variable)), append(values, name)
@@ -94,7 +94,7 @@ func (r *rewriter) rangeStatement(n *ast.RangeStmt) string {
 	if targets == nil {
 		return r.endingAt(header, n.Pos(), n.Body.Pos()) + r.text(n.Body)
 	}
-	header += fmt.Sprintf("{ %s = %s; ", strings.Join(targets, ", "), strings.Join(values, ", "))
+	header += fmt.Sprintf("{ %s %s %s; ", strings.Join(targets, ", "), n.Tok, strings.Join(values, ", "))
 	return r.endingAt(header, n.Pos(), n.Body.Pos()) + r.text(n.Body) + "}"
 }
 
@@ -171,8 +171,20 @@ func (r *rewriter) noteStores(targets ...ast.Expr) {
 	for _, target := range targets {
 		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok {
 			_, isMap := r.underlying(index.X).(*types.Map)
-			r.keys[index] = isMap && r.mayHoldPointer(index.Index)
+			r.keys[index.Index] = isMap && r.mayHoldPointer(index.Index)
 		}
+	}
+}
+
+// noteKeys is noteStores for a literal.
+func (r *rewriter) noteKeys(n *ast.CompositeLit) {
+	if _, isMap := r.underlying(n).(*types.Map); !isMap {
+		return
+	}
+	for _, element := range n.Elts {
+		key := element.(*ast.KeyValueExpr).Key
+		literal, isLiteral := key.(*ast.CompositeLit)
+		r.keys[key] = r.mayHoldPointer(key) && (!isLiteral || literal.Type != nil)
 	}
 }
 
