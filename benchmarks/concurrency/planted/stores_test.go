@@ -81,9 +81,10 @@ type cachedStore struct {
 	ref          *mbt.Reference[map[int]int]
 }
 
-// staleRead returns a cache whose bug is to fill itself outside the lock that a write holds.
-func staleRead(buggy bool) mbt.Runnable {
-	get := func(s *cachedStore, k int) int {
+// staleRead returns a cache whose bug is to fill itself outside the lock that a write holds. If the store
+// yields, it stands for one whose reply takes a while.
+func staleRead(buggy, storeYields bool) mbt.Runnable {
+	get := func(s *cachedStore, t *mbt.T, k int) int {
 		if !buggy {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -91,6 +92,9 @@ func staleRead(buggy bool) mbt.Runnable {
 		v := s.cache.load(k)
 		if v == 0 {
 			v = s.store.load(k)
+			if storeYields {
+				t.Yield("reply")
+			}
 			s.cache.store(k, v)
 		}
 		return v
@@ -103,7 +107,7 @@ func staleRead(buggy bool) mbt.Runnable {
 	})
 	m.Transition("get").Do(func(s *cachedStore, t *mbt.T) {
 		k, got := key(t), 0
-		s.ref.Call(t, func() { got = get(s, k) }, func(ref map[int]int, t *mbt.T) { mbt.Equal(t, "value", got, ref[k]) })
+		s.ref.Call(t, func() { got = get(s, t, k) }, func(ref map[int]int, t *mbt.T) { mbt.Equal(t, "value", got, ref[k]) })
 	})
 	m.Transition("put").Do(func(s *cachedStore, t *mbt.T) {
 		k, v := key(t), t.Int("v", 1, 9)
