@@ -104,6 +104,13 @@ func (s *Selection) poll() bool {
 
 func (s *Selection) block() bool {
 	defer s.g.Woken()
+	// To wait for a channel from outside the bubble would stall it. A context that outlives the test is
+	// taken not to end during this select.
+	for i, c := range s.cases {
+		if _, isOuter := outerChannels.Load(c.Chan.UnsafePointer()); isOuter {
+			s.cases[i].Chan = reflect.Zero(c.Chan.Type())
+		}
+	}
 	won := s.selectWith(reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(s.g.MayBlock(s.site.engine(), max(len(s.cases), 1)))})
 	if !won {
 		s.g.Interrupted()

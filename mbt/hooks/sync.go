@@ -45,7 +45,7 @@ func (r Receiver) wake(method string) bool {
 	return g.Signal(c, method == "Broadcast")
 }
 
-// A WaitGroupAt has the Go of a sync.WaitGroup.
+// A WaitGroupAt has the methods of a sync.WaitGroup that change its counter.
 type WaitGroupAt struct {
 	group *sync.WaitGroup
 	site  Site
@@ -54,6 +54,18 @@ type WaitGroupAt struct {
 // WaitGroup wraps a sync.WaitGroup.
 func WaitGroup(group *sync.WaitGroup, s Site) WaitGroupAt { return WaitGroupAt{group, s} }
 
+// Add calls that method.
+func (w WaitGroupAt) Add(delta int) {
+	if g := schedule.Current(); g != nil {
+		g.Point(w.site.engine())
+		g.Count(w.group, delta)
+	}
+	w.group.Add(delta)
+}
+
+// Done calls that method.
+func (w WaitGroupAt) Done() { w.Add(-1) }
+
 // Go calls that method.
 func (w WaitGroupAt) Go(f func()) {
 	g := schedule.Current()
@@ -61,12 +73,10 @@ func (w WaitGroupAt) Go(f func()) {
 		w.group.Go(f)
 		return
 	}
-	g.Point(w.site.engine())
-	w.group.Add(1)
+	w.Add(1)
 	go g.Go(w.site.engine()).Run(func() {
-		defer w.group.Done()
+		defer w.Done()
 		f()
-		w.site.Yield()
 	})
 }
 

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"context"
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/schedule"
@@ -101,22 +100,4 @@ func (t TickerAt) Stop() {
 func (t TickerAt) Reset(d time.Duration) {
 	setTimer(t.ticker, d, d)
 	t.ticker.Reset(d)
-}
-
-// ContextAfterFunc is context.AfterFunc.
-func (s Site) ContextAfterFunc(ctx context.Context, f func()) (stop func() bool) {
-	return Func(context.AfterFunc(ctx, s.callback(f)), s)
-}
-
-// Deadline wraps the results of context.WithTimeout and its like.
-func (Site) Deadline(ctx context.Context, cancel context.CancelFunc) (context.Context, context.CancelFunc) {
-	if schedule.Current() == nil {
-		return ctx, cancel
-	}
-	deadline, _ := ctx.Deadline()
-	setTimer(ctx, time.Until(deadline), 0)
-	return ctx, func() {
-		setTimer(ctx, 0, 0)
-		cancel()
-	}
 }

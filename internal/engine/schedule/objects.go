@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
+	"testing/synctest"
 	"unsafe"
 )
 
@@ -12,6 +13,8 @@ type objects struct {
 	pools   map[*sync.Pool][]*atomic.Pointer[any]
 	ranks   map[unsafe.Pointer]int
 	numbers *rand.PCG
+	// counters has what the test has added to each WaitGroup.
+	counters map[*sync.WaitGroup]int
 	// stuckReports are those from before the walk was woken to report them.
 	stuckReports []Report
 }
@@ -39,6 +42,29 @@ func (g *Goroutine) Get(p *sync.Pool) any {
 		return nil
 	}
 	return *cell.Load()
+}
+
+// Count notes a change to the counter of a WaitGroup.
+func (g *Goroutine) Count(group *sync.WaitGroup, delta int) {
+	g.enter()
+	g.do(func() { setIn(&g.s.counters, group, g.s.counters[group]+delta) })
+}
+
+// releaseWaitGroups frees them for the next test. One that has been added to in a bubble belongs to that
+// until it is waited for, and ends the process if another bubble uses it.
+func (s *Scheduler) releaseWaitGroups() {
+	for group, counter := range s.counters {
+		if counter == 0 || counter > 0 && s.cfg.Failed() {
+			go func() {
+				defer func() { _ = recover() }() // unrewritten code may have called Done
+				group.Add(-counter)
+				group.Wait()
+			}()
+		}
+	}
+	if len(s.counters) > 0 {
+		synctest.Wait()
+	}
 }
 
 // Rank numbers pointers in the order in which it is first given them. Their addresses differ between runs.

@@ -101,10 +101,17 @@ func Current() *Goroutine {
 	return adopt()
 }
 
+// MayBeInBubble reports whether the calling goroutine's clock lacks a monotonic reading, as that of a synctest
+// bubble does. It is far quicker than source.InBubble.
+func MayBeInBubble() bool {
+	now := time.Now()
+	return now == now.Round(0)
+}
+
 // adopt returns a goroutine that unrewritten code has started in a scheduler's bubble, or nil. Its end
 // will not be seen, and its key may then be another's, so it is found by its number, which is slow.
 func adopt() *Goroutine {
-	if now := time.Now(); now != now.Round(0) { // only a bubble has no monotonic clock
+	if !MayBeInBubble() {
 		return nil
 	}
 	id, bubble := source.GoroutineAndBubble()

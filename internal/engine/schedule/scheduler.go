@@ -292,5 +292,9 @@ func (s *Scheduler) endAll() bool {
 	if s.cfg.Failed() {
 		s.releaseAllLocks()
 	}
-	return !slices.ContainsFunc(s.live, func(g *Goroutine) bool { return !g.adopted && g.state != unborn })
+	if slices.ContainsFunc(s.live, func(g *Goroutine) bool { return !g.adopted && g.state != unborn }) {
+		return false
+	}
+	s.releaseWaitGroups()
+	return true
 }

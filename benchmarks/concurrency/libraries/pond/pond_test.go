@@ -31,7 +31,7 @@ func drawTask(t *mbt.T) func() {
 // TestBoundedQueue checks that a pool with a bounded queue accepts and runs every task in the end.
 //
 // The pool ends with its context. Stop is left out because it runs on a pool that the whole process
-// shares, whose channels cannot serve one synctest bubble after another.
+// shares, which only in an instrumented build can serve one synctest bubble after another.
 func TestBoundedQueue(t *testing.T) {
 	m := mbt.New[*state]("pond")
 	m.Clients(3)

@@ -26,8 +26,8 @@ var genericHooks = map[string][2]string{
 
 // wrappers has the methods that hooks has too, with the hook that wraps their receiver.
 var wrappers = map[string]string{
-	"(*sync.WaitGroup).Go": "WaitGroup",
-	"(*sync.Pool).Get":     "Pool", "(*sync.Pool).Put": "Pool", "(*sync.Map).Range": "SyncMap",
+	"(*sync.WaitGroup).Add": "WaitGroup", "(*sync.WaitGroup).Done": "WaitGroup", "(*sync.WaitGroup).Go": "WaitGroup",
+	"(*sync.Pool).Get": "Pool", "(*sync.Pool).Put": "Pool", "(*sync.Map).Range": "SyncMap",
 	"(*time.Timer).Stop": "Timer", "(*time.Timer).Reset": "Timer", "(*time.Ticker).Stop": "Ticker", "(*time.Ticker).Reset": "Ticker",
 }
 
@@ -44,7 +44,9 @@ func (r *rewriter) call(n *ast.CallExpr) string {
 	case name == "sync.OnceFunc", name == "sync.OnceValue", name == "sync.OnceValues":
 		return fmt.Sprintf("%s.%s(%s, %s)", hooks, f.Name(), r.inside(n), r.site(f.Name(), n.Pos()))
 	case strings.HasPrefix(name, "context.WithTimeout"), strings.HasPrefix(name, "context.WithDeadline"):
-		return fmt.Sprintf(`%s.Site("").Deadline(%s)`, hooks, r.inside(n))
+		return fmt.Sprintf("%s.Deadline(%s)", hooks, r.inside(n))
+	case strings.HasPrefix(name, "context.WithCancel"):
+		return fmt.Sprintf("%s.Cancelable(%s)", hooks, r.inside(n))
 	case r.RuntimeRandom[f]:
 		return fmt.Sprintf("%s.Random(%s, %s)", hooks, r.inside(n), r.site("random", n.Pos()))
 	case genericHooks[name][0] != "":
@@ -88,7 +90,7 @@ var atomicMethods = strings.Fields("Load Store Add Swap CompareAndSwap CompareAn
 func isAtomic(f *types.Func) bool {
 	name := f.FullName()
 	return f.Pkg() != nil && f.Pkg().Path() == "sync/atomic" || strings.HasPrefix(name, "(*sync.Map).") && wrappers[name] == "" ||
-		slices.Contains([]string{"(*sync.WaitGroup).Add", "(*sync.WaitGroup).Done", "(context.Context).Err", "context.Cause"}, name) ||
+		name == "(context.Context).Err" || name == "context.Cause" ||
 		isOfInterface(f) && slices.Contains(atomicMethods, f.Name())
 }
 
