@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/engine/schedule"
 )
 
@@ -75,6 +76,13 @@ func (r *MapRange[K, V]) Next(key *K, value *V) bool {
 	return false
 }
 
+// Mute begins an iteration. Unless a scheduler has chosen the order, the search must not see what it does.
+func (r *MapRange[K, V]) Mute(m probe.Muting) {
+	if r.native != nil {
+		m.Begin()
+	}
+}
+
 // takeNewEntries may let the loop go on, once, with the entries that have been added during it.
 func (r *MapRange[K, V]) takeNewEntries() bool {
 	g := r.g
@@ -96,7 +104,11 @@ func (r *MapRange[K, V]) takeNewEntries() bool {
 // MapAll is maps.All.
 func MapAll[M ~map[K]V, K comparable, V any](m M, s Site) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
-		for loop, k, v := RangeMap(m, s); loop.Next(&k, &v) && yield(k, v); {
+		loop, k, v := RangeMap(m, s)
+		if loop.native != nil {
+			defer probe.Mute().End()
+		}
+		for loop.Next(&k, &v) && yield(k, v) {
 		}
 	}
 }
@@ -124,6 +136,7 @@ func SyncMap(m *sync.Map, s Site) SyncMapAt { return SyncMapAt{m, s} }
 func (m SyncMapAt) Range(f func(key, value any) bool) {
 	g := schedule.Current()
 	if g == nil {
+		defer probe.Mute().End()
 		m.m.Range(f)
 		return
 	}

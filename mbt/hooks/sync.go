@@ -1,8 +1,10 @@
 package hooks
 
 import (
+	"reflect"
 	"sync"
 
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/engine/schedule"
 )
 
@@ -95,8 +97,11 @@ func waitFor(g *schedule.Goroutine, group *sync.WaitGroup, s Site) {
 
 // Do calls that method. A sync.Once hides a mutex.
 func (r Receiver) Do(f func()) {
-	_, declarer := r.declarer("Do")
-	if once, isOnce := declarer.(*sync.Once); isOnce {
+	once, isOnce := r.value.(*sync.Once)
+	if !isOnce {
+		once, isOnce = declarerOf(reflect.ValueOf(r.value), "Do").(*sync.Once)
+	}
+	if isOnce {
 		r.site.exclusively(once, false, func() { once.Do(f) })
 	} else {
 		r.value.(interface{ Do(func()) }).Do(f)
@@ -119,8 +124,10 @@ func (r Receiver) DoGlobal(f func()) {
 	})
 }
 
-// exclusively calls f under a lock that only the scheduler knows.
+// exclusively calls f under a lock that only the scheduler knows. The search does not see f, which may
+// do its work in only one test of a process.
 func (s Site) exclusively(lock any, isGlobal bool, f func()) {
+	defer probe.Mute().End()
 	g := schedule.Current()
 	if g == nil {
 		f()
@@ -171,6 +178,7 @@ func Pool(pool *sync.Pool, s Site) PoolAt { return PoolAt{pool, s} }
 
 // Get calls that method.
 func (p PoolAt) Get() any {
+	defer probe.Mute().End() // whether New is called depends on earlier tests, and on the garbage collector
 	g := schedule.Current()
 	if g == nil {
 		return p.pool.Get()

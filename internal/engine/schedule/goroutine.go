@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/probe"
 )
 
 // A Goroutine is one that a scheduler controls. Only that goroutine calls its methods.
@@ -16,6 +17,8 @@ type Goroutine struct {
 	// has been made to exit. Only the goroutine itself uses them.
 	atomicSections int
 	unwinding      bool
+	// probe is nil for the walk, whose goroutines each have their own.
+	probe *probe.Probe
 	mailbox
 	status
 }
@@ -289,6 +292,7 @@ func (g *Goroutine) Begin() {
 // End says that the goroutine runs no more of the user's code.
 func (g *Goroutine) End() {
 	defer g.unregister()
+	defer g.probe.Detach()
 	g.enter()
 	g.do(func() { g.s.end(g) })
 }
@@ -300,6 +304,7 @@ func (g *Goroutine) register() {
 		store(&g.id, source.GoroutineID())
 	}
 	register(key, g)
+	g.probe = g.s.cfg.Probes.Attach(&g.hasTurn)
 }
 
 func (g *Goroutine) unregister() { unregister(source.GoroutineKey(), g) }

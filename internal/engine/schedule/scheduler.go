@@ -6,6 +6,9 @@ import (
 	"sync/atomic"
 	"testing/synctest"
 	"time"
+
+	"github.com/gombat/gombat/internal/base/registry"
+	"github.com/gombat/gombat/internal/engine/probe"
 )
 
 // A Config connects a scheduler to its test.
@@ -23,6 +26,8 @@ type Config struct {
 	Panicked func(any)
 	// Stuck is called on the walk if that can never go on. The walk's goroutine then exits.
 	Stuck func()
+	// Probes, if not nil, sees the goroutine that has the turn.
+	Probes *probe.Recorder
 }
 
 // A Scheduler runs one test.
@@ -36,7 +41,7 @@ type Scheduler struct {
 	bubble   int
 	over     bool
 	arrivals atomic.Pointer[Goroutine]
-	adopted  atomic.Pointer[entry]
+	adopted  registry.List[Goroutine]
 	woken    chan struct{}
 	rounds   atomic.Int64
 

@@ -1,11 +1,18 @@
 package schedule
 
-import "github.com/gombat/gombat/internal/base/source"
+import (
+	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/probe"
+)
 
 // The methods of this file are for the walk, on whichever goroutine is running it.
 
-// JoinWalk makes the calling goroutine one of those that take turns at running the walk.
-func (s *Scheduler) JoinWalk() { register(source.GoroutineKey(), s.walk) }
+// JoinWalk makes the calling goroutine one of those that take turns at running the walk. It must
+// detach the result before it exits.
+func (s *Scheduler) JoinWalk() *probe.Probe {
+	register(source.GoroutineKey(), s.walk)
+	return s.cfg.Probes.Attach(&s.walk.hasTurn)
+}
 
 // LeaveWalk undoes JoinWalk.
 func (s *Scheduler) LeaveWalk() { s.walk.unregister() }

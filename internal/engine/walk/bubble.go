@@ -50,6 +50,7 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		done := make(chan struct{})
 		w.takeUp = func(t *Test) {
 			me := w.newThread()
+			defer w.Probes.Attach(nil).Detach()
 			defer func() {
 				if !me.retired {
 					close(done)

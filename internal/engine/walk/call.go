@@ -10,6 +10,7 @@ import (
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
@@ -176,6 +177,9 @@ func (h *Handle) makeCall(f func(), op *operation) {
 
 func (w *Walker) callAlone(f func(), op *operation) {
 	t := w.test
+	if w.scheduler == nil {
+		defer probe.Mute().End()
+	}
 	if op == nil || w.phase == cleaningUp {
 		f()
 		return
@@ -231,6 +235,7 @@ func (w *Walker) beginCall(op *operation) *call {
 
 // run waits for the call's release and runs its function. However that ends, it then waits for the walk.
 func (k *call) run(t *Test, f func()) {
+	muting := probe.Mute() // for good, if the thread exits while it is parked
 	k.thread.park(t)
 	c, completed := t.calls.Load(), false
 	defer func() {
@@ -242,6 +247,7 @@ func (k *call) run(t *Test, f func()) {
 		t.returns.Add(1)
 		signal(c.wakeup)
 		k.thread.park(t)
+		muting.End()
 	}()
 	if k.goroutine != nil {
 		defer k.goroutine.End()

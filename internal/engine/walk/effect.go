@@ -103,7 +103,7 @@ func (op *operation) explain(state history.State) *tb.Failure {
 	go func() { // Fatal ends it
 		defer close(done)
 		if s := r.test.w.scheduler; s != nil {
-			s.JoinWalk()
+			defer s.JoinWalk().Detach()
 			defer s.LeaveWalk()
 			defer r.test.inEffect.Store(r.test.inEffect.Swap(true))
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
 )
@@ -61,7 +62,9 @@ type Supervisor struct {
 // NewSupervisor returns a supervisor with no counts.
 func NewSupervisor(cfg *Config) *Supervisor { return &Supervisor{cfg: cfg, walker: newWalker(cfg)} }
 
-func newWalker(cfg *Config) *Walker { return &Walker{cfg: cfg, races: raceReports()} }
+func newWalker(cfg *Config) *Walker {
+	return &Walker{cfg: cfg, races: raceReports(), Probes: probe.NewRecorder()}
+}
 
 // CheckPurity sets whether the next tests check guards and variables for side effects,
 // which slows them. It may be called between runs, or by the series.
@@ -200,6 +203,7 @@ func (s *Supervisor) watch(ctx context.Context, stop, done, deadlock <-chan stru
 // runtime.Goexit, serve continues on a new goroutine.
 func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<- struct{}, t *Test) {
 	exiting, me := true, w.newThread()
+	defer w.Probes.Attach(nil).Detach()
 	defer func() {
 		if exiting && !me.retired {
 			go w.serve(ctx, series, done, deadlock, nil)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -110,6 +111,8 @@ type Walker struct {
 	elementText func(position int) string
 	// Generator identifies the code that makes the value with parts that is being begun.
 	Generator uintptr
+	// Probes records what the instrumented code of the current test does. It is nil in an ordinary build.
+	Probes *probe.Recorder
 
 	cfg       *Config
 	test      *Test
@@ -175,6 +178,9 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	w.retries.reset()
 	for _, group := range w.groups {
 		group.launched = 0
+	}
+	if w.Probes != nil {
+		w.Probes.Reset()
 	}
 	driver.Begin(w)
 	t.faultSource = w.Faults

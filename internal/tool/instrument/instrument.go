@@ -3,6 +3,7 @@
 package instrument
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/tool/gocmd"
 	"github.com/gombat/gombat/internal/tool/instrument/rewrite"
 )
@@ -41,6 +43,7 @@ type job struct {
 	env         map[string]string
 	cache       cache
 	usesTryLock bool
+	numbering   rewrite.Numbering
 	// replace is the overlay: for each path that the go command may read, the file to read instead.
 	replace map[string]string
 	// watchedByAll are the files that the overlay hides and that cannot watch themselves, such as go.mod.
@@ -68,10 +71,14 @@ func Make(ctx context.Context, tool gocmd.Tool, flags, patterns []string) (*Over
 		return nil, err
 	}
 	j.usesTryLock = slices.ContainsFunc(loaded, rewrite.UsesTryLock)
+	slices.SortFunc(loaded, byLikelihoodOfEdits)
 	for _, p := range loaded {
 		if err := j.rewrite(p, folders); err != nil {
 			return nil, err
 		}
+	}
+	if j.numbering.Counters > probe.MaxCounters {
+		return nil, fmt.Errorf("the packages have %d branches, and at most %d can be counted; instrument fewer", j.numbering.Counters, probe.MaxCounters)
 	}
 	data, err := json.MarshalIndent(map[string]any{"Replace": j.replace}, "", "\t")
 	if err != nil {
@@ -82,6 +89,21 @@ func Make(ctx context.Context, tool gocmd.Tool, flags, patterns []string) (*Over
 	slices.Sort(j.Notes)
 	j.Notes = slices.Compact(j.Notes)
 	return &j.Overlay, err
+}
+
+// byLikelihoodOfEdits puts dependencies first and tests last. An edit renumbers the counters of all later
+// files, which must then be compiled again.
+func byLikelihoodOfEdits(a, b *packages.Package) int {
+	rank := func(p *packages.Package) int {
+		switch {
+		case p.ForTest != "":
+			return 2
+		case p.Module != nil && p.Module.Main:
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.ID, b.ID))
 }
 
 // choose returns the packages that match and can be rewritten, without their syntax.
@@ -166,7 +188,7 @@ func (j *job) rewrite(p *packages.Package, folders map[string]string) error {
 	if p.Module == nil || p.Name == "main" && strings.HasSuffix(p.ID, ".test") {
 		return nil
 	}
-	rewriter, others := rewrite.NewPackage(p, j.usesTryLock), j.watchedByAll
+	rewriter, others := rewrite.NewPackage(p, j.usesTryLock, &j.numbering), j.watchedByAll
 	j.noteOtherLanguages(p)
 	for _, file := range p.Syntax {
 		path := p.Fset.File(file.Pos()).Name()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/build/constraint"
+	"go/token"
 	"go/types"
 	"go/version"
 	"hash/crc64"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/gombat/gombat/internal/base/source"
+	"github.com/gombat/gombat/internal/engine/probe"
 )
 
 // HooksPath is the import path of package hooks.
@@ -38,8 +40,8 @@ func UsesTryLock(p *packages.Package) bool {
 }
 
 // NewPackage prepares a package that has been loaded with its syntax and types.
-func NewPackage(p *packages.Package, usesTryLock bool) *Package {
-	pkg := &Package{Fset: p.Fset, Types: p.Types, Info: p.TypesInfo, UsesTryLock: usesTryLock, RuntimeRandom: map[*types.Func]bool{}}
+func NewPackage(p *packages.Package, usesTryLock bool, numbering *Numbering) *Package {
+	pkg := &Package{Fset: p.Fset, Types: p.Types, Info: p.TypesInfo, UsesTryLock: usesTryLock, RuntimeRandom: map[*types.Func]bool{}, Numbering: numbering}
 	for _, file := range p.Syntax {
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
@@ -72,6 +74,9 @@ type Header struct {
 func (p *Package) File(file *ast.File, text []byte, h Header) []byte {
 	r := &rewriter{Package: p, file: p.Fset.File(file.Pos()), source: text, keys: map[ast.Node]bool{}, replaced: map[string]bool{}}
 	r.ownVariables = version.Compare(p.Info.FileVersions[file], "go1.22") >= 0
+	r.before, r.after, r.afterByte, r.comparisons = map[ast.Node]string{}, map[ast.Node]string{}, map[token.Pos]string{}, map[*ast.BinaryExpr]probe.Site{}
+	r.planProbes(file, scope{})
+	r.anchors = slices.Sorted(maps.Keys(r.afterByte))
 	var out bytes.Buffer
 	out.WriteString(r.beginning(file))
 	fmt.Fprintf(&out, "; import %s %q", hooks, HooksPath)
@@ -80,6 +85,7 @@ func (p *Package) File(file *ast.File, text []byte, h Header) []byte {
 	}
 	out.WriteString(r.span(file, file.Name.End(), file.FileEnd))
 	fmt.Fprintf(&out, "\n\nvar _ = %s.Version1 && %[1]s.Package(%q, %v)\n", hooks, h.Package, h.Rewritten)
+	fmt.Fprintf(&out, "var _ = %s.Counters(%d)\n", hooks, p.Numbering.Counters)
 	for _, name := range slices.Sorted(maps.Keys(r.replaced)) {
 		fmt.Fprintf(&out, "var _ = %s\n", name)
 	}

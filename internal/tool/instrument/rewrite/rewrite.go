@@ -1,5 +1,5 @@
 // Package rewrite makes a Go file call package hooks wherever it synchronises, or does something else that
-// the runtime would decide at random.
+// the runtime would decide at random. It also adds probes: a counter in each block, and a hook in each comparison.
 //
 // It edits the text, and keeps every type, so the package's API and the numbers of its lines stay as they
 // are. What it does not understand it leaves alone, and the scheduler then treats as unrewritten code.
@@ -10,8 +10,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gombat/gombat/internal/engine/probe"
 )
 
 // hooks is the name under which a rewritten file imports that package. The variables that the rewrite
@@ -27,6 +30,7 @@ type Package struct {
 	UsesTryLock bool
 	// RuntimeRandom has the functions that are linked to the runtime's random numbers.
 	RuntimeRandom map[*types.Func]bool
+	Numbering     *Numbering
 }
 
 // A rewriter holds one file.
@@ -40,6 +44,13 @@ type rewriter struct {
 	keys map[ast.Node]bool
 	// replaced has functions of other packages whose uses are gone, and whose imports must stay used.
 	replaced map[string]bool
+
+	// The probes are planned first. before and after have the text to put around a node, and afterByte the
+	// text that follows a brace or a colon. anchors lists the keys of that, in order.
+	before, after map[ast.Node]string
+	afterByte     map[token.Pos]string
+	anchors       []token.Pos
+	comparisons   map[*ast.BinaryExpr]probe.Site
 }
 
 // text returns a node as it is to be compiled.
@@ -60,7 +71,7 @@ func (r *rewriter) span(parent ast.Node, from, to token.Pos) string {
 		if n == nil || n == parent {
 			return true
 		}
-		if n.End() <= from || n.Pos() >= to || r.isConstant(n) {
+		if n.End() <= from || n.Pos() >= to || r.isConstant(n) && r.before[n]+r.after[n] == "" {
 			return false
 		}
 		if n.Pos() < from || n.End() > to {
@@ -68,11 +79,22 @@ func (r *rewriter) span(parent ast.Node, from, to token.Pos) string {
 		}
 		replacement := r.replacement(n)
 		if replacement != "" {
-			out.WriteString(r.original(from, n.Pos()) + replacement)
+			out.WriteString(r.withProbes(from, n.Pos()) + replacement)
 			from = n.End()
 		}
 		return replacement == ""
 	})
+	return out.String() + r.withProbes(from, to)
+}
+
+// withProbes returns the original text, with what is to follow its braces and colons.
+func (r *rewriter) withProbes(from, to token.Pos) string {
+	var out strings.Builder
+	for i, _ := slices.BinarySearch(r.anchors, from); i < len(r.anchors) && r.anchors[i] < to; i++ {
+		anchor := r.anchors[i]
+		out.WriteString(r.original(from, anchor+1) + r.afterByte[anchor])
+		from = anchor + 1
+	}
 	return out.String() + r.original(from, to)
 }
 
@@ -81,12 +103,23 @@ func (r *rewriter) original(from, to token.Pos) string {
 }
 
 // replacement returns "" for a node that needs no change of its own.
-func (r *rewriter) replacement(n ast.Node) (text string) {
+func (r *rewriter) replacement(n ast.Node) string {
 	if r.keys[n] {
 		r.keys[n] = false
 		return fmt.Sprintf("%s.Key(%s)", hooks, r.text(n))
 	}
+	text, before, after := r.hooked(n), r.before[n], r.after[n]
+	if text == "" && before+after != "" {
+		text = r.inside(n)
+	}
+	return before + text + after
+}
+
+// hooked returns a node as a call of a hook, or "" if it needs none.
+func (r *rewriter) hooked(n ast.Node) (text string) {
 	switch n := n.(type) {
+	case *ast.BinaryExpr:
+		text = r.comparison(n)
 	case *ast.UnaryExpr:
 		text = r.receive(n)
 	case *ast.SendStmt:

@@ -1,0 +1,6 @@
+//go:build !race
+
+package registry
+
+func raceDisable() {}
+func raceEnable()  {}
