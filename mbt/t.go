@@ -47,6 +47,16 @@ func (t *T) State() string { return t.handle().Walking("a use of State").State()
 // It leaves the action by a panic, so call it on the action's own goroutine.
 func (t *T) Require(name string, ok bool) { t.drawing().Require(name, ok) }
 
+// Target gives the search a score to make greater, such as the error of a calculation or the depth of
+// a tree, when a bug is likely where that is extreme. The search keeps the test with the highest score
+// of each name, and tries small changes of it. To make something smaller, negate it.
+//
+// A test may give a name a score any number of times. NaN fails the test. The search follows up to
+// 64 names, from the 129th test of a run on. [RandomWalk], [Exhaustive] and [Fuzz] ignore scores.
+func (t *T) Target(name string, score float64) {
+	t.handle().Walking("a use of Target").Target(name, score)
+}
+
 // Record shows a result in the trace, as it is at this moment. What invariants record is
 // shown only if one of them fails.
 func Record[V any](t *T, name string, v V) {

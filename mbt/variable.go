@@ -98,8 +98,10 @@ func (c *cell[V]) Snapshot(s graph.Subject) {
 	}
 }
 
-func (c *cell[V]) Hash() uint64   { return c.of.ops.Hash(c.snapshot) }
-func (c *cell[V]) Size() float64  { return c.of.ops.Size(c.snapshot) }
+func (c *cell[V]) Summary() (hash uint64, size float64) {
+	return c.of.ops.Hash(c.snapshot), c.of.ops.Size(c.snapshot)
+}
+
 func (c *cell[V]) String() string { return value.Render(c.snapshot) }
 
 func (c *cell[V]) Changed(s graph.Subject) bool {

@@ -17,7 +17,7 @@ import (
 )
 
 // lifeTests is the budget of each of the two runs: two whole batches and a short one.
-const lifeTests = 2*search.BatchSize + 50
+const lifeTests = 2*search.BatchUnit + 50
 
 // A shardFolder is the folder of one shard, and what is known of it.
 type shardFolder struct {

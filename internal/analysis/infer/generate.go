@@ -25,6 +25,9 @@ type batch struct {
 	done    func(*walk.TestResult)
 }
 
+// batchSize is how many generated tests learn from each other.
+const batchSize = 256
+
 // generate runs a round's tests, and calls between after each batch of them.
 func (inf *inference) generate(size int64, t testFactory, between func()) {
 	supervisor := walk.NewSupervisor(&inf.plan.Walk)
@@ -65,7 +68,7 @@ func (b *batch) Done(e *walk.TestResult) {
 	} else {
 		b.report.Skipped++
 	}
-	b.random.Learn(e.Tape)
+	b.random.Learn(e)
 	b.report.Generated++
 }
 

@@ -21,7 +21,6 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/runner"
-	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
@@ -110,7 +109,7 @@ func (inf *inference) selectByViolation() {
 		inf.report.Rounds++
 		inf.inferFromSuite()
 		// Violations of a property count only after its first batch, so a small budget gets small batches.
-		inf.generate(min(search.BatchSize, max(1, inf.Tests/8)), inf.newCheckedTest, inf.judgeBatch)
+		inf.generate(min(batchSize, max(1, inf.Tests/8)), inf.newCheckedTest, inf.judgeBatch)
 		if inf.report.Rounds == 1 {
 			first, outgrown = inf.points.sorted(inf.root), inf.outgrown
 		}

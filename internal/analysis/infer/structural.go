@@ -3,7 +3,6 @@ package infer
 import (
 	"testing"
 
-	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
@@ -17,7 +16,7 @@ func (inf *inference) selectByCoverage() {
 	inf.report.Rounds, inf.report.Suite = 1, inf.Suite
 	covered := testing.Coverage()
 	ramp := max(1, min(inf.Tests/4, maxShortTests))
-	inf.generate(search.BatchSize, func(search walk.Driver) (walk.Driver, func(*walk.TestResult)) {
+	inf.generate(batchSize, func(search walk.Driver) (walk.Driver, func(*walk.TestResult)) {
 		// Short tests come first, since they are the quickest to shrink.
 		steps := 1 + int(min(inf.report.Generated, ramp)*int64(inf.Steps)/ramp)
 		return inf.wrap(inf.restrict(stepLimiter{search, steps}, nil)), func(e *walk.TestResult) {

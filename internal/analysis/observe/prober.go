@@ -95,7 +95,7 @@ func (b *batch) Done(e *walk.TestResult) {
 	case f != nil && f.Kind == tb.Misfit:
 		b.err = fmt.Errorf("%s: %s", f.Pos.Short(), f.Message)
 	case b.Cases[len(b.reply.Runs)].Trial == nil && b.Cases[len(b.reply.Runs)].Test == nil && !e.Hung:
-		b.random.Learn(e.Tape)
+		b.random.Learn(e)
 	}
 	run, states := b.recorder.result(e)
 	for _, p := range states {

@@ -219,9 +219,8 @@ type Cell interface {
 	// differ, with the snapshot as side B.
 	Changed(s Subject) bool
 	Diff(s Subject) value.Difference
-	// Hash and Size summarise the snapshot for the guided search. String renders it.
-	Hash() uint64
-	Size() float64
+	// Summary stands for the snapshot in the guided search. String renders it.
+	Summary() (hash uint64, size float64)
 	String() string
 }
 

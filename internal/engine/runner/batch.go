@@ -76,7 +76,7 @@ func (s *Searcher) Done(e *walk.TestResult) {
 	case s.exhaustive != nil:
 		s.exhaustive.Advance(e.Tape)
 	default:
-		s.random.Learn(e.Tape)
+		s.random.Learn(e)
 	}
 	s.ended = s.ended || s.plan.hostHasFailed()
 }

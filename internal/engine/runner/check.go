@@ -56,9 +56,9 @@ func (t *Tally) Check() error {
 // memory, whose format may change with any release; see CheckMemory.
 func (b *Checkpoint) Check(batch int64) error {
 	switch {
-	case b.Next < 0 || search.BatchOf(b.Next) != batch && b.Next/search.BatchSize != batch: // the first release had no single tests
+	case b.Next < 0 || search.BatchOf(b.Next) != batch && b.Next/search.BatchUnit != batch: // as the first release numbered them
 		return fmt.Errorf("batch %d was suspended at test %d, which is not in it", batch, b.Next)
-	case b.Counts == nil || len(b.Sum.Findings) > search.BatchSize:
+	case b.Counts == nil || int64(len(b.Sum.Findings)) > b.Sum.Tests:
 		return fmt.Errorf("batch %d has no counts, or more failures than tests", batch)
 	}
 	return b.Sum.Check()

@@ -23,7 +23,12 @@ type Checkpoint struct {
 }
 
 // Version returns the oldest version of the format that can hold the checkpoint.
-func (b *Checkpoint) Version() int { return max(b.Sum.Version(), b.MemoryVersion) }
+func (b *Checkpoint) Version() int {
+	if search.BatchOf(b.Next) != b.Next/search.BatchUnit { // in version 1, all batches have one length
+		return 2
+	}
+	return max(b.Sum.Version(), b.MemoryVersion)
+}
 
 // Position returns the number of the next test, and whether the batch has one.
 func (s *Searcher) Position() (next int64, more bool) { return s.next, s.next < s.end }
@@ -36,11 +41,8 @@ func (s *Searcher) Continue(ctx context.Context, series walk.Series) {
 
 // Suspend returns a checkpoint of the batch. Its Sum has only the tests since Begin or Resume.
 func (s *Searcher) Suspend() (*Checkpoint, error) {
-	b := &Checkpoint{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}}
+	b := &Checkpoint{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}, MemoryVersion: 2}
 	b.Counts.Add(s.supervisor.Counts()...)
-	if version := s.random.MemoryVersion(); version > 1 {
-		b.MemoryVersion = version
-	}
 	var err error
 	b.Memory, err = s.random.Memory()
 	return b, err

@@ -2,217 +2,163 @@ package search
 
 import (
 	"math"
-	"slices"
 
-	"github.com/gombat/gombat/internal/engine/graph"
-	"github.com/gombat/gombat/internal/engine/schedule"
+	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-const (
-	// maxValues is how many values of a variable are told apart. Past that it is
-	// treated as unbounded, and only a new least or greatest value enters the corpus.
-	maxValues = 128
-	// maxKept bounds the steps and choices of the prefixes that a batch keeps.
-	maxKept = 1 << 17
-)
+// maxTargets is how many names of targets a batch tells apart. It ignores further ones.
+const maxTargets = 64
 
-// A guide builds the corpus of one batch: the shortest known prefix of a test that reaches each
-// state, each value of a variable, and each result of a guard.
+// A guide reads the signals of the running test, and reports them to the corpus.
 type guide struct {
-	memory
-	byGroup   []*modelSignals
-	pending   []int32 // the corpus entries that are prefixes of the running test
-	restarted bool    // the running test is a restart
-	boosted   walk.EnabledSet
+	corpus
+	// These save looking up a signal in the corpus.
+	byGroup []*modelSignals
+	targets map[string]*signal
+}
+
+// modelSignals has the signals of one model, once they have been used.
+type modelSignals struct {
+	states, joint *signal
+	variables     []*signal
+	// covered says, by state, that all its edges and guard results have occurred; see boost.
+	covered []bool
 }
 
 func (g *guide) beginTest() {
-	g.Tests++
-	g.restarted = false
+	g.progressed, g.running, g.longestCut = false, nil, 0
+	for _, s := range g.Signals {
+		s.path, s.pointed = s.path[:0], s.pointed[:0]
+	}
 }
 
 func (g *guide) signalsOf(in *walk.Instance) *modelSignals {
 	if group := in.Group(); group < len(g.byGroup) && g.byGroup[group] != nil {
 		return g.byGroup[group]
 	}
-	name := in.Ref().Model
-	i := slices.IndexFunc(g.Models, func(m *modelSignals) bool { return m.Name == name && len(m.ByState) == in.States() })
-	if i < 0 {
-		i = len(g.Models)
-		g.Models = append(g.Models, &modelSignals{Name: name, States: g.newSignal(), ByState: make([]int32, in.States()), Covered: make([]bool, in.States())})
-	}
 	for len(g.byGroup) <= in.Group() {
 		g.byGroup = append(g.byGroup, nil)
 	}
-	g.byGroup[in.Group()] = g.Models[i]
-	return g.Models[i]
+	g.byGroup[in.Group()] = &modelSignals{covered: make([]bool, in.States())}
+	return g.byGroup[in.Group()]
 }
 
-// learn adds to the corpus whatever the last step reached for the first time, or sooner than before.
-func (g *guide) learn(w *walk.Walker) {
-	length := int32(len(w.Tape.Steps))
-	if length < 2 || len(g.Prefixes.Steps)+len(g.Prefixes.Choices)+int(length)+len(w.Tape.Choices) > maxKept {
-		return
-	}
-	mover := w.Instance(w.Tape.Steps[length-1].Instance)
-	if w.Events&walk.NewGuard != 0 && length > 2 {
-		g.add(g.Signals[guardSignal], length-1, mover)
-	}
+// learn reads the signals after the first steps of the tape, which include Setup.
+func (g *guide) learn(w *walk.Walker, steps int) {
+	mover := w.Instance(w.Tape.Steps[steps-1].Instance)
+	before, after := place{int32(steps - 1), mover.ID()}, place{int32(steps), mover.ID()}
 	if w.Events&walk.Observed != 0 {
 		for in := mover; in != nil; in = in.ObservedAncestor() {
-			m := g.signalsOf(in)
-			for i, cell := range w.Snapshots(in) {
-				if i == len(m.Variables) {
-					m.Variables = append(m.Variables, g.newSignal())
-				}
-				g.learnValue(g.Signals[m.Variables[i]], cell, length-1, mover)
-			}
+			g.learnVariables(w, in, before)
 		}
 	}
-	if w.Events&walk.Moved != 0 {
-		g.learnState(mover, length)
-	}
-}
-
-func (g *guide) learnState(in *walk.Instance, cut int32) {
-	m, s := g.signalsOf(in), in.State()
-	t := g.Signals[m.States]
-	if t.test != g.Tests {
-		g.list(t)
-		t.test, t.since = g.Tests, 1
-	}
-	if s.ID == 0 {
-		t.since = cut
-	} else if known := m.ByState[s.ID]; known > 0 {
-		g.improve(known-1, cut, in)
-	} else if len(s.Open) > 0 {
-		m.ByState[s.ID] = g.add(t, cut, in) + 1
-	}
-}
-
-func (g *guide) learnValue(t *signal, cell graph.Cell, cut int32, in *walk.Instance) {
-	if t.Unbounded {
-		if size := sizeOf(cell); size < t.Extremes[0] || size > t.Extremes[1] {
-			t.Extremes = [2]float64{min(size, t.Extremes[0]), max(size, t.Extremes[1])}
-			if n := len(t.Open); n > 0 && g.Corpus[t.Open[n-1]].pending {
-				g.point(t.Open[n-1], cut, in) // one entry for each test is enough
-			} else {
-				g.add(t, cut, in)
-			}
-		}
+	if w.Events == walk.Observed {
 		return
 	}
-	h := cell.Hash()
-	if t.test != g.Tests {
-		g.list(t)
-		t.test, t.first, t.last = g.Tests, h, h
+	if w.Events&walk.NewGuard != 0 && steps > 2 {
+		s := g.signal(signalName{Kind: guardResults})
+		g.note(s, uint64(s.Readings), 0, before)
 	}
-	changed := h != t.last
-	t.last = h
-	if h == t.first {
-		t.since = cut
-	} else if changed {
-		if known, ok := t.ByValue[h]; ok {
-			g.improve(known, cut, in)
-			return
-		}
-		t.ByValue[h] = g.add(t, cut, in)
-		size := sizeOf(cell)
-		t.Extremes = [2]float64{min(size, t.Extremes[0]), max(size, t.Extremes[1])}
-		if t.Distinct == maxValues {
-			t.Unbounded, t.Open, t.since = true, t.Open[:0], 0
-		}
+	if w.Events&walk.Moved != 0 && len(mover.State().Open) > 0 {
+		g.learnState(mover, after)
+	}
+	if w.Events&walk.Scored != 0 {
+		g.learnScores(w, after)
 	}
 }
 
-// sizeOf returns a size that is finite.
-func sizeOf(cell graph.Cell) float64 {
-	if size := cell.Size(); math.Abs(size) <= math.MaxFloat64 {
-		return size
-	}
-	return 0
+// noteOnPath is note for a signal that a shortcut can follow.
+func (g *guide) noteOnPath(s *signal, value uint64, size float64, at place) {
+	s.path = append(s.path, reading{value, at.Cut})
+	g.note(s, value, size, at)
 }
 
-// list notes that the batch has met a signal.
-func (g *guide) list(t *signal) {
-	if !t.Listed {
-		t.Listed = true
-		g.Listed = append(g.Listed, t.ID)
-	}
-}
-
-// add makes the first cut steps of the running test a new corpus entry, and returns its index.
-func (g *guide) add(t *signal, cut int32, in *walk.Instance) int32 {
-	g.list(t)
-	id := int32(len(g.Corpus))
-	g.Corpus = append(g.Corpus, corpusEntry{Signal: t.ID})
-	t.Open = append(t.Open, id)
-	t.Distinct++
-	if g.restarted && !t.Unbounded {
-		g.LastWin = g.Tests
-	}
-	g.point(id, cut, in)
-	return id
-}
-
-// improve replaces an entry's prefix by that of the running test, if that is shorter.
-func (g *guide) improve(id, cut int32, in *walk.Instance) {
-	if cut < g.Corpus[id].Cut {
-		g.point(id, cut, in)
-	}
-}
-
-// point makes a corpus entry stand for the first cut steps of the running test.
-func (g *guide) point(id, cut int32, in *walk.Instance) {
-	l := &g.Corpus[id]
-	l.Cut, l.Since, l.Instance = cut, g.Signals[l.Signal].since, in.ID()
-	if !l.pending {
-		l.pending = true
-		g.pending = append(g.pending, id)
-	}
-}
-
-// endTest stores as much of the test as the corpus refers to. plan is nil unless a scheduler has run it.
-func (g *guide) endTest(tape *walk.Tape, plan *schedule.Plan) {
-	if len(g.pending) == 0 {
+func (g *guide) learnVariables(w *walk.Walker, in *walk.Instance, at place) {
+	cells := w.Snapshots(in)
+	if len(cells) == 0 {
 		return
 	}
-	var longest int32
-	for _, id := range g.pending {
-		l := &g.Corpus[id]
-		l.Start, l.pending, longest = int32(len(g.Prefixes.Steps)), false, max(longest, l.Cut)
+	m := g.signalsOf(in)
+	for i := len(m.variables); i < len(cells); i++ {
+		m.variables = append(m.variables, g.signal(signalName{variableValues, in.Ref().Model, i}))
 	}
-	g.pending = g.pending[:0]
-	g.Prefixes.AppendPrefix(tape, int(longest))
-	for step := 0; plan != nil && step < int(longest); step++ {
-		g.Seeds = append(g.Seeds, plan.SeedOf(step))
-	}
-}
-
-// worthBoosting reports whether the last boosted test found any edge to boost.
-func (g *guide) worthBoosting() bool {
-	worth := !g.IdleBoost
-	g.IdleBoost = true
-	return worth
-}
-
-// boost returns the enabled edges, with higher weights for those that would cover a new pair, or
-// that go to a state in which some edge or guard result is not covered yet.
-func (g *guide) boost(in *walk.Instance, enabled *walk.EnabledSet) *walk.EnabledSet {
-	m, counts := g.signalsOf(in), in.Counts()
-	g.boosted.Options, g.boosted.Odds.Ready = g.boosted.Options[:0], false
-	for _, o := range enabled.Options {
-		if !in.HasFollowed(o.Edge) {
-			o.Weight, g.IdleBoost = o.Weight*boostFactor, false
+	var joint uint64
+	parts := 0
+	for i, cell := range cells {
+		s := m.variables[i]
+		hash, size := cell.Summary()
+		if in.Parent() == nil {
+			s.path = append(s.path, reading{hash, at.Cut})
 		}
-		if to := o.Edge.Ordinary.To; to != o.Edge.From && !m.Covered[to.ID] {
-			m.Covered[to.ID] = !slices.Contains(counts[to.CoverSlot:to.EndSlot], 0)
-			if !m.Covered[to.ID] {
-				o.Weight, g.IdleBoost = o.Weight*boostFactor/4, false
+		g.note(s, hash, size, at)
+		if !s.Unbounded {
+			joint, parts = value.Mix(joint, hash), parts+1
+		}
+	}
+	if parts > 1 || parts == 1 && in.States() > 1 {
+		g.learnJointValue(w, in, joint, parts, at)
+	}
+}
+
+// learnJointValue notes the bounded variables of an instance together with its state. When one of them
+// turns out to be unbounded, the others become a new signal.
+func (g *guide) learnJointValue(w *walk.Walker, in *walk.Instance, joint uint64, parts int, at place) {
+	m, state := g.signalsOf(in), in.State()
+	if step := &w.Tape.Steps[at.Cut]; step.Instance == in.ID() {
+		state = step.Edge.From
+	}
+	if m.joint == nil || m.joint.Index != parts {
+		m.joint = g.signal(signalName{jointValues, in.Ref().Model, parts})
+	}
+	switch joint = value.Mix(joint, uint64(state.ID)); {
+	case m.joint.Unbounded:
+	case in.Parent() == nil:
+		g.noteOnPath(m.joint, joint, 0, at)
+	default:
+		g.note(m.joint, joint, 0, at)
+	}
+}
+
+func (g *guide) learnState(in *walk.Instance, at place) {
+	m := g.signalsOf(in)
+	if m.states == nil {
+		m.states = g.signal(signalName{Kind: modelStates, Name: in.Ref().Model})
+	}
+	if in.ID() == 0 {
+		if len(m.states.path) == 0 {
+			m.states.path = append(m.states.path, reading{0, 1})
+		}
+		m.states.path = append(m.states.path, reading{uint64(in.State().ID), at.Cut})
+	}
+	if in.State().ID != 0 {
+		g.note(m.states, uint64(in.State().ID), 0, at)
+	}
+}
+
+func (g *guide) learnScores(w *walk.Walker, at place) {
+	for _, score := range w.Scores {
+		if s := g.target(score.Name); s != nil {
+			g.noteOnPath(s, math.Float64bits(score.Value), score.Value, at)
+		}
+	}
+	w.Scores = w.Scores[:0]
+}
+
+// target returns the signal of a target, or nil if there are too many.
+func (g *guide) target(name string) *signal {
+	if g.targets == nil {
+		g.targets = map[string]*signal{}
+		for _, s := range g.Signals {
+			if s.Kind == targetScores {
+				g.targets[s.Name] = s
 			}
 		}
-		g.boosted.Options = append(g.boosted.Options, o)
 	}
-	return &g.boosted
+	s := g.targets[name]
+	if s == nil && len(g.targets) < maxTargets {
+		s = g.signal(signalName{Kind: targetScores, Name: name})
+		g.targets[name] = s
+	}
+	return s
 }

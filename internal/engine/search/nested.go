@@ -126,16 +126,16 @@ func (n *nesting) noteLength(c *trace.Choice) {
 	}
 }
 
-// repeat answers a draw from recorded choices, and reports whether they had a value that fits.
-func repeat(from *trace.Answers, c *trace.Choice) bool {
+// repeat answers a draw from recorded choices. It returns the one that it has used, or nil if none fits.
+func repeat(from *trace.Answers, c *trace.Choice) *trace.Choice {
 	given, err := from.Answer(c)
 	// Closures of one function may draw different things. A value of another kind would be taken for
 	// the only part of c, and so on without end if c is recursive.
 	if given != nil && given.Kind == c.Kind && err == nil && c.Fits() {
-		return true
+		return given
 	}
 	c.Num, c.Text = 0, ""
-	return false
+	return nil
 }
 
 // beginCopy makes a value on the tape answer c and its parts.
@@ -153,7 +153,7 @@ func (n *nesting) overLimit(w *walk.Walker) bool {
 // stopRecursion answers a draw if that is needed to keep the value within its limits, or if the
 // draw is part of a copy.
 func (v *values) stopRecursion(w *walk.Walker, c *trace.Choice) (answered bool) {
-	if v.copying && repeat(&v.copied, c) {
+	if v.copying && repeat(&v.copied, c) != nil {
 		return true
 	}
 	v.copying = false
@@ -166,7 +166,7 @@ func (v *values) stopRecursion(w *walk.Walker, c *trace.Choice) (answered bool) 
 		for _, g := range v.smallest {
 			if g.generator == inner.generator && !v.lacksKeys() { // a copy would have the same key
 				v.beginCopy(w, c, g.from)
-				return repeat(&v.copied, c)
+				return repeat(&v.copied, c) != nil
 			}
 		}
 		return false

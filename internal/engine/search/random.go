@@ -36,8 +36,6 @@ const (
 var styleMix = [...]style{weighted, weighted, weighted, weighted, weighted, swarm, swarm, swarm, swarm, phased, phased, phased, varied, varied, boosted, boosted}
 
 const (
-	// boostFactor scales the weight of an edge that would cover something new.
-	boostFactor = 16
 	// maxPhase is the longest stretch of a phased test with one set muted.
 	maxPhase = 48
 	// maxPasses is how many instances are passed over because all they could do is muted.
@@ -59,24 +57,27 @@ type Random struct {
 	// fastUntil is the number of the step up to which Next need only draw one of the enabled edges.
 	fastUntil int
 
+	// learner is the walker of the running test, if later tests are to learn from it.
+	learner *walk.Walker
+
 	scheduling
 	pacing
 	values
 	guide
 	restart
 	repeated trace.Answers // the choices of the step that a restart repeats
+	boosted  walk.EnabledSet
 }
 
 // NewRandom returns a search that is ready for its first batch.
 func NewRandom(s Settings) *Random {
 	r := &Random{settings: s, stream: value.Mix(s.Seed, value.HashString(s.Model))}
 	r.uniform = s.RandomWalk
-	r.Reset()
 	return r
 }
 
 // Reset forgets what was learnt from earlier tests.
-func (r *Random) Reset() { r.reset() }
+func (r *Random) Reset() { r.guide = guide{} }
 
 // Test prepares the test with a number, counted over the run from 0.
 func (r *Random) Test(number int64) walk.Driver {
@@ -94,11 +95,10 @@ func (r *Random) Begin(w *walk.Walker) {
 		r.plan, r.dice = &w.Schedule, &r.ownDice
 	}
 	r.style, r.mask, r.phaseEnd, r.scheduling = weighted, 0, 0, scheduling{}
-	r.restart, r.fastUntil, r.started = restart{}, 0, false
+	r.restart, r.fastUntil, r.started, r.learner = restart{script: r.script[:0]}, 0, false, nil
 	if r.settings.RandomWalk {
 		return
 	}
-	r.beginTest()
 	r.style = styleMix[r.rng.intN(len(styleMix))]
 	switch {
 	case r.style == swarm:
@@ -107,7 +107,11 @@ func (r *Random) Begin(w *walk.Walker) {
 		r.style = weighted
 	}
 	r.scheduling = schedulingMix[r.rng.intN(len(schedulingMix))]
-	r.beginRestart()
+	if r.number >= singleTests {
+		r.learner = w
+		r.beginTest()
+		r.beginRestart(w)
+	}
 }
 
 // newMask mutes a half, a quarter or three quarters of the transitions.
@@ -119,8 +123,8 @@ func (r *Random) newMask() uint64 {
 // Next implements walk.Driver.
 func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 	if w.Events != 0 {
-		if !r.settings.RandomWalk {
-			r.learn(w)
+		if r.learner != nil {
+			r.learn(w, len(w.Tape.Steps))
 		}
 		w.Events = 0
 	}
@@ -208,20 +212,33 @@ func (r *Random) vary(e *graph.Edge) {
 func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
 	if c.Depth > 0 || c.HasParts() {
 		r.track(w, c)
-		if r.stage == free || !r.drawOfRestart(c) {
+		if r.stage == free || !r.drawOfRestart(w, c) {
 			r.drawPart(w, c)
 		}
 		r.noteLength(c)
-	} else if r.stage == free || !r.drawOfRestart(c) {
+	} else if r.stage == free || !r.drawOfRestart(w, c) {
 		r.drawSingle(w, c)
 	}
 }
 
 // Learn updates the corpus after a test.
-func (r *Random) Learn(tape *walk.Tape) {
+func (r *Random) Learn(result *walk.TestResult) {
+	w, tape := r.learner, result.Tape
+	if w == nil {
+		return
+	}
+	steps := len(tape.Steps)
+	for tape.Steps[steps-1].AtEnd() {
+		steps--
+	}
+	if result.Failure == nil && result.Skip == nil && !result.Discarded {
+		r.learn(w, steps)
+	} else { // a mutation should not meet the same end
+		steps = max(steps-1, r.longestCut)
+	}
 	if tape.IsScheduled() {
 		r.tries = max(r.tries, scheduleTries)
 	}
 	r.endRestart()
-	r.endTest(tape, r.plan)
+	r.keep(tape, steps, w.Faults.Seed, r.plan)
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gombat/gombat/internal/engine/graph"
@@ -9,10 +10,10 @@ import (
 )
 
 const (
-	// These are the shares of tests that are restarts, while the corpus has open entries. The
-	// greater one applies if a restart has added to the corpus within the last hotTests tests.
-	coldShare, hotShare = 0.3, 0.75
-	hotTests            = 24
+	// Restarts are mostShare of the tests until patience of them in a row have made no progress. Their
+	// share then falls, to a least one that is greater for a signal with open entries, and for a target.
+	mostShare, patience                = 0.75, 48
+	leastShare, openShare, targetShare = 1.0 / 16, 0.25, 0.5
 	// maxEnumerated is the widest choice whose values restarts try one by one.
 	// A wider one gets wideTries random draws.
 	maxEnumerated, wideTries = 64, 8
@@ -25,79 +26,130 @@ type stage uint8
 
 const (
 	free      stage = iota // no restart, or past it
-	following              // repeating the entry's prefix
-	probing                // in the step after it
+	following              // repeating the steps of the script
+	probing                // in the step after them
 	// repeatingKey is no part of a restart: the step may take a value from an earlier one; see pacing.
 	repeatingKey
 )
 
-// A restart is a test that repeats a prefix from the corpus, tries a step that has not
-// been tried from there, and then continues at random.
+// A restart is a test that begins with a script made from the corpus, and then continues at random. The
+// script is either a mutation of a kept test, or the way to an open entry. After the latter, the restart
+// probes: it tries a step that has not been tried from there.
 type restart struct {
-	stage     stage
-	entry     int32
-	next, end int32 // the steps of memory.Prefixes that are still to repeat
-	active    bool
-	shortcut  bool // the steps before the entry's Since are left out
-	edges     int  // how many were enabled after the prefix
-	tries     int  // how many values of the probing step's first choice are to be tried
+	stage  stage
+	from   *signal // nil if the test is no restart
+	entry  int32
+	script []keptStep
+	next   int // the step of the script that comes next
+	// changed, if not nil, is the choice in the script whose value is to be mutated.
+	changed *trace.Choice
+
+	probes   bool
+	shortcut bool   // the script is the entry's Shortcut
+	edges    int    // how many were enabled after the script
+	probed   uint32 // selects the value of the probing step's first choice
+	tries    int    // how many values of the probing step's first choice are to be tried
 }
 
-func (r *Random) beginRestart() {
-	t := r.chooseSignal()
-	share := coldShare
-	if r.LastWin > 0 && r.Tests-r.LastWin < hotTests {
-		share = hotShare
-	}
-	if t == nil || r.rng.float() >= share {
+func (r *Random) beginRestart(w *walk.Walker) {
+	s := r.chooseSignal()
+	if s == nil || r.rng.float() >= s.share() {
 		return
 	}
-	id := t.Open[len(t.Open)-1]
-	l := &r.Corpus[id]
-	r.restart = restart{stage: following, active: true, entry: id, next: l.Start + 1, end: l.Start + l.Cut}
-	r.restarted = true
-	r.repeated.Reset(r.Prefixes.ChoicesOf(int(l.Start)), 0)
-	if l.Since > 1 && l.Since < l.Cut {
-		r.next, r.shortcut = l.Start+l.Since, true
+	r.probes = len(s.Open) > 0 && !w.IsProperty() && r.rng.intN(4) > 0
+	if r.probes {
+		r.entry = s.Open[len(s.Open)-1]
+	} else {
+		r.entry = r.chooseEntry(s)
 	}
-	if r.plan != nil && !r.shortcut && len(r.Seeds) > 0 {
-		r.plan.Prefix = r.Seeds[l.Start : l.Start+l.Cut]
+	e := &s.Entries[r.entry]
+	if e.test == nil {
+		r.probes = false
+		return
 	}
-	l.Since = 0
-	if l.Salt == 0 {
-		l.Salt = uint32(r.rng.Uint64())>>8 | 1<<24
+	r.stage, r.from, r.next = following, s, 1
+	switch e.Visits++; {
+	case e.Shortcut != nil:
+		for _, step := range e.Shortcut {
+			r.script = append(r.script, e.test.steps[step])
+		}
+		r.shortcut, e.Shortcut = true, nil
+	case r.probes:
+		r.script = append(r.script, e.test.steps[:e.Cut]...)
+	default:
+		r.mutate(w, e)
+	}
+	r.repeated.Reset(r.script[0].choices, 0)
+	if r.rng.intN(4) > 0 {
+		w.Faults.Seed = e.test.faultSeed
+	}
+	if r.plan != nil {
+		for _, step := range r.script {
+			r.plan.Prefix = append(r.plan.Prefix, step.seed)
+		}
 	}
 }
 
-// chooseSignal draws a signal that has open entries. One with few values is more
-// likely to stand for progress than one with many.
-func (r *Random) chooseSignal() *signal {
-	var chosen *signal
+// share returns the share of the tests that should be restarts, if the signal were the only one.
+func (s *signal) share() float64 {
+	least := leastShare
+	if s.Kind == targetScores {
+		least = targetShare
+	} else if len(s.Open) > 0 {
+		least = openShare
+	}
+	return max(least, mostShare*patience/float64(max(s.Failures, patience)))
+}
+
+// chooseSignal draws a signal, or returns nil. One with few values is more likely to stand for
+// progress than one with many.
+func (r *Random) chooseSignal() (chosen *signal) {
 	total := 0.0
-	for _, id := range r.Listed {
-		if t := r.Signals[id]; len(t.Open) > 0 {
-			weight := 1 / float64(8+t.Distinct)
-			if id == guardSignal {
-				weight /= 4
-			}
-			total += weight
-			if r.rng.float()*total < weight {
-				chosen = t
-			}
+	for _, s := range r.Signals {
+		if len(s.Entries) == 0 {
+			continue
+		}
+		weight := s.share() * s.share() / math.Sqrt(float64(8+len(s.Entries)))
+		if s.Kind == guardResults || s.Unbounded && s.Kind != targetScores {
+			weight /= 4
+		}
+		total += weight
+		if r.rng.float()*total < weight {
+			chosen = s
 		}
 	}
 	return chosen
 }
 
+// chooseEntry draws one of a signal's extremes, or else an entry that tests seldom reach.
+func (r *Random) chooseEntry(s *signal) int32 {
+	const candidates = 6
+	switch way := r.rng.intN(8); {
+	case s.Least == s.Greatest:
+	case way < 3, way < 7 && s.Kind == targetScores:
+		return s.Greatest
+	case way < 4:
+		return s.Least
+	}
+	rarest := int32(len(s.Entries) - 1)
+	for n := range candidates {
+		i := int32(r.rng.intN(len(s.Entries)))
+		if e := &s.Entries[i]; e.test != nil && (n == 0 || e.Visits < s.Entries[rarest].Visits) {
+			rarest = i
+		}
+	}
+	return rarest
+}
+
 func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge, decided bool) {
-	if r.stage == probing {
+	if r.stage == probing || r.next == len(r.script) && !r.probes {
 		r.stage = free
 		return nil, nil, false
 	}
-	l := &r.Corpus[r.entry]
-	wanted := l.Instance
-	if r.next < r.end {
-		wanted = r.Prefixes.Steps[r.next].Instance
+	entry := &r.from.Entries[min(int(r.entry), len(r.from.Entries)-1)] // the signal may have become unbounded
+	wanted := entry.Instance
+	if r.next < len(r.script) {
+		wanted = r.script[r.next].instance
 	}
 	if w.SeveralAwake() {
 		r.preferred = w.Instance(wanted)
@@ -106,27 +158,41 @@ func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge
 	if in == nil {
 		return nil, nil, true
 	}
-	if r.next == r.end {
-		r.stage, r.edges = probing, len(enabled.Options)
-		return in, enabled.Options[int(l.Salt+l.Edge)%len(enabled.Options)].Edge, true
+	if r.next == len(r.script) {
+		if entry.Salt == 0 {
+			entry.Salt = uint32(r.rng.Uint64())>>8 | 1<<24
+		}
+		r.stage, r.edges, r.probed = probing, len(enabled.Options), entry.Salt>>8+entry.Choice
+		return in, enabled.Options[int(entry.Salt+entry.Edge)%len(enabled.Options)].Edge, true
 	}
-	if in.ID() == wanted {
+	return in, r.follow(in, enabled), true
+}
+
+// follow returns the edge of the script's next step. After a mutation, that may not be enabled. The
+// script then goes on with the instance's next step that is.
+func (r *Random) follow(in *walk.Instance, enabled *walk.EnabledSet) *graph.Edge {
+	for r.next < len(r.script) {
+		step := &r.script[r.next]
+		r.next++
+		if step.edge == anyEdge || step.instance != in.ID() {
+			break
+		}
 		for _, o := range enabled.Options {
-			if o.Edge.ID == int(r.Prefixes.Steps[r.next].EdgeID) {
-				r.repeated.Reset(r.Prefixes.ChoicesOf(int(r.next)), 0)
-				r.next++
-				return in, o.Edge, true
+			if o.Edge.ID == int(step.edge) {
+				r.repeated.Reset(step.choices, 0)
+				return o.Edge
 			}
 		}
 	}
-	r.stage = free // the test has departed from the prefix
-	return in, r.choose(enabled), true
+	r.repeated.Reset(nil, 0)
+	return r.choose(enabled)
 }
 
 // drawOfRestart answers a draw if the restart has a value for it.
-func (r *Random) drawOfRestart(c *trace.Choice) bool {
+func (r *Random) drawOfRestart(w *walk.Walker, c *trace.Choice) bool {
 	if r.stage == following {
-		return repeat(&r.repeated, c)
+		given := repeat(&r.repeated, c)
+		return given != nil && (given != r.changed || r.mutateValue(w, c))
 	}
 	if r.stage == repeatingKey {
 		return r.repeatKey(c)
@@ -140,29 +206,40 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 		r.tries = wideTries
 		return false
 	}
-	l := &r.Corpus[r.entry]
 	r.tries = int(c.Hi-c.Lo) + 1
-	c.Num = c.Lo + uint64(l.Salt>>8+l.Value)%uint64(r.tries)
+	c.Num = c.Lo + uint64(r.probed)%uint64(r.tries)
 	return true
 }
 
-// endRestart moves the corpus entry on to its next untried step, or closes it if there is none.
+// endRestart notes whether the restart has made progress. If it has probed, it moves the entry on to its
+// next untried step, or closes it if there is none.
 func (r *Random) endRestart() {
-	l := r.entry
-	if !r.active || r.shortcut && !r.Corpus[l].pending {
-		return // the shortcut did not reach the entry's value, so the step was not tried
+	s := r.from
+	if s == nil {
+		return
 	}
-	entry := &r.Corpus[l]
-	entry.Value++
-	if int(entry.Value) >= r.tries {
-		entry.Edge, entry.Value = entry.Edge+1, 0
+	s.Failures++
+	if r.progressed {
+		s.Failures = 0
 	}
-	if t := r.Signals[entry.Signal]; int(entry.Edge) >= r.edges {
-		for i, open := range slices.Backward(t.Open) { // it is near the top
-			if open == l {
-				t.Open = slices.Delete(t.Open, i, i+1)
-				break
-			}
+	// A shortcut that has not reached the entry's value has not tried a step from there.
+	if !r.probes || int(r.entry) >= len(s.Entries) || r.shortcut && !slices.Contains(s.pointed, r.entry) {
+		return
+	}
+	e := &s.Entries[r.entry]
+	if e.Salt != 0 {
+		e.Choice++
+		if int(e.Choice) >= r.tries {
+			e.Edge, e.Choice = e.Edge+1, 0
+		}
+	}
+	if r.edges > 0 && (e.Salt == 0 || int(e.Edge) < r.edges) {
+		return
+	}
+	for i, open := range slices.Backward(s.Open) { // it is near the top
+		if open == r.entry {
+			s.Open = slices.Delete(s.Open, i, i+1)
+			break
 		}
 	}
 }

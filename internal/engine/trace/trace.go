@@ -120,15 +120,15 @@ func (s *Step) Call() string {
 // Version returns the oldest version of the file formats that can hold the trace.
 func (t *Trace) Version() int {
 	for _, s := range t.Steps {
-		if s.AtEnd || t.Property || t.Tries > 1 || t.Instrumented != nil || s.usesConcurrency() || VersionOf(s.Choices) > 1 {
+		if s.AtEnd || t.Property || t.Tries > 1 || t.Instrumented != nil || s.usesConcurrency() || versionOf(s.Choices) > 1 {
 			return 2
 		}
 	}
 	return 1
 }
 
-// VersionOf returns the oldest version of a checkpoint that can hold some choices.
-func VersionOf(choices []Choice) int {
+// versionOf returns the oldest version of a checkpoint that can hold some choices.
+func versionOf(choices []Choice) int {
 	if slices.ContainsFunc(choices, func(c Choice) bool { return c.Kind > Pooled }) {
 		return 2
 	}

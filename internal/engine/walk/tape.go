@@ -11,12 +11,11 @@ import (
 	"github.com/gombat/gombat/internal/engine/trace"
 )
 
-// A Tape records a test in flat slices, which the next test reuses. The search keeps the
-// beginnings of tests on a tape too, and saves its steps and choices as JSON.
+// A Tape records a test in flat slices, which the next test reuses.
 type Tape struct {
-	Steps       []TapeStep     `json:"steps,omitempty"` // Steps[0] stands for Setup
-	Choices     []trace.Choice `json:"choices,omitempty"`
-	launches    []launch       // by instance
+	Steps       []TapeStep // Steps[0] stands for Setup
+	Choices     []trace.Choice
+	launches    []launch // by instance
 	annotations []annotation
 	endChecks   []endCheck // by the EdgeID of their steps
 	// timings is by step, from when the test is found to have calls. It may lack the last step.
@@ -46,11 +45,11 @@ func (t *Tape) running() int { return cmp.Or(t.resumed, len(t.Steps)-1) }
 
 // A TapeStep is a step on a tape. It has numbers where a trace.Step has names.
 type TapeStep struct {
-	Edge     *graph.Edge `json:"-"`
-	EdgeID   int32       `json:"edge,omitzero"`
-	Instance int32       `json:"instance,omitzero"`
-	Choices  int32       `json:"choices,omitzero"` // the index of its first choice
-	Outcome  int32       `json:"-"`
+	Edge     *graph.Edge
+	EdgeID   int32
+	Instance int32
+	Choices  int32 // the index of its first choice
+	Outcome  int32
 }
 
 // The outcomes of a step that did not complete, and that of an entry which stands for an AtEnd check.
@@ -107,15 +106,6 @@ func grow[E any](w *Walker, s *[]E) {
 
 // Last returns the step that is running, or that ran last.
 func (t *Tape) Last() *TapeStep { return &t.Steps[len(t.Steps)-1] }
-
-// AppendPrefix appends the first steps of another tape, with their choices.
-func (t *Tape) AppendPrefix(other *Tape, steps int) {
-	offset := int32(len(t.Choices))
-	for i, s := range other.Steps[:steps] {
-		s.Choices += offset
-		t.Steps, t.Choices = append(t.Steps, s), append(t.Choices, other.ChoicesOf(i)...)
-	}
-}
 
 // ChoicesOf returns the choices of the i-th step.
 func (t *Tape) ChoicesOf(i int) []trace.Choice {

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -61,6 +62,25 @@ func (t *Test) StepNumber() int32 {
 	t.exitIfEnded()
 	return int32(t.w.Tape.running())
 }
+
+// A Score is a number that the search is to make greater.
+type Score struct {
+	Name  string
+	Value float64
+}
+
+// Target passes a score on to the driver.
+func (t *Test) Target(name string, score float64) {
+	w := t.inCallback("Target")
+	if math.IsNaN(score) {
+		t.Abort(tb.Misuse, "Target(%q): the score is NaN, which is neither greater nor less than another", name)
+	}
+	w.Scores, w.Events = append(w.Scores, Score{name, score}), w.Events|Scored
+	w.publish()
+}
+
+// IsProperty reports whether the test is that of a property.
+func (w *Walker) IsProperty() bool { return w.cfg.Model.Property }
 
 func (t *Test) takeResults() []trace.Result {
 	t.mu.Lock()

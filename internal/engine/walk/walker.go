@@ -67,6 +67,7 @@ const (
 	Moved    = 1 << iota // the last step changed its instance's state
 	Observed             // variables were evaluated before the last step
 	NewGuard             // before the last step, a guard gave a result whose count was still zero
+	Scored               // Walker.Scores has grown
 )
 
 // The bits of Walker.requests.
@@ -99,6 +100,8 @@ type Walker struct {
 	Schedule schedule.Plan
 	// Events collects bits that guide the search. The driver clears it.
 	Events uint8
+	// Scores collects the calls of Target. The driver may clear it too.
+	Scores []Score
 	Tape   Tape
 	// Taken counts the current test's steps, without abandoned ones.
 	Taken int
@@ -169,7 +172,7 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	w.Pacer, w.Faults, w.calls, w.references, w.oldReadAt, w.hung = nil, FaultSource{}, nil, references{}, 0, false
 	w.test, w.driver, w.leaked, w.Schedule = t, driver, false, schedule.Plan{}
 	w.Limit, w.Detail, w.Events, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
-	w.phase, w.rejected, w.err, w.labels, w.Listener = settingUp, false, nil, nil, nil
+	w.phase, w.rejected, w.err, w.labels, w.Listener, w.Scores = settingUp, false, nil, nil, nil, w.Scores[:0]
 	w.Tape.reset(w.cfg.Model.Property)
 	w.instanceSet.reset()
 	w.retries.reset()

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,11 +10,9 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// lastBatch is the last batch whose test numbers fit in an int64.
-const lastBatch = math.MaxInt64 / search.BatchSize
-
 // Check validates a span that was decoded from JSON.
 func (s *Span) Check() error {
+	const lastBatch = math.MaxInt64 / search.BatchUnit // as the first release numbered them
 	if s.First < search.FirstBatch || s.First > lastBatch || s.Count < 1 || s.Stride < 1 || s.Count-1 > (lastBatch-s.First)/s.Stride {
 		return fmt.Errorf("it has no batches with first=%d, count=%d and stride=%d", s.First, s.Count, s.Stride)
 	}
@@ -23,11 +22,19 @@ func (s *Span) Check() error {
 	return s.Suspended.Check(s.First)
 }
 
+// CheckResumable checks what only running a valid span needs: that this release has numbered its batches.
+func (s *Span) CheckResumable() error {
+	if s.First+(s.Count-1)*s.Stride > search.LastBatch || s.Suspended != nil && search.BatchOf(s.Suspended.Next) != s.First {
+		return fmt.Errorf("the batches from number %d on are not those of this release", s.First)
+	}
+	return nil
+}
+
 // Check validates a request that was decoded from JSON.
 func (r *Request) Check() error {
 	switch {
 	case r.Search != nil:
-		return r.Search.Check()
+		return cmp.Or(r.Search.Check(), r.Search.CheckResumable())
 	case r.Replay != nil:
 		return r.Replay.Trace.Check()
 	}

@@ -132,6 +132,10 @@ type Search struct {
 	Until int64
 }
 
+// JournalInterval divides the tests of a long batch into sections. An ordinary search notes in the journal
+// only where a batch or a section begins, and a journaled one ends there. So a crash costs one section of slow tests.
+const JournalInterval = 256
+
 // A Replay asks for one test that follows a trace.
 type Replay struct {
 	Trace        *trace.Trace

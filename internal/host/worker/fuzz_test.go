@@ -54,7 +54,7 @@ func safe() *graph.Builder {
 
 func newServer(t testing.TB, journal *wire.Journal) *server {
 	t.Helper()
-	settings := runner.Settings{Overrides: runner.Overrides{Seed: new(uint64(1)), Tests: search.BatchSize + 20, Steps: 6, MaxFailures: math.MaxInt}}
+	settings := runner.Settings{Overrides: runner.Overrides{Seed: new(uint64(1)), Tests: search.BatchUnit + 20, Steps: 6, MaxFailures: math.MaxInt}}
 	plan, err := runner.NewPlan(safe(), settings, runner.Host{Env: &tb.Env{}})
 	if err != nil {
 		t.Fatal(err)
@@ -104,10 +104,10 @@ func searchUntil(test int64, open *runner.Checkpoint) *wire.Request {
 
 func TestBatchSuspendedAfterEveryTestEndsTheSame(t *testing.T) {
 	journal, _ := newJournal(t)
-	whole := ask(t, newServer(t, journal), searchUntil(search.BatchSize, nil)).Searched
+	whole := ask(t, newServer(t, journal), searchUntil(search.BatchUnit, nil)).Searched
 	var last wire.Searched
 	var counts tally.Counts
-	for test := range int64(search.BatchSize) {
+	for test := range int64(search.BatchUnit) {
 		last = *ask(t, newServer(t, journal), searchUntil(test+1, last.Suspended)).Searched
 		counts.Add(last.Counts.Models()...)
 	}
@@ -146,7 +146,7 @@ func FuzzResumedSearch(f *testing.F) {
 }
 
 func failingReplay(t testing.TB, s *server) *wire.Request {
-	failing := ask(t, s, searchUntil(search.BatchSize, nil)).Searched.Sum.Findings[0].Trace
+	failing := ask(t, s, searchUntil(search.BatchUnit, nil)).Searched.Sum.Findings[0].Trace
 	return &wire.Request{Replay: &wire.Replay{Trace: failing, Detail: walk.Shrinking, Strict: true}, Journaled: true}
 }
 

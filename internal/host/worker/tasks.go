@@ -28,6 +28,7 @@ type searchTask struct {
 	begun        bool      // a test has run, so the reply will show progress
 	overdue      atomic.Bool
 	needsRestart bool
+	sectionEnd   int64         // the test before which the series pauses; see wire.JournalInterval
 	counts       *tally.Counts // of its finished batches, with the history of all its tests
 	bucket       tally.Bucket  // of its latest test
 }
@@ -52,12 +53,9 @@ func (s *server) search(ctx context.Context, request *wire.Search, journaled boo
 		if request.Until > 0 && first >= request.Until {
 			break
 		}
-		if err := s.journal.Restart(first); err != nil {
+		if err := task.runSections(ctx); err != nil {
 			return wire.Reply{}, err
 		}
-		before := runtime.NumGoroutine()
-		s.searcher.Continue(ctx, task)
-		settle(before, batchSettling)
 		batch, counts := s.searcher.Results()
 		sum.Add(batch)
 		if sum.Err != nil || task.recorder.failed() != nil {
@@ -86,6 +84,29 @@ func (s *server) search(ctx context.Context, request *wire.Search, journaled boo
 	return wire.Reply{Searched: done, NeedsRestart: task.needsRestart}, nil
 }
 
+// runSections goes on with the searcher's batch until it ends, or a limit of the request is reached.
+func (s *searchTask) runSections(ctx context.Context) error {
+	for next, _ := s.searcher.Position(); ; {
+		if err := s.journal.Restart(next); err != nil {
+			return err
+		}
+		s.sectionEnd = next - next%wire.JournalInterval + wire.JournalInterval
+		before := runtime.NumGoroutine()
+		s.searcher.Continue(ctx, s)
+		settle(before, batchSettling)
+		var more bool
+		next, more = s.searcher.Position()
+		if !more || next < s.sectionEnd || s.recorder != nil || s.mustReply(next) {
+			return nil
+		}
+	}
+}
+
+// mustReply reports whether the request ends before the test with a number.
+func (s *searchTask) mustReply(next int64) bool {
+	return s.needsRestart || s.Until > 0 && next >= s.Until || s.begun && (s.stopAsked.Load() || s.Until == 0 && s.overdue.Load())
+}
+
 // recordFirsts adds the counters that have become nonzero to the history, under the current bucket.
 // It is called only when a bucket or the task ends, so that tests and batches do not pay for it.
 func (s *searchTask) recordFirsts() {
@@ -98,7 +119,7 @@ func (s *searchTask) recordFirsts() {
 // Next implements walk.Series.
 func (s *searchTask) Next() walk.Driver {
 	next, _ := s.searcher.Position()
-	if s.needsRestart || s.Until > 0 && next >= s.Until || s.begun && (s.stopAsked.Load() || s.Until == 0 && s.overdue.Load()) {
+	if next == s.sectionEnd || s.mustReply(next) {
 		return nil
 	}
 	if next >= s.bucket.End() {

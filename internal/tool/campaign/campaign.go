@@ -61,7 +61,7 @@ func Execute(ctx context.Context, o *Options, observer Observer) (state *State, 
 			}
 			return nil, fmt.Errorf("%s cannot be resumed: %w\n%s", o.Out, err, advice)
 		}
-		if err := stored.checkMemories(f.dir); err != nil {
+		if err := stored.checkResumable(f.dir); err != nil {
 			return nil, err
 		}
 		state = stored

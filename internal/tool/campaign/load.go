@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -54,7 +55,7 @@ func (r *Run) check(shard Shard) error {
 		return errors.New("its seed or its step timeout is missing")
 	case set.Tests < 0 || set.Steps < 1 || min(set.Duration, *set.StepTimeout, r.Spent) < 0:
 		return errors.New("a budget or a time is out of range")
-	case r.Issued < shard.round(search.FirstBatch) || r.Issued > max(r.endRound(shard), 1): // the first release began with batch 0, however few its tests
+	case r.Issued < shard.round(search.FirstBatch) || r.Issued > max(r.endRound(shard), 1, r.endRoundOfVersion1(shard)):
 		return fmt.Errorf("it has begun %d of its %d batches", r.Issued, r.endRound(shard))
 	case r.Counts == nil || slices.Contains(r.Pending, nil) || slices.Contains(slices.Concat(r.Shrunk, r.ShrunkSamples), nil):
 		return errors.New("its counts, a batch or a failure is missing")
@@ -74,15 +75,24 @@ func (r *Run) check(shard Shard) error {
 	return cmp.Or(errs...)
 }
 
-// checkMemories checks what only resuming needs of the checkpoint in a folder. It must be known by
+// endRoundOfVersion1 is endRound for the first release, whose batches all had one length.
+func (r *Run) endRoundOfVersion1(shard Shard) int64 {
+	return shard.round((cmp.Or(r.Settings.Tests, math.MaxInt64)-1)/search.BatchUnit + 1)
+}
+
+// checkResumable checks what only resuming needs of the checkpoint in a folder. It must be known by
 // then that the same code wrote the checkpoint.
-func (s *State) checkMemories(dir string) error {
+func (s *State) checkResumable(dir string) error {
 	for _, r := range s.Runs {
 		for _, pending := range r.Pending {
-			if pending.Suspended == nil {
-				continue
+			err := pending.CheckResumable()
+			if err == nil && r.Settings.Tests > 0 && pending.next() >= r.Settings.Tests {
+				err = errors.New("it goes on after the run's last test")
 			}
-			if err := pending.Suspended.CheckMemory(); err != nil {
+			if err == nil && pending.Suspended != nil {
+				err = pending.Suspended.CheckMemory()
+			}
+			if err != nil {
 				return store.Damaged(filepath.Join(dir, checkpointName), fmt.Errorf("run %q: batch %d: %w", r.Name(), pending.First, err))
 			}
 		}
@@ -103,7 +113,7 @@ func (r *Run) checkPending(shard Shard) error {
 			return fmt.Errorf("the batches from number %d on are not among those that it has begun", s.First)
 		}
 		from = nth + s.Count
-		if r.Settings.Tests > 0 && s.next() >= r.Settings.Tests && (s.First != 0 || s.Suspended != nil) { // as above
+		if r.Settings.Tests > 0 && s.Suspended != nil && s.Suspended.Next >= r.Settings.Tests {
 			return fmt.Errorf("batch %d goes on after the run's last test", s.First)
 		}
 	}

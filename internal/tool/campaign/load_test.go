@@ -151,7 +151,7 @@ func TestOnlyResumingReadsTheSearchsMemory(t *testing.T) {
 	if _, _, err := loadShards([]string{dir, finished}, ""); err != nil {
 		t.Errorf("it cannot be merged: %v", err)
 	}
-	if err := s.checkMemories(dir); err == nil || !strings.HasPrefix(err.Error(), filepath.Join(dir, checkpointName)+" is damaged: ") {
+	if err := s.checkResumable(dir); err == nil || !strings.HasPrefix(err.Error(), filepath.Join(dir, checkpointName)+" is damaged: ") {
 		t.Errorf("on resuming got %v, want the file named as damaged", err)
 	}
 }

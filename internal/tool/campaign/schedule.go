@@ -45,7 +45,7 @@ type script struct {
 type span struct {
 	wire.Span
 	taken bool
-	// After a crash, the span's first batch is rerun with a journal. unconfirmed holds that crash
+	// After a crash, the span's next section is rerun with a journal. unconfirmed holds that crash
 	// until it has happened again, with its steps.
 	journaled       bool
 	unconfirmed     *remote.Crash
@@ -230,9 +230,8 @@ func (c *coordinator) takeSpan(r *Run) *span {
 		shard := c.state.Shard
 		// Toward the end spans get shorter, so that the workers finish together.
 		count := max(1, min(r.spanSize, (r.endRound(shard)-r.Issued)/int64(2*c.workers)))
-		if r.Issued < 0 { // the batches after the single tests take far longer
-			count = min(count, -r.Issued)
-		}
+		// Later batches take far longer than those by which spanSize was measured.
+		count = min(count, max(-r.Issued, r.Issued/4, 1))
 		i = len(r.Pending)
 		r.Pending = append(r.Pending, &span{Span: wire.Span{First: r.Issued*int64(shard.Count) + int64(shard.Index), Count: count, Stride: int64(shard.Count)}})
 		r.issueUpTo(r.Issued+count, shard)

@@ -18,8 +18,8 @@ const minCrashes, giveUpShare = 12, 0.9
 
 // search has a worker run the tests of a span, for at most the time limit.
 //
-// A crash loses the results of the request, and the journal says only in which batch it came. So the
-// batches before that one are run again, and a later task reruns it with a journal. A second crash
+// A crash loses the results of the request, and the journal says only in which section it came. So the
+// sections before that one are run again, and a later task reruns it with a journal. A second crash
 // then has a trace. The tests before it are run once more to recover their results, and the crash is
 // counted as the failure of its test.
 func (c *coordinator) search(ctx context.Context, w *remote.Worker, r *Run, s *span, limit time.Duration) error {
@@ -70,11 +70,10 @@ func (c *coordinator) advance(r *Run, s *span, done *wire.Searched, took time.Du
 	known := len(r.Total().Findings)
 	addUp(&r.Sum, &done.Sum)
 	r.Counts.Add(done.Counts.Models()...)
+	if done.Batches > 0 || done.Suspended != nil && done.Suspended.Next/wire.JournalInterval > s.next()/wire.JournalInterval {
+		c.leaveSection(r, s)
+	}
 	if done.Batches > 0 {
-		if s.unconfirmed != nil {
-			c.keepUntraced(r, s.unconfirmed)
-		}
-		s.journaled, s.unconfirmed, s.untracedCrashes, s.terminated = false, nil, 0, false
 		r.spanSize = min(4*done.Batches, int64(float64(done.Batches)*float64(softLimit)/float64(took+1)))
 		if s.First < 0 && r.Issued >= 0 {
 			r.spanSize = 1 // single tests say little of how long a whole batch takes
@@ -85,6 +84,14 @@ func (c *coordinator) advance(r *Run, s *span, done *wire.Searched, took time.Du
 		r.Pending = slices.DeleteFunc(r.Pending, func(other *span) bool { return other == s })
 	}
 	c.checkFailures(r, known)
+}
+
+// leaveSection forgets the crashes of the section that a span has got through.
+func (c *coordinator) leaveSection(r *Run, s *span) {
+	if s.unconfirmed != nil {
+		c.keepUntraced(r, s.unconfirmed)
+	}
+	s.journaled, s.unconfirmed, s.untracedCrashes, s.terminated = false, nil, 0, false
 }
 
 // recordCrash records a crash. The span must have been advanced to the crash's test.
