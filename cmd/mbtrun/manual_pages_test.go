@@ -27,16 +27,18 @@ type block struct {
 
 var fence = regexp.MustCompile("^(\\s*)```+\\s*(\\S*)")
 
-// manual reads README.md and docs/*.md.
+// manual reads the pages at the top, those in docs/, and the READMEs of the benchmarks.
 func manual(t *testing.T) []page {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("found no pages: %v", err)
-	}
 	var pages []page
-	for _, path := range append(paths, filepath.Join(repository, "README.md")) {
-		pages = append(pages, readPage(t, path))
+	for _, pattern := range []string{"*.md", "docs/*.md", "benchmarks/README.md"} {
+		paths, err := filepath.Glob(filepath.Join(repository, pattern))
+		if err != nil || len(paths) == 0 {
+			t.Fatalf("found no page like %s: %v", pattern, err)
+		}
+		for _, path := range paths {
+			pages = append(pages, readPage(t, path))
+		}
 	}
 	return pages
 }
