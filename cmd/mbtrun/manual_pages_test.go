@@ -27,11 +27,11 @@ type block struct {
 
 var fence = regexp.MustCompile("^(\\s*)```+\\s*(\\S*)")
 
-// manual reads the pages at the top, those in docs/, and the READMEs of the benchmarks.
+// manual reads the pages at the top, those in docs/, and those of the benchmarks.
 func manual(t *testing.T) []page {
 	t.Helper()
 	var pages []page
-	for _, pattern := range []string{"*.md", "docs/*.md", "benchmarks/README.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "benchmarks/*.md", "benchmarks/*/*.md", "benchmarks/*/*/*.md"} {
 		paths, err := filepath.Glob(filepath.Join(repository, pattern))
 		if err != nil || len(paths) == 0 {
 			t.Fatalf("found no page like %s: %v", pattern, err)
@@ -102,7 +102,7 @@ var (
 
 func TestManualLinks(t *testing.T) {
 	t.Parallel()
-	linkedFromReadme := map[string]bool{"README.md": true}
+	indexed := map[string]bool{"README.md": true}
 	pages := manual(t)
 	for _, p := range pages {
 		for _, m := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(p.prose, ""), -1) {
@@ -112,7 +112,7 @@ func TestManualLinks(t *testing.T) {
 			} else if m[1] != "" {
 				target = filepath.Join(filepath.Dir(p.name), m[1])
 			}
-			linkedFromReadme[target] = linkedFromReadme[target] || p.name == "README.md"
+			indexed[target] = indexed[target] || p.name == indexOf(target)
 			path := filepath.Join(repository, target)
 			if _, err := os.Stat(path); err != nil {
 				t.Errorf("%s links to %s, which does not exist", p.name, target)
@@ -122,10 +122,19 @@ func TestManualLinks(t *testing.T) {
 		}
 	}
 	for _, p := range pages {
-		if !linkedFromReadme[p.name] {
-			t.Errorf("%s is missing from the table in README.md", p.name)
+		if !indexed[p.name] {
+			t.Errorf("%s does not link to %s", indexOf(p.name), p.name)
 		}
 	}
+}
+
+// indexOf returns the page that must link to another.
+func indexOf(name string) string {
+	const benchmarks = "benchmarks/README.md"
+	if strings.HasPrefix(name, "benchmarks/") && name != benchmarks {
+		return benchmarks
+	}
+	return "README.md"
 }
 
 // hasAnchor names headings as GitHub does.
