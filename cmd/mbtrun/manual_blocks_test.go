@@ -17,7 +17,7 @@ import (
 	"github.com/gombat/gombat/mbt"
 )
 
-// TestManualBlocks holds each block to the rule of its language, in docs/writing-docs.md.
+// TestManualBlocks holds each block to the rule of its language, in CONTRIBUTING.md.
 func TestManualBlocks(t *testing.T) {
 	t.Parallel()
 	sources, outputs := compiled(t)
@@ -38,7 +38,7 @@ func TestManualBlocks(t *testing.T) {
 				}
 			case "", "sh", "console", "diff":
 			default:
-				t.Errorf("%s: nothing checks a block of %q; see docs/writing-docs.md", b.pos, b.language)
+				t.Errorf("%s: nothing checks a block of %q; see CONTRIBUTING.md", b.pos, b.language)
 			}
 		}
 	}

@@ -1,3 +1,3 @@
 // Package examples holds, in its tests, the code and the output that the manual shows.
-// docs/writing-docs.md says how the two are kept alike.
+// CONTRIBUTING.md says how the two are kept alike.
 package examples

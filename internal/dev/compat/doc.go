@@ -1,3 +1,3 @@
 // Package compat has only tests. They check that Gombat keeps the promises of
-// docs/compatibility.md, and that its imports follow docs/architecture.md.
+// docs/install.md, and that its imports follow docs/architecture.md.
 package compat

@@ -24,7 +24,7 @@ func checkListing(t *testing.T, name string, features []string) {
 	}
 	listed := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
 	if broken := without(listed, features); len(broken) > 0 {
-		t.Errorf("BREAKING CHANGE: users rely on these lines of %s, which no longer hold:\n\t%s\nBring them back; see docs/compatibility.md.",
+		t.Errorf("BREAKING CHANGE: users rely on these lines of %s, which no longer hold:\n\t%s\nBring them back; see CONTRIBUTING.md.",
 			name, strings.Join(broken, "\n\t"))
 		return
 	}
