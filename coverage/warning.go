@@ -16,7 +16,8 @@ type Kind string
 
 // The kinds of warning.
 const (
-	// AlwaysTrue is a guard or Require that was never false.
+	// AlwaysTrue is a guard or Require that was never false. The warning says so if an earlier guard,
+	// or every transition into the state, makes the same check: one with the same name or function.
 	AlwaysTrue Kind = "always-true"
 	// AlwaysFalse is a guard or Require that was never true.
 	AlwaysFalse Kind = "always-false"
@@ -35,11 +36,17 @@ const (
 	// MisspeltState is a state that one transition leads to and nothing else mentions, and
 	// whose name is nearly that of another.
 	MisspeltState Kind = "misspelt-state"
-	// LostUpdate is an action that changes its own copy of a state which is no pointer.
+	// LostUpdate is an action that changes its own copy of a state which is no pointer: by an
+	// assignment, or by a method with a pointer receiver. Finding it needs the action's source, and follows
+	// only the methods of the action's package and of the standard library.
 	LostUpdate Kind = "lost-update"
 	// SideEffect is a guard or a variable that changes the state. Guard has the name of either.
+	// Only the first 8 tests are watched, and none that has goroutines of its own. Of a map, only the
+	// length is seen. A type with exported methods or a lock may keep caches and statistics, so a change
+	// inside one counts only if the next call then gives another result.
 	SideEffect Kind = "side-effect"
-	// LateFailure is a failure that a goroutine reported after its test had ended.
+	// LateFailure is a failure that a goroutine reported after its test had ended. One that
+	// would come after the end of the process is not seen.
 	LateFailure Kind = "late-failure"
 	// NeverFired is a name for which Fault never returned true. Guard has the name.
 	NeverFired Kind = "never-fired"

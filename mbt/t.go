@@ -16,10 +16,13 @@ import (
 // in these ways:
 //
 //   - After Error or Errorf, the test ends when the step does.
-//   - Cleanup, Context, TempDir, Setenv and Chdir last for one test of the run.
+//   - Fail and FailNow take the line that the step logged last as their message.
+//   - A recover in the SUT or the model loses neither a failure nor a false Require.
+//   - Cleanup, Context, TempDir, Setenv and Chdir last for one test of the run. The context ends
+//     before the cleanups run. Setenv and Chdir are refused in a parallel Go test, and with several [Workers].
 //   - Logs appear in the trace of a failure, under their step.
-//   - Skip in Setup skips that test, and the run if every Setup does. Anywhere else it
-//     fails; use a guard.
+//   - Skip in Setup skips that test, and the run if every Setup does, or if the first 8 do
+//     before they draw anything. Anywhere else it fails; use a guard.
 //
 // The methods of testing.TB, [Equal], [Record], [T.Fault] and [T.Yield] may be called from any
 // goroutine, and do no harm once the test has ended: a failure is then only a warning. Everything
@@ -39,8 +42,9 @@ func (t *T) State() string { return t.handle().Walking("a use of State").State()
 
 // Require is a guard inside an action, for a condition that depends on choices. If
 // ok is false, the step is abandoned and does not count. Nothing is rolled back, so
-// call it before any effect. The transition is retried a bounded number of times,
-// and then others get their turn. It is counted like a guard, per name.
+// call it before any effect. The transition is tried 8 times with new values,
+// and then others get their turn; after 500 abandoned steps in a row, it gets no further one.
+// It is counted like a guard, per name.
 //
 // In a property, a false Require discards the test; see [Check].
 //
@@ -90,6 +94,7 @@ func snapshot(v any, text string) any {
 //
 // Equality is deep, and covers unexported fields and cycles. Nil equals empty, NaN
 // equals NaN, -0 equals 0, a type's Equal method decides for it, and errors compare by [errors.Is].
+// An atomic.Pointer and a sync.Map compare by what they hold.
 func Equal[V any](t *T, name string, got, want V) {
 	if g, isInt := any(&got).(*int); !isInt || *g != *any(&want).(*int) || t.engine().WantsValues() {
 		compare(t, name, got, want)

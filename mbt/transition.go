@@ -117,7 +117,13 @@ func (tr *Transition[S]) Stay(d time.Duration) *Transition[S] {
 
 // Assigns lists the variables that the action may change. Every other variable of
 // the instance must stay as it was; with no arguments, all must. The variables of a
-// parent are not part of the frame: check those with [Var.Want].
+// parent are not part of the frame: check those with [Var.Want]. The check is also made
+// after an expected error or panic.
+//
+// Values compare as for [Equal], but a change inside an error or a pointer key counts too, and so
+// does a newly wrapped error. Inside those, a struct that has a lock, an atomic, a channel, a context
+// or an io.Closer among its fields may be in use by other goroutines. So it is compared only by its
+// address and, if it is an error, its message. Let the variable's function extract what matters.
 func (tr *Transition[S]) Assigns(vars ...AnyVar) *Transition[S] {
 	declared := make([]*graph.Variable, len(vars))
 	for i, v := range vars {

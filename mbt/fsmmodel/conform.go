@@ -23,11 +23,22 @@ import (
 // A self-loop's [fsm.NoTransitionError] is no error. An asynchronous transition ends
 // within its step, which waits for the SUT to call [fsm.FSM.Transition]. If the SUT has
 // not done so after 250 ms, the step makes the call, and from then on makes it at once
-// for that event and state. For a SUT that is slower, wait in [Event.Try].
+// for that event and state. If the SUT has, later steps wait up to 2 s for it. For a SUT that
+// is slower, or makes the call only sometimes, wait in [Event.Try]. Nothing else happens
+// meanwhile, and an Err that a callback sets then goes unseen, since Transition does not return it.
+//
+// An error that a wrapper joins to a NoTransitionError needs MayFail, and one that it returns
+// without sending the event needs MayCancel. The machine is left in mid-transition if the event's
+// context ends early, or CancelTransition is called. It deadlocks if a before_ or leave_ callback
+// calls its Can, SetState or Event; the step then fails as hung.
+//
+// A failure of an event points at its Try, or else at its first [Table.Event], or else at Conform.
+// Each event and symptom is a failure of its own, so [mbt.MaxFailures] collects several.
 //
 // Forbidden events are not steps, and appear in neither traces nor coverage. The
 // machine is asked about them: one that it does not list as available is refused
-// before any callback runs, and so changes nothing.
+// before any callback runs, and so changes nothing. Try is not called for it either. To check
+// that a wrapper does nothing there, add a transition of your own, with ExpectFunc and Assigns.
 func Conform[S any](m *mbt.Model[S], initial string, events fsm.Events, machine func(S) *fsm.FSM) *Table[S] {
 	table := newTable(m, initial)
 	table.machine = machine
