@@ -9,9 +9,9 @@ import (
 // True is what a rewritten comparison is compared with, which makes its result an untyped bool again.
 const True = true
 
-// Counters notes a rewritten file, whose counters are below end.
-func Counters(end int) bool {
-	probe.AddFile(end)
+// Counters notes a rewritten file, whose counters are below end. Its description is for code coverage.
+func Counters(end int, description string) bool {
+	probe.AddFile(end, description)
 	return true
 }
 

@@ -2,21 +2,6 @@ package probe
 
 import "github.com/gombat/gombat/internal/base/source"
 
-// MaxCounters bounds the counters of one overlay, which numbers them. Rewritten code declares no variables
-// for them, since depending on those would change the order in which its own are initialised.
-const MaxCounters = 1 << 22
-
-var (
-	// reached has a nonzero byte for each counter that any goroutine has passed. Its pages take no memory
-	// until they are written.
-	reached [MaxCounters]uint8
-	// numCounters changes only while packages are initialised.
-	numCounters int
-)
-
-// AddFile notes a rewritten file, whose counters are below end.
-func AddFile(end int) { numCounters = max(numCounters, end) }
-
 // Count is called at the beginning of a block. Its usual case is repeated in Enter, since a call costs as much.
 //
 //go:norace
@@ -58,8 +43,8 @@ var isPlain = func() (plain [256]bool) {
 
 //go:norace
 func (p *Probe) countSlowly(counter uint32) {
-	if reached[counter] == 0 { // processors can share memory that is only read
-		reached[counter] = 1
+	if reached[counter] == unreached { // processors can share memory that is only read
+		reached[counter] = newlyReached
 	}
 	if !*p.listens {
 		return

@@ -26,6 +26,9 @@ var bucketEnds = func() []int64 {
 	return append(ends, math.MaxInt64)
 }()
 
+// LastBucket is the highest.
+var LastBucket = Bucket(len(bucketEnds) - 1)
+
 // BucketOf returns the bucket of a test, given its number. A trace file has the number -1.
 func BucketOf(test int64) Bucket {
 	i, _ := slices.BinarySearch(bucketEnds, min(test, math.MaxInt64-1)+1)
@@ -35,9 +38,9 @@ func BucketOf(test int64) Bucket {
 // End returns the number of the first test after the bucket.
 func (b Bucket) End() int64 { return bucketEnds[b] }
 
-// earlier returns the earlier of two buckets. Subtracting 1 wraps noBucket around, so that it
+// Earlier returns the earlier of two buckets. Subtracting 1 wraps noBucket around, so that it
 // counts as the latest.
-func earlier(a, b Bucket) Bucket { return min(a-1, b-1) + 1 }
+func Earlier(a, b Bucket) Bucket { return min(a-1, b-1) + 1 }
 
 // countAsOf returns 1 if something that first happened in b had happened by the end of another
 // bucket, and otherwise 0.

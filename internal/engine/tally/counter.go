@@ -96,6 +96,6 @@ type firstCounter struct {
 
 func (h *History) addCounter(c firstCounter) {
 	h.Counters = merge(h.Counters, c, func(a, b firstCounter) int { return a.compare(b.CounterKey) },
-		func(sum *firstCounter) { sum.Bucket = earlier(sum.Bucket, c.Bucket) })
+		func(sum *firstCounter) { sum.Bucket = Earlier(sum.Bucket, c.Bucket) })
 	h.Counters = h.Counters[:min(len(h.Counters), maxCounters)]
 }

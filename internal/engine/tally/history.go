@@ -46,10 +46,10 @@ func (c *Counts) RecordFirsts(bucket Bucket, models ...*Model) {
 	for _, m := range models {
 		h := c.findOrAdd(m).history()
 		for i, n := range m.Slots {
-			h.Slots[i] = earlier(h.Slots[i], bucketIfCounted(n))
+			h.Slots[i] = Earlier(h.Slots[i], bucketIfCounted(n))
 		}
 		for _, d := range m.DeadEnds {
-			h.DeadEnds[d.State] = earlier(h.DeadEnds[d.State], bucket)
+			h.DeadEnds[d.State] = Earlier(h.DeadEnds[d.State], bucket)
 		}
 		for _, r := range m.Requires {
 			if r.True+r.False > 0 {
@@ -79,10 +79,10 @@ func (m *Model) history() *History {
 
 func (h *History) add(o *History) {
 	for i, bucket := range o.Slots {
-		h.Slots[i] = earlier(h.Slots[i], bucket)
+		h.Slots[i] = Earlier(h.Slots[i], bucket)
 	}
 	for i, bucket := range o.DeadEnds {
-		h.DeadEnds[i] = earlier(h.DeadEnds[i], bucket)
+		h.DeadEnds[i] = Earlier(h.DeadEnds[i], bucket)
 	}
 	for _, r := range o.Requires {
 		h.addRequire(r)
@@ -100,19 +100,19 @@ func (h *History) add(o *History) {
 
 func (h *History) addFlaw(f firstFlaw) {
 	h.Flaws = merge(h.Flaws, f, func(a, b firstFlaw) int { return compareFlaws(a.Flaw, b.Flaw) },
-		func(sum *firstFlaw) { sum.Bucket = earlier(sum.Bucket, f.Bucket) })
+		func(sum *firstFlaw) { sum.Bucket = Earlier(sum.Bucket, f.Bucket) })
 }
 
 func (h *History) addRequire(r firstRequire) {
 	h.Requires = merge(h.Requires, r, func(a, b firstRequire) int {
 		return cmp.Or(a.Edge-b.Edge, cmp.Compare(a.Name, b.Name))
-	}, func(sum *firstRequire) { sum.True, sum.False = earlier(sum.True, r.True), earlier(sum.False, r.False) })
+	}, func(sum *firstRequire) { sum.True, sum.False = Earlier(sum.True, r.True), Earlier(sum.False, r.False) })
 }
 
 func (h *History) addOverlap(v firstOverlap) {
 	h.Overlaps = merge(h.Overlaps, v, func(a, b firstOverlap) int {
 		return cmp.Or(a.State-b.State, a.First-b.First, a.Second-b.Second)
-	}, func(sum *firstOverlap) { sum.Bucket = earlier(sum.Bucket, v.Bucket) })
+	}, func(sum *firstOverlap) { sum.Bucket = Earlier(sum.Bucket, v.Bucket) })
 }
 
 // AsOf returns the counts as they were at the end of a bucket, with 1 in place of every nonzero count.

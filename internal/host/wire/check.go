@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/engine/search"
+	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
@@ -65,7 +68,7 @@ func (s *Searched) check(asked *Span) error {
 			return err
 		}
 	}
-	return s.Sum.Check()
+	return cmp.Or(s.Sum.Check(), checkReached(s.Reached))
 }
 
 func (r *Replayed) check(asked *Replay) error {
@@ -77,5 +80,14 @@ func (r *Replayed) check(asked *Replay) error {
 			return err
 		}
 	}
-	return r.Sum.Check()
+	return cmp.Or(r.Sum.Check(), checkReached(r.Reached))
+}
+
+func checkReached(reached []Reached) error {
+	for _, r := range reached {
+		if r.Bucket < tally.TraceFileBucket || r.Bucket > tally.LastBucket || len(r.Counters) == 0 || slices.Max(r.Counters) >= probe.MaxCounters {
+			return errors.New("the code that it has reached is out of range")
+		}
+	}
+	return nil
 }

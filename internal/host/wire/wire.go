@@ -18,7 +18,7 @@ import (
 )
 
 // Version changes with anything that the two sides must agree on.
-const Version = 5
+const Version = 6
 
 // Env is the environment variable that holds a worker's Config.
 const Env = "MBT_WORKER"
@@ -97,7 +97,9 @@ type Listing struct {
 	Scenarios []*trace.Trace
 	// ChangedDir is the working directory, if that is no longer the package's folder.
 	ChangedDir string
-	Err        string
+	// Files describe the instrumented code, in the first listing of a process. See codecov.File.
+	Files []string `json:",omitempty"`
+	Err   string
 }
 
 // A Request asks for one task. An empty request ends the worker.
@@ -192,12 +194,21 @@ type Searched struct {
 	Sum       runner.Tally
 	Counts    *tally.Counts
 	Suspended *runner.Checkpoint
+	Reached   []Reached `json:",omitempty"`
+}
+
+// Reached lists counters of instrumented code that the tests of a bucket were the first in their process to pass.
+// What has run before any test, such as the initialisation of packages, belongs to the bucket of the trace files.
+type Reached struct {
+	Bucket   tally.Bucket
+	Counters []uint32
 }
 
 // Replayed is the result of a Replay.
 type Replayed struct {
 	Failure *tb.Failure
 	Trace   *trace.Trace
+	Reached []Reached `json:",omitempty"`
 	// The other fields are set only for a strict replay.
 	Sum       runner.Tally
 	Counts    *tally.Counts

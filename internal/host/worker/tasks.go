@@ -81,6 +81,7 @@ func (s *server) search(ctx context.Context, request *wire.Search, journaled boo
 		}
 	}
 	task.recordFirsts()
+	done.Reached = s.takeReached()
 	return wire.Reply{Searched: done, NeedsRestart: task.needsRestart}, nil
 }
 
@@ -113,6 +114,7 @@ func (s *searchTask) recordFirsts() {
 	if s.begun {
 		_, suspended := s.searcher.Results()
 		s.counts.RecordFirsts(s.bucket, slices.Concat(s.counts.Models(), suspended)...)
+		s.noteReached(s.bucket)
 	}
 }
 
@@ -159,7 +161,8 @@ func (s *server) replay(ctx context.Context, request *wire.Replay, journaled boo
 	if journaled && one.HungOrCrashed == 0 {
 		rec.settleTest(replaySettling)
 	}
-	replayed := &wire.Replayed{Failure: replay.Failure()}
+	s.noteReached(tally.TraceFileBucket)
+	replayed := &wire.Replayed{Failure: replay.Failure(), Reached: s.takeReached()}
 	if replayed.Failure != nil || request.Detail == walk.Explaining || request.Trace.Tries > 1 {
 		replayed.Trace = replay.Actual
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/engine/graph"
 	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/host/wire"
 )
@@ -87,7 +88,7 @@ func HandleCall(t *testing.T, config *wire.Config, model *graph.Builder, setting
 }
 
 func list(path string, call wire.Call, model *graph.Builder, settings runner.Settings, host runner.Host, problem error) error {
-	listing := wire.Listing{Version: wire.Version, Call: call, Settings: settings, Scenarios: settings.Replay, ChangedDir: ChangedDir()}
+	listing := wire.Listing{Version: wire.Version, Call: call, Settings: settings, Scenarios: settings.Replay, ChangedDir: ChangedDir(), Files: filesToList()}
 	if problem == nil {
 		_, problem = runner.NewPlan(model, settings, host)
 	}
@@ -109,6 +110,7 @@ type server struct {
 	journal   *wire.Journal
 	limit     *memoryLimit
 	stopAsked atomic.Bool
+	reached   []wire.Reached // for the next reply
 
 	mu  sync.Mutex
 	out *json.Encoder
@@ -125,6 +127,7 @@ func serve(t *testing.T, config *wire.Config, plan *runner.Plan, err error) {
 		return
 	}
 	s.searcher = plan.NewSearcher()
+	s.noteReached(tally.TraceFileBucket)
 	requests := make(chan wire.Request)
 	go s.listen(json.NewDecoder(os.NewFile(config.In, "requests")), requests)
 	// The Go test may look for leaked goroutines as it ends, so ours must have ended before.

@@ -24,6 +24,7 @@ const (
 	summaryName    = "summary.json"
 	junitName      = "junit.xml"
 	reportName     = "report.html"
+	profileName    = "cover.out"
 	failuresName   = "failures"
 	lockName       = ".lock"
 	scratchName    = ".work" // binaries and journals, while it runs
@@ -163,6 +164,9 @@ func (f *folder) writeReports(s *State) error {
 	junit, err := s.junit(f.dir, f.built)
 	if err == nil {
 		err = f.writeFile(junitName, junit)
+	}
+	if err == nil && !s.CodeCoverage.IsZero() {
+		err = f.writeFile(profileName, s.CodeCoverage.Profile())
 	}
 	if err != nil {
 		return err

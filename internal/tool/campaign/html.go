@@ -13,7 +13,7 @@ const maxCountersIfInterrupted = 30_000
 
 // html returns report.html.
 func (s *State) html(ctx context.Context) ([]byte, error) {
-	c := &report.Campaign{Complete: s.Complete, Interrupted: !s.Complete && !s.Merged, Elapsed: s.Elapsed, Started: s.Started, Commit: s.Commit}
+	c := &report.Campaign{Complete: s.Complete, Interrupted: !s.Complete && !s.Merged, Elapsed: s.Elapsed, Started: s.Started, Commit: s.Commit, Code: s.codeSummary()}
 	if !s.Complete {
 		c.Caveats = append(c.Caveats, "Gates were not checked, because "+s.WhyIncomplete()+".")
 	}

@@ -41,6 +41,9 @@ func (s *State) difference(o *State) string {
 	if !slices.EqualFunc(s.Runs, o.Runs, func(a, b *Run) bool { return a.Name() == b.Name() }) {
 		return "other settings: it has other runs; is --run the same?"
 	}
+	if !s.CodeCoverage.SameCode(&o.CodeCoverage) {
+		return "other code: an instrumented package has changed"
+	}
 	d := cmp.Or(differ("duration", s.Duration, o.Duration), differ("memory limit", s.MemoryLimit, o.MemoryLimit), differ("number of shards", s.Shard.Count, o.Shard.Count))
 	for i, r := range s.Runs {
 		d = cmp.Or(d, r.Settings.difference(&o.Runs[i].Settings, r.Model))

@@ -46,7 +46,7 @@ func (s *State) check() error {
 			return fmt.Errorf("run %q: %w", r.Name(), err)
 		}
 	}
-	return nil
+	return s.CodeCoverage.Check()
 }
 
 func (r *Run) check(shard Shard) error {

@@ -39,6 +39,9 @@ func Merge(ctx context.Context, out string, dirs []string) (merged *State, empty
 	if err == nil {
 		err = f.removeStale(old)
 	}
+	if err == nil && old != nil && !old.CodeCoverage.IsZero() && merged.CodeCoverage.IsZero() {
+		err = f.remove(profileName)
+	}
 	if err == nil {
 		err = f.writePage(ctx, merged)
 	}
@@ -136,6 +139,7 @@ func (s *State) plus(shard *State) *State {
 			s.Runs = append(s.Runs, &Run{Package: r.Package, Call: r.Call, Settings: r.Settings, Scenarios: r.Scenarios, Counts: &tally.Counts{}})
 		}
 	}
+	s.CodeCoverage.Merge(&shard.CodeCoverage)
 	s.Elapsed = max(s.Elapsed, shard.Elapsed)
 	if shard.Started.Before(s.Started) {
 		s.Started = shard.Started

@@ -67,6 +67,9 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 			log.Warn().Str("package", pkg.ImportPath).Str("output", failed).Msg("a test failed after mbt.Run, whose Result is empty under mbtrun; any later call in it is missed")
 		}
 		for _, l := range listings {
+			if err := s.CodeCoverage.AddFiles(l.Files); err != nil {
+				return nil, fmt.Errorf("%s describes its instrumented code in a way that makes no sense: %w", pkg.ImportPath, err)
+			}
 			r := &Run{Package: pkg.ImportPath, Call: l.Call, Roots: pkg.Roots, Scenarios: len(l.Scenarios), Counts: &tally.Counts{}}
 			r.scenarios, r.changedDir = l.Scenarios, l.ChangedDir
 			config := wire.Config{Call: l.Call, MemoryLimit: s.MemoryLimit}

@@ -29,6 +29,7 @@ func (c *coordinator) search(ctx context.Context, w *remote.Worker, r *Run, s *s
 		r.searching--
 		s.taken = false
 	})
+	c.renewIfAhead(ctx, w, tally.BucketOf(s.next()))
 	request := wire.Search{Span: s.Span, SoftLimit: min(softLimit, limit), HardLimit: min(hardLimit, limit)}
 	if s.journaled {
 		request.Count = 1
@@ -70,6 +71,7 @@ func (c *coordinator) advance(r *Run, s *span, done *wire.Searched, took time.Du
 	known := len(r.Total().Findings)
 	addUp(&r.Sum, &done.Sum)
 	r.Counts.Add(done.Counts.Models()...)
+	c.state.CodeCoverage.Add(done.Reached)
 	if done.Batches > 0 || done.Suspended != nil && done.Suspended.Next/wire.JournalInterval > s.next()/wire.JournalInterval {
 		c.leaveSection(r, s)
 	}

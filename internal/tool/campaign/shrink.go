@@ -189,6 +189,7 @@ func replayIn(ctx context.Context, w *remote.Worker, request *wire.Replay, newPr
 
 // replayFile runs one of the test's own trace files or scenarios. Its failure is not shrunk.
 func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, t script) error {
+	c.renewIfAhead(ctx, w, tally.TraceFileBucket)
 	done, output, err := w.Replay(ctx, &wire.Replay{Trace: t.Trace, Detail: walk.Explaining, Strict: true}, true)
 	if err != nil {
 		return err
@@ -207,6 +208,7 @@ func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, 
 		done.Sum.Histogram = tally.Histogram{tally.TraceFileBucket: done.Sum.Tests}
 		addUp(&r.Sum, &done.Sum)
 		r.Counts.Add(done.Counts.Models()...)
+		c.state.CodeCoverage.Add(done.Reached)
 		for _, f := range done.Sum.Findings {
 			r.keep(&Failure{*f, output})
 			c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Str("file", cmp.Or(t.File, t.name)).Msg(text.Line(f.Headline()))

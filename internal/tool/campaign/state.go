@@ -17,6 +17,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/search"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/host/wire"
+	"github.com/gombat/gombat/internal/tool/codecov"
 	"github.com/gombat/gombat/internal/tool/suite"
 )
 
@@ -55,6 +56,8 @@ type State struct {
 	Elapsed  time.Duration `json:"elapsed"`
 	Complete bool          `json:"complete"`
 	Runs     []*Run        `json:"runs"`
+	// CodeCoverage is that of the instrumented packages which the runs' test binaries link.
+	CodeCoverage codecov.Coverage `json:"codeCoverage,omitzero"`
 }
 
 // A Run is one call of mbt.Run, with its results so far.

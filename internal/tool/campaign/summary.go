@@ -5,6 +5,7 @@ import (
 
 	"github.com/gombat/gombat/coverage"
 	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/tool/codecov"
 )
 
 // The types of this file are the format of summary.json, whose keys are public.
@@ -12,11 +13,12 @@ import (
 const summaryVersion = 1
 
 type summary struct {
-	Version  int          `json:"version"`
-	Complete bool         `json:"complete"`
-	Shard    string       `json:"shard,omitzero"`
-	Missing  []int        `json:"missing,omitempty"`
-	Runs     []runSummary `json:"runs"`
+	Version  int              `json:"version"`
+	Complete bool             `json:"complete"`
+	Shard    string           `json:"shard,omitzero"`
+	Missing  []int            `json:"missing,omitempty"`
+	Runs     []runSummary     `json:"runs"`
+	Code     *codecov.Summary `json:"code,omitzero"`
 }
 
 type runSummary struct {
@@ -84,7 +86,7 @@ type warningSummary struct {
 }
 
 func summaryOf(s *State) summary {
-	out := summary{Version: summaryVersion, Complete: s.Complete, Missing: s.Missing}
+	out := summary{Version: summaryVersion, Complete: s.Complete, Missing: s.Missing, Code: s.codeSummary()}
 	if s.isOneShard() {
 		out.Shard = s.Shard.String()
 	}

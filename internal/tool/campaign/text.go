@@ -12,7 +12,7 @@ import (
 	"github.com/gombat/gombat/internal/host/console"
 )
 
-// Text writes a campaign, kept in dir, for a terminal: each run's coverage, then the
+// Text writes a campaign, kept in dir, for a terminal: each run's coverage and that of the code, then the
 // failures, and last the verdict. built is the build folder that it ran from, if any.
 func (s *State) Text(dir, built string) string {
 	var out, failures strings.Builder
@@ -38,6 +38,9 @@ func (s *State) Text(dir, built string) string {
 		for _, f := range found {
 			failures.WriteString("\n" + r.failureText(f, dir, built))
 		}
+	}
+	if code := s.codeSummary(); code != nil {
+		fmt.Fprintf(&out, "code  %s\n", text.Hang(code.Text(), "      "))
 	}
 	verdict := "PASS"
 	switch {

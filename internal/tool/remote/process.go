@@ -79,8 +79,9 @@ type process struct {
 	output   *tail
 	hello    wire.Hello
 	cleanup  func()
-	searched bool // it has been asked for a search
-	replays  int  // how many strict replays it has been asked for
+	searched bool     // it has been asked for a search
+	replays  int      // how many strict replays it has been asked for
+	reached  []uint32 // the counters that it has reported
 }
 
 // Models returns the target's model and the children that it declares, and runs no test.
@@ -159,6 +160,7 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Crash,
 					return nil, nil, badReply(err)
 				}
 				w.makePortable(&reply)
+				p.noteReached(&reply)
 				if reply.NeedsRestart {
 					w.Kill()
 				}
@@ -178,6 +180,26 @@ func (w *Worker) Call(ctx context.Context, r wire.Request) (*wire.Reply, *Crash,
 			return nil, nil, ctx.Err()
 		}
 	}
+}
+
+func (p *process) noteReached(reply *wire.Reply) {
+	var reached []wire.Reached
+	if reply.Searched != nil {
+		reached = reply.Searched.Reached
+	} else if reply.Replayed != nil {
+		reached = reply.Replayed.Reached
+	}
+	for _, r := range reached {
+		p.reached = append(p.reached, r.Counters...)
+	}
+}
+
+// Reached returns the counters of instrumented code that the current process has passed, and will not report again.
+func (w *Worker) Reached() []uint32 {
+	if w.p == nil {
+		return nil
+	}
+	return w.p.reached
 }
 
 // Kill ends the process, if there is one, at once.

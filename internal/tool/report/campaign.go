@@ -7,6 +7,7 @@ import (
 	"github.com/gombat/gombat/internal/base/text"
 	"github.com/gombat/gombat/internal/engine/runner"
 	"github.com/gombat/gombat/internal/engine/tally"
+	"github.com/gombat/gombat/internal/tool/codecov"
 	"github.com/gombat/gombat/internal/tool/suite"
 )
 
@@ -24,6 +25,8 @@ type Campaign struct {
 	Started time.Time
 	Commit  suite.Commit
 	Runs    []*Run
+	// Code is nil for an ordinary build.
+	Code *codecov.Summary
 }
 
 // A Run is the tests of one call of mbt.Run.

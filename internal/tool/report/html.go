@@ -28,6 +28,7 @@ type page struct {
 	*Campaign
 	Runs     []*runSection
 	Failures []*failureSection
+	Code     *codeSection
 	// The totals.
 	Tests, Steps, Bugs, FailedTests, Unmet, Warned int64
 }
@@ -50,7 +51,7 @@ type runSection struct {
 // HTML returns report.html. If a graph cannot be drawn, or ctx ends before it is, the page has a
 // note in its place, and there is no error.
 func HTML(ctx context.Context, c *Campaign) ([]byte, error) {
-	p := &page{Campaign: c}
+	p := &page{Campaign: c, Code: newCodeSection(c.Code)}
 	for i, r := range c.Runs {
 		s := newRunSection(r, i+1)
 		p.Runs = append(p.Runs, s)

@@ -38,6 +38,7 @@ func (r *rewriter) planProbes(root ast.Node, in scope) {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
 			if n.Body != nil && n.Name.Name != "_" && !mustNotGrowStack(n) {
+				r.describeFunction(n)
 				r.planFunction(n.Body)
 			}
 			return false
@@ -109,9 +110,9 @@ func (r *rewriter) planCounters(n ast.Node, outer []ast.Node, in scope) {
 		// The braces that close the ifs of a chain follow whatever is added to its last.
 		switch next := n.Else.(type) {
 		case nil:
-			r.afterByte[n.End()-1] = " else { " + r.count(in) + "}" + r.afterByte[n.End()-1]
+			r.afterByte[n.End()-1] = " else { " + in.count(r.newCounter()) + "}" + r.afterByte[n.End()-1]
 		case *ast.IfStmt:
-			r.before[next] = "{ " + r.countBlock(blocksOf(r.afterElse(n), n.End(), []ast.Stmt{next}, true)[0], in)
+			r.before[next] = "{ " + in.count(r.newBlock(blocksOf(r.afterElse(n), n.End(), []ast.Stmt{next}, true)[0]))
 			r.afterByte[n.End()-1] += "}"
 		}
 	case *ast.BinaryExpr:
@@ -134,7 +135,7 @@ func (r *rewriter) planBody(n *ast.BlockStmt, outer []ast.Node, in scope) {
 		case *ast.SwitchStmt, *ast.TypeSwitchStmt:
 			// As the first clause, the added one cannot be fallen into.
 			if len(n.List) > 0 && !slices.ContainsFunc(n.List, func(s ast.Stmt) bool { return s.(*ast.CaseClause).List == nil }) {
-				r.afterByte[n.Lbrace] += "default: " + r.count(in)
+				r.afterByte[n.Lbrace] += "default: " + in.count(r.newCounter())
 			}
 			return
 		case *ast.IfStmt:
@@ -154,13 +155,13 @@ func (r *rewriter) countBlocks(opening token.Pos, blocks []block, in scope) {
 		switch {
 		case b.from == b.to && b.statements != nil:
 		case i == 0 && opening == in.entry:
-			r.afterByte[opening] += fmt.Sprintf("%s := %s.Enter(%d); _ = %[1]s; ", probeVariable, hooks, r.newCounter())
+			r.afterByte[opening] += fmt.Sprintf("%s := %s.Enter(%d); _ = %[1]s; ", probeVariable, hooks, r.newBlock(b))
 		case i == 0:
-			r.afterByte[opening] += r.countBlock(b, in)
+			r.afterByte[opening] += in.count(r.newBlock(b))
 		case b.label != nil:
-			r.afterByte[b.label.Colon] += r.countBlock(b, in)
+			r.afterByte[b.label.Colon] += in.count(r.newBlock(b))
 		case slices.ContainsFunc(b.statements, isNotEmpty): // a counter there would follow a terminating statement
-			r.before[b.statements[0]] = r.countBlock(b, in)
+			r.before[b.statements[0]] = in.count(r.newBlock(b))
 		}
 	}
 }
@@ -170,11 +171,9 @@ func isNotEmpty(s ast.Stmt) bool {
 	return !isEmpty
 }
 
-func (r *rewriter) countBlock(_ block, in scope) string { return r.count(in) }
-
-// count returns the statements for a new counter.
-func (r *rewriter) count(in scope) string {
-	text := fmt.Sprintf("%s.Count(%d); ", probeVariable, r.newCounter())
+// count returns the statements for a counter.
+func (in scope) count(counter int) string {
+	text := fmt.Sprintf("%s.Count(%d); ", probeVariable, counter)
 	if in.endsMapLoops {
 		return mapLoops + ".End(); " + text
 	}

@@ -85,7 +85,7 @@ func (p *Package) File(file *ast.File, text []byte, h Header) []byte {
 	}
 	out.WriteString(r.span(file, file.Name.End(), file.FileEnd))
 	fmt.Fprintf(&out, "\n\nvar _ = %s.Version1 && %[1]s.Package(%q, %v)\n", hooks, h.Package, h.Rewritten)
-	fmt.Fprintf(&out, "var _ = %s.Counters(%d)\n", hooks, p.Numbering.Counters)
+	fmt.Fprintf(&out, "var _ = %s.Counters(%d, %q)\n", hooks, p.Numbering.Counters, r.description())
 	for _, name := range slices.Sorted(maps.Keys(r.replaced)) {
 		fmt.Fprintf(&out, "var _ = %s\n", name)
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/gombat/gombat/internal/engine/probe"
+	"github.com/gombat/gombat/internal/tool/codecov"
 )
 
 // hooks is the name under which a rewritten file imports that package. The variables that the rewrite
@@ -51,6 +52,8 @@ type rewriter struct {
 	afterByte     map[token.Pos]string
 	anchors       []token.Pos
 	comparisons   map[*ast.BinaryExpr]probe.Site
+	// described has the blocks and the functions that have been planned.
+	described codecov.File
 }
 
 // text returns a node as it is to be compiled.
