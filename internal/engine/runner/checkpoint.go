@@ -23,12 +23,7 @@ type Checkpoint struct {
 }
 
 // Version returns the oldest version of the format that can hold the checkpoint.
-func (b *Checkpoint) Version() int {
-	if search.BatchOf(b.Next) != b.Next/search.BatchUnit { // in version 1, all batches have one length
-		return 2
-	}
-	return max(b.Sum.Version(), b.MemoryVersion)
-}
+func (b *Checkpoint) Version() int { return max(b.Sum.Version(), b.MemoryVersion) }
 
 // Position returns the number of the next test, and whether the batch has one.
 func (s *Searcher) Position() (next int64, more bool) { return s.next, s.next < s.end }

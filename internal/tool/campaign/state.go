@@ -172,7 +172,9 @@ func (s *State) neededVersion() int {
 		}
 		version = max(version, r.Sum.Version())
 		for _, batch := range r.Pending {
-			if batch.Suspended != nil {
+			if batch.Suspended != nil && batch.Suspended.Next/search.BatchUnit != batch.First { // in version 1, all batches have one length
+				return 2
+			} else if batch.Suspended != nil {
 				version = max(version, batch.Suspended.Version(), batch.Suspended.Counts.Version())
 			}
 		}
