@@ -1,14 +1,19 @@
-// Command bugs compares how Gombat, rapid and gopter find and shrink the same bugs,
-// and prints a Markdown table. In the benchmarks module:
+// Command bugs compares how Gombat, its plain random walk, rapid, gopter and Go's fuzzer
+// find and shrink the same bugs, and prints Markdown tables. In the benchmarks module:
 //
 //	go run ./bugs
-//	go run ./bugs -seeds 5 -tools gombat,rapid -bugs 'ring|lock'
+//	go run ./bugs -shrink=false
+//	go run ./bugs -seeds 5 -tools gombat,fuzz -bugs 'ring|lock'
+//
+// The fuzzer runs only if -tools names it, since it needs a build of its own and two
+// processes for each run. It takes no seed, so its runs are repetitions.
 //
 // The models of afero and bbolt make a directory for each test, so they run faster
 // with TMPDIR on a file system in memory.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -30,11 +35,13 @@ func main() {
 	c := comparison{log: io.Discard}
 	flags.IntVar(&c.seeds, "seeds", 30, "runs for each bug and tool, with the seeds 1 to `n`")
 	flags.IntVar(&c.budget.Tests, "tests", 10_000, "the budget of a run, in tests of 100 steps")
-	flags.DurationVar(&c.budget.Time, "cap", 10*time.Second, "the longest that a run may search a real library; 0 means no limit")
-	tools := flags.String("tools", "gombat,rapid,gopter", "the tools to run, separated by commas")
+	flags.DurationVar(&c.budget.Time, "cap", 10*time.Second, "the longest that a run may search a real library, and the fuzzer any subject; 0 means no limit")
+	tools := flags.String("tools", "gombat,randomwalk,rapid,gopter", "the tools to run, separated by commas; there is also fuzz")
+	shrink := flags.Bool("shrink", true, "shrink each failure; if false, a run ends at its first")
 	filter := flags.String("bugs", "", "run only the bugs whose names match this `regexp`")
 	verbose := flags.Bool("v", false, "print each run to standard error")
 	_ = flags.Parse(os.Args[1:]) // exits on an error
+	c.budget.NoShrinking = !*shrink
 	if *verbose {
 		c.log = os.Stderr
 	}
@@ -42,7 +49,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bugs:", err)
 		os.Exit(2)
 	}
-	if err := c.run(os.Stdout); err != nil {
+	if err := errors.Join(c.run(os.Stdout), trial.CleanUp()); err != nil {
 		fmt.Fprintln(os.Stderr, "bugs:", err)
 		os.Exit(1)
 	}
@@ -64,7 +71,7 @@ func (c *comparison) choose(tools, filter string) error {
 	for name := range strings.SplitSeq(tools, ",") {
 		i := slices.IndexFunc(trial.Tools, func(t trial.Tool) bool { return t.Name == name })
 		if i < 0 {
-			return fmt.Errorf("-tools: %q is not gombat, rapid or gopter", name)
+			return fmt.Errorf("-tools: %q is not gombat, randomwalk, rapid, gopter or fuzz", name)
 		}
 		c.tools = append(c.tools, trial.Tools[i])
 	}
@@ -81,32 +88,45 @@ func (c *comparison) choose(tools, filter string) error {
 }
 
 func (c *comparison) run(out io.Writer) error {
-	printHeader(out, c.seeds, c.budget)
-	if err := c.runBugs(out, c.planted, trial.Budget{Tests: c.budget.Tests}); err != nil {
-		return err
+	printSearchHeader(out, c.tools, c.seeds, c.budget)
+	var rows []row
+	for i, bug := range slices.Concat(c.planted, c.libraries) {
+		r := row{bug: bug, runs: map[string]runs{}}
+		for _, tool := range c.tools {
+			budget := c.budget
+			if i < len(c.planted) && !tool.InChild {
+				budget.Time = 0 // these runs are short, and without a cap they repeat exactly
+			}
+			var err error
+			if r.runs[tool.Name], err = c.runSeeds(bug, tool, budget); err != nil {
+				return err
+			}
+		}
+		// The whole takes long, so each row is printed as soon as it is known.
+		printSearchRow(out, c.tools, r)
+		rows = append(rows, r)
 	}
-	return c.runBugs(out, c.libraries, c.budget)
+	if !c.budget.NoShrinking {
+		printShrinking(out, c.tools, rows)
+	}
+	printSummary(out, c.tools, rows[len(c.planted):])
+	return nil
 }
 
-// runBugs prints each row as soon as it is known.
-func (c *comparison) runBugs(out io.Writer, bugs []trial.Bug, budget trial.Budget) error {
-	for _, bug := range bugs {
-		for _, tool := range c.tools {
-			if !tool.Runs(bug) {
-				continue
-			}
-			var outcomes []trial.Outcome
-			for seed := 1; seed <= c.seeds; seed++ {
-				runtime.GC() // no run pays for another's garbage
-				outcome, err := tool.Run(bug, uint64(seed), budget)
-				if err != nil {
-					return fmt.Errorf("%s under %s, seed %d: %w", bug.Name, tool.Name, seed, err)
-				}
-				fmt.Fprintf(c.log, "%s %s seed %d: %+v\n", bug.Name, tool.Name, seed, outcome)
-				outcomes = append(outcomes, outcome)
-			}
-			printRow(out, bug, tool.Name, outcomes)
-		}
+// runSeeds returns no runs if the bug has no form for the tool.
+func (c *comparison) runSeeds(bug trial.Bug, tool trial.Tool, budget trial.Budget) (runs, error) {
+	if !tool.Runs(bug) {
+		return nil, nil
 	}
-	return nil
+	var outcomes runs
+	for seed := 1; seed <= c.seeds; seed++ {
+		runtime.GC() // no run pays for another's garbage
+		outcome, err := tool.Run(bug, uint64(seed), budget)
+		if err != nil {
+			return nil, fmt.Errorf("%s under %s, seed %d: %w", bug.Name, tool.Name, seed, err)
+		}
+		fmt.Fprintf(c.log, "%s %s seed %d: %+v\n", bug.Name, tool.Name, seed, outcome)
+		outcomes = append(outcomes, outcome)
+	}
+	return outcomes, nil
 }

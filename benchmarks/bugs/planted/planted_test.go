@@ -34,7 +34,7 @@ func TestGombatFindsAndShrinksEachBug(t *testing.T) {
 func TestTwinsPassUnderEveryTool(t *testing.T) {
 	for _, twin := range planted.Twins() {
 		for _, tool := range trial.Tools {
-			if !tool.Runs(twin) {
+			if !tool.Runs(twin) || tool.InChild { // a child would take the twin's name for the bug's
 				continue
 			}
 			t.Run(twin.Name+"/"+tool.Name, func(t *testing.T) {

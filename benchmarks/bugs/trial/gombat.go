@@ -3,30 +3,43 @@ package trial
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/gombat/gombat/mbt"
 )
 
-// Explore runs a bug's model under Gombat's default search, within the meter's budget.
-func (b Bug) Explore(seed uint64, m *Meter) (*mbt.Result, error) {
-	opts := []mbt.Option{mbt.Seed(seed), mbt.Tests(m.budget.Tests), mbt.Steps(TestSteps)}
+// Explore runs a bug's model under Gombat's default search, or as the options say,
+// within the meter's budget.
+func (b Bug) Explore(seed uint64, m *Meter, more ...mbt.Option) (*mbt.Result, error) {
+	opts := append(b.options(), mbt.Seed(seed), mbt.Tests(m.budget.Tests))
 	if m.budget.Time > 0 {
 		opts = append(opts, mbt.Duration(m.budget.Time))
 	}
+	if m.budget.NoShrinking {
+		opts = append(opts, mbt.ShrinkTime(time.Nanosecond))
+	}
+	return mbt.Explore(context.Background(), b.Model(m), append(opts, more...)...)
+}
+
+// options returns what every search of the bug's model shares.
+func (b Bug) options() []mbt.Option {
+	opts := []mbt.Option{mbt.Steps(TestSteps)}
 	if len(b.Disabled) > 0 {
 		opts = append(opts, mbt.Disable(b.Disabled...))
 	}
-	return mbt.Explore(context.Background(), b.Model(m), opts...)
+	return opts
 }
 
-func searchWithGombat(b Bug, seed uint64, m *Meter) error {
-	result, err := b.Explore(seed, m)
-	if err != nil {
-		return err
+func searchWithGombat(opts ...mbt.Option) func(Bug, uint64, *Meter) error {
+	return func(b Bug, seed uint64, m *Meter) error {
+		result, err := b.Explore(seed, m, opts...)
+		if err != nil {
+			return err
+		}
+		failed := len(result.Failures) > 0
+		m.outcome.Capped = !failed && result.Tests < int64(m.budget.Tests)
+		return m.confirm(failed, result.Failures)
 	}
-	failed := len(result.Failures) > 0
-	m.outcome.Capped = !failed && result.Tests < int64(m.budget.Tests)
-	return m.confirm(failed, result.Failures)
 }
 
 // Model returns the subject as a Gombat model, with a transition for each edge.

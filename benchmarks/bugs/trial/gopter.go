@@ -10,6 +10,9 @@ func searchWithGopter(b Bug, seed uint64, m *Meter) error {
 	params := gopter.DefaultTestParametersWithSeed(int64(seed))
 	params.MinSuccessfulTests = m.budget.Tests
 	params.MinSize, params.MaxSize = TestSteps, TestSteps
+	if m.budget.NoShrinking {
+		params.MaxShrinkCount = 0
+	}
 	property := commands.Prop(b.Machine.gopterCommands(m, b.Disabled))
 	result := gopter.Prop(func(p *gopter.GenParameters) *gopter.PropResult {
 		if m.spent() {
@@ -123,7 +126,7 @@ func (c command[S]) PreCondition(state commands.State) bool {
 func (c command[S]) NextState(state commands.State) commands.State {
 	s := state.(*shadow[S])
 	s.follow(c.action)
-	_ = c.action.Do(s.subject, c.values) // only the execution's verdict counts
+	_ = c.action.run(s.subject, c.values, nil) // only the execution's verdict counts
 	return state
 }
 

@@ -14,8 +14,8 @@ type Outcome struct {
 	Time  time.Duration
 	// Replays counts the Setups after the first failure.
 	Replays int
-	// Length is the steps of the last test that failed. With all three tools, that
-	// is the one they report.
+	// Length is the steps of the last test that failed. With every tool that shrinks,
+	// that is the one it reports.
 	Length int
 	// Capped says that the time ran out before the steps did.
 	Capped bool
@@ -27,6 +27,9 @@ type Meter struct {
 	start     time.Time
 	testSteps int
 	outcome   Outcome
+	// stop, if set, is called at the first failure or when the budget is spent. It is for
+	// a tool that cannot be told to end there.
+	stop func()
 }
 
 // NewMeter returns a meter whose clock has started.
@@ -37,6 +40,9 @@ func (m *Meter) Setup() {
 	m.testSteps = 0
 	if m.outcome.Found {
 		m.outcome.Replays++
+	}
+	if m.stop != nil && m.spent() {
+		m.stop()
 	}
 }
 
@@ -51,6 +57,9 @@ func (m *Meter) Step(err error) error {
 			m.outcome.Found, m.outcome.Time = true, time.Since(m.start)
 		}
 		m.outcome.Length = m.testSteps
+		if m.stop != nil {
+			m.stop()
+		}
 	}
 	return err
 }
@@ -61,7 +70,7 @@ func (m *Meter) Outcome() Outcome { return m.outcome }
 // spent reports that the search must start no further test.
 func (m *Meter) spent() bool {
 	if m.outcome.Found {
-		return false
+		return m.budget.NoShrinking
 	}
 	if m.outcome.Steps >= m.budget.Tests*TestSteps {
 		return true

@@ -70,6 +70,8 @@ func (spec *Spec[S]) rapidProperty(m *Meter, disabled []string) func(*rapid.T) {
 		}
 	}
 	return func(t *rapid.T) {
+		// If shrinking is not wanted, this passes the replay of a failure. rapid then
+		// reports the failure as flaky, and leaves it as it is.
 		if m.spent() {
 			return
 		}

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/leanovate/gopter/commands"
@@ -17,7 +18,7 @@ type Machine interface {
 	gopterCommands(m *Meter, disabled []string) commands.Commands
 }
 
-// A Spec describes a subject in terms that all three tools have. S holds the system
+// A Spec describes a subject in terms that all tools have. S holds the system
 // under test and what is expected of it.
 type Spec[S any] struct {
 	Name string
@@ -69,7 +70,7 @@ type Variable[S any] struct {
 	Value func(S) int
 }
 
-// Bug returns the subject as a bug for all three tools.
+// Bug returns the subject as a bug for all tools.
 func (spec *Spec[S]) Bug(shortest int) Bug {
 	return Bug{Name: spec.Name, Shortest: shortest, Model: spec.Model, Machine: spec}
 }
@@ -94,11 +95,21 @@ func (spec *Spec[S]) end(s S) {
 
 // step runs an action and the invariant, and counts them as one step.
 func (spec *Spec[S]) step(m *Meter, s S, a *Action[S], v Values) error {
-	err := a.Do(s, v)
-	if err == nil && spec.Invariant != nil {
-		err = spec.Invariant(s)
+	return m.Step(a.run(s, v, spec.Invariant))
+}
+
+// run does the action and checks the invariant, which may be nil. A panic becomes an
+// error, so that the meter sees it and every tool treats it alike.
+func (a *Action[S]) run(s S, v Values, invariant func(S) error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("panic: %v", r)
+		}
+	}()
+	if err := a.Do(s, v); err != nil || invariant == nil {
+		return err
 	}
-	return m.Step(err)
+	return invariant(s)
 }
 
 func (spec *Spec[S]) actionsExcept(disabled []string) []Action[S] {

@@ -1,5 +1,5 @@
-// Package trial runs one bug under Gombat, rapid or gopter, with the same budget
-// and the same instruments.
+// Package trial runs one bug under Gombat, its plain random walk, rapid, gopter or
+// Go's fuzzer, with the same budget and the same instruments.
 //
 // A subject is described once, as a [Spec], and adapted to each tool. The subject
 // counts its own steps and replays on a [Meter], so no tool's account of itself is
@@ -34,22 +34,32 @@ type Bug struct {
 type Budget struct {
 	Tests int           // of TestSteps steps each
 	Time  time.Duration // 0 means no limit
+	// NoShrinking ends a run at its first failure. The outcome's Replays and Length
+	// then say nothing about the tool.
+	NoShrinking bool
 }
 
 // A Tool searches for a bug, and shrinks the failure if it finds one.
 type Tool struct {
 	Name string
 	// Runs reports whether the bug has a form for this tool.
-	Runs   func(Bug) bool
-	search func(b Bug, seed uint64, m *Meter) error
+	Runs func(Bug) bool
+	// InChild says that the search runs in a child process, which looks the bug up by
+	// its name among the planted and the real ones. It takes no seed, and does not shrink.
+	InChild bool
+	search  func(b Bug, seed uint64, m *Meter) error
 }
 
-// Tools are the tools that are compared, Gombat first.
+// Tools are the tools that are compared, Gombat first. After running "fuzz", call [CleanUp].
 var Tools = []Tool{
-	{"gombat", func(Bug) bool { return true }, searchWithGombat},
-	{"rapid", hasMachine, searchWithRapid},
-	{"gopter", hasMachine, searchWithGopter},
+	{Name: "gombat", Runs: always, search: searchWithGombat()},
+	{Name: "randomwalk", Runs: always, search: searchWithGombat(mbt.RandomWalk())},
+	{Name: "rapid", Runs: hasMachine, search: searchWithRapid},
+	{Name: "gopter", Runs: hasMachine, search: searchWithGopter},
+	{Name: "fuzz", Runs: always, InChild: true, search: searchWithFuzzer},
 }
+
+func always(Bug) bool { return true }
 
 func hasMachine(b Bug) bool { return b.Machine != nil }
 

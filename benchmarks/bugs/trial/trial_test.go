@@ -1,11 +1,15 @@
 package trial_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/gombat/gombat/benchmarks/bugs/trial"
 )
+
+// inProcess has the tools that can run a subject which a test has made.
+var inProcess = slices.DeleteFunc(slices.Clone(trial.Tools), func(t trial.Tool) bool { return t.InChild })
 
 // A ledger counts what a meter should, by itself.
 type ledger struct{ setups, closes, steps, setupsAtFailure, stepsAtFailure int }
@@ -39,7 +43,7 @@ func (l *ledger) subject() trial.Bug {
 }
 
 func TestEveryToolIsMeteredAlike(t *testing.T) {
-	for _, tool := range trial.Tools {
+	for _, tool := range inProcess {
 		t.Run(tool.Name, func(t *testing.T) {
 			var l ledger
 			got, err := tool.Run(l.subject(), 1, trial.Budget{Tests: 100})
@@ -56,7 +60,7 @@ func TestEveryToolIsMeteredAlike(t *testing.T) {
 
 func TestEveryToolGetsTheSameBudget(t *testing.T) {
 	const tests, steps = 200, 200 * trial.TestSteps
-	for _, tool := range trial.Tools {
+	for _, tool := range inProcess {
 		t.Run(tool.Name, func(t *testing.T) {
 			bug := new(ledger).subject()
 			bug.Disabled = []string{"up"}
@@ -70,5 +74,31 @@ func TestEveryToolGetsTheSameBudget(t *testing.T) {
 				t.Errorf("got %+v and error %v, want a capped run", got, err)
 			}
 		})
+	}
+}
+
+func TestWithoutShrinkingEveryToolStopsAtTheSameFailure(t *testing.T) {
+	for _, tool := range inProcess {
+		t.Run(tool.Name, func(t *testing.T) {
+			whole := trial.Must(tool.Run(new(ledger).subject(), 1, trial.Budget{Tests: 100}))
+			got, err := tool.Run(new(ledger).subject(), 1, trial.Budget{Tests: 100, NoShrinking: true})
+			// Gombat replays a failure a few times in order to describe it.
+			if err != nil || !got.Found || got.Steps != whole.Steps || got.Replays > 3 {
+				t.Errorf("got %+v and error %v, want a failure after %d steps and hardly a replay", got, err, whole.Steps)
+			}
+		})
+	}
+}
+
+func TestAPanicIsAFailureUnderEveryTool(t *testing.T) {
+	spec := &trial.Spec[int]{
+		Name:    "panic",
+		Setup:   func(trial.Values) int { return 0 },
+		Actions: []trial.Action[int]{{Name: "panic", Do: func(int, trial.Values) error { panic("at once") }}},
+	}
+	for _, tool := range inProcess {
+		if got, err := tool.Run(spec.Bug(1), 1, trial.Budget{Tests: 10}); err != nil || !got.Found || got.Steps != 1 {
+			t.Errorf("%s: got %+v and error %v, want a failure in the first step", tool.Name, got, err)
+		}
 	}
 }
