@@ -1,15 +1,25 @@
 // Package libraries lists bugs in released versions of real libraries.
 //
-// Each package below it has an ordinary Gombat model of one library, in model.go, which
-// follows the library's documentation and is aimed at no bug. Its peers.go lists the same
-// transitions for rapid and gopter; a test checks that the two walk alike.
+// Each library has a package below this one, with a model that follows the library's
+// documentation and is aimed at no bug. Most are described once, as a [trial.Spec], and their
+// package comments tell their bugs. Four have an ordinary Gombat model in model.go, and the
+// same transitions for rapid and gopter in peers.go; a test checks that the two walk alike.
+//
+// The list is a yardstick for the search, so no bug may join or leave it because of how a tool fares.
 package libraries
 
 import (
+	"github.com/gombat/gombat/benchmarks/bugs/libraries/billy"
+	"github.com/gombat/gombat/benchmarks/bugs/libraries/bitset"
 	"github.com/gombat/gombat/benchmarks/bugs/libraries/boltdb"
+	"github.com/gombat/gombat/benchmarks/bugs/libraries/datastructures"
 	"github.com/gombat/gombat/benchmarks/bugs/libraries/godslist"
+	"github.com/gombat/gombat/benchmarks/bugs/libraries/iradix"
 	"github.com/gombat/gombat/benchmarks/bugs/libraries/lrucache"
 	"github.com/gombat/gombat/benchmarks/bugs/libraries/memfs"
+	"github.com/gombat/gombat/benchmarks/bugs/libraries/radix"
+	"github.com/gombat/gombat/benchmarks/bugs/libraries/rate"
+	"github.com/gombat/gombat/benchmarks/bugs/libraries/roaring"
 	"github.com/gombat/gombat/benchmarks/bugs/trial"
 	"github.com/gombat/gombat/mbt"
 )
@@ -41,7 +51,23 @@ func Bugs() []trial.Bug {
 		// Prev stops at a leaf that this transaction emptied. Leaves split only on commit:
 		// put, commit, delete a middle leaf's keys, seek to the key after them, and go back.
 		bug("bbolt-prev", 5, boltdb.Model, boltdb.Peers(), "next after delete"),
+
+		described("iradix-lower-bound", 1, iradix.Spec(), "seek reverse lower bound"),
+		described("radix-delete-prefix", 4, radix.Spec()),
+		described("rate-zero-limit", 2, rate.Spec()),
+		described("billy-rename", 4, billy.Spec()),
+		described("bitset-shift-left", 2, bitset.Spec(), "shift right"),
+		described("bitset-shift-right", 2, bitset.Spec(), "shift left"),
+		described("roaring-xor", 4, roaring.Spec(), "or"),
+		described("roaring-or", 3, roaring.Spec(), "xor"),
+		described("workiva-avl", 6, datastructures.AVL()),
+		described("workiva-yfast", 5, datastructures.YFast(), "successor"),
 	}
+}
+
+// described returns a bug whose subject all tools take from one description.
+func described(name string, shortest int, spec trial.Machine, disabled ...string) trial.Bug {
+	return trial.Bug{Name: name, Shortest: shortest, Model: spec.Model, Machine: spec, Disabled: disabled}
 }
 
 func bug[S any](name string, shortest int, model func() *mbt.Model[*S], peers trial.Machine, disabled ...string) trial.Bug {

@@ -34,6 +34,13 @@ func TestGombatFindsAndShrinksEachBug(t *testing.T) {
 		"bbolt-next":        "next after delete",
 		"bbolt-prev":        "prev",
 		// lru-callback shows in any transition that evicts.
+
+		"iradix-lower-bound": "seek lower bound",
+		"bitset-shift-left":  "shift left",
+		"bitset-shift-right": "shift right",
+		"roaring-or":         "or",
+		"workiva-avl":        "read",
+		// The others show in several transitions.
 	}
 	for _, bug := range libraries.Bugs() {
 		t.Run(bug.Name, func(t *testing.T) {
@@ -49,7 +56,7 @@ func TestGombatFindsAndShrinksEachBug(t *testing.T) {
 					t.Fatalf("seed %d: %d failures, want 1", seed, len(result.Failures))
 				}
 				f := result.Failures[0]
-				if want, ok := failsIn[bug.Name]; f.Kind != "assertion" || f.Flaky || ok && lastTransition(f) != want {
+				if want, ok := failsIn[bug.Name]; f.Kind != "assertion" && f.Kind != "error" || f.Flaky || ok && lastTransition(f) != want {
 					t.Errorf("seed %d: found another failure:\n%v", seed, f)
 				}
 				if got := meter.Outcome(); got.Length != len(f.Trace.Steps) {
@@ -107,6 +114,33 @@ func TestModelsPassWhereTheBugsAreAbsent(t *testing.T) {
 	}
 }
 
+// Each described subject must pass without the actions that set off or show its bugs, so that
+// a failure in the comparison is the listed bug and no flaw of the description.
+func TestDescriptionsPassAwayFromTheirBugs(t *testing.T) {
+	without := map[string][]string{
+		"iradix-lower-bound":  {"seek lower bound"},
+		"radix-delete-prefix": {"delete prefix"},
+		"billy-rename":        {"rename"},
+		"bitset-shift-left":   {"shift left"},
+		"roaring-xor":         {"xor"},
+		"workiva-avl":         {"delete"},
+		"workiva-yfast":       {"predecessor", "iterate"},
+		// rate-zero-limit comes from a value, and no action avoids it.
+	}
+	for _, bug := range libraries.Bugs() {
+		if more, ok := without[bug.Name]; ok {
+			bug.Disabled = slices.Concat(bug.Disabled, more)
+			result, err := bug.Explore(1, trial.NewMeter(trial.Budget{Tests: 50}))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if len(result.Failures) > 0 || result.Steps == 0 {
+				t.Errorf("%s: %d steps; failures: %v", bug.Name, result.Steps, result.Failures)
+			}
+		}
+	}
+}
+
 // A walk is a function of the seed and of the model's transitions, guards and ranges. So
 // if Gombat takes as many steps to fail on the peers' description as on the model, the
 // two describe the same subject, and their steps are counted alike.
@@ -118,7 +152,7 @@ func TestPeersGetTheSameModel(t *testing.T) {
 			described.Model = bug.Machine.Model
 			var steps [2]int
 			for i, b := range []trial.Bug{bug, described} {
-				meter := trial.NewMeter(budget)
+				meter := trial.NewMeter(trial.Budget{Tests: budget.Tests, NoShrinking: true})
 				if _, err := b.Explore(1, meter); err != nil || !meter.Outcome().Found {
 					t.Fatalf("got %+v and error %v, want a failure", meter.Outcome(), err)
 				}
