@@ -123,6 +123,9 @@ func jsonKeys(path string, of types.Type, options string) []string {
 			key, options, _ := strings.Cut(reflect.StructTag(u.Tag(i)).Get("json"), ",")
 			if !u.Field(i).Exported() || key == "-" {
 				continue
+			} else if key == "" && u.Field(i).Embedded() {
+				inner = append(inner, slices.DeleteFunc(jsonKeys(path, u.Field(i).Type(), ""), func(line string) bool { return line == path+" object" })...)
+				continue
 			} else if key == "" {
 				key = u.Field(i).Name()
 			}

@@ -219,3 +219,15 @@ func TestVersion2OpensWholeAndReplays(t *testing.T) {
 		}
 	}
 }
+
+func TestCodeCoverageKeepsItsMeaning(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	check(t, os.CopyFS(u.dir, os.DirFS(filepath.Join(root, samples2))))
+	u.run(0, u.mbtrun, "merge", "--out", "new", "covered")
+	require.Equal(t, read(t, u.dir, "covered", "cover.out"), read(t, u.dir, "new", "cover.out"))
+	var old, now any
+	u.decode(&old, "covered", "summary.json")
+	u.decode(&now, "new", "summary.json")
+	require.True(t, includes(now, old), "summary.json is now\n%s", read(t, u.dir, "new", "summary.json"))
+}

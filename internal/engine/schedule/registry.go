@@ -47,7 +47,7 @@ func Current() *Goroutine {
 // bubble does. It is far quicker than source.InBubble.
 func MayBeInBubble() bool {
 	now := time.Now()
-	return now == now.Round(0)
+	return now == now.Round(0) //nolint:staticcheck // Equal would ignore the monotonic reading
 }
 
 // adopt returns a goroutine that unrewritten code has started in a scheduler's bubble, or nil. Its end

@@ -1,5 +1,5 @@
 // Package instrument makes an overlay for the go command, in which some packages are rewritten for the
-// scheduler. It changes no file of the user's or of the module cache.
+// scheduler, the search and code coverage. It changes no file of the user's or of the module cache.
 package instrument
 
 import (
