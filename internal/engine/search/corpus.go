@@ -17,7 +17,12 @@ const maxKept = 1 << 17
 type corpus struct {
 	Signals []*signal `json:"signals,omitempty"`
 	// Kept is at least the size of the tests that the entries refer to.
-	Kept int `json:"kept,omitzero"`
+	Kept  int `json:"kept,omitzero"`
+	Tests int `json:"tests,omitzero"`
+	// Matches counts the comparisons that have led to substitutions: by their site, by a hash of that and
+	// the operand, and by a hash of those and what was satisfied before.
+	Matches   map[uint64]int `json:"matches,omitempty"`
+	Constants []constant     `json:"constants,omitempty"`
 	// IdleBoost says that the last boosted test found nothing to boost.
 	IdleBoost bool `json:"idleBoost,omitzero"`
 
@@ -131,7 +136,7 @@ func (s *signal) dropOlderTests() {
 		held = []int32{s.Least, s.Greatest}
 	}
 	for _, i := range held {
-		s.Entries[i].test, s.Entries[i].Shortcut = nil, nil
+		s.Entries[i].test, s.Entries[i].Shortcut, s.Entries[i].Substitution = nil, nil, nil
 	}
 	s.Open = slices.DeleteFunc(s.Open, func(i int32) bool { return s.Entries[i].test == nil })
 }

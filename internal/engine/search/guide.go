@@ -14,8 +14,13 @@ const maxTargets = 64
 type guide struct {
 	corpus
 	// These save looking up a signal in the corpus.
-	byGroup []*modelSignals
-	targets map[string]*signal
+	byGroup  []*modelSignals
+	targets  map[string]*signal
+	branches *signal
+	// compareFrom is the first step of the running test whose comparisons are recorded.
+	compareFrom int
+	// satisfied has the last two operands that the running test has equalled, of those in corpus.Matches.
+	satisfied [2]uint64
 }
 
 // modelSignals has the signals of one model, once they have been used.
@@ -27,7 +32,8 @@ type modelSignals struct {
 }
 
 func (g *guide) beginTest() {
-	g.progressed, g.running, g.longestCut = false, nil, 0
+	g.Tests++
+	g.progressed, g.running, g.longestCut, g.satisfied = false, nil, 0, [2]uint64{}
 	for _, s := range g.Signals {
 		s.path, s.pointed = s.path[:0], s.pointed[:0]
 	}
@@ -67,6 +73,28 @@ func (g *guide) learn(w *walk.Walker, steps int) {
 		g.learnScores(w, after)
 	}
 }
+
+// learnCode reads what the instrumented code has done up to the end of the first steps of the tape.
+func (g *guide) learnCode(w *walk.Walker, steps int) {
+	code := w.Probes
+	code.Comparing = g.comparesIn(steps)
+	if len(code.Features)+len(code.Comparisons) == 0 {
+		return
+	}
+	if g.branches == nil {
+		g.branches = g.signal(signalName{Kind: branchCounts})
+	}
+	at := place{int32(steps), w.Tape.Steps[steps-1].Instance}
+	for _, feature := range code.Features {
+		g.note(g.branches, uint64(feature), 0, at)
+	}
+	if len(code.Comparisons) > 0 {
+		g.learnOperands(w, at)
+	}
+	code.Features, code.Comparisons = code.Features[:0], code.Comparisons[:0]
+}
+
+func (g *guide) comparesIn(step int) bool { return uint(step-g.compareFrom) < comparedSteps }
 
 // noteOnPath is note for a signal that a shortcut can follow.
 func (g *guide) noteOnPath(s *signal, value uint64, size float64, at place) {

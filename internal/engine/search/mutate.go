@@ -143,7 +143,7 @@ func (r *Random) changeElements(choices []trace.Choice, list int) []trace.Choice
 }
 
 // mutateValue changes the value of a choice a little. It returns false if the value should be drawn anew.
-func (v *values) mutateValue(w *walk.Walker, c *trace.Choice) bool {
+func (v *values) mutateValue(c *trace.Choice) bool {
 	v.start()
 	switch {
 	case v.rng.intN(4) == 0:

@@ -111,7 +111,24 @@ func (r *Random) Begin(w *walk.Walker) {
 		r.learner = w
 		r.beginTest()
 		r.beginRestart(w)
+		if w.Probes != nil {
+			r.beginComparing(w)
+		}
 	}
+}
+
+// beginComparing chooses the steps whose comparisons are recorded: in a restart those around its entry, and
+// in some other tests the first or any.
+func (r *Random) beginComparing(w *walk.Walker) {
+	switch way := r.rng.intN(16); {
+	case r.from != nil:
+		r.compareFrom = max(0, min(int(r.from.Entries[r.entry].Cut), len(r.script))-2)
+	case way < 2:
+		r.compareFrom = way * r.rng.intN(w.Limit)
+	default:
+		r.compareFrom = math.MaxInt
+	}
+	w.Probes.Comparing = r.comparesIn(0)
 }
 
 // newMask mutes a half, a quarter or three quarters of the transitions.
@@ -127,6 +144,9 @@ func (r *Random) Next(w *walk.Walker) (*walk.Instance, *graph.Edge) {
 			r.learn(w, len(w.Tape.Steps))
 		}
 		w.Events = 0
+	}
+	if w.Probes != nil && r.learner != nil {
+		r.learnCode(w, len(w.Tape.Steps))
 	}
 	in := w.SoleInstance()
 	if in == nil || w.Taken >= r.fastUntil {
@@ -212,11 +232,11 @@ func (r *Random) vary(e *graph.Edge) {
 func (r *Random) Draw(w *walk.Walker, c *trace.Choice) {
 	if c.Depth > 0 || c.HasParts() {
 		r.track(w, c)
-		if r.stage == free || !r.drawOfRestart(w, c) {
+		if r.stage == free || !r.drawOfRestart(c) {
 			r.drawPart(w, c)
 		}
 		r.noteLength(c)
-	} else if r.stage == free || !r.drawOfRestart(w, c) {
+	} else if r.stage == free || !r.drawOfRestart(c) {
 		r.drawSingle(w, c)
 	}
 }
@@ -233,6 +253,11 @@ func (r *Random) Learn(result *walk.TestResult) {
 	}
 	if result.Failure == nil && result.Skip == nil && !result.Discarded {
 		r.learn(w, steps)
+		if w.Probes != nil {
+			r.learnCode(w, steps)
+		}
+	} else if result.Discarded && w.Probes != nil { // an operand may satisfy the Require
+		r.learnCode(w, steps)
 	} else { // a mutation should not meet the same end
 		steps = max(steps-1, r.longestCut)
 	}

@@ -56,8 +56,8 @@ func (r *Random) beginRestart(w *walk.Walker) {
 	if s == nil || r.rng.float() >= s.share() {
 		return
 	}
-	r.probes = len(s.Open) > 0 && !w.IsProperty() && r.rng.intN(4) > 0
-	if r.probes {
+	r.probes = len(s.Open) > 0 && !s.isOfOperands() && !w.IsProperty() && r.rng.intN(4) > 0
+	if r.probes || s.isOfOperands() {
 		r.entry = s.Open[len(s.Open)-1]
 	} else {
 		r.entry = r.chooseEntry(s)
@@ -68,7 +68,13 @@ func (r *Random) beginRestart(w *walk.Walker) {
 		return
 	}
 	r.stage, r.from, r.next = following, s, 1
-	switch e.Visits++; {
+	if r.rng.intN(4) > 0 {
+		w.Faults.Seed = e.test.faultSeed
+	}
+	e.Visits++
+	switch {
+	case e.Substitution != nil:
+		r.applySubstitution(e)
 	case e.Shortcut != nil:
 		for _, step := range e.Shortcut {
 			r.script = append(r.script, e.test.steps[step])
@@ -80,9 +86,6 @@ func (r *Random) beginRestart(w *walk.Walker) {
 		r.mutate(w, e)
 	}
 	r.repeated.Reset(r.script[0].choices, 0)
-	if r.rng.intN(4) > 0 {
-		w.Faults.Seed = e.test.faultSeed
-	}
 	if r.plan != nil {
 		for _, step := range r.script {
 			r.plan.Prefix = append(r.plan.Prefix, step.seed)
@@ -106,7 +109,7 @@ func (s *signal) share() float64 {
 func (r *Random) chooseSignal() (chosen *signal) {
 	total := 0.0
 	for _, s := range r.Signals {
-		if len(s.Entries) == 0 {
+		if len(s.Entries) == 0 || s.isOfOperands() && len(s.Open) == 0 {
 			continue
 		}
 		weight := s.share() * s.share() / math.Sqrt(float64(8+len(s.Entries)))
@@ -189,10 +192,10 @@ func (r *Random) follow(in *walk.Instance, enabled *walk.EnabledSet) *graph.Edge
 }
 
 // drawOfRestart answers a draw if the restart has a value for it.
-func (r *Random) drawOfRestart(w *walk.Walker, c *trace.Choice) bool {
+func (r *Random) drawOfRestart(c *trace.Choice) bool {
 	if r.stage == following {
 		given := repeat(&r.repeated, c)
-		return given != nil && (given != r.changed || r.mutateValue(w, c))
+		return given != nil && (given != r.changed || r.rng.intN(4) == 0 && r.tryConstant(c) || r.mutateValue(c))
 	}
 	if r.stage == repeatingKey {
 		return r.repeatKey(c)
@@ -204,7 +207,7 @@ func (r *Random) drawOfRestart(w *walk.Walker, c *trace.Choice) bool {
 	// A Bool keeps its odds, which the model may rely on.
 	if !c.IsInteger() && !c.IsPick() || c.Hi-c.Lo >= maxEnumerated {
 		r.tries = wideTries
-		return false
+		return r.rng.intN(2) == 0 && r.tryConstant(c)
 	}
 	r.tries = int(c.Hi-c.Lo) + 1
 	c.Num = c.Lo + uint64(r.probed)%uint64(r.tries)

@@ -51,6 +51,10 @@ const (
 	variableValues
 	jointValues // of an instance's state and variables together
 	targetScores
+	// The rest are for an instrumented build.
+	branchCounts
+	constantOperands
+	otherOperands
 	signalKinds
 )
 
@@ -63,6 +67,8 @@ type entry struct {
 	Visits uint32 `json:"n,omitzero"`
 	// Shortcut, if not nil, lists the steps of the test that may be enough to reach the value.
 	Shortcut []int32 `json:"shortcut,omitempty"`
+	// Substitution is what an entry for an operand is to try.
+	Substitution *substitution `json:"substitution,omitempty"`
 	// Edge and Choice count through the steps that can follow. Salt is the random place at which
 	// both counts begin; it is 0 until one has been tried.
 	Edge   uint32 `json:"e,omitzero"`
@@ -86,13 +92,15 @@ type reading struct {
 	cut   int32
 }
 
+func (s *signal) isOfOperands() bool { return s.Kind >= constantOperands }
+
 // signal returns the signal with a name, which it adds if need be.
 func (c *corpus) signal(name signalName) *signal {
 	if i := slices.IndexFunc(c.Signals, func(s *signal) bool { return s.signalName == name }); i >= 0 {
 		return c.Signals[i]
 	}
 	s := &signal{signalName: name, Failures: patience * 3}
-	if name.Kind == targetScores {
+	if name.Kind == targetScores || s.isOfOperands() {
 		s.Failures = 0
 	}
 	c.Signals = append(c.Signals, s)
@@ -128,7 +136,10 @@ func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
 		c.improve(s, i, at)
 		return
 	}
-	if len(s.Entries) >= maxValues || int64(len(s.Entries)) >= fewValues+s.Readings/readingsPerValue && s.Kind <= targetScores {
+	if s.Kind > targetScores && len(s.Entries) >= maxValues {
+		return
+	}
+	if s.Kind <= targetScores && int64(len(s.Entries)) >= min(fewValues+s.Readings/readingsPerValue, maxValues) {
 		s.keepOnlyExtremes()
 		c.noteExtreme(s, found, at)
 		return
@@ -144,7 +155,7 @@ func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
 		s.Least = i
 	}
 	// Only a higher score is progress for a target. Its other scores are ways out of a local maximum.
-	c.progressed = c.progressed || s.Kind != targetScores || s.Greatest == i
+	c.progressed = c.progressed || s.Kind != targetScores && s.Kind != otherOperands || s.Greatest == i
 	c.point(s, i, at)
 }
 
@@ -194,7 +205,7 @@ func (c *corpus) point(s *signal, i int32, at place) {
 		return
 	}
 	// Of the values that one step has reached, one is enough.
-	if n := len(s.Open); n > 0 && s.Entries[s.Open[n-1]].test == e.test && s.Entries[s.Open[n-1]].place == at {
+	if n := len(s.Open); n > 0 && !s.isOfOperands() && s.Entries[s.Open[n-1]].test == e.test && s.Entries[s.Open[n-1]].place == at {
 		return
 	}
 	if !slices.Contains(s.Open[max(0, len(s.Open)-lookBack):], i) {

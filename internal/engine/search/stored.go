@@ -180,6 +180,13 @@ func (s *signal) isValid() bool {
 	}
 	return !noEntry(s.Least) && !noEntry(s.Greatest) && !slices.ContainsFunc(s.Entries, func(e entry) bool {
 		noStep := func(i int32) bool { return i < 0 || int(i) >= len(e.test.steps) }
-		return e.test != nil && (noStep(e.Cut-1) || e.Instance < 0 || slices.ContainsFunc(e.Shortcut, noStep) || e.Shortcut != nil && len(e.Shortcut) == 0)
+		if e.test == nil {
+			return false
+		}
+		if noStep(e.Cut-1) || e.Instance < 0 || slices.ContainsFunc(e.Shortcut, noStep) || e.Shortcut != nil && len(e.Shortcut) == 0 {
+			return true
+		}
+		change := e.Substitution
+		return change != nil && (!s.isOfOperands() || uint(change.Step) >= uint(e.Cut) || uint(change.Choice) >= uint(len(e.test.steps[change.Step].choices)))
 	})
 }
