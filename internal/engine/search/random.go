@@ -35,7 +35,12 @@ const (
 
 var styleMix = [...]style{weighted, weighted, weighted, weighted, weighted, swarm, swarm, swarm, swarm, phased, phased, phased, varied, varied, boosted, boosted}
 
+// Most bugs are shallow, and a test that mutes a transition or crowds onto few values may not meet them. So
+// a run begins with plain tests, in these styles by turns. Their share falls to none over the first plainTests.
+var plainStyles = [...]style{weighted, boosted, weighted, varied}
+
 const (
+	plainTests, plainBias = 64, 3
 	// maxPhase is the longest stretch of a phased test with one set muted.
 	maxPhase = 48
 	// maxPasses is how many instances are passed over because all they could do is muted.
@@ -100,6 +105,9 @@ func (r *Random) Begin(w *walk.Walker) {
 		return
 	}
 	r.style = styleMix[r.rng.intN(len(styleMix))]
+	if r.number < plainTests && !w.IsProperty() && int64(r.rng.intN(plainTests)) >= r.number {
+		r.style, r.bias, r.started = plainStyles[r.number%int64(len(plainStyles))], plainBias, true
+	}
 	switch {
 	case r.style == swarm:
 		r.mask = r.newMask()
