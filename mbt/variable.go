@@ -2,6 +2,7 @@ package mbt
 
 import (
 	"reflect"
+	"unsafe"
 
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/graph"
@@ -34,7 +35,8 @@ func (v *Var[V]) variable() *graph.Variable {
 // SUT's own slice or map.
 func Observe[S, V any](m *Model[S], name string, f func(S) V) *Var[V] {
 	v := &Var[V]{of: function(f).Func, ops: value.For[V]()}
-	v.declared = m.builder().Observe(name, graph.Wrap(f, func() graph.Cell { return &cell[V]{of: v} }))
+	isInt := reflect.TypeFor[V]().Kind() == reflect.Int
+	v.declared = m.builder().Observe(name, graph.Wrap(f, func() graph.Cell { return &cell[V]{of: v, isInt: isInt} }))
 	v.declared.Type = reflect.TypeFor[V]()
 	v.declared.Read = func(s graph.Subject) any { return v.of(s) }
 	return v
@@ -85,6 +87,7 @@ func (v *Var[V]) Want(t *T, want V) {
 // A cell implements graph.Cell without boxing the value.
 type cell[V any] struct {
 	of       *Var[V]
+	isInt    bool
 	snapshot V
 	spare    value.Block
 	shared   value.Shared[V] // unused if the type is flat
@@ -98,7 +101,21 @@ func (c *cell[V]) Snapshot(s graph.Subject) {
 	}
 }
 
+func (c *cell[V]) Read(s graph.Subject) (hash uint64, size float64) {
+	if unsafe.Sizeof(c.snapshot) == unsafe.Sizeof(0) && c.isInt { // the commonest case
+		c.snapshot = c.of.of(s)
+		n := *(*int)(unsafe.Pointer(&c.snapshot))
+		return uint64(n), float64(n)
+	}
+	c.Snapshot(s)
+	return c.Summary()
+}
+
 func (c *cell[V]) Summary() (hash uint64, size float64) {
+	if c.isInt {
+		n := *(*int)(unsafe.Pointer(&c.snapshot))
+		return uint64(n), float64(n)
+	}
 	return c.of.ops.Hash(c.snapshot), c.of.ops.Size(c.snapshot)
 }
 

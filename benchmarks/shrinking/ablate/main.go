@@ -41,7 +41,7 @@ var (
 	passLine = regexp.MustCompile(`(?m)^\t\(\*shrinker\)\.(\w+),\n`)
 	// These match the cells that count the runs which reached the minimum, and their cost.
 	valuesCell = regexp.MustCompile(`(?m)^\| all \| (\d+)/(\d+), (\d+)[^|]*\| (\d+)/(\d+), (\d+)`)
-	stepsCell  = regexp.MustCompile(`(?m)\| (\d+)/(\d+) \| (\d+) \|$`)
+	stepsCell  = regexp.MustCompile(`(?m)\| (\d+)/(\d+) in (\d+) \|$`)
 	failedTest = regexp.MustCompile(`(?m)^--- FAIL`)
 )
 

@@ -219,8 +219,10 @@ type Cell interface {
 	// differ, with the snapshot as side B.
 	Changed(s Subject) bool
 	Diff(s Subject) value.Difference
-	// Summary stands for the snapshot in the guided search. String renders it.
+	// Summary stands for the snapshot in the guided search. Read is Snapshot and then Summary, in one call.
 	Summary() (hash uint64, size float64)
+	Read(s Subject) (hash uint64, size float64)
+	// String renders the snapshot.
 	String() string
 }
 

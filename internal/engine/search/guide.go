@@ -2,13 +2,18 @@ package search
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/gombat/gombat/internal/base/value"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// maxTargets is how many names of targets a batch tells apart. It ignores further ones.
-const maxTargets = 64
+const (
+	// maxTargets is how many names of targets a batch tells apart. It ignores further ones.
+	maxTargets = 64
+	// maxPath is how many readings of a signal in one test are searched for a shortcut.
+	maxPath = 1 << 14
+)
 
 // A guide reads the signals of the running test, and reports them to the corpus.
 type guide struct {
@@ -55,12 +60,7 @@ func (g *guide) learn(w *walk.Walker, steps int) {
 	mover := w.Instance(w.Tape.Steps[steps-1].Instance)
 	before, after := place{int32(steps - 1), mover.ID()}, place{int32(steps), mover.ID()}
 	if w.Events&walk.Observed != 0 {
-		for in := mover; in != nil; in = in.ObservedAncestor() {
-			g.learnVariables(w, in, before)
-		}
-	}
-	if w.Events == walk.Observed {
-		return
+		g.learnVariables(w)
 	}
 	if w.Events&walk.NewGuard != 0 && steps > 2 {
 		s := g.signal(signalName{Kind: guardResults})
@@ -98,48 +98,62 @@ func (g *guide) comparesIn(step int) bool { return uint(step-g.compareFrom) < co
 
 // noteOnPath is note for a signal that a shortcut can follow.
 func (g *guide) noteOnPath(s *signal, value uint64, size float64, at place) {
-	s.path = append(s.path, reading{value, at.Cut})
+	if len(s.path) < maxPath {
+		s.path = append(s.path, reading{value, at.Cut})
+	}
 	g.note(s, value, size, at)
 }
 
-func (g *guide) learnVariables(w *walk.Walker, in *walk.Instance, at place) {
-	cells := w.Snapshots(in)
-	if len(cells) == 0 {
-		return
-	}
-	m := g.signalsOf(in)
-	for i := len(m.variables); i < len(cells); i++ {
-		m.variables = append(m.variables, g.signal(signalName{variableValues, in.Ref().Model, i}))
-	}
-	var joint uint64
-	parts := 0
-	for i, cell := range cells {
-		s := m.variables[i]
-		hash, size := cell.Summary()
-		if in.Parent() == nil {
-			s.path = append(s.path, reading{hash, at.Cut})
+// learnVariables takes the walker's readings. It is quicker to do that for many steps at once.
+func (g *guide) learnVariables(w *walk.Walker) {
+	var in *walk.Instance
+	var m *modelSignals
+	for readings := w.Readings; len(readings) > 0; readings = readings[len(m.variables):] {
+		if in == nil || readings[0].Owner != in.ID() {
+			in = w.Instance(readings[0].Owner)
+			m = g.signalsOf(in)
+			for i := len(m.variables); i < len(in.Model().Variables); i++ {
+				m.variables = append(m.variables, g.signal(signalName{variableValues, in.Ref().Model, i}))
+			}
 		}
-		g.note(s, hash, size, at)
-		if !s.Unbounded {
-			joint, parts = value.Mix(joint, hash), parts+1
+		step := readings[0].Step
+		if int(step) >= len(w.Tape.Steps) || w.Tape.Steps[step].AtEnd() { // a variable has failed, or the walk is over
+			break
+		}
+		at := place{step, w.Tape.Steps[step].Instance}
+		var joint uint64
+		parts := 0
+		for i, s := range m.variables {
+			r := &readings[i]
+			if r.Owner == 0 && len(s.path) < maxPath {
+				s.path = append(s.path, reading{r.Hash, step})
+			}
+			if !s.isFamiliar(r.Hash, at) {
+				g.noteInFull(s, r.Hash, r.Size, at)
+			}
+			if !s.Unbounded {
+				joint, parts = bits.RotateLeft64(joint*0x9e3779b97f4a7c15, 31)+r.Hash, parts+1
+			}
+		}
+		if parts > 1 || parts == 1 && in.States() > 1 {
+			g.learnJointValue(w, in, joint, parts, at)
 		}
 	}
-	if parts > 1 || parts == 1 && in.States() > 1 {
-		g.learnJointValue(w, in, joint, parts, at)
-	}
+	w.Readings = w.Readings[:0]
 }
 
 // learnJointValue notes the bounded variables of an instance together with its state. When one of them
 // turns out to be unbounded, the others become a new signal.
 func (g *guide) learnJointValue(w *walk.Walker, in *walk.Instance, joint uint64, parts int, at place) {
-	m, state := g.signalsOf(in), in.State()
+	m, state := g.signalsOf(in), 0
 	if step := &w.Tape.Steps[at.Cut]; step.Instance == in.ID() {
-		state = step.Edge.From
+		state = step.Edge.From.ID
 	}
 	if m.joint == nil || m.joint.Index != parts {
 		m.joint = g.signal(signalName{jointValues, in.Ref().Model, parts})
 	}
-	switch joint = value.Mix(joint, uint64(state.ID)); {
+	joint = value.Mix(joint, uint64(state))
+	switch {
 	case m.joint.Unbounded:
 	case in.Parent() == nil:
 		g.noteOnPath(m.joint, joint, 0, at)
@@ -153,7 +167,7 @@ func (g *guide) learnState(in *walk.Instance, at place) {
 	if m.states == nil {
 		m.states = g.signal(signalName{Kind: modelStates, Name: in.Ref().Model})
 	}
-	if in.ID() == 0 {
+	if in.ID() == 0 && len(m.states.path) < maxPath {
 		if len(m.states.path) == 0 {
 			m.states.path = append(m.states.path, reading{0, 1})
 		}

@@ -116,7 +116,7 @@ func (r *Random) Begin(w *walk.Walker) {
 	}
 	r.scheduling = schedulingMix[r.rng.intN(len(schedulingMix))]
 	if r.number >= singleTests {
-		r.learner = w
+		r.learner, w.KeepsReadings = w, true
 		r.beginTest()
 		r.beginRestart(w)
 		if w.Probes != nil {
@@ -259,6 +259,7 @@ func (r *Random) Learn(result *walk.TestResult) {
 	for tape.Steps[steps-1].AtEnd() {
 		steps--
 	}
+	r.learnVariables(w)
 	if result.Failure == nil && result.Skip == nil && !result.Discarded {
 		r.learn(w, steps)
 		if w.Probes != nil {

@@ -110,14 +110,22 @@ func (c *corpus) signal(name signalName) *signal {
 // note is how every signal reports to the corpus: the running test has given it a value at some place.
 // The size orders the values, and is 0 if they have no order.
 func (c *corpus) note(s *signal, value uint64, size float64, at place) {
+	if !s.isFamiliar(value, at) {
+		c.noteInFull(s, value, size, at)
+	}
+}
+
+// isFamiliar is the part of note that is enough for most readings. It counts the reading, and reports
+// whether the value is known to have been reached sooner.
+func (s *signal) isFamiliar(value uint64, at place) bool {
 	s.Readings++
 	if i := int(s.recent[value*0x9e3779b97f4a7c15>>56]); i < len(s.Entries) {
 		if e := &s.Entries[i]; e.Value == value && e.Cut < at.Cut {
 			e.Visits++
-			return
+			return true
 		}
 	}
-	c.noteInFull(s, value, size, at)
+	return false
 }
 
 func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {

@@ -18,14 +18,17 @@ type variableState struct {
 // stamp identifies the last step on the tape. It is never 0, which stands for no snapshot.
 func (w *Walker) stamp() int { return len(w.Tape.Steps) }
 
-// Snapshots returns the values that the instance's variables had before the last
-// step, or nil if that step had no need of them.
-func (w *Walker) Snapshots(in *Instance) []graph.Cell {
-	if in.withVariables().stamp != w.stamp() {
-		return nil
-	}
-	return in.cells
+// A Reading summarises the value that a variable had before a step. The readings of one instance's
+// variables follow each other, in the order of their declarations.
+type Reading struct {
+	Hash uint64
+	Size float64
+	// Step is the index of the step on the tape, and Owner that of the instance which has the variable.
+	Step, Owner int32
 }
+
+// manyReadings is the number of readings at which the driver is asked to take them.
+const manyReadings = 1024
 
 func newCells(m *graph.Model) []graph.Cell {
 	cells := make([]graph.Cell, len(m.Variables))
@@ -59,6 +62,16 @@ func (w *Walker) initVariables(in *Instance) {
 // variables of the instance that moves, of monitors, of instances with invariants, and of the
 // ancestors of all those.
 func (w *Walker) snapshot(mover *Instance) {
+	if w.KeepsReadings && len(w.instances) == 1 && w.calls == nil && !w.checksPurity && !w.cfg.Tolerant {
+		// This is the rest of the function, for the common case.
+		step := w.stamp()
+		for _, c := range mover.cells {
+			hash, size := c.Read(mover.value)
+			w.addReading(hash, size, step, 0)
+		}
+		mover.stamp = step + 1
+		return
+	}
 	if w.callsMayRun() {
 		// The checks that wait for the calls will compare with the values from before them.
 		for _, in := range w.instances {
@@ -75,7 +88,21 @@ func (w *Walker) snapshot(mover *Instance) {
 	for _, in := range w.monitors {
 		w.snapshotWithAncestors(in)
 	}
-	w.Events |= Observed
+	for in := mover; in != nil && w.KeepsReadings; in = in.observedAncestor {
+		if owner := in.withVariables(); owner.stamp == w.stamp()+1 {
+			for _, c := range owner.cells {
+				hash, size := c.Summary()
+				w.addReading(hash, size, w.stamp(), owner.id)
+			}
+		}
+	}
+}
+
+func (w *Walker) addReading(hash uint64, size float64, step int, owner int32) {
+	w.Readings = append(w.Readings, Reading{hash, size, int32(step), owner})
+	if len(w.Readings) >= manyReadings {
+		w.Events |= Observed
+	}
 }
 
 func (w *Walker) snapshotWithAncestors(in *Instance) {

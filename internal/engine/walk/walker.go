@@ -66,7 +66,7 @@ const (
 // The bits of Walker.Events.
 const (
 	Moved    = 1 << iota // the last step changed its instance's state
-	Observed             // variables were evaluated before the last step
+	Observed             // Walker.Readings is long
 	NewGuard             // before the last step, a guard gave a result whose count was still zero
 	Scored               // Walker.Scores has grown
 )
@@ -101,6 +101,10 @@ type Walker struct {
 	Schedule schedule.Plan
 	// Events collects bits that guide the search. The driver clears it.
 	Events uint8
+	// Readings collects those of the instances that move and of their ancestors, if Begin has set
+	// KeepsReadings. The driver truncates it.
+	Readings      []Reading
+	KeepsReadings bool
 	// Scores collects the calls of Target. The driver may clear it too.
 	Scores []Score
 	Tape   Tape
@@ -176,6 +180,7 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	w.test, w.driver, w.leaked, w.Schedule = t, driver, false, schedule.Plan{}
 	w.Limit, w.Detail, w.Events, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
 	w.phase, w.rejected, w.err, w.labels, w.Listener, w.Scores = settingUp, false, nil, nil, nil, w.Scores[:0]
+	w.Readings, w.KeepsReadings = w.Readings[:0], false
 	w.Tape.reset(w.cfg.Model.Property)
 	w.instanceSet.reset()
 	w.retries.reset()
