@@ -60,14 +60,21 @@ type treeTest struct {
 }
 
 // btree has four operations, of which one makes the tree grow and one empties it. The number of nodes
-// is a Target, and the depth.
-func btree(g *gauge) mbt.Runnable {
+// is the depth, and either a Target or a variable.
+func btree(asTarget bool) func(*gauge) mbt.Runnable {
+	return func(g *gauge) mbt.Runnable { return treeModel(g, asTarget) }
+}
+
+func treeModel(g *gauge, asTarget bool) mbt.Runnable {
 	const keys = 1000
 	m := mbt.New[*treeTest]("B-tree")
 	m.Setup(func(t *mbt.T) *treeTest {
 		g.beginTest(t)
 		return &treeTest{&node{}, map[int]bool{}}
 	})
+	if !asTarget {
+		mbt.Observe(m, "nodes", func(s *treeTest) int { return s.root.count() })
+	}
 	m.Transition("insert").Do(func(s *treeTest, t *mbt.T) {
 		key := t.Int("key", 0, keys)
 		above := &node{children: []*node{s.root}}
@@ -77,7 +84,9 @@ func btree(g *gauge) mbt.Runnable {
 		}
 		s.keys[key] = true
 		g.reach(s.root.count())
-		t.Target("nodes", float64(s.root.count()))
+		if asTarget {
+			t.Target("nodes", float64(s.root.count()))
+		}
 	})
 	m.Transition("has").Do(func(s *treeTest, t *mbt.T) {
 		key := t.Int("key", 0, keys)

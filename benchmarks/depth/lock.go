@@ -7,14 +7,12 @@ import (
 )
 
 // These say how far a lock is after a wrong digit.
-func resets(int) int             { return 0 }
-func slipsBack(progress int) int { return max(0, progress-3) }
-func stays(progress int) int     { return progress }
+func resets(int) int         { return 0 }
+func stays(progress int) int { return progress }
 
-// lock opens to a combination of digits from 16. How many are right so far is a variable, and the depth.
+// lock opens to a combination of digits. How many are right so far is a variable, and the depth.
 // A test has 100 steps, so it can waste few.
-func lock(afterWrong func(progress int) int, digits int) func(*gauge) mbt.Runnable {
-	const base = 16
+func lock(afterWrong func(progress int) int, digits, base int) func(*gauge) mbt.Runnable {
 	random := rand.New(rand.NewPCG(1, 2))
 	combination := make([]int, digits)
 	for i := range combination {

@@ -24,11 +24,12 @@ type problem struct {
 }
 
 var problems = []problem{
-	{"lock of 90 digits", lock(resets, 90)},
+	{"lock of 90 digits", lock(resets, 90, 16)},
 	{"maze", maze},
-	{"B-tree", btree},
-	{"lock that slips back", lock(slipsBack, 90)},
-	{"lock that ignores a wrong digit", lock(stays, 90)},
+	{"B-tree, with a Target", btree(true)},
+	{"B-tree, with a variable", btree(false)},
+	{"lock that ignores a wrong digit", lock(stays, 90, 16)},
+	{"lock of 12 digits from 200", lock(resets, 12, 200)},
 	{"weighted sum", weightedSum},
 }
 
@@ -135,7 +136,7 @@ func printRow(name string, budgets []int, gauges []*gauge) {
 	never := slices.Max(budgets) + 1
 	tests := median(func(g *gauge) int { return (g.foundAt+never-1)%never + 1 })
 	if tests == never {
-		fmt.Println(" |")
+		fmt.Printf(" ≥%d |\n", never-1)
 	} else {
 		fmt.Printf(" %d |\n", tests)
 	}

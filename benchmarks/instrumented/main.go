@@ -6,6 +6,8 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -24,6 +26,7 @@ var (
 	tests    = flag.Int("tests", 50_000, "the budget of such a run")
 	fuzzRuns = flag.Int("fuzz-runs", 5, "runs of each handshake under the fuzzer, which takes no seed")
 	fuzzTime = flag.Duration("fuzz-time", 30*time.Second, "the budget of such a run")
+	changes  = flag.String("overlay", "", "a `file` with changes to Gombat, as for go build")
 	rounds   = flag.Int("rounds", 9, "turns that the two builds take in measuring a step")
 
 	failedTest = regexp.MustCompile(`\(test (\d+)`)
@@ -63,7 +66,28 @@ func buildInstrumented(dir, name, pkg string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return build(dir, name, pkg, "-overlay", strings.TrimSpace(string(overlay)))
+	both, err := joinOverlays(dir, strings.TrimSpace(string(overlay)), *changes)
+	if err != nil {
+		return "", err
+	}
+	return build(dir, name, pkg, "-overlay", both)
+}
+
+// joinOverlays writes one overlay with the files of all whose paths are not empty.
+func joinOverlays(dir string, paths ...string) (string, error) {
+	var all struct{ Replace map[string]string }
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		data, err := os.ReadFile(path)
+		if err := cmp.Or(err, json.Unmarshal(data, &all)); err != nil {
+			return "", err
+		}
+	}
+	joined := filepath.Join(dir, "overlay.json")
+	data, err := json.Marshal(all)
+	return joined, cmp.Or(err, os.WriteFile(joined, data, 0o600))
 }
 
 func compareHandshakes(dir string) error {
@@ -99,7 +123,7 @@ func compareHandshakes(dir string) error {
 	return nil
 }
 
-// results has the runs of one tool. The time of one that has found nothing counts as it is.
+// results has the runs of one tool. One that has found nothing counts with its whole budget.
 type results struct {
 	found          int
 	tests, seconds []float64
@@ -107,7 +131,7 @@ type results struct {
 
 // add makes a run in a new folder, so that it finds no files of an earlier one.
 func (r *results) add(cmd *exec.Cmd, dir string) (err error) {
-	cmd.Env = append(cmd.Env, "MBT_SHRINK_TIME=1ns")
+	cmd.Env = slices.Concat(os.Environ(), cmd.Env, []string{"MBT_SHRINK_TIME=1ns"})
 	cmd.Dir, err = os.MkdirTemp(dir, "run")
 	if err != nil {
 		return err
@@ -122,6 +146,8 @@ func (r *results) add(cmd *exec.Cmd, dir string) (err error) {
 	}
 	if match := failedTest.FindSubmatch(out); match != nil {
 		r.tests = append(r.tests, number(match[1]))
+	} else {
+		r.tests = append(r.tests, float64(*tests))
 	}
 	r.seconds = append(r.seconds, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds())
 	return nil

@@ -117,7 +117,7 @@ func (g *guide) learnVariables(w *walk.Walker) {
 			}
 		}
 		step := readings[0].Step
-		if int(step) >= len(w.Tape.Steps) || w.Tape.Steps[step].AtEnd() { // a variable has failed, or the walk is over
+		if int(step) >= len(w.Tape.Steps) { // a variable has failed, so the step was not made
 			break
 		}
 		at := place{step, w.Tape.Steps[step].Instance}

@@ -56,14 +56,19 @@ func (r *Random) span(cut int) (from, to int) {
 	return max(1, to-1-r.rng.intN(1<<r.rng.intN(4))), to
 }
 
-// repeatSpan makes some steps several times, with the same values or with new ones.
+// repeatSpan makes some steps several times: with the same values, with new ones, or with their first
+// numbers counting up or down.
 func (r *Random) repeatSpan(cut int) {
 	const mostDoublings = 7
 	from, to := r.span(cut)
 	copies := slices.Repeat(r.script[from:to], 1+r.rng.intN(1<<r.rng.intN(mostDoublings)))
-	if r.rng.intN(2) == 0 {
-		for i := range copies {
-			copies[i].choices = nil
+	way, stride := r.rng.intN(3), r.rng.Uint64()&2-1
+	for i := range copies {
+		if step := &copies[i]; way == 0 {
+			step.choices = nil
+		} else if way == 1 && len(step.choices) > 0 && step.choices[0].IsInteger() {
+			step.choices = slices.Clone(step.choices)
+			step.choices[0].Num += stride * uint64(1+i/(to-from))
 		}
 	}
 	r.script = slices.Insert(r.script, to, copies...)

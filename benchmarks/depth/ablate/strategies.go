@@ -1,0 +1,50 @@
+package main
+
+// A strategy is switched off by a statement, which is put before some text in a file of the search.
+type strategy struct {
+	name               string
+	file, before, undo string
+	// suites are those on which it can have an effect.
+	suites []*suite
+}
+
+var (
+	shallow = []*suite{realBugs, planted}
+	guided  = []*suite{planted, deep}
+	mutated = []*suite{deep}
+	code    = []*suite{stages}
+)
+
+var strategies = []strategy{
+	{"the plain start", "random.go", "switch {\n\tcase r.style == swarm:", "r.style, r.started = styleMix[r.rng.intN(len(styleMix))], false", shallow},
+	style("swarm"), style("phased"), style("varied"), style("boosted"),
+	{"stickiness", "random.go", "if r.number >= singleTests", "r.stickiness = 0", []*suite{planted}},
+	{"bursts", "random.go", "if r.number >= singleTests", "r.bursts = false", []*suite{planted}},
+	{"the guards' signal", "guide.go", "if w.Events&walk.NewGuard", "w.Events &^= walk.NewGuard", guided},
+	{"the states' signal", "guide.go", "if w.Events&walk.Moved", "w.Events &^= walk.Moved", []*suite{planted}},
+	{"joint values", "guide.go", "if parts > 1", "parts = 0", mutated},
+	{"probing", "restart.go", "if r.probes || s.isOfOperands()", "r.probes = false", []*suite{planted, deep, stages}},
+	{"shortcuts", "signal.go", "const mostEntries", "return 0", guided},
+	{"preferring extremes", "restart.go", "const candidates", "s = &signal{Entries: s.Entries}", mutated},
+	{"preferring rare values", "restart.go", "i := int32(r.rng.intN(len(s.Entries)))", "if n > 0 { break }", mutated},
+	{"extend", "mutate.go", "stepMutations[r.rng.intN(len(stepMutations))](", "stepMutations[3+r.rng.intN(len(stepMutations)-3)](r, int(e.Cut)); return", mutated},
+	mutation("splice", "s := r.chooseSignal()"),
+	mutation("repeatSpan", "const mostDoublings"),
+	mutation("deleteSpan", "r.script = slices.Delete(r.script, from, to)"),
+	mutation("replaceStep", "if cut > 1 {"),
+	mutation("changeChoice", "at := cut - 1"),
+	{"branch counts", "guide.go", "for _, feature := range", "code.Features = nil", code},
+	{"substitution", "operands.go", "const most = 8", "return false", code},
+	{"guessed substitutions", "operands.go", "if added < 2", "return added > 0", code},
+	{"stages of operands", "operands.go", "stage := value.Mix", "g.satisfied = [2]uint64{}", code},
+	{"constants", "operands.go", "n, before := len(r.Constants)", "return false", code},
+}
+
+func style(name string) strategy {
+	return strategy{name, "random.go", "switch {\n\tcase r.style == swarm:", "if r.style == " + name + " { r.style = weighted }", shallow}
+}
+
+// mutation leaves all after the entry to chance instead.
+func mutation(name, before string) strategy {
+	return strategy{name, "mutate.go", before, "r.extend(cut); return", mutated}
+}
