@@ -4,6 +4,9 @@ import (
 	"reflect"
 	"testing"
 	"testing/synctest"
+
+	"github.com/gombat/gombat/internal/engine/runner"
+	"github.com/gombat/gombat/internal/engine/tb"
 )
 
 // ExploreInBubbles is Explore with the option Synctest, which otherwise needs Run.
@@ -25,3 +28,12 @@ func AnyOfType(t *T, name string, typ reflect.Type) any {
 // FileOf returns the trace file that Run would save for a failure. Run itself would
 // also fail the test that called it.
 func FileOf(f Failure) ([]byte, error) { return f.finding.Trace.Encode() }
+
+// PlanOf returns what Explore would run.
+func PlanOf(m Runnable, opts ...Option) (*runner.Plan, error) {
+	settings, err := settingsOf(m, opts)
+	if err != nil {
+		return nil, err
+	}
+	return runner.NewPlan(m.builder(), settings, runner.Host{Env: &tb.Env{}})
+}

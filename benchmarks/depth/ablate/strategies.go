@@ -27,7 +27,8 @@ var strategies = []strategy{
 	{"shortcuts", "signal.go", "const mostEntries", "return 0", guided},
 	{"preferring extremes", "restart.go", "const candidates", "s = &signal{Entries: s.Entries}", mutated},
 	{"preferring rare values", "restart.go", "i := int32(r.rng.intN(len(s.Entries)))", "if n > 0 { break }", mutated},
-	{"extend", "mutate.go", "stepMutations[r.rng.intN(len(stepMutations))](", "stepMutations[3+r.rng.intN(len(stepMutations)-3)](r, int(e.Cut)); return", mutated},
+	{"repeating the winner", "restart.go", "// Half of the restarts", "s.Winner = 0", mutated},
+	{"extend", "mutate.go", "stepMutations[r.mutation-1](", "for r.mutation <= 3 { r.mutation = 1 + r.rng.intN(len(stepMutations)) }", mutated},
 	mutation("splice", "s := r.chooseSignal()"),
 	mutation("repeatSpan", "const mostDoublings"),
 	mutation("deleteSpan", "r.script = slices.Delete(r.script, from, to)"),
@@ -36,7 +37,8 @@ var strategies = []strategy{
 	{"branch counts", "guide.go", "for _, feature := range", "code.Features = nil", code},
 	{"substitution", "operands.go", "const most = 8", "return false", code},
 	{"guessed substitutions", "operands.go", "if added < 2", "return added > 0", code},
-	{"stages of operands", "operands.go", "stage := value.Mix", "g.satisfied = [2]uint64{}", code},
+	{"stages of operands", "operands.go", "// One operand may be needed", "g.satisfied = [2]uint64{}", code},
+	{"satisfied operands", "restart.go", "weight := s.share()", "if s.Kind == satisfiedOperands { continue }", code},
 	{"constants", "operands.go", "n, before := len(r.Constants)", "return false", code},
 }
 

@@ -19,10 +19,10 @@ type corpus struct {
 	// Kept is at least the size of the tests that the entries refer to.
 	Kept  int `json:"kept,omitzero"`
 	Tests int `json:"tests,omitzero"`
-	// Matches counts the comparisons that have led to substitutions: by their site, by a hash of that and
-	// the operand, and by a hash of those and what was satisfied before.
-	Matches   map[uint64]int `json:"matches,omitempty"`
-	Constants []constant     `json:"constants,omitempty"`
+	// Attempts is by the number of a comparison's site, by a hash of that and its operand, and by a hash of
+	// those and its stage.
+	Attempts  map[uint64]attempts `json:"attempts,omitempty"`
+	Constants []constant          `json:"constants,omitempty"`
 	// IdleBoost says that the last boosted test found nothing to boost.
 	IdleBoost bool `json:"idleBoost,omitzero"`
 

@@ -24,8 +24,10 @@ type guide struct {
 	branches *signal
 	// compareFrom is the first step of the running test whose comparisons are recorded.
 	compareFrom int
-	// satisfied has the last two operands that the running test has equalled, of those in corpus.Matches.
-	satisfied [2]uint64
+	// satisfied has the last two operands, of those in corpus.Attempts, that an unbroken series of steps has
+	// equalled. satisfiedAt is where that series ends.
+	satisfied   [2]uint64
+	satisfiedAt int32
 }
 
 // modelSignals has the signals of one model, once they have been used.

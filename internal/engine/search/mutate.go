@@ -31,7 +31,10 @@ func (r *Random) mutate(w *walk.Walker, e *entry) {
 		r.changeChoice(len(r.script))
 		return
 	}
-	stepMutations[r.rng.intN(len(stepMutations))](r, int(e.Cut))
+	if r.mutation == 0 { // there was nothing to probe
+		r.mutation = 1 + r.rng.intN(len(stepMutations))
+	}
+	stepMutations[r.mutation-1](r, int(e.Cut))
 	r.script = r.script[:min(len(r.script), w.Limit+1)]
 }
 

@@ -24,8 +24,8 @@ const (
 	// searchedChoices is how many of the latest choices an operand is looked for in, beside those of Setup.
 	searchedChoices = 48
 	maxConstants    = 256
-	// maxMatches bounds corpus.Matches.
-	maxMatches = 4 * maxValues
+	// maxAttempts bounds corpus.Attempts.
+	maxAttempts = 2 * maxValues
 )
 
 // A substitution gives one choice of a kept test another value.
@@ -34,6 +34,34 @@ type substitution struct {
 	Choice int    `json:"choice,omitzero"` // among those of the step
 	Num    uint64 `json:"num,omitzero"`
 	Text   []byte `json:"text,omitempty"`
+	// Site and Stage are the keys of its comparison in corpus.Attempts.
+	Site  uint64 `json:"site,omitzero"`
+	Stage uint64 `json:"stage,omitzero"`
+}
+
+// attempts counts the substitutions for a site of the code, for an operand there, or for a stage of that.
+type attempts struct {
+	// Comparisons counts those that have led to substitutions.
+	Comparisons int `json:"n,omitzero"`
+	// Failures, for a site, counts the substitutions since one last worked.
+	Failures int `json:"failures,omitzero"`
+	// Solved, for a stage, says that its operands have been equal.
+	Solved bool `json:"solved,omitzero"`
+}
+
+// rounds scales the limits on attempts. It grows, since a substitution may fail by bad luck.
+func (c *corpus) rounds() int { return 1 + bits.Len(uint(c.Tests/256)) }
+
+// isWorthTrying reports whether a comparison may still be solved. At most sites that never works, since
+// their operands are not drawn values, and only happen to equal some.
+func (c *corpus) isWorthTrying(site, stage uint64) bool {
+	return !c.Attempts[stage].Solved && c.Attempts[site].Failures < 8*c.rounds()
+}
+
+func (c *corpus) update(key uint64, change func(*attempts)) {
+	a := c.Attempts[key]
+	change(&a)
+	c.Attempts[key] = a
 }
 
 // A constant is an operand from the source, which any choice may try.
@@ -45,37 +73,52 @@ type constant struct {
 
 // learnOperands finds substitutions for the comparisons of the last step.
 func (g *guide) learnOperands(w *walk.Walker, at place) {
-	if g.Matches == nil {
-		g.Matches = map[uint64]int{}
+	if g.Attempts == nil {
+		g.Attempts = map[uint64]attempts{}
+	}
+	if g.satisfiedAt < at.Cut-1 {
+		g.satisfied = [2]uint64{}
 	}
 	for i := range w.Probes.Comparisons {
 		c := &w.Probes.Comparisons[i]
 		site := uint64(c.Site)
 		operand := value.Mix(value.Mix(site, c.B), value.HashString(c.TextB))
-		if c.A == c.B && c.TextA == c.TextB {
-			if g.Matches[operand] > 0 {
-				g.satisfied = [2]uint64{operand, g.satisfied[0]}
-			}
-			continue
-		}
 		// One operand may be needed at several stages of a protocol, which differ by what was satisfied before.
 		stage := value.Mix(value.Mix(operand, g.satisfied[0]), g.satisfied[1])
+		if c.A == c.B && c.TextA == c.TextB {
+			g.learnEquality(c, operand, stage, at)
+			continue
+		}
 		// A comparison with data, such as a stored key, has new operands without end.
-		kind, perSite := otherOperands, 32
+		kind, perSite := otherOperands, 48
 		if c.Constant {
 			kind, perSite = constantOperands, 256
 			g.addConstant(c)
 		}
-		// The allowances grow, since a substitution may fail by bad luck.
-		rounds := 1 + g.Tests/256
-		if g.Matches[site] >= perSite*rounds || g.Matches[operand] >= 16*rounds || g.Matches[stage] > rounds || len(g.Matches) > maxMatches {
-			continue
+		limits := map[uint64]int{site: perSite, operand: 24, stage: 2}
+		allowed := g.isWorthTrying(site, stage) && len(g.Attempts) < maxAttempts
+		for key, limit := range limits {
+			allowed = allowed && g.Attempts[key].Comparisons < limit*g.rounds()
 		}
-		if g.findSubstitutions(w, c, kind, at) {
-			g.Matches[site]++
-			g.Matches[operand]++
-			g.Matches[stage]++
+		if allowed && g.findSubstitutions(w, c, kind, stage, at) {
+			for key := range limits {
+				g.update(key, func(a *attempts) { a.Comparisons++ })
+			}
 		}
+	}
+}
+
+func (g *guide) learnEquality(c *probe.Comparison, operand, stage uint64, at place) {
+	if c.Constant {
+		g.note(g.signal(signalName{Kind: satisfiedOperands}), operand, 0, at)
+	}
+	if g.Attempts[operand].Comparisons == 0 {
+		return
+	}
+	g.satisfied, g.satisfiedAt = [2]uint64{operand, g.satisfied[0]}, at.Cut
+	if g.Attempts[stage].Comparisons > 0 {
+		g.note(g.signal(signalName{Kind: satisfiedOperands}), stage, 0, at)
+		g.update(stage, func(a *attempts) { a.Solved = true })
 	}
 }
 
@@ -93,7 +136,7 @@ func (g *guide) addConstant(c *probe.Comparison) {
 
 // findSubstitutions adds entries for the latest step whose choices have one of a comparison's operands. Failing
 // that, it guesses that the last step's have been turned into one. It reports whether it has added any.
-func (g *guide) findSubstitutions(w *walk.Walker, c *probe.Comparison, kind signalKind, at place) bool {
+func (g *guide) findSubstitutions(w *walk.Walker, c *probe.Comparison, kind signalKind, stage uint64, at place) bool {
 	const most = 8
 	reversed := *c
 	reversed.A, reversed.B, reversed.TextA, reversed.TextB = c.B, c.A, c.TextB, c.TextA
@@ -105,7 +148,7 @@ func (g *guide) findSubstitutions(w *walk.Walker, c *probe.Comparison, kind sign
 			for _, changed := range substitute(&choices[i], c, guess) {
 				if s := g.signal(signalName{Kind: kind}); len(s.Entries) < maxValues {
 					g.note(s, uint64(len(s.Entries)), 0, at)
-					s.Entries[len(s.Entries)-1].Substitution = &substitution{step, i, changed.Num, []byte(changed.Text)}
+					s.Entries[len(s.Entries)-1].Substitution = &substitution{step, i, changed.Num, []byte(changed.Text), uint64(c.Site), stage}
 					added++
 				}
 			}
@@ -142,8 +185,14 @@ func substitute(choice *trace.Choice, c *probe.Comparison, guess bool) (changed 
 	switch {
 	case guess && choice.IsText() && c.Kind == probe.Text:
 		tryInAnyCase(c.TextB, func(text string) bool { return try(choice.Num, text) })
-	case guess && choice.IsText() && c.Kind == probe.Integer && bits.Len64(c.B) > 8:
-		try(choice.Num, strconv.FormatInt(int64(c.B), 10))
+	case guess && choice.IsText() && c.Kind == probe.Integer:
+		if bits.Len64(c.B) > 8 {
+			try(choice.Num, strconv.FormatInt(int64(c.B), 10))
+		}
+		// A may be the length of the text, or of a part of it.
+		if n := uint64(len(choice.Text)); c.Size == 8 && c.A <= n && c.B < longest && (c.A == n || c.Ordered) {
+			try(choice.Num, (choice.Text + strings.Repeat(choice.PlainestLetter(), int(max(c.A, c.B)-c.A)))[:n+c.B-c.A])
+		}
 	case guess && !choice.IsInteger():
 	case choice.IsInteger() && c.Kind == probe.Integer:
 		substituteInteger(choice.Num, c, guess, func(n uint64) bool { return try(n, "") })
@@ -217,9 +266,10 @@ func substituteText(text, a, b string, try func(string) bool) {
 	replace := func(at int) {
 		before, after := text[:at], text[at+len(a):]
 		fits := tryInAnyCase(b, func(b string) bool { return try(before + b + after) })
-		// If the length does not fit, b may be a prefix or a suffix of a.
-		if !fits && len(b) < len(a) {
+		if len(b) < len(a) { // it may have to be a prefix or a suffix of a
 			try(before + b + text[at+len(b):])
+		}
+		if len(b) < len(a) && !fits {
 			try(before + a[:len(a)-len(b)] + b + after)
 		}
 	}
@@ -240,9 +290,31 @@ func tryInAnyCase(text string, try func(string) bool) bool {
 	return try(text) || utf8.ValidString(text) && (try(strings.ToLower(text)) || try(strings.ToUpper(text)))
 }
 
+// dropUselessSubstitutions closes the newest entries of a signal of operands, as far as they are not worth trying.
+func (c *corpus) dropUselessSubstitutions(s *signal) {
+	for ; len(s.Open) > 0; s.Open = s.Open[:len(s.Open)-1] {
+		e := &s.Entries[s.Open[len(s.Open)-1]]
+		if change := e.Substitution; change != nil && c.isWorthTrying(change.Site, change.Stage) {
+			return
+		}
+		e.test, e.Substitution = nil, nil
+	}
+}
+
+// endSubstitution notes whether a substitution has worked.
+func (c *corpus) endSubstitution(change *substitution) {
+	c.update(change.Site, func(a *attempts) {
+		a.Failures++
+		if c.Attempts[change.Stage].Solved || c.progressed {
+			a.Failures = 0
+		}
+	})
+}
+
 // applySubstitution makes the restart's script from an entry that has one. That uses the entry up.
 func (r *Random) applySubstitution(e *entry) {
 	change := e.Substitution
+	r.substitution = change
 	r.script = append(r.script, e.test.steps[:e.Cut]...)
 	choices := slices.Clone(r.script[change.Step].choices)
 	choices[change.Choice].Num, choices[change.Choice].Text = change.Num, string(change.Text)

@@ -41,8 +41,11 @@ type restart struct {
 	entry  int32
 	script []keptStep
 	next   int // the step of the script that comes next
+	// mutation is as signal.Winner.
+	mutation int
 	// changed, if not nil, is the choice in the script whose value is to be mutated.
-	changed *trace.Choice
+	changed      *trace.Choice
+	substitution *substitution // that the script tries, or nil
 
 	probes   bool
 	shortcut bool   // the script is the entry's Shortcut
@@ -56,7 +59,13 @@ func (r *Random) beginRestart(w *walk.Walker) {
 	if s == nil || r.rng.float() >= s.share() {
 		return
 	}
-	r.probes = len(s.Open) > 0 && !s.isOfOperands() && !w.IsProperty() && r.rng.intN(4) > 0
+	// Half of the restarts do what has last made progress.
+	if r.rng.intN(2) == 0 {
+		r.mutation = s.Winner
+	} else if r.rng.intN(2) == 0 {
+		r.mutation = 1 + r.rng.intN(len(stepMutations))
+	}
+	r.probes = r.mutation == 0 && len(s.Open) > 0 && !s.isOfOperands() && !w.IsProperty()
 	if r.probes || s.isOfOperands() {
 		r.entry = s.Open[len(s.Open)-1]
 	} else {
@@ -109,6 +118,9 @@ func (s *signal) share() float64 {
 func (r *Random) chooseSignal() (chosen *signal) {
 	total := 0.0
 	for _, s := range r.Signals {
+		if s.isOfOperands() {
+			r.dropUselessSubstitutions(s)
+		}
 		if len(s.Entries) == 0 || s.isOfOperands() && len(s.Open) == 0 {
 			continue
 		}
@@ -200,13 +212,17 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 	if r.stage == repeatingKey {
 		return r.repeatKey(c)
 	}
+	wide := wideTries
+	if r.from.Kind >= branchCounts { // one look at a step's comparisons says what to draw
+		wide = 1
+	}
 	if r.tries > 0 {
-		r.tries = max(r.tries, wideTries)
+		r.tries = max(r.tries, wide)
 		return false
 	}
 	// A Bool keeps its odds, which the model may rely on.
 	if !c.IsInteger() && !c.IsPick() || c.Hi-c.Lo >= maxEnumerated {
-		r.tries = wideTries
+		r.tries = wide
 		return r.rng.intN(2) == 0 && r.tryConstant(c)
 	}
 	r.tries = int(c.Hi-c.Lo) + 1
@@ -221,9 +237,12 @@ func (r *Random) endRestart() {
 	if s == nil {
 		return
 	}
+	if r.substitution != nil {
+		r.endSubstitution(r.substitution)
+	}
 	s.Failures++
 	if r.progressed {
-		s.Failures = 0
+		s.Failures, s.Winner = 0, r.mutation
 	}
 	// A shortcut that has not reached the entry's value has not tried a step from there.
 	if !r.probes || int(r.entry) >= len(s.Entries) || r.shortcut && !slices.Contains(s.pointed, r.entry) {

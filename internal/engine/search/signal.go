@@ -29,6 +29,9 @@ type signal struct {
 	// Failures counts the restarts from its entries since one of them last made progress.
 	Failures int `json:"failures,omitzero"`
 
+	// Winner is the position in stepMutations, from 1, of the mutation that has last made progress. It is 0 for a probe.
+	Winner int `json:"winner,omitzero"`
+
 	byValue map[uint64]int32
 	recent  [256]int32 // a cache of byValue, by a hash of the value
 	path    []reading  // the root instance's readings in the running test
@@ -53,6 +56,7 @@ const (
 	targetScores
 	// The rest are for an instrumented build.
 	branchCounts
+	satisfiedOperands // comparisons whose operands have been equal
 	constantOperands
 	otherOperands
 	signalKinds
@@ -163,7 +167,7 @@ func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
 		s.Least = i
 	}
 	// Only a higher score is progress for a target. Its other scores are ways out of a local maximum.
-	c.progressed = c.progressed || s.Kind != targetScores && s.Kind != otherOperands || s.Greatest == i
+	c.progressed = c.progressed || s.Kind != targetScores && !s.isOfOperands() || s.Kind == targetScores && s.Greatest == i
 	c.point(s, i, at)
 }
 
@@ -209,7 +213,7 @@ func (c *corpus) point(s *signal, i int32, at place) {
 	if n := len(s.pointed); n == 0 || s.pointed[n-1] != i {
 		s.pointed = append(s.pointed, i)
 	}
-	if e.Salt != 0 {
+	if e.Salt != 0 || s.Kind == targetScores && i != s.Greatest {
 		return
 	}
 	// Of the values that one step has reached, one is enough.

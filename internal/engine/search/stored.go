@@ -113,6 +113,9 @@ func (stored *storedCorpus) unpack() error {
 	if slices.Contains(stored.Signals, nil) || len(stored.Names) != len(stored.Signals) {
 		return errors.New("signals are missing")
 	}
+	if stored.Attempts == nil {
+		stored.Attempts = map[uint64]attempts{}
+	}
 	draws := make([]trace.Choice, len(stored.Draws))
 	for i, d := range stored.Draws {
 		draws[i] = trace.Choice{Name: string(d.Name), Kind: d.Kind, Depth: d.Depth, Lo: d.Lo, Hi: d.Hi}
@@ -172,7 +175,7 @@ func (packed storedTest) unpack(draws []trace.Choice) *keptTest {
 
 func (s *signal) isValid() bool {
 	noEntry := func(i int32) bool { return i < 0 || int(i) >= len(s.Entries) }
-	if s.Kind >= signalKinds || slices.ContainsFunc(s.Open, noEntry) || s.Readings < 0 {
+	if s.Kind >= signalKinds || slices.ContainsFunc(s.Open, noEntry) || s.Readings < 0 || uint(s.Winner) > uint(len(stepMutations)) {
 		return false
 	}
 	if len(s.Entries) == 0 {

@@ -141,7 +141,7 @@ func fuzzRequests(f *testing.F, valid func(*server) *wire.Request) {
 
 func FuzzResumedSearch(f *testing.F) {
 	fuzzRequests(f, func(s *server) *wire.Request {
-		return searchUntil(100, ask(f, s, searchUntil(12, nil)).Searched.Suspended)
+		return searchUntil(228, ask(f, s, searchUntil(140, nil)).Searched.Suspended)
 	})
 }
 
