@@ -19,10 +19,10 @@ type corpus struct {
 	// Kept is at least the size of the tests that the entries refer to.
 	Kept  int `json:"kept,omitzero"`
 	Tests int `json:"tests,omitzero"`
-	// Attempts is by the number of a comparison's site, by a hash of that and its operand, and by a hash of
-	// those and its stage.
-	Attempts  map[uint64]attempts `json:"attempts,omitempty"`
-	Constants []constant          `json:"constants,omitempty"`
+	// Attempts counts the substitutions that have failed in a row, by the number of their site. By the hashes of
+	// attemptKeys, it counts the comparisons that have led to some; one that is solved has math.MaxInt16.
+	Attempts  map[uint64]int `json:"attempts,omitempty"`
+	Constants []constant     `json:"constants,omitempty"`
 	// IdleBoost says that the last boosted test found nothing to boost.
 	IdleBoost bool `json:"idleBoost,omitzero"`
 
@@ -136,7 +136,8 @@ func (s *signal) dropOlderTests() {
 		held = []int32{s.Least, s.Greatest}
 	}
 	for _, i := range held {
-		s.Entries[i].test, s.Entries[i].Shortcut, s.Entries[i].Substitution = nil, nil, nil
+		e := &s.Entries[i]
+		e.test, e.Shortcut, e.Substitution, e.IsOpen = nil, nil, nil, false
 	}
 	s.Open = slices.DeleteFunc(s.Open, func(i int32) bool { return s.Entries[i].test == nil })
 }

@@ -22,12 +22,8 @@ type guide struct {
 	byGroup  []*modelSignals
 	targets  map[string]*signal
 	branches *signal
-	// compareFrom is the first step of the running test whose comparisons are recorded.
-	compareFrom int
-	// satisfied has the last two operands, of those in corpus.Attempts, that an unbroken series of steps has
-	// equalled. satisfiedAt is where that series ends.
-	satisfied   [2]uint64
-	satisfiedAt int32
+
+	comparing comparing
 }
 
 // modelSignals has the signals of one model, once they have been used.
@@ -40,7 +36,7 @@ type modelSignals struct {
 
 func (g *guide) beginTest() {
 	g.Tests++
-	g.progressed, g.running, g.longestCut, g.satisfied = false, nil, 0, [2]uint64{}
+	g.progressed, g.running, g.longestCut, g.comparing = false, nil, 0, comparing{}
 	for _, s := range g.Signals {
 		s.path, s.pointed = s.path[:0], s.pointed[:0]
 	}
@@ -95,8 +91,6 @@ func (g *guide) learnCode(w *walk.Walker, steps int) {
 	}
 	code.Features, code.Comparisons = code.Features[:0], code.Comparisons[:0]
 }
-
-func (g *guide) comparesIn(step int) bool { return uint(step-g.compareFrom) < comparedSteps }
 
 // noteOnPath is note for a signal that a shortcut can follow.
 func (g *guide) noteOnPath(s *signal, value uint64, size float64, at place) {

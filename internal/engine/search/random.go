@@ -125,20 +125,6 @@ func (r *Random) Begin(w *walk.Walker) {
 	}
 }
 
-// beginComparing chooses the steps whose comparisons are recorded: in a restart those around its entry, and
-// in some other tests the first or any.
-func (r *Random) beginComparing(w *walk.Walker) {
-	switch way := r.rng.intN(16); {
-	case r.from != nil:
-		r.compareFrom = max(0, min(int(r.from.Entries[r.entry].Cut), len(r.script))-2)
-	case way < 2:
-		r.compareFrom = way * r.rng.intN(w.Limit)
-	default:
-		r.compareFrom = math.MaxInt
-	}
-	w.Probes.Comparing = r.comparesIn(0)
-}
-
 // newMask mutes a half, a quarter or three quarters of the transitions.
 func (r *Random) newMask() uint64 {
 	a, b := r.rng.Uint64(), r.rng.Uint64()

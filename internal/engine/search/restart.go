@@ -44,8 +44,7 @@ type restart struct {
 	// mutation is as signal.Winner.
 	mutation int
 	// changed, if not nil, is the choice in the script whose value is to be mutated.
-	changed      *trace.Choice
-	substitution *substitution // that the script tries, or nil
+	changed *trace.Choice
 
 	probes   bool
 	shortcut bool   // the script is the entry's Shortcut
@@ -214,7 +213,7 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 	}
 	wide := wideTries
 	if r.from.Kind >= branchCounts { // one look at a step's comparisons says what to draw
-		wide = 1
+		wide = 3
 	}
 	if r.tries > 0 {
 		r.tries = max(r.tries, wide)
@@ -237,9 +236,7 @@ func (r *Random) endRestart() {
 	if s == nil {
 		return
 	}
-	if r.substitution != nil {
-		r.endSubstitution(r.substitution)
-	}
+	r.endComparing()
 	s.Failures++
 	if r.progressed {
 		s.Failures, s.Winner = 0, r.mutation
@@ -260,7 +257,7 @@ func (r *Random) endRestart() {
 	}
 	for i, open := range slices.Backward(s.Open) { // it is near the top
 		if open == r.entry {
-			s.Open = slices.Delete(s.Open, i, i+1)
+			s.Open, e.IsOpen = slices.Delete(s.Open, i, i+1), false
 			break
 		}
 	}

@@ -56,7 +56,9 @@ const (
 	targetScores
 	// The rest are for an instrumented build.
 	branchCounts
-	satisfiedOperands // comparisons whose operands have been equal
+	comparedValues // see learnComparedValue
+	equalOperands
+	solvedOperands // the same, once for each context
 	constantOperands
 	otherOperands
 	signalKinds
@@ -73,6 +75,7 @@ type entry struct {
 	Shortcut []int32 `json:"shortcut,omitempty"`
 	// Substitution is what an entry for an operand is to try.
 	Substitution *substitution `json:"substitution,omitempty"`
+	IsOpen       bool          `json:"open,omitzero"`
 	// Edge and Choice count through the steps that can follow. Salt is the random place at which
 	// both counts begin; it is 0 until one has been tried.
 	Edge   uint32 `json:"e,omitzero"`
@@ -167,13 +170,14 @@ func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
 		s.Least = i
 	}
 	// Only a higher score is progress for a target. Its other scores are ways out of a local maximum.
-	c.progressed = c.progressed || s.Kind != targetScores && !s.isOfOperands() || s.Kind == targetScores && s.Greatest == i
+	c.progressed = c.progressed || s.Kind != targetScores && s.Kind < solvedOperands || s.Kind == targetScores && s.Greatest == i
 	c.point(s, i, at)
 }
 
 func (s *signal) keepOnlyExtremes() {
 	s.Entries = []entry{s.Entries[s.Least], s.Entries[s.Greatest]}
 	s.Unbounded, s.Least, s.Greatest, s.Open, s.byValue, s.pointed = true, 0, 1, nil, nil, nil
+	s.Entries[0].IsOpen, s.Entries[1].IsOpen = false, false
 	clear(s.recent[:])
 }
 
@@ -189,6 +193,7 @@ func (c *corpus) noteExtreme(s *signal, found entry, at place) {
 		c.improve(s, i, at)
 		return
 	}
+	found.IsOpen = s.Entries[i].IsOpen
 	s.Entries[i] = found
 	c.progressed = c.progressed || s.Kind == targetScores
 	c.point(s, i, at)
@@ -213,16 +218,14 @@ func (c *corpus) point(s *signal, i int32, at place) {
 	if n := len(s.pointed); n == 0 || s.pointed[n-1] != i {
 		s.pointed = append(s.pointed, i)
 	}
-	if e.Salt != 0 || s.Kind == targetScores && i != s.Greatest {
+	if e.IsOpen || e.Salt != 0 || s.Kind == targetScores && i != s.Greatest {
 		return
 	}
 	// Of the values that one step has reached, one is enough.
 	if n := len(s.Open); n > 0 && !s.isOfOperands() && s.Entries[s.Open[n-1]].test == e.test && s.Entries[s.Open[n-1]].place == at {
 		return
 	}
-	if !slices.Contains(s.Open[max(0, len(s.Open)-lookBack):], i) {
-		s.Open = append(s.Open, i)
-	}
+	s.Open, e.IsOpen = append(s.Open, i), true
 }
 
 // findShortcuts erases the loops from the ways to the entries that a test has reached last. A loop is

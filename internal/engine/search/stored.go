@@ -114,7 +114,7 @@ func (stored *storedCorpus) unpack() error {
 		return errors.New("signals are missing")
 	}
 	if stored.Attempts == nil {
-		stored.Attempts = map[uint64]attempts{}
+		stored.Attempts = map[uint64]int{}
 	}
 	draws := make([]trace.Choice, len(stored.Draws))
 	for i, d := range stored.Draws {
