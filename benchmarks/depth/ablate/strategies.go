@@ -34,12 +34,11 @@ var strategies = []strategy{
 	mutation("deleteSpan", "r.script = slices.Delete(r.script, from, to)"),
 	mutation("replaceStep", "if cut > 1 {"),
 	mutation("changeChoice", "at := cut - 1"),
-	{"branch counts", "guide.go", "for _, feature := range", "code.Features = nil", code},
+	signal("branchCounts"),
 	{"substitution", "operands.go", "const most = 8", "return false", code},
 	{"guessed substitutions", "operands.go", "if added < 2", "return added > 0", code},
-	{"stages of operands", "operands.go", "// One operand may be needed", "g.satisfied = [2]uint64{}", code},
-	{"satisfied operands", "restart.go", "weight := s.share()", "if s.Kind == satisfiedOperands { continue }", code},
-	{"constants", "operands.go", "n, before := len(r.Constants)", "return false", code},
+	{"constants", "constants.go", "n, before := len(r.Constants)", "return false", code},
+	signal("comparedValues"), signal("equalOperands"), signal("solvedOperands"),
 }
 
 func style(name string) strategy {
@@ -49,4 +48,9 @@ func style(name string) strategy {
 // mutation leaves all after the entry to chance instead.
 func mutation(name, before string) strategy {
 	return strategy{name, "mutate.go", before, "r.extend(cut); return", mutated}
+}
+
+// signal keeps restarts from a signal of an instrumented build.
+func signal(kind string) strategy {
+	return strategy{kind, "restart.go", "weight := s.share()", "if s.Kind == " + kind + " { continue }", code}
 }

@@ -124,7 +124,9 @@ func (r *Random) chooseSignal() (chosen *signal) {
 			continue
 		}
 		weight := s.share() * s.share() / math.Sqrt(float64(8+len(s.Entries)))
-		if s.Kind == guardResults || s.Unbounded && s.Kind != targetScores {
+		if s.isOfOperands() {
+			weight = s.share()
+		} else if s.Kind == guardResults || s.Unbounded && s.Kind != targetScores {
 			weight /= 4
 		}
 		total += weight
@@ -238,7 +240,7 @@ func (r *Random) endRestart() {
 	}
 	r.endComparing()
 	s.Failures++
-	if r.progressed {
+	if r.progressed || r.comparing.solved {
 		s.Failures, s.Winner = 0, r.mutation
 	}
 	// A shortcut that has not reached the entry's value has not tried a step from there.
