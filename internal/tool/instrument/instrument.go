@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -99,6 +100,8 @@ func (j *job) choose(ctx context.Context, patterns []string) (chosen []*packages
 		return nil, errors.Join(err, envErr)
 	case gocmd.Flag(j.env["GOFLAGS"], "overlay") != "":
 		return nil, errors.New("GOFLAGS has an -overlay, and the go command takes only one")
+	case measuresCoverage(j.env["GOFLAGS"]):
+		return nil, errors.New("GOFLAGS asks for -cover, under which the go command ignores overlays; leave out one of the two")
 	case hooksErr != nil:
 		return nil, fmt.Errorf("rewritten code imports %s, so this module must require the version of Gombat that mbtrun has:\n%w", rewrite.HooksPath, hooksErr)
 	}
@@ -121,6 +124,20 @@ func (j *job) choose(ctx context.Context, patterns []string) (chosen []*packages
 		}
 	}
 	return chosen, nil
+}
+
+// measuresCoverage reports whether a GOFLAGS has -cover, or a flag that implies it.
+func measuresCoverage(goflags string) (measures bool) {
+	for name, value := range gocmd.Flags(goflags) {
+		switch name {
+		case "cover":
+			on, _ := strconv.ParseBool(value) // the go command reports a wrong value
+			measures = on || value == ""
+		case "covermode", "coverpkg", "coverprofile":
+			measures = true
+		}
+	}
+	return measures
 }
 
 // matchesAny reports whether a package lies where a pattern with a wildcard begins. The go command only warns if none does.
