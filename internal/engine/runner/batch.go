@@ -75,6 +75,9 @@ func (s *Searcher) Done(e *walk.TestResult) {
 		s.random = s.plan.NewRandom()
 	case s.exhaustive != nil:
 		s.exhaustive.Advance(e.Tape)
+		if e.Tape.IsConcurrent() && s.exhaustive.Sampled == "" {
+			s.exhaustive.Sampled = "Yield was called, and Go chose which goroutine went on"
+		}
 	default:
 		s.random.Learn(e.Tape)
 	}

@@ -204,6 +204,9 @@ func (t *Tape) Trace() *trace.Trace {
 // IsScheduled reports whether a scheduler has had something to decide in the test.
 func (t *Tape) IsScheduled() bool { return t.instrumented != nil }
 
+// IsConcurrent reports whether calls have overlapped in the test, or Yield has left the order of goroutines to Go.
+func (t *Tape) IsConcurrent() bool { return t.concurrent }
+
 func (t *Tape) addSchedule(out *trace.Trace) {
 	out.Instrumented, out.Divergence = t.instrumented, t.schedule.Divergence
 	for i, departures := range t.schedule.Departures[:min(len(t.schedule.Departures), len(t.Steps))] {
