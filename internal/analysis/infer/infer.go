@@ -85,12 +85,18 @@ type inference struct {
 // Run infers properties and selects tests.
 func Run(ctx context.Context, plan *runner.Plan, r Request, wrap Wrap) (*Report, error) {
 	inf := &inference{Request: r, ctx: ctx, plan: plan, wrap: wrap, deadline: time.Now().Add(r.Time)}
+	omissions := &walk.Omissions{}
+	if r.Technique != Structural { // that samples no steps
+		inf.plan = new(*plan)
+		inf.plan.Walk.Analysis = omissions
+	}
 	inf.root, inf.evidence = plan.Walk.Model.Name, map[propertyKey]*evidence{}
 	inf.prepareSuite()
 	if inf.Technique == Structural {
 		inf.selectByCoverage()
 	} else {
 		inf.selectByViolation()
+		inf.report.Omitted = omissions.Sentences(plan.Walk.Model)
 	}
 	if inf.report.Hung != nil {
 		return &Report{Hung: inf.report.Hung}, nil

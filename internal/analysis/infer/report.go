@@ -20,6 +20,8 @@ type Report struct {
 	Failing        []string
 	// SkippedFiles lists the trace files that Setup skipped, which are not in the suite.
 	SkippedFiles []string
+	// Omitted has a sentence on each feature of the model that the tests went without.
+	Omitted []string
 	// Suite is set only by the structural technique.
 	Suite []*trace.Trace
 

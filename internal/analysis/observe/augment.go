@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gombat/gombat/internal/engine/trace"
+	"github.com/gombat/gombat/internal/engine/walk"
 )
 
 // These budgets are multiplied by Limits.States. They are counts and not times, so that the result
@@ -135,9 +136,12 @@ func (w *worklist) addResult(from *state, prefix []*trace.Step, trial *trace.Ste
 	for _, choices := range variants(trial.Choices, made.Choices, w.Args) {
 		w.add(m, choices)
 	}
-	if made.Abandoned {
+	switch {
+	case made.Abandoned && run.FalseRequire == walk.NotReady:
+		from.noteNoStep(transitionOf(trial), reason{requireFalse, "its call was not ready"})
+	case made.Abandoned:
 		from.noteNoStep(transitionOf(trial), reason{requireFalse, fmt.Sprintf("Require %q was false", run.FalseRequire)})
-	} else {
+	default:
 		w.addStep(from, made, append(slices.Clip(prefix), made.Step))
 	}
 }

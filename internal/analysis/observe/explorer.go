@@ -138,6 +138,9 @@ func (x *Explorer) probe(ctx context.Context, r Request) ([]*Run, error) {
 		return nil, err
 	}
 	x.work += reply.Work
+	for _, sentence := range reply.Omitted {
+		x.sentences = appendNew(x.sentences, sentence)
+	}
 	for _, run := range reply.Runs {
 		x.countFatal(run)
 	}

@@ -34,7 +34,7 @@ func NewProber(plan *runner.Plan) *Prober {
 // case, and returns the driver to use.
 func (p *Prober) Probe(ctx context.Context, r *Request, wrap func(int, walk.Driver) walk.Driver) (*Reply, error) {
 	cfg := p.plan.Walk
-	cfg.Tolerant, cfg.Steps = true, r.Steps
+	cfg.Tolerant, cfg.Steps, cfg.Analysis = true, r.Steps, &walk.Omissions{}
 	if r.ShortTimeout {
 		cfg.StepTimeout = min(cfg.StepTimeout, max(cfg.StepTimeout/10, time.Second))
 	}
@@ -44,6 +44,7 @@ func (p *Prober) Probe(ctx context.Context, r *Request, wrap func(int, walk.Driv
 		b.describe(m)
 	}
 	walk.NewSupervisor(&cfg).Run(ctx, nil, b)
+	b.reply.Omitted = cfg.Analysis.Sentences(cfg.Model)
 	return b.reply, errors.Join(b.err, ctx.Err())
 }
 

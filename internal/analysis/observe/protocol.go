@@ -43,6 +43,8 @@ type Reply struct {
 	// States and Models are those that the prober has not described before.
 	States map[Key]*Snapshot
 	Models []*Model
+	// Omitted has a sentence on each feature of the model that the runs went without.
+	Omitted []string `json:",omitempty"`
 	// Work is the number of steps made and of values compared.
 	Work int
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -54,13 +55,18 @@ type Stack []Frame
 var callSites sync.Map
 
 // Caller returns the line of user code that called into Gombat.
-func Caller() Pos {
+func Caller() Pos { return caller(callSite) }
+
+// UncachedCaller is Caller without the cache, through which goroutines would synchronise. It is slow.
+func UncachedCaller() Pos { return caller(findCallSite) }
+
+func caller(siteOf func(pc uintptr) Pos) Pos {
 	// Frames are read a few at a time, because each costs time and the user's is usually near the top.
 	var pcs [5]uintptr
-	for skip, n := 2, len(pcs); n == len(pcs); skip += n {
+	for skip, n := 3, len(pcs); n == len(pcs); skip += n {
 		n = runtime.Callers(skip, pcs[:])
 		for _, pc := range pcs[:n] {
-			if pos := callSite(pc); pos != "" {
+			if pos := siteOf(pc); pos != "" {
 				return pos
 			}
 		}
@@ -83,12 +89,17 @@ func callSite(pc uintptr) Pos {
 	if pos, known := callSites.Load(pc); known {
 		return pos.(Pos)
 	}
-	var pos Pos
-	if f, _ := runtime.CallersFrames([]uintptr{pc}).Next(); Self.Classify(f.Function, f.File) != Hidden {
-		pos = posOf(f)
-	}
+	pos := findCallSite(pc)
 	callSites.Store(pc, pos)
 	return pos
+}
+
+func findCallSite(pc uintptr) Pos {
+	f, _ := runtime.CallersFrames([]uintptr{pc}).Next()
+	if Self.Classify(f.Function, f.File) == Hidden {
+		return ""
+	}
+	return posOf(f)
 }
 
 // Here returns the calling goroutine's stack without the frames of Gombat and
@@ -161,4 +172,4 @@ func (s Stack) String() string {
 	return strings.Join(lines, "\n")
 }
 
-func posOf(f runtime.Frame) Pos { return Pos(fmt.Sprintf("%s:%d", f.File, f.Line)) }
+func posOf(f runtime.Frame) Pos { return Pos(f.File + ":" + strconv.Itoa(f.Line)) }

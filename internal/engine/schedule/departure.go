@@ -114,6 +114,9 @@ type Record struct {
 func (s *Scheduler) depart(g *Goroutine, d Departure) {
 	d.Goroutine, d.Point, d.At = g.name, g.points, string(g.site)
 	s.record.Departures[g.step] = append(s.record.Departures[g.step], d)
+	if s.cfg.Departed != nil {
+		s.cfg.Departed(g.step, d)
+	}
 }
 
 const goesOn = "runs"

@@ -19,6 +19,8 @@ type Config struct {
 	Failed, Abandoned func() bool
 	// WalkCounts is called on the walk. It is false in code that a replay may run more or less often, such as a guard.
 	WalkCounts func() bool
+	// Departed, if not nil, is told of each departure before it takes effect.
+	Departed func(step int, d Departure)
 	// Panicked is called by a deferred function of a goroutine that has panicked.
 	Panicked func(any)
 	// Stuck is called on the walk if that can never go on. The walk's goroutine then exits.

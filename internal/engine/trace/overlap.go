@@ -44,9 +44,12 @@ type Timing struct {
 // RanDuring reports whether the step was running when another began.
 func (s *Step) RanDuring(other *Step) bool { return s.Began < other.Began && other.Began < s.Ended }
 
-func (s *Step) usesConcurrency() bool {
-	return s.By.Client > 0 || s.Overlaps || s.Held || len(s.Faults) > 0 || len(s.Schedule) > 0
+// IsPlain reports whether the step needs no second client, no overlap and no fault.
+func (s *Step) IsPlain() bool {
+	return s.By.Client == 0 && !s.Overlaps && !s.Held && len(s.Faults) == 0
 }
+
+func (s *Step) usesConcurrency() bool { return !s.IsPlain() || len(s.Schedule) > 0 }
 
 // DependsOnScheduling reports whether replays of the trace may differ by the order of its goroutines.
 func (t *Trace) DependsOnScheduling() bool {

@@ -161,8 +161,11 @@ func (h *Handle) makeCall(f func(), op *operation) {
 	t := h.test
 	t.exitIfEnded()
 	w := t.w
+	if t.depth > 0 && w.phase == acting && !w.cfg.Model.Property {
+		t.Abort(tb.Misuse, "a call is made inside a generator, where other steps would draw into its value; draw the value first, and then make the call")
+	}
 	// Outside a step there is nothing to overlap, and an analysis samples steps one at a time.
-	if w.phase != acting || w.cfg.Model.Property || t.listener != nil {
+	if w.phase != acting || w.cfg.Model.Property || w.cfg.Analysis != nil {
 		w.callAlone(f, op)
 		return
 	}
@@ -176,6 +179,12 @@ func (h *Handle) makeCall(f func(), op *operation) {
 
 func (w *Walker) callAlone(f func(), op *operation) {
 	t := w.test
+	if op != nil && w.phase != cleaningUp && source.GoroutineKey() != w.thread.key {
+		t.Abort(tb.Misuse, "a call on reference %q is made on a goroutine that the test has started; calls overlap only as the steps of a model's clients or children", op.reference.name)
+	}
+	if w.cfg.Analysis != nil && w.phase == acting && !w.cfg.Model.Property {
+		w.beginAnalysedCall(op)
+	}
 	if op == nil || w.phase == cleaningUp {
 		f()
 		return

@@ -3,6 +3,7 @@ package walk
 import (
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/tally"
 	"github.com/gombat/gombat/internal/engine/trace"
 )
@@ -59,16 +60,45 @@ func (h *Handle) Fault(name string) bool {
 	}
 	t := h.test
 	step, mayFire := t.faultStep()
-	if !t.alive() || t.listener != nil {
+	if !t.alive() {
+		return false
+	}
+	if omissions := t.w.cfg.Analysis; omissions != nil {
+		schedule.Unsynchronised(func() { omissions.faults.Store(true) })
 		return false
 	}
 	name = text.Name(name)
+	if raceEnabled {
+		return t.decideFaultUnderRace(name, step, mayFire)
+	}
+	return t.decideFault(name, step, mayFire, source.Caller, source.GoroutineID)
+}
+
+// decideFaultUnderRace has another goroutine decide, and hides the wait for it from the race detector. That
+// would take the test's lock for synchronisation in the SUT, and miss the races between two calls of Fault.
+func (t *Test) decideFaultUnderRace(name string, step int, mayFire bool) (fires bool) {
+	var onWalk bool
+	schedule.Unsynchronised(func() { onWalk = t.w.OnWalkGoroutine() })
+	if onWalk { // a plan may ask the driver there
+		return t.decideFault(name, step, mayFire, source.Caller, source.GoroutineID)
+	}
+	pos, id, decided := source.UncachedCaller(), source.GoroutineID(), make(chan bool, 1)
+	go func() {
+		decided <- t.decideFault(name, step, mayFire, func() source.Pos { return pos }, func() int { return id })
+	}()
+	schedule.Unsynchronised(func() { fires = <-decided })
+	return fires
+}
+
+// decideFault counts a call of Fault, and reports whether it fires. The caller's position and goroutine
+// are slow to find, and seldom needed.
+func (t *Test) decideFault(name string, step int, mayFire bool, caller func() source.Pos, goroutine func() int) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	log := t.faultLog()
 	count := log.byName[name]
 	if count == nil {
-		count = &faultCount{pos: source.Caller()}
+		count = &faultCount{pos: caller()}
 		log.byName[name] = count
 	}
 	if !mayFire {
@@ -89,7 +119,7 @@ func (h *Handle) Fault(name string) bool {
 	delete(log.scripted, fault)
 	fired := firedFault{fault, step}
 	if t.detail == Explaining {
-		if k := t.calls.Load().callOn(int64(source.GoroutineID())); k != nil {
+		if k := t.calls.Load().callOn(int64(goroutine())); k != nil {
 			fired.metBy = k.step
 		}
 	}

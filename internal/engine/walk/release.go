@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"strings"
@@ -117,7 +116,12 @@ func (h *Handle) Yield(name string) {
 	}
 	t := h.test
 	if g := schedule.Current(); g != nil {
-		g.Point(schedule.Site(fmt.Sprintf("Yield(%s) %s", strings.ReplaceAll(text.Name(name), " ", "_"), source.Caller())))
+		// The race detector would take the cache of callers, or fmt's pool, for synchronisation in the SUT.
+		caller := source.Caller
+		if raceEnabled {
+			caller = source.UncachedCaller
+		}
+		g.Point(schedule.Site("Yield(" + strings.ReplaceAll(text.Name(name), " ", "_") + ") " + string(caller())))
 		return
 	}
 	if !t.alive() || t.over.Load() {

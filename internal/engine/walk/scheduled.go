@@ -11,7 +11,7 @@ import (
 // runScheduled runs a test in its bubble, under a scheduler. It reports whether the walk stays blocked.
 func (w *Walker) runScheduled(t *Test) (blocked bool) {
 	cfg := schedule.Config{
-		Plan: w.Schedule, Hasty: w.cfg.CallTimeout < w.cfg.StepTimeout,
+		Plan: w.Schedule, Departed: w.Departed, Hasty: w.cfg.CallTimeout < w.cfg.StepTimeout,
 		Failed:    func() bool { return t.Flags.Load()&tb.HasVerdict != 0 },
 		Abandoned: func() bool { return !t.alive() },
 		WalkCounts: func() bool {

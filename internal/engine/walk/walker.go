@@ -36,6 +36,8 @@ type Config struct {
 	// Tolerant lets a test go on past a variable that panics when the engine reads it.
 	// Its old value is then the zero value.
 	Tolerant bool
+	// Analysis, if not nil, keeps the tests to what an analysis can sample, and is told what that leaves out.
+	Analysis *Omissions
 	// FailOnRace makes a report of the race detector a failure of the running test.
 	FailOnRace bool
 	// NewCompleter returns the Completer for one strict script.
@@ -97,6 +99,9 @@ type Walker struct {
 	Pacer    Pacer
 	Faults   FaultSource
 	Schedule schedule.Plan
+	// Departed, if Begin sets it, is told of each decision of the test's scheduler before it takes effect.
+	// It must not synchronise with other goroutines in a way that the race detector sees.
+	Departed func(step int, d schedule.Departure)
 	// Events collects bits that guide the search. The driver clears it.
 	Events uint8
 	Tape   Tape
@@ -167,7 +172,7 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	t.setupHandle.reporter, t.setupHandle.test = &t.T, t
 	t.stepHandle.reporter, t.stepHandle.test, t.handle = &t.T, t, &t.stepHandle
 	w.Pacer, w.Faults, w.calls, w.references, w.oldReadAt, w.hung = nil, FaultSource{}, nil, references{}, 0, false
-	w.test, w.driver, w.leaked, w.Schedule = t, driver, false, schedule.Plan{}
+	w.test, w.driver, w.leaked, w.Schedule, w.Departed = t, driver, false, schedule.Plan{}, nil
 	w.Limit, w.Detail, w.Events, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
 	w.phase, w.rejected, w.err, w.labels, w.Listener = settingUp, false, nil, nil, nil
 	w.Tape.reset(w.cfg.Model.Property)
@@ -265,11 +270,11 @@ func (w *Walker) setUp() {
 		return
 	}
 	root.value, root.ready = state, true
-	if root.model.Clients > 1 && w.Listener == nil {
+	if root.model.Clients > 1 && w.cfg.Analysis == nil {
 		w.addClients()
 	}
 	// The SUT's goroutines overlap the steps as calls do.
-	if w.scheduler != nil && w.calls == nil && w.Listener == nil && !root.model.Property {
+	if w.scheduler != nil && w.calls == nil && w.cfg.Analysis == nil && !root.model.Property {
 		w.startCalls()
 	}
 	w.returned(nil)

@@ -20,15 +20,23 @@ type Journal struct {
 	size int64
 }
 
-// An Entry is one line of a journal. Exactly one of its first six fields is set.
+// An Entry is one line of a journal. Exactly one of its fields is set, apart from Action.
 type Entry struct {
-	Test     *int64        `json:",omitempty"`
-	Begun    *trace.Step   `json:",omitempty"`
-	Drawn    *trace.Choice `json:",omitempty"` // by the last step
-	Shown    *string       `json:",omitempty"` // the element that the last choice picked
-	Fault    *trace.Fault  `json:",omitempty"` // that fires in the last step
-	Finished *trace.Step   `json:",omitempty"` // the last step, whole
-	Action   source.Pos    `json:",omitempty"` // of the step begun
+	Conditions *Conditions   `json:",omitempty"`
+	Departed   *departure    `json:",omitempty"`
+	Test       *int64        `json:",omitempty"`
+	Begun      *trace.Step   `json:",omitempty"`
+	Drawn      *trace.Choice `json:",omitempty"` // by the last step
+	Shown      *string       `json:",omitempty"` // the element that the last choice picked
+	Fault      *trace.Fault  `json:",omitempty"` // that fires in the last step
+	Finished   *trace.Step   `json:",omitempty"` // the last step, whole
+	Action     source.Pos    `json:",omitempty"` // of the step begun
+}
+
+// Conditions are those under which a test runs. Its trace has them under the same names.
+type Conditions struct {
+	Clients, Tries int      `json:",omitzero"`
+	Instrumented   []string `json:",omitempty"`
 }
 
 // OpenJournal opens a journal for writing.
@@ -63,6 +71,9 @@ func (j *Journal) Append(e Entry) error {
 	return j.write(append(line, '\n'))
 }
 
+// write needs the lock, which the race detector does not always see; see AppendDeparture.
+//
+//go:norace
 func (j *Journal) write(line []byte) error {
 	n, err := j.file.WriteAt(line, j.size)
 	j.size += int64(n)
@@ -80,17 +91,25 @@ type JournaledTest struct {
 func ReadJournal(path, model string) JournaledTest {
 	t := JournaledTest{Test: -1, Trace: &trace.Trace{Model: model, Steps: []*trace.Step{{By: trace.Ref{Model: model}}}}}
 	data, _ := os.ReadFile(path) // a missing journal is an empty one
+	var conditions Conditions
+	var departures []*departure
 	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		var e Entry
 		last := &t.Trace.Steps[t.Trace.Len()]
 		switch err := decoder.Decode(&e); {
 		case err != nil:
+			t.Trace.Clients, t.Trace.Tries = conditions.Clients, conditions.Tries
+			addSchedule(t.Trace, departures, conditions.Instrumented)
 			if t.Trace.Check() != nil { // the SUT has written over it
 				return ReadJournal("", model)
 			}
 			return t
 		case e.Test != nil:
 			t.Test = *e.Test
+		case e.Conditions != nil:
+			conditions = *e.Conditions
+		case e.Departed != nil:
+			departures = append(departures, e.Departed)
 		case e.Begun != nil:
 			t.Trace.Steps, t.Action = append(t.Trace.Steps, e.Begun), e.Action
 		case e.Drawn != nil:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
 	"github.com/gombat/gombat/internal/host/wire"
@@ -68,7 +69,21 @@ func (r *recorder) failed() error {
 // Begin implements walk.Driver.
 func (r *recorder) Begin(w *walk.Walker) {
 	r.Driver.Begin(w)
+	conditions := wire.Conditions{Instrumented: r.plan.Walk.Instrumented}
+	if clients := r.plan.Walk.Model.Clients; clients > 1 && !w.IsAnalysed() {
+		conditions.Clients = clients
+	}
+	if script, ok := r.Driver.(*walk.Script); ok && script.Try > 0 {
+		conditions.Tries = script.Try + 1
+	}
+	r.keepError(r.journal.Append(wire.Entry{Conditions: &conditions}))
 	w.Faults.Fired = func(f trace.Fault) { r.keepError(r.journal.Append(wire.Entry{Fault: &f})) }
+	w.Departed = func(step int, d schedule.Departure) {
+		err := r.journal.AppendDeparture(step, d)
+		if err != nil { // keepError takes a lock
+			r.keepError(err)
+		}
+	}
 }
 
 // Next implements walk.Driver.

@@ -24,12 +24,17 @@ type inference struct {
 	*infer.Report
 	single  *campaign.SingleRun
 	request infer.Request
+	// leftOut is a sentence on the trace files that cannot be in the suite, or "".
+	leftOut string
 }
 
 // Infer infers properties, selects tests, and writes both into a folder. It returns a summary.
 func Infer(ctx context.Context, single *campaign.SingleRun, request infer.Request, dir string, log zerolog.Logger) (string, error) {
 	request.Suite = single.Files
 	in := &inference{single: single, request: request}
+	if request.Technique != infer.Structural {
+		in.request.Suite, in.leftOut = sequentialFiles(single.Files)
+	}
 	if err := in.run(ctx, log); err != nil {
 		return "", err
 	}

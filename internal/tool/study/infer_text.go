@@ -74,7 +74,7 @@ func (in *inference) write(dir string) error {
 
 func (in *inference) suite() string {
 	var parts []string
-	files := len(in.single.Files) - len(in.SkippedFiles)
+	files := len(in.request.Suite) - len(in.SkippedFiles)
 	if files > 0 {
 		parts = append(parts, text.Count(files, "trace file"))
 	}
@@ -131,6 +131,8 @@ func (in *inference) notes(dir string) []string {
 	note(in.SuiteGenerated && in.request.GeneratedSuiteTests == 0, "What the suite does is taken for right. Trace files in %s, other than saved failures, would take the place of its generated tests.", testdata)
 	note(in.Failing != nil, "These files of the suite fail, and count only up to there: %s.", text.List(in.Failing, 4))
 	note(in.SkippedFiles != nil, "Setup skips these files, so they are not in the suite: %s.", text.List(in.SkippedFiles, 4))
+	note(in.leftOut != "", "%s", in.leftOut)
+	notes = append(notes, in.Omitted...)
 	note(in.Skipped > 0, "Setup skipped %d of the generated tests.", in.Skipped)
 	note(in.Unvisited != nil, "The suite never completes these transitions, so nothing is known of them: %s. --suite N adds generated tests.", text.List(in.Unvisited, 8))
 	for _, h := range in.request.Avoid {

@@ -37,6 +37,11 @@ type ObserveOptions struct {
 // a summary for the terminal.
 func Observe(ctx context.Context, single *campaign.SingleRun, o *ObserveOptions, log zerolog.Logger) (summary string, err error) {
 	s := &observer{ObserveOptions: o, single: single, log: log}
+	var leftOut string
+	s.files, leftOut = sequentialFiles(single.Files)
+	if leftOut != "" {
+		s.note(leftOut)
+	}
 	s.Explorer = observe.NewExplorer(s.limits(), s.probe)
 	observation, err := s.observe(ctx)
 	if err != nil {
@@ -53,6 +58,7 @@ type observer struct {
 	*ObserveOptions
 	*observe.Explorer
 	single        *campaign.SingleRun
+	files         []*trace.Trace // those that can be in the suite
 	log           zerolog.Logger
 	lastProgress  time.Time // when the log last showed progress
 	journaledLeft int       // how many more requests are to be run with a journal
@@ -63,7 +69,7 @@ func (s *observer) limits() observe.Limits {
 	steps := s.single.Settings.Steps
 	if s.Flags.Steps == 0 {
 		enough := observe.DefaultSteps
-		for _, t := range s.single.Files {
+		for _, t := range s.files {
 			enough = max(enough, t.Len()+1)
 		}
 		steps = min(steps, enough)
@@ -104,7 +110,7 @@ func (s *observer) explore(ctx context.Context) (suite string, machines []*obser
 		return "", nil, err
 	}
 	// A child that Children does not declare, and no trace file launches, may yet have variables.
-	if len(s.Variables()) > 0 || len(s.single.Files) > 0 {
+	if len(s.Variables()) > 0 || len(s.files) > 0 {
 		if err := s.Augment(ctx); err != nil {
 			return "", nil, err
 		}
@@ -124,7 +130,7 @@ func (s *observer) explore(ctx context.Context) (suite string, machines []*obser
 
 // runSuite runs the suite, and returns a description of it.
 func (s *observer) runSuite(ctx context.Context) (suite string, err error) {
-	files, generated := s.single.Files, s.Generated
+	files, generated := s.files, s.Generated
 	// A saved failure is not a suite.
 	if !slices.ContainsFunc(files, func(t *trace.Trace) bool { return t.Failure == "" }) {
 		generated = cmp.Or(generated, observe.DefaultTests)
@@ -132,7 +138,7 @@ func (s *observer) runSuite(ctx context.Context) (suite string, err error) {
 	var names []string
 	if s.OnlyTest != nil {
 		files = nil
-		for _, t := range s.single.Files {
+		for _, t := range s.files {
 			names = append(names, filepath.Base(t.File))
 			if s.OnlyTest.MatchString(filepath.Base(t.File)) {
 				files = append(files, t)
@@ -228,13 +234,13 @@ func (s *observer) note(caveat string) {
 // replayCommand returns a function that gives the command for a witness. The page is read on other
 // machines, so the command builds from source, and names no path outside the page's folder.
 func (s *observer) replayCommand() (func(file string) string, error) {
-	race, tags := s.Build.Race, s.Build.Tags
+	race, tags, instrumented := s.Build.Race, s.Build.Tags, []string(nil)
 	if s.Built != "" {
 		built, err := suite.Open(s.Built)
 		if err != nil {
 			return nil, err
 		}
-		race, tags = built.Race, built.Tags
+		race, tags, instrumented = built.Race, built.Tags, built.Instrumented
 	}
 	command := "mbtrun replay --run " + text.ShellWord(text.RunPattern(s.single.Test))
 	if race {
@@ -242,6 +248,9 @@ func (s *observer) replayCommand() (func(file string) string, error) {
 	}
 	if len(tags) > 0 {
 		command += " --tags " + text.ShellWord(strings.Join(tags, ","))
+	}
+	if len(instrumented) > 0 {
+		command += " --instrument " + text.ShellWord(strings.Join(instrumented, ","))
 	}
 	return func(file string) string {
 		return command + " " + text.ShellWord(file) + " " + text.ShellWord(s.single.Package)
