@@ -79,7 +79,7 @@ func (s *Searcher) Done(e *walk.TestResult) {
 			s.exhaustive.Sampled = "Yield was called, and Go chose which goroutine went on"
 		}
 	default:
-		s.random.Learn(e.Tape)
+		s.random.Learn(e)
 	}
 	s.ended = s.ended || s.plan.hostHasFailed()
 }

@@ -36,11 +36,8 @@ func (s *Searcher) Continue(ctx context.Context, series walk.Series) {
 
 // Suspend returns a checkpoint of the batch. Its Sum has only the tests since Begin or Resume.
 func (s *Searcher) Suspend() (*Checkpoint, error) {
-	b := &Checkpoint{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}}
+	b := &Checkpoint{Next: s.next, Sum: s.batch, Counts: &tally.Counts{}, MemoryVersion: 2}
 	b.Counts.Add(s.supervisor.Counts()...)
-	if version := s.random.MemoryVersion(); version > 1 {
-		b.MemoryVersion = version
-	}
 	var err error
 	b.Memory, err = s.random.Memory()
 	return b, err

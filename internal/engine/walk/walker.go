@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gombat/gombat/internal/engine/graph"
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/engine/schedule"
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
@@ -69,6 +70,7 @@ const (
 	Moved    = 1 << iota // the last step changed its instance's state
 	Observed             // variables were evaluated before the last step
 	NewGuard             // before the last step, a guard gave a result whose count was still zero
+	Scored               // Walker.Scores has grown
 )
 
 // The bits of Walker.requests.
@@ -104,6 +106,8 @@ type Walker struct {
 	Departed func(step int, d schedule.Departure)
 	// Events collects bits that guide the search. The driver clears it.
 	Events uint8
+	// Scores collects the calls of Target. The driver may clear it too.
+	Scores []Score
 	Tape   Tape
 	// Taken counts the current test's steps, without abandoned ones.
 	Taken int
@@ -115,6 +119,8 @@ type Walker struct {
 	elementText func(position int) string
 	// Generator identifies the code that makes the value with parts that is being begun.
 	Generator uintptr
+	// Probes records what the instrumented code of the current test does. It is nil in an ordinary build.
+	Probes *probe.Recorder
 
 	cfg       *Config
 	test      *Test
@@ -174,12 +180,15 @@ func (w *Walker) begin(ctx context.Context, driver Driver) {
 	w.Pacer, w.Faults, w.calls, w.references, w.oldReadAt, w.hung = nil, FaultSource{}, nil, references{}, 0, false
 	w.test, w.driver, w.leaked, w.Schedule, w.Departed = t, driver, false, schedule.Plan{}, nil
 	w.Limit, w.Detail, w.Events, w.Taken, w.Last = w.cfg.Steps, Searching, 0, 0, nil
-	w.phase, w.rejected, w.err, w.labels, w.Listener = settingUp, false, nil, nil, nil
+	w.phase, w.rejected, w.err, w.labels, w.Listener, w.Scores = settingUp, false, nil, nil, nil, w.Scores[:0]
 	w.Tape.reset(w.cfg.Model.Property)
 	w.instanceSet.reset()
 	w.retries.reset()
 	for _, group := range w.groups {
 		group.launched = 0
+	}
+	if w.Probes != nil {
+		w.Probes.Reset()
 	}
 	driver.Begin(w)
 	t.faultSource = w.Faults
