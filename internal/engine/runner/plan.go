@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"testing"
 
 	"github.com/gombat/gombat/internal/base/source"
 	"github.com/gombat/gombat/internal/base/text"
@@ -74,6 +75,10 @@ func NewPlan(b *graph.Builder, s Settings, host Host) (*Plan, error) {
 		p.Walk.Instrumented, ignored = schedule.Packages()
 		if ignored != nil {
 			return nil, fmt.Errorf("the overlay of mbtrun instrument was ignored for %s, as it is under go test -cover; leave out one of the two", text.List(ignored, 4))
+		}
+		// A package that -coverpkg names has lost its overlay too, but only its own tests could tell.
+		if p.Walk.Instrumented != nil && testing.CoverMode() != "" {
+			return nil, errors.New("go test -cover ignores the overlay of mbtrun instrument in each package that it covers; leave out one of the two")
 		}
 	}
 	p.Walk.NewCompleter = func() walk.Completer { return &search.Simplest{} }
