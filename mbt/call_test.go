@@ -125,6 +125,9 @@ func TestMisuseOfCalls(t *testing.T) {
 		"is given a nil function":           func(_ *gauge, t *mbt.T) { t.Call(nil) },
 		"give a pointer or a map":           func(_ *gauge, t *mbt.T) { mbt.NewReference(t, "n", 0) },
 		"the state is nil":                  func(_ *gauge, t *mbt.T) { mbt.NewReference[*int](t, "n", nil) },
+		"is made inside a generator": func(_ *gauge, t *mbt.T) {
+			mbt.Draw(t, "v", func(t *mbt.T) int { t.Call(nothing); return 0 })
+		},
 		"is made in an effect": func(_ *gauge, t *mbt.T) {
 			mbt.NewReference(t, "n", new(0)).Call(t, nothing, func(_ *int, t *mbt.T) { t.Int("k", 0, 3) })
 		},
@@ -133,6 +136,20 @@ func TestMisuseOfCalls(t *testing.T) {
 		},
 	} {
 		t.Run(want, func(t *testing.T) { mustFailAs(t, explore(t, clientModel(action)), "misuse", want) })
+	}
+}
+
+func TestACallOnAReferenceFromAGoroutineOfAPropertyOrACheckIsMisuse(t *testing.T) {
+	callElsewhere := func(t *mbt.T) {
+		ref := mbt.NewReference(t, "n", new(0))
+		var group sync.WaitGroup
+		group.Go(func() { ref.Call(t, func() {}, func(*int, *mbt.T) {}) })
+		group.Wait()
+	}
+	checked := actionModel((*gauge).raise)
+	checked.AtEnd("elsewhere", func(_ *gauge, t *mbt.T) { callElsewhere(t) })
+	for _, m := range []mbt.Runnable{mbt.Property("elsewhere", callElsewhere), checked} {
+		mustFailAs(t, explore(t, m), "misuse", "on a goroutine that the test has started")
 	}
 }
 

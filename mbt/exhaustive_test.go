@@ -53,6 +53,7 @@ func TestExhaustiveSaysWhenItWasNotComplete(t *testing.T) {
 		"bytes":            {func(t *mbt.T) bool { return len(t.Bytes("v", 0, 2)) > 2 }, mbt.Steps(2)},
 		"too few tests":    {func(t *mbt.T) bool { return t.Int("v", 0, 9) < 0 }, mbt.Steps(3)},
 		"a failure":        {func(t *mbt.T) bool { return t.Int("v", 0, 9) == 4 }, mbt.Steps(2)},
+		"a Yield":          {func(t *mbt.T) bool { t.Yield("here"); return false }, mbt.Steps(2)},
 		"a changing range": {func(t *mbt.T) bool { draws++; return t.Int("v", 0, 1+draws%3) < 0 }, mbt.Steps(2)},
 	} {
 		if res := explore(t, failsIf(c.bad), mbt.Exhaustive(), mbt.Tests(500), c.budget); res.Exhausted || res.Tests == 0 {
