@@ -194,6 +194,17 @@ func TestABlockedCallEndsWithTheContextAndItsChecksAreIgnored(t *testing.T) {
 	})
 }
 
+// On a busy machine, any call may be this slow to start.
+func TestACallThatAsksForTheContextOnlyAfterTheLastStepIsNotStuck(t *testing.T) {
+	m := actionModel(func(_ *gauge, t *mbt.T) {
+		mbt.NewReference(t, "n", new(0)).CallWhen(t, func(*int) bool { return false }, func() {
+			time.Sleep(400 * time.Millisecond)
+			<-t.Context().Done()
+		}, func(*int, *mbt.T) {})
+	})
+	passingRun(t, m, mbt.Steps(1), mbt.Tests(1), mbt.ShrinkTime(time.Millisecond))
+}
+
 func TestACallThatNothingReleasesIsStuck(t *testing.T) {
 	wait := blocker(t)
 	m := clientModel(func(_ *gauge, t *mbt.T) { t.Call(wait) })

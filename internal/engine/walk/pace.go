@@ -170,7 +170,9 @@ func (w *Walker) waitForBlocked() bool {
 
 func (w *Walker) waitForBlockedUpTo(limit time.Duration, mustReturn bool) bool {
 	c, began := w.calls, realNow()
-	c.waitedLast = !c.waiter.waitUntil(c.anyReturned, limit, mustReturn)
+	// A slow call may only now ask for the context, and can then wait for the test's end.
+	over := func() bool { return c.anyReturned() || mustReturn && w.test.EndsSomething() }
+	c.waitedLast = !c.waiter.waitUntil(over, limit, mustReturn)
 	for _, k := range c.inFlight {
 		if k.returned() {
 			w.timesOf(k).returnedAfter(realNow() - began)

@@ -12,9 +12,9 @@ import (
 type waiter interface {
 	// pause waits until each of some calls has returned, or seems to be blocked.
 	pause([]*call)
-	// waitUntil lets time pass until a condition holds, and reports whether it does. The condition
-	// may change only with calls.wakeup. The limit is in real time, and 0 is none. mustHold says that
-	// the test fails otherwise.
+	// waitUntil lets time pass until a condition holds, and reports whether it does. A change that
+	// comes without calls.wakeup is noticed late. The limit is in real time, and 0 is none. mustHold says
+	// that the test fails otherwise.
 	waitUntil(holds func() bool, limit time.Duration, mustHold bool) bool
 	// timedOut reports whether the last wait that was in vain has taken its whole limit.
 	timedOut() bool
@@ -116,8 +116,8 @@ func (r *realTime) waitUntil(holds func() bool, limit time.Duration, _ bool) boo
 	if limit == 0 {
 		limit = forever
 	}
-	for limit > 0 && !holds() {
-		limit -= r.sleep(limit)
+	for nap := time.Millisecond; limit > 0 && !holds(); nap = min(2*nap, time.Second) {
+		limit -= r.sleep(min(limit, nap))
 	}
 	return holds()
 }
