@@ -18,7 +18,7 @@ type Omissions struct{ faults, calls, notReady atomic.Bool }
 // Sentences tells the user of each omission.
 func (o *Omissions) Sentences(root *graph.Model) (sentences []string) {
 	if o.calls.Load() || root.Clients > 1 {
-		sentences = append(sentences, "Only one client acted, and no calls overlapped, since each step is studied by itself; mbtrun run overlaps them.")
+		sentences = append(sentences, "Only one client acted, and no calls overlapped, since each step is studied by itself; mbtrun run overlaps them. Here, a Call that waits for another step counts as hung.")
 	}
 	if o.notReady.Load() {
 		sentences = append(sentences, "A test ended wherever a CallWhen was not ready, since no other step could have released it.")
