@@ -25,6 +25,7 @@ func newLedgerModule(t *testing.T, env []string) ledgerModule {
 	m := ledgerModule{filepath.Join(t.TempDir(), "module"), env}
 	require.NoError(t, checkOut(m.dir))
 	require.NoError(t, os.CopyFS(filepath.Join(m.dir, "ledger"), os.DirFS("../../mbt/testdata/ledger")))
+	require.NoError(t, os.CopyFS(filepath.Join(m.dir, "pairs"), os.DirFS("testdata/pairs")))
 	return m
 }
 
