@@ -35,7 +35,12 @@ const (
 
 var styleMix = [...]style{weighted, weighted, weighted, weighted, weighted, swarm, swarm, swarm, swarm, phased, phased, phased, varied, varied, boosted, boosted}
 
+// Most bugs are shallow, and a test that mutes a transition or crowds onto few values may not meet them. So
+// a run begins with plain tests, in these styles by turns. Their share falls to none over the first plainTests.
+var plainStyles = [...]style{weighted, boosted, weighted, varied}
+
 const (
+	plainTests, plainBias = 64, 3
 	// maxPhase is the longest stretch of a phased test with one set muted.
 	maxPhase = 48
 	// maxPasses is how many instances are passed over because all they could do is muted.
@@ -100,6 +105,9 @@ func (r *Random) Begin(w *walk.Walker) {
 		return
 	}
 	r.style = styleMix[r.rng.intN(len(styleMix))]
+	if r.number < plainTests && !w.IsProperty() && int64(r.rng.intN(plainTests)) >= r.number {
+		r.style, r.bias, r.started = plainStyles[r.number%int64(len(plainStyles))], plainBias, true
+	}
 	switch {
 	case r.style == swarm:
 		r.mask = r.newMask()
@@ -108,7 +116,7 @@ func (r *Random) Begin(w *walk.Walker) {
 	}
 	r.scheduling = schedulingMix[r.rng.intN(len(schedulingMix))]
 	if r.number >= singleTests {
-		r.learner = w
+		r.learner, w.KeepsReadings = w, true
 		r.beginTest()
 		r.beginRestart(w)
 		if w.Probes != nil {
@@ -251,6 +259,7 @@ func (r *Random) Learn(result *walk.TestResult) {
 	for tape.Steps[steps-1].AtEnd() {
 		steps--
 	}
+	r.learnVariables(w)
 	if result.Failure == nil && result.Skip == nil && !result.Discarded {
 		r.learn(w, steps)
 		if w.Probes != nil {
