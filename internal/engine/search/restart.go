@@ -66,6 +66,7 @@ func (r *Random) beginRestart(w *walk.Walker) {
 	}
 	r.probes = r.mutation == 0 && len(s.Open) > 0 && !s.isOfOperands() && !w.IsProperty()
 	if r.probes || s.isOfOperands() {
+		r.mutation = 0
 		r.entry = s.Open[len(s.Open)-1]
 	} else {
 		r.entry = r.chooseEntry(s)
@@ -95,7 +96,12 @@ func (r *Random) beginRestart(w *walk.Walker) {
 	}
 	r.repeated.Reset(r.script[0].choices, 0)
 	if r.plan != nil {
-		for _, step := range r.script {
+		// Half of the mutations also leave the schedule to chance, from some step on.
+		scheduled := len(r.script)
+		if r.mutation > 0 && r.rng.intN(2) == 0 {
+			scheduled = r.rng.intN(scheduled)
+		}
+		for _, step := range r.script[:scheduled] {
 			r.plan.Prefix = append(r.plan.Prefix, step.seed)
 		}
 	}
