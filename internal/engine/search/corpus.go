@@ -8,8 +8,12 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-// maxKept bounds the size of the tests that a batch keeps; see keptTest.size.
-const maxKept = 1 << 17
+const (
+	// maxKept bounds the size of the tests that a batch keeps; see keptTest.size.
+	maxKept = 1 << 17
+	// Of a long test, only the first maxCut steps can make entries, and only maxSuffix after the last entry are kept.
+	maxCut, maxSuffix = maxKept / 8, 256
+)
 
 // A corpus is all that the search has learnt from the tests of a batch: for each value of each signal,
 // the test that has reached it in the fewest steps. It is plain data, so that a batch can be suspended in
@@ -69,6 +73,7 @@ func (c *corpus) keep(tape *walk.Tape, length int, faultSeed uint64, plan *sched
 	if t == nil {
 		return
 	}
+	length = min(length, c.longestCut+maxSuffix)
 	c.running, t.steps, t.faultSeed = nil, make([]keptStep, length), faultSeed
 	choices := slices.Clone(tape.Choices[:int(tape.Steps[length-1].Choices)+len(tape.ChoicesOf(length-1))])
 	for i, taped := range tape.Steps[:length] {

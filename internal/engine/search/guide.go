@@ -8,12 +8,8 @@ import (
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
-const (
-	// maxTargets is how many names of targets a batch tells apart. It ignores further ones.
-	maxTargets = 64
-	// maxPath is how many readings of a signal in one test are searched for a shortcut.
-	maxPath = 1 << 14
-)
+// maxTargets is how many names of targets a batch tells apart. It ignores further ones.
+const maxTargets = 64
 
 // A guide reads the signals of the running test, and reports them to the corpus.
 type guide struct {
@@ -86,7 +82,7 @@ func (g *guide) learnCode(w *walk.Walker, steps int) {
 	for _, feature := range code.Features {
 		g.note(g.branches, uint64(feature), 0, at)
 	}
-	if len(code.Comparisons) > 0 {
+	if len(code.Comparisons) > 0 && at.Cut <= maxCut {
 		g.learnOperands(w, at)
 	}
 	code.Features, code.Comparisons = code.Features[:0], code.Comparisons[:0]
@@ -94,7 +90,7 @@ func (g *guide) learnCode(w *walk.Walker, steps int) {
 
 // noteOnPath is note for a signal that a shortcut can follow.
 func (g *guide) noteOnPath(s *signal, value uint64, size float64, at place) {
-	if len(s.path) < maxPath {
+	if len(s.path) < maxCut {
 		s.path = append(s.path, reading{value, at.Cut})
 	}
 	g.note(s, value, size, at)
@@ -103,14 +99,11 @@ func (g *guide) noteOnPath(s *signal, value uint64, size float64, at place) {
 // learnVariables takes the walker's readings. It is quicker to do that for many steps at once.
 func (g *guide) learnVariables(w *walk.Walker) {
 	var in *walk.Instance
-	var m *modelSignals
-	for readings := w.Readings; len(readings) > 0; readings = readings[len(m.variables):] {
+	var signals []*signal
+	for readings := w.Readings; len(readings) > 0; readings = readings[len(signals):] {
 		if in == nil || readings[0].Owner != in.ID() {
 			in = w.Instance(readings[0].Owner)
-			m = g.signalsOf(in)
-			for i := len(m.variables); i < len(in.Model().Variables); i++ {
-				m.variables = append(m.variables, g.signal(signalName{variableValues, in.Ref().Model, i}))
-			}
+			signals = g.variablesOf(in)
 		}
 		step := readings[0].Step
 		if int(step) >= len(w.Tape.Steps) { // a variable has failed, so the step was not made
@@ -119,9 +112,9 @@ func (g *guide) learnVariables(w *walk.Walker) {
 		at := place{step, w.Tape.Steps[step].Instance}
 		var joint uint64
 		parts := 0
-		for i, s := range m.variables {
+		for i, s := range signals {
 			r := &readings[i]
-			if r.Owner == 0 && len(s.path) < maxPath {
+			if r.Owner == 0 && len(s.path) < maxCut {
 				s.path = append(s.path, reading{r.Hash, step})
 			}
 			if !s.isFamiliar(r.Hash, at) {
@@ -136,6 +129,14 @@ func (g *guide) learnVariables(w *walk.Walker) {
 		}
 	}
 	w.Readings = w.Readings[:0]
+}
+
+func (g *guide) variablesOf(in *walk.Instance) []*signal {
+	m, n := g.signalsOf(in), len(in.Model().Variables)
+	for i := len(m.variables); i < n; i++ {
+		m.variables = append(m.variables, g.signal(signalName{variableValues, in.Ref().Model, i}))
+	}
+	return m.variables[:n]
 }
 
 // learnJointValue notes the bounded variables of an instance together with its state. When one of them
@@ -163,7 +164,7 @@ func (g *guide) learnState(in *walk.Instance, at place) {
 	if m.states == nil {
 		m.states = g.signal(signalName{Kind: modelStates, Name: in.Ref().Model})
 	}
-	if in.ID() == 0 && len(m.states.path) < maxPath {
+	if in.ID() == 0 && len(m.states.path) < maxCut {
 		if len(m.states.path) == 0 {
 			m.states.path = append(m.states.path, reading{0, 1})
 		}

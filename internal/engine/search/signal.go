@@ -136,6 +136,9 @@ func (s *signal) isFamiliar(value uint64, at place) bool {
 }
 
 func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
+	if at.Cut > maxCut {
+		return
+	}
 	if math.IsNaN(size) {
 		size = 0
 	}
