@@ -83,7 +83,7 @@ func (s *survey) callWarnings() (warnings []Warning) {
 		if len(s.callers()) > 0 {
 			advice = "Run more tests, or check that the guards let a client move while another is in a call."
 		}
-		warn(NoOverlap, tally.Counter{}, fmt.Sprintf("the model has %d clients, but no two steps ever overlapped", s.Graph.Clients), advice)
+		warn(NeverOverlapped, tally.Counter{}, fmt.Sprintf("the model has %d clients, but no two steps ever overlapped", s.Graph.Clients), advice)
 	}
 	for _, c := range s.CountersOf(tally.TooManyOrders) {
 		warn(Unchecked, c, fmt.Sprintf("the calls on reference %q are unchecked in %s, where they had too many orders to try", c.Name, text.Count(c.Count, "test")),

@@ -15,7 +15,7 @@ func (s *survey) flawWarnings() []Warning {
 	if i := slices.IndexFunc(s.Graph.Transitions, func(t *graph.Transition) bool { return t.LostWrite != "" }); i >= 0 {
 		t := s.Graph.Transitions[i]
 		warnings = append(warnings, Warning{
-			Kind: LostUpdate, Model: s.Graph.Name, Transition: t.Name, Pos: string(t.LostWrite), structural: true,
+			Kind: CopiedState, Model: s.Graph.Name, Transition: t.Name, Pos: string(t.LostWrite), structural: true,
 			Message: fmt.Sprintf("the action of %q changes a copy of the state, which is no pointer, so the change is lost\n"+
 				"Make the state a pointer: mbt.New[*S], with a Setup that returns &S{…}.", t.Name),
 		})

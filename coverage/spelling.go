@@ -71,7 +71,7 @@ func (s *survey) spellingWarnings() []Warning {
 			warned[state] = true
 			t := enteredBy[state.ID]
 			warnings = append(warnings, Warning{
-				Kind: MisspeltState, Model: s.Graph.Name, State: state.Name, Transition: t.Name, Pos: string(state.Pos), structural: true,
+				Kind: MisspelledState, Model: s.Graph.Name, State: state.Name, Transition: t.Name, Pos: string(state.Pos), structural: true,
 				Message: fmt.Sprintf("%q leads to state %q, which nothing else mentions; did you mean %q?\n"+
 					"Correct the name or, if both states are meant, name this one in a From.", t.Name, state.Name, other.Name),
 			})

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestMisspeltStates(t *testing.T) {
+func TestMisspelledStates(t *testing.T) {
 	door := func(to, from string) model {
 		m := newModel("door")
 		m.Transition("enter").From("a").To("closed")

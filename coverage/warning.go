@@ -33,13 +33,13 @@ const (
 	NeverLaunched Kind = "never-launched"
 	// Overlap is an exclusive state in which several transitions were enabled.
 	Overlap Kind = "overlap"
-	// MisspeltState is a state that one transition leads to and nothing else mentions, and
+	// MisspelledState is a state that one transition leads to and nothing else mentions, and
 	// whose name is nearly that of another.
-	MisspeltState Kind = "misspelt-state"
-	// LostUpdate is an action that changes its own copy of a state which is no pointer: by an
+	MisspelledState Kind = "misspelled-state"
+	// CopiedState is an action that changes its own copy of a state which is no pointer: by an
 	// assignment, or by a method with a pointer receiver. Finding it needs the action's source, and follows
 	// only the methods of the action's package and of the standard library.
-	LostUpdate Kind = "lost-update"
+	CopiedState Kind = "copied-state"
 	// SideEffect is a guard or a variable that changes the state. Guard has the name of either.
 	// Only the first 8 tests are watched, and none that has goroutines of its own. Of a map, only the
 	// length is seen. A type with exported methods or a lock may keep caches and statistics, so a change
@@ -50,8 +50,8 @@ const (
 	LateFailure Kind = "late-failure"
 	// NeverFired is a name for which Fault never returned true. Guard has the name.
 	NeverFired Kind = "never-fired"
-	// NoOverlap is a model with several clients in which no two steps ever overlapped.
-	NoOverlap Kind = "no-overlap"
+	// NeverOverlapped is a model with several clients in which no two steps ever overlapped.
+	NeverOverlapped Kind = "never-overlapped"
 	// Unchecked is a check that could not be made: that of a reference, whose name is in Guard, for too
 	// many orders; or that of a Transition or of AtEnd, for calls that were always still blocked.
 	Unchecked Kind = "unchecked"

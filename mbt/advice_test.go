@@ -76,7 +76,7 @@ func TestSwappedLettersInAShortStateNameGetAWarning(t *testing.T) {
 	m.Transition("stat")
 	m.Transition("close").From("open").To("closed")
 	m.Transition("reopen").From("closed").To("opne")
-	mustMention(t, passingRun(t, m).Coverage.String(), `misspelt-state: "reopen" leads to state "opne", which nothing else mentions; did you mean "open"?`)
+	mustMention(t, passingRun(t, m).Coverage.String(), `misspelled-state: "reopen" leads to state "opne", which nothing else mentions; did you mean "open"?`)
 }
 
 func TestGuardsOfNamesakeTransitionsAreToldApart(t *testing.T) {

@@ -94,7 +94,7 @@ func TestOnlyTheFunctionsOfCallsOverlap(t *testing.T) {
 		mustPass(t, res)
 		mustBe(t, "overlapped", overlapped.Load(), true)
 		mustBe(t, "clients", len(acted), 3)
-		if items := res.Coverage.Items(coverage.OverlappingPairs); len(items) != 1 || items[0].Count == 0 || hasWarning(res, coverage.NoOverlap) {
+		if items := res.Coverage.Items(coverage.OverlappingPairs); len(items) != 1 || items[0].Count == 0 || hasWarning(res, coverage.NeverOverlapped) {
 			t.Errorf("overlaps: %v, warnings: %v", items, res.Coverage.Warnings())
 		}
 	})
@@ -113,7 +113,7 @@ func TestEachClientHasItsOwnStateOfTheMachine(t *testing.T) {
 }
 
 func TestClientsThatNeverOverlapAreAWarning(t *testing.T) {
-	mustBe(t, "warned", hasWarning(passingRun(t, clientModel((*gauge).raise), mbt.Tests(20)), coverage.NoOverlap), true)
+	mustBe(t, "warned", hasWarning(passingRun(t, clientModel((*gauge).raise), mbt.Tests(20)), coverage.NeverOverlapped), true)
 }
 
 func TestMisuseOfCalls(t *testing.T) {

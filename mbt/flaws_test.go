@@ -40,7 +40,7 @@ func losesUpdates[S any](t *testing.T, initial func() S, action func(S, *mbt.T))
 	m := mbt.New[S]("by value")
 	m.Setup(func(*mbt.T) S { return initial() })
 	m.Transition("act").Do(action)
-	return len(warningsOf(passingRun(t, m, mbt.Tests(1)), coverage.LostUpdate)) > 0
+	return len(warningsOf(passingRun(t, m, mbt.Tests(1)), coverage.CopiedState)) > 0
 }
 
 //nolint:staticcheck,ineffassign // the lost assignments are what is tested

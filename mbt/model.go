@@ -94,8 +94,8 @@ func (m *Model[S]) Accept(warning coverage.Warning, reason string) {
 	if kinds := []coverage.Kind{
 		coverage.AlwaysTrue, coverage.AlwaysFalse, coverage.NeverEvaluated, coverage.DeadEnd,
 		coverage.Unreachable, coverage.NeverTaken, coverage.NeverLaunched, coverage.Overlap,
-		coverage.MisspeltState, coverage.LostUpdate, coverage.SideEffect, coverage.LateFailure,
-		coverage.NeverFired, coverage.NoOverlap, coverage.Unchecked,
+		coverage.MisspelledState, coverage.CopiedState, coverage.SideEffect, coverage.LateFailure,
+		coverage.NeverFired, coverage.NeverOverlapped, coverage.Unchecked,
 	}; !slices.Contains(kinds, warning.Kind) {
 		err = fmt.Errorf("Accept needs a Kind among %q, not %q", kinds, warning.Kind)
 	}

@@ -44,9 +44,9 @@ type Failure struct {
 	// Flaky says that the failure did not repeat every time. If it never did, Message
 	// and Trace are those of the test that found it.
 	Flaky bool
-	// Unfinished says that time ran out before shrinking did; see [ShrinkTime].
-	Unfinished bool
-	Count      int64 // how many tests failed this way
+	// PartlyShrunk says that time ran out before shrinking did; see [ShrinkTime].
+	PartlyShrunk bool
+	Count        int64 // how many tests failed this way
 
 	finding *runner.Finding
 }
@@ -71,7 +71,7 @@ func resultOf(run *runner.Run) *Result {
 		}
 		r.Failures = append(r.Failures, Failure{
 			Kind: string(f.Kind), Pos: string(f.Pos), Message: messageOf(f), Trace: traceOf(f.Trace), Others: others,
-			Flaky: f.Flaky != "", Unfinished: f.Unfinished, Count: f.Count, finding: f,
+			Flaky: f.Flaky != "", PartlyShrunk: f.Unfinished, Count: f.Count, finding: f,
 		})
 	}
 	return r

@@ -19,7 +19,8 @@ func TestListingOfTheGoAPI(t *testing.T) {
 	t.Parallel()
 	var public, features []string
 	for _, p := range load(t, 0, "./...") {
-		if p.Name != "main" && !isInternal(p.PkgPath) && short(p.PkgPath) != "mbt/hooks" { // only rewritten code calls that
+		// Only rewritten code calls mbt/hooks, and the packages under docs are the manual's SUTs.
+		if path := short(p.PkgPath); p.Name != "main" && !isInternal(path) && path != "mbt/hooks" && !within(path, "docs") {
 			public = append(public, p.PkgPath)
 		}
 	}

@@ -89,7 +89,7 @@ func (s *session) reportRun(searchEnd time.Time) {
 		s.notify(s.skippedTraces...)
 		// Tests are missing, so warnings that rest on counts would mislead. These may be the cause.
 		for _, w := range s.Report().Warnings() {
-			if w.Kind == coverage.LostUpdate || w.Kind == coverage.SideEffect || w.Kind == coverage.LateFailure {
+			if w.Kind == coverage.CopiedState || w.Kind == coverage.SideEffect || w.Kind == coverage.LateFailure {
 				t.Log(text.Printable("warning: " + w.String()))
 			}
 		}

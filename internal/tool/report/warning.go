@@ -55,7 +55,7 @@ func (w *warning) findIn(m *model) (*guard, []place) {
 	}
 	if state := m.statesByName[w.State]; state != nil {
 		// The transition of these two kinds leads to the state, and need not leave it.
-		if w.Kind == coverage.MisspeltState || w.Kind == coverage.Unreachable {
+		if w.Kind == coverage.MisspelledState || w.Kind == coverage.Unreachable {
 			return nil, []place{{state: state}}
 		}
 		return nil, []place{{state, state.Edge(w.Transition)}}
