@@ -29,8 +29,8 @@ type entry struct {
 func (s *Sequence) writeMap(m reflect.Value) {
 	s.writeNumber(uint64(m.Len()))
 	switch {
-	case s.outer != nil && holdsAddress(m.Type().Key()), !s.hasRoom(2 * m.Len()):
-	case holdsAddress(m.Type().Key()):
+	case s.outer != nil && value.HoldsAddress(m.Type().Key()), !s.hasRoom(2 * m.Len()):
+	case value.HoldsAddress(m.Type().Key()):
 		s.deferredMaps = append(s.deferredMaps, m)
 	default:
 		s.writeSorted(s.withSortKeys(entriesOf(m), false), nil)
@@ -113,20 +113,4 @@ func pointerIn(key reflect.Value) unsafe.Pointer {
 		return key.UnsafePointer()
 	}
 	return nil
-}
-
-// holdsAddress reports whether a map key of this type can hold an address.
-func holdsAddress(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return holdsAddress(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if holdsAddress(field.Type) {
-				return true
-			}
-		}
-		return false
-	}
-	return t.Kind() > reflect.Complex128 && t.Kind() != reflect.String || t.Kind() == reflect.Uintptr
 }

@@ -24,22 +24,23 @@ func Render[V any](v V) string {
 func IsConstant(v any) bool {
 	_, isError := v.(error)
 	_, whole := render(reflected(v))
-	return whole && (isError || v != nil && holdsNoReference(reflect.TypeOf(v)))
+	return whole && (isError || v != nil && !HoldsAddress(reflect.TypeOf(v)))
 }
 
-func holdsNoReference(t reflect.Type) bool {
+// HoldsAddress reports whether a value of a type can hold an address, other than that of a string's bytes.
+func HoldsAddress(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return holdsNoReference(t.Elem())
+		return HoldsAddress(t.Elem())
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if !holdsNoReference(field.Type) {
-				return false
+			if HoldsAddress(field.Type) {
+				return true
 			}
 		}
-		return true
+		return false
 	}
-	return t.Kind() == reflect.String || t.Kind() <= reflect.Complex128 && t.Kind() != reflect.Uintptr
+	return t.Kind() > reflect.Complex128 && t.Kind() != reflect.String || t.Kind() == reflect.Uintptr
 }
 
 // render also reports whether all of the value is shown.

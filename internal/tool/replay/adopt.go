@@ -17,19 +17,20 @@ func findTrace(dir string, t *trace.Trace) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	want, err := t.Encode()
-	if err != nil {
-		return "", err
-	}
 	for _, path := range paths {
 		// A file that cannot be read is for go test to report.
-		if other, err := trace.Read(path); err == nil {
-			if got, err := other.Encode(); err == nil && bytes.Equal(got, want) {
-				return path, nil
-			}
+		if other, err := trace.Read(path); err == nil && sameTrace(t, other) {
+			return path, nil
 		}
 	}
 	return "", nil
+}
+
+// sameTrace reports whether two files hold the same trace, whatever their comments and layout.
+func sameTrace(a, b *trace.Trace) bool {
+	textA, errA := a.Encode()
+	textB, errB := b.Encode()
+	return errA == nil && errB == nil && bytes.Equal(textA, textB)
 }
 
 // adoptFile copies a file, with its comments, to where go test replays it.

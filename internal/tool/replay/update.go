@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"regexp"
@@ -46,7 +45,7 @@ func (p *Replayer) update(ctx context.Context, file *trace.Trace, result *Result
 	if err != nil {
 		return "", err
 	}
-	if sameContents(file, data) {
+	if written, err := trace.Decode(file.File, data); err == nil && sameTrace(file, written) {
 		return "not updated: it fits the model as it is", nil
 	}
 	old, err := os.ReadFile(file.File)
@@ -54,15 +53,4 @@ func (p *Replayer) update(ctx context.Context, file *trace.Trace, result *Result
 		return "", err
 	}
 	return "updated", store.WriteFile(file.File, slices.Concat(leadingComments.Find(old), data))
-}
-
-// sameContents reports whether a text is the same trace as a file, whatever its comments and layout.
-func sameContents(file *trace.Trace, data []byte) bool {
-	other, err := trace.Decode(file.File, data)
-	if err != nil {
-		return false
-	}
-	a, errA := file.Encode()
-	b, errB := other.Encode()
-	return errA == nil && errB == nil && bytes.Equal(a, b)
 }
