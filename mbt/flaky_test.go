@@ -149,6 +149,16 @@ func TestStateLeftOverFromEarlierTestsIsNotShrunkAway(t *testing.T) {
 		mustBe(t, "flaky", f.Flaky, true)
 		mustMention(t, f.Message, "count: got 11, want 1", "test 1 passed before, and fails now; something is left over")
 	})
+	t.Run("with no time to check", func(t *testing.T) {
+		captured := 0
+		f := soleFailure(t, actionModel(func(g *gauge, t *mbt.T) {
+			time.Sleep(time.Millisecond)
+			captured, g.n = captured+1, g.n+1
+			mbt.Equal(t, "count", captured, g.n)
+		}), mbt.Steps(2), mbt.ShrinkTime(time.Nanosecond))
+		mustBe(t, "partly shrunk", f.PartlyShrunk, true)
+		mustMention(t, f.String(), "no time was left to check whether it fails only because of what earlier tests left")
+	})
 	t.Run("in the first test", func(t *testing.T) {
 		registered := 0
 		f := soleFailure(t, actionModel(func(_ *gauge, t *mbt.T) {

@@ -39,6 +39,8 @@ type Finding struct {
 	FoundAs *tb.Identity `json:"foundAs,omitzero"`
 	// Unfinished says that time ran out before shrinking did.
 	Unfinished bool `json:"unfinished,omitzero"`
+	// LeakUnchecked says that time ran out before the check that the failure does not need earlier tests.
+	LeakUnchecked bool `json:"leakUnchecked,omitzero"`
 	// File is the trace file that holds it, and FileErr why there is none.
 	File    string `json:"-"`
 	FileErr string `json:"-"`

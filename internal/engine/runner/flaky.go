@@ -91,8 +91,16 @@ func (r *Run) checkLeakedState(ctx context.Context, f, found *Finding, late func
 		return
 	}
 	for range confirmations { // fewer might be bad luck with a failure that is merely frequent
+		if late() {
+			f.LeakUnchecked = true
+			return
+		}
 		one, _, _ := r.RunOne(ctx, driver(), false)
-		if again := one.Finding(f.Identity); again == nil || late() || found.Test <= 0 && again.During != tb.InAction {
+		if ctx.Err() != nil { // the context's end may have caused a failure, or prevented one
+			f.LeakUnchecked = true
+			return
+		}
+		if again := one.Finding(f.Identity); again == nil || found.Test <= 0 && again.During != tb.InAction {
 			return
 		}
 	}

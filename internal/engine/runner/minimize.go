@@ -234,6 +234,7 @@ func (m *minimizer) explain(attempts []*trace.Trace) {
 			return again
 		})
 	case m.outOfTime():
+		m.LeakUnchecked = m.remote // there, the check is that this replay fails in a new process
 	case m.confirmed && m.remote:
 		m.Trace, m.Flaky, m.needsOthers = m.Trace.Completed(), onlyAfterOthers, true
 		return
@@ -277,6 +278,7 @@ func (m *minimizer) explainPass(t *trace.Trace) string {
 func (m *minimizer) giveUp() {
 	m.Unfinished = m.outOfTime()
 	if m.Unfinished {
+		m.LeakUnchecked = m.remote
 		return
 	}
 	original := m.Trace

@@ -31,7 +31,7 @@ func (r *Run) Minimize(ctx context.Context, f *Finding, how *Shrinking) {
 	m, done := r.newMinimizer(ctx, f, how, time.Now())
 	m.minimize(Graphs(r.Counts))
 	done()
-	if f.Flaky == "" && !f.isSlow() && !f.Unfinished && !found.Trace.DependsOnScheduling() {
+	if f.Flaky == "" && !f.isSlow() && !found.Trace.DependsOnScheduling() {
 		r.checkLeakedState(ctx, f, &found, m.outOfTime)
 	}
 }

@@ -63,6 +63,8 @@ func Repeatability(f *runner.Finding) string {
 		return "its schedule needs no preemption, and replays exactly in an instrumented build"
 	case f.Flaky == "" && departures > 0:
 		return fmt.Sprintf("its schedule has %s, and replays exactly in an instrumented build", text.Count(preemptions, "preemption"))
+	case f.Flaky == "" && f.LeakUnchecked:
+		return "no time was left to check whether it fails only because of what earlier tests left behind"
 	case f.Flaky == "":
 		return f.Rate
 	case f.NeedsScheduler():
