@@ -86,6 +86,7 @@ func Run(ctx context.Context, plan *runner.Plan, r Request, wrap Wrap) (*Report,
 	inf := &inference{Request: r, ctx: ctx, plan: plan, wrap: wrap, deadline: time.Now().Add(r.Time)}
 	inf.root, inf.evidence = plan.Walk.Model.Name, map[propertyKey]*evidence{}
 	inf.prepareSuite()
+	inf.report.OfProperty = plan.Walk.Model.Property
 	if inf.Technique == Structural {
 		inf.selectByCoverage()
 	} else {

@@ -14,6 +14,8 @@ type Report struct {
 	// Hung is a test that hung. If it is set, no other field is, and the process must be replaced.
 	Hung *runner.Finding
 
+	// OfProperty says that the tests are those of a property, and not of a model.
+	OfProperty             bool
 	SuiteTests, SuiteSteps int
 	// SuiteGenerated says that the suite includes generated tests. Failing lists its trace files that fail.
 	SuiteGenerated bool

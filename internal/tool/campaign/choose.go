@@ -93,6 +93,10 @@ func choose(all []*Run, model string, alike func(a, b *Run) bool) (*report.Run, 
 		}
 		return nil, fmt.Errorf("no model found: none is named %q%s\nA child is known if Children declares it, or if a campaign has launched it", model, text.Hint(model, names))
 	}
+	runs = slices.DeleteFunc(runs, func(r *Run) bool { return r.allCounts().OfProperty() })
+	if len(runs) == 0 {
+		return nil, errors.New("no model found: only properties match, and a property has no graph")
+	}
 	// A model that is run by itself takes precedence over the same model as a child.
 	if own := slices.DeleteFunc(slices.Clone(runs), func(r *Run) bool { return r.Model != model }); len(own) > 0 {
 		runs = own

@@ -50,6 +50,9 @@ func (in *inference) run(ctx context.Context, log zerolog.Logger) error {
 		} else if f == nil {
 			break
 		}
+		if f.Trace.Property { // it has no part that the next worker could avoid
+			return fmt.Errorf("nothing can be inferred, since a test ends its process; fix this failure:\n\n%s", f.Text())
+		}
 		last := f.Trace.Steps[f.Trace.LastStep()]
 		step := infer.FatalStep{Model: last.By.Model, Transition: last.Transition, From: f.Trace.Taken()}
 		if f.Trace.LastStep() == 0 || len(in.request.Avoid) == maxFatalSteps || slices.Contains(in.request.Avoid, step) {

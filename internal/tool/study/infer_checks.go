@@ -22,12 +22,17 @@ func (in *inference) checks() string {
 		case len(c.used) == 0:
 		case s.Transition == "":
 			body.WriteString(c.invariant())
+		case in.OfProperty:
+			body.WriteString(c.function("the property", "afterCheck"))
 		default:
-			body.WriteString(c.function(in.heading(s), unique(identifier("after", in.heading(s)), functions)))
+			body.WriteString(c.function("the action of "+in.heading(s), unique(identifier("after", in.heading(s)), functions)))
 		}
 		unnamed = append(unnamed, c.unnamed()...)
 	}
 	text := "// Paste what you agree with into the model, after its variables and before its transitions.\n"
+	if in.OfProperty {
+		text = "// Paste what you agree with into the Go test, before the property.\n"
+	}
 	if unnamed != nil {
 		slices.Sort(unnamed)
 		text += "// These variables need a name first:\n" + strings.Join(slices.Compact(unnamed), "")
@@ -118,8 +123,8 @@ func (w *checkWriter) invariant() string {
 	return fmt.Sprintf("\n%s.Invariant(\"inferred\", func(_ %s, t *mbt.T) {\n%s})\n", model, w.localTypes(w.Type), w.body())
 }
 
-// function writes the checks of a transition.
-func (w *checkWriter) function(transition, name string) string {
+// function writes the checks of a transition, for its caller to make.
+func (w *checkWriter) function(caller, name string) string {
 	var notes, parameters strings.Builder
 	for _, i := range w.used {
 		if v := w.Values[i]; !v.IsVariable() {
@@ -130,7 +135,7 @@ func (w *checkWriter) function(transition, name string) string {
 			fmt.Fprintf(&notes, "// %s says whether the step had a value for %s.\n", flag, w.names[i])
 		}
 	}
-	return fmt.Sprintf("\n// Call this at the end of the action of %s.\n%s%s := func(t *mbt.T%s) {\n%s}\n", transition, &notes, name, &parameters, w.body())
+	return fmt.Sprintf("\n// Call this at the end of %s.\n%s%s := func(t *mbt.T%s) {\n%s}\n", caller, &notes, name, &parameters, w.body())
 }
 
 func (w *checkWriter) body() string {

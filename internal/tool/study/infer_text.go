@@ -81,6 +81,9 @@ func (in *inference) suite() string {
 	if in.SuiteGenerated {
 		parts = append(parts, text.Count(max(in.SuiteTests-files, 0), "generated test"))
 	}
+	if in.OfProperty {
+		return strings.Join(parts, " and ")
+	}
 	return fmt.Sprintf("%s (%s)", strings.Join(parts, " and "), text.Count(in.SuiteSteps, "step"))
 }
 
@@ -127,12 +130,14 @@ func (in *inference) notes(dir string) []string {
 	inferred := in.request.Technique != infer.Structural
 	note(inferred, "Properties inferred from %s: %d. See %s, or %s for them as Go.", in.suite(), properties, filepath.Join(dir, invariantsName), checksName)
 	note(outgrown > 0, "Outgrown among them: %d. Those only reflected the suite's own inputs, and selected no test; --all selects for those too.", outgrown)
-	note(inferred && values == 0, "The model has no variables and records no results, so only panics and errors can be seen; add mbt.Observe or mbt.Record.")
+	note(inferred && values == 0 && in.OfProperty, "The property records no results, so only its failures can be seen; add mbt.Record.")
+	note(inferred && values == 0 && !in.OfProperty, "The model has no variables and records no results, so only panics and errors can be seen; add mbt.Observe or mbt.Record.")
 	note(in.SuiteGenerated && in.request.GeneratedSuiteTests == 0, "What the suite does is taken for right. Trace files in %s, other than saved failures, would take the place of its generated tests.", testdata)
 	note(in.Failing != nil, "These files of the suite fail, and count only up to there: %s.", text.List(in.Failing, 4))
 	note(in.SkippedFiles != nil, "Setup skips these files, so they are not in the suite: %s.", text.List(in.SkippedFiles, 4))
 	note(in.Skipped > 0, "Setup skipped %d of the generated tests.", in.Skipped)
-	note(in.Unvisited != nil, "The suite never completes these transitions, so nothing is known of them: %s. --suite N adds generated tests.", text.List(in.Unvisited, 8))
+	note(in.Unvisited != nil && in.OfProperty, "No test of the suite runs to its end, so nothing is known of the property. --suite N adds generated tests.")
+	note(in.Unvisited != nil && !in.OfProperty, "The suite never completes these transitions, so nothing is known of them: %s. --suite N adds generated tests.", text.List(in.Unvisited, 8))
 	for _, h := range in.request.Avoid {
 		note(true, "To keep the process alive, no test took %q as step %d or later.", h.Transition, h.From)
 	}

@@ -72,6 +72,12 @@ func (s *observer) limits() observe.Limits {
 }
 
 func (s *observer) observe(ctx context.Context) (*report.Observation, error) {
+	models, err := s.single.Worker.Models(ctx)
+	if err != nil {
+		return nil, err
+	} else if models.OfProperty() {
+		return nil, errors.New("a property has nothing to observe; choose a model that has variables")
+	}
 	suite, machines, err := s.explore(ctx)
 	if err != nil {
 		return nil, err
