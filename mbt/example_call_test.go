@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -33,6 +34,82 @@ func ExampleReference() {
 	result, _ := mbt.Explore(context.Background(), m, mbt.Seed(1), mbt.Steps(10))
 	fmt.Println(result.Failures[0].Kind, "after", len(result.Failures[0].Trace.Steps), "calls")
 	// Output: not-linearizable after 2 calls
+}
+
+// A taker may wait while no token is left, but this semaphore's release wakes nobody.
+func ExampleReference_CallWhen() {
+	type state struct {
+		tokens atomic.Int64
+		ref    *mbt.Reference[*int]
+	}
+	m := mbt.New[*state]("semaphore")
+	m.Clients(2)
+	m.Setup(func(t *mbt.T) *state { return &state{ref: mbt.NewReference(t, "tokens", new(int))} })
+	m.Transition("release").Do(func(s *state, t *mbt.T) {
+		s.ref.Call(t, func() { s.tokens.Add(1) }, func(tokens *int, _ *mbt.T) { *tokens++ })
+	})
+	m.Transition("acquire").Do(func(s *state, t *mbt.T) {
+		s.ref.CallWhen(t, func(tokens *int) bool { return *tokens > 0 }, func() {
+			if s.tokens.Add(-1) < 0 {
+				<-t.Context().Done()
+			}
+		}, func(tokens *int, t *mbt.T) {
+			mbt.Equal(t, "a token is left", *tokens > 0, true)
+			*tokens--
+		})
+	})
+	result, _ := mbt.Explore(context.Background(), m, mbt.Seed(1), mbt.Steps(4), mbt.StepTimeout(200*time.Millisecond), mbt.ShrinkTime(time.Second))
+	fmt.Println(result.Failures[0].Kind)
+	// Output: stuck
+}
+
+// The clients share what Setup returns, but each is in a state of its own: both can be open at once.
+func ExampleModel_Clients() {
+	m := mbt.New[*int]("sessions")
+	m.Clients(2)
+	m.Setup(func(*mbt.T) *int { return new(int) })
+	m.Initial("closed")
+	m.Transition("open").From("closed").To("open").Do(func(open *int, _ *mbt.T) { *open++ })
+	m.Transition("close").From("open").To("closed").Do(func(open *int, _ *mbt.T) { *open-- })
+	m.Invariant("one at a time", func(open *int, t *mbt.T) { mbt.Equal(t, "too many", *open > 1, false) })
+	result, _ := mbt.Explore(context.Background(), m, mbt.Seed(1))
+	steps := result.Failures[0].Trace.Steps
+	fmt.Println(steps[0].Transition, steps[1].Transition, steps[0].Client != steps[1].Client)
+	// Output: open open true
+}
+
+// A cache asks a fake backend for what it lacks. Yield lets another client miss the cache meanwhile.
+func ExampleT_Yield() {
+	type cache struct {
+		filled  atomic.Bool
+		fetches atomic.Int64
+		fetch   func()
+	}
+	m := mbt.New[*cache]("cache")
+	m.Clients(2)
+	m.Setup(func(t *mbt.T) *cache {
+		c := &cache{}
+		c.fetch = func() {
+			t.Yield("fetch")
+			c.fetches.Add(1)
+		}
+		return c
+	})
+	m.Transition("get").Do(func(c *cache, t *mbt.T) {
+		t.Call(func() {
+			if !c.filled.Load() {
+				c.fetch()
+				c.filled.Store(true)
+			}
+		})
+		if c.fetches.Load() > 1 {
+			t.Error("the backend was asked twice")
+		}
+	})
+	result, _ := mbt.Explore(context.Background(), m, mbt.Seed(1), mbt.Steps(2), mbt.Tests(10_000))
+	headline, _, _ := strings.Cut(result.Failures[0].Message, "\n")
+	fmt.Println(headline)
+	// Output: the backend was asked twice
 }
 
 // A transfer is two writes, of which the second may fail.

@@ -1,7 +1,10 @@
 package mbt_test
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -128,6 +131,20 @@ func ExampleT_Matching() {
 	// Output:
 	// it is refused
 	//   port = "-0"
+}
+
+// Few inputs come near enough to fail, so the score leads the search toward them.
+func ExampleT_Target() {
+	property := mbt.Property("aim", func(t *mbt.T) {
+		miss := math.Hypot(t.Float64("x", 0, 1000)-613, t.Float64("y", 0, 1000)-277)
+		t.Target("nearness", -miss)
+		if miss < 2 {
+			t.Error("hit")
+		}
+	})
+	result, _ := mbt.Explore(context.Background(), property, mbt.Seed(1), mbt.Tests(20_000))
+	fmt.Println(result.Failures[0].Message)
+	// Output: hit
 }
 
 func ExamplePool_PickIf() {
