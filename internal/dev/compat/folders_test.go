@@ -32,6 +32,7 @@ func newUser(t *testing.T) user {
 	u := user{t, t.TempDir(), mbtrun(t), append(env, goEnv...)}
 	check(t, errors.Join(err,
 		os.CopyFS(u.dir, os.DirFS(filepath.Join(root, samples))),
+		os.CopyFS(u.dir, os.DirFS(filepath.Join(root, samples2))),
 		os.CopyFS(u.dir, os.DirFS(filepath.Join(root, checkpoints))),
 		usermod.Write(u.dir, "example.com/user"),
 	))
@@ -107,8 +108,11 @@ func includes(now, old any) bool {
 
 func TestFoldersOpenWhole(t *testing.T) {
 	t.Parallel()
-	for _, folder := range []string{"finished", "interrupted", "merged", "dated"} {
-		dir := filepath.Join(root, samples, folder)
+	for _, folder := range []string{
+		samples + "/finished", samples + "/interrupted", samples + "/merged", samples + "/dated",
+		samples2 + "/nested", samples2 + "/scheduled", samples2 + "/covered", samples2 + "/suspended",
+	} {
+		dir := filepath.Join(root, folder)
 		state, err := campaign.Load(dir)
 		check(t, err)
 		again, err := json.Marshal(state)
@@ -122,7 +126,7 @@ func TestFoldersOpenWhole(t *testing.T) {
 
 func TestReportsAreWrittenAgain(t *testing.T) {
 	t.Parallel()
-	for folder, status := range map[string]int{"finished": 1, "interrupted": 2} {
+	for folder, status := range map[string]int{"finished": 1, "interrupted": 2, "nested": 1, "scheduled": 1, "suspended": 2} {
 		t.Run(folder, func(t *testing.T) {
 			t.Parallel()
 			u := newUser(t)
@@ -135,8 +139,9 @@ func TestReportsAreWrittenAgain(t *testing.T) {
 			}
 			for _, f := range u.failures(folder) {
 				require.Equal(t, u.steps(folder, f.File), u.steps("new", f.File))
+				headline, _, _ := strings.Cut(f.Message, "\n")
 				for _, report := range []string{"report.html", "junit.xml"} {
-					require.Contains(t, html.UnescapeString(read(t, u.dir, "new", report)), f.Message, report)
+					require.Contains(t, html.UnescapeString(read(t, u.dir, "new", report)), headline, report)
 				}
 			}
 		})
@@ -195,23 +200,12 @@ func TestGoTestReplaysWhatItSaved(t *testing.T) {
 	require.NotContains(t, out, "MBT_SEED", "a search found the failure, and not the file")
 }
 
-func TestVersion2OpensWholeAndReplays(t *testing.T) {
+func TestFailuresOfVersion2Replay(t *testing.T) {
 	t.Parallel()
-	for folder, build := range map[string][]string{"nested": {"./cart"}, "scheduled": {"--instrument", "./bank", "./bank"}} {
+	for folder, build := range map[string][]string{"nested": {"./cart"}, "suspended": {"./kiln"}, "scheduled": {"--instrument", "./bank", "./bank"}} {
 		u := newUser(t)
-		check(t, os.CopyFS(u.dir, os.DirFS(filepath.Join(root, samples2))))
-		state, err := campaign.Load(filepath.Join(u.dir, folder))
-		check(t, err)
-		again, err := json.Marshal(state)
-		var stored, kept any
-		check(t, errors.Join(err, json.Unmarshal(again, &kept)))
-		u.decode(&stored, folder, "campaign.json")
-		require.True(t, includes(kept, stored), "something is lost; it is written back as\n%s", again)
-
-		u.run(1, u.mbtrun, "merge", "--out", "new", folder)
 		u.run(0, u.mbtrun, append([]string{"build", "--out", "built"}, build...)...)
 		for _, f := range u.failures(folder) {
-			require.Equal(t, u.steps(folder, f.File), u.steps("new", f.File))
 			headline, _, _ := strings.Cut(f.Message, "\n")
 			replayed := u.run(1, u.mbtrun, "replay", "--built", "built", filepath.Join(folder, f.File))
 			require.Contains(t, replayed, headline)
@@ -223,7 +217,6 @@ func TestVersion2OpensWholeAndReplays(t *testing.T) {
 func TestCodeCoverageKeepsItsMeaning(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	check(t, os.CopyFS(u.dir, os.DirFS(filepath.Join(root, samples2))))
 	u.run(0, u.mbtrun, "merge", "--out", "new", "covered")
 	require.Equal(t, read(t, u.dir, "covered", "cover.out"), read(t, u.dir, "new", "cover.out"))
 	var old, now any

@@ -26,7 +26,7 @@ const (
 	scenarios   = "mbt/testdata/traces"
 )
 
-// samples2 has files of version 2: a user's package, and a campaign folder made from it.
+// samples2 has files of version 2: users' packages, campaign folders made from them, and trace files.
 const samples2 = "internal/dev/compat/testdata/version2"
 
 // listedAs gives a sample the path under which it was released. No line of a listing may change.
@@ -74,5 +74,17 @@ func TestCampaignFileKeepsItsMeaning(t *testing.T) {
 			},
 			"gate": {Pos: line(24), Disable: []runner.Name{{Text: "force", Pos: line(25)}}},
 		},
+	}, got)
+}
+
+func TestAddedKeysOfACampaignFileKeepTheirMeaning(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(root, samples, "added-keys.yaml")
+	var got campaign.Options
+	check(t, got.ReadConfig(path))
+	require.Equal(t, campaign.Options{
+		Build:  suite.Options{Instrument: []string{"./bank", "example.com/pool/..."}, InstrumentDir: filepath.Dir(path)},
+		All:    campaign.ModelOptions{Overrides: runner.Overrides{ShrinkTime: 10 * time.Minute}},
+		Models: map[string]*campaign.ModelOptions{"bank": {Pos: source.Pos(path + ":5"), Overrides: runner.Overrides{ShrinkTime: 30 * time.Second}}},
 	}, got)
 }

@@ -59,7 +59,7 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	t := &Trace{File: f.Path, Steps: []*Step{{Line: f.Root.Line}}}
 	f.Advice = misplaced
 	var steps *yaml.Node
-	for _, e := range f.Entries(f.Root, "a trace file", "version", "model", "failure", "tries", "instrumented", "setup", "schedule", "steps") {
+	for _, e := range f.Entries(f.Root, "a trace file", topKeys...) {
 		switch e.Name {
 		case "model":
 			t.Model, t.ModelLine = text.Name(f.Text(e.Value, "model")), e.Key.Line
@@ -108,7 +108,10 @@ func decode(f *yamlfile.File) (*Trace, error) {
 	return t, nil
 }
 
-var stepKeys = []string{"do", "by", "with", "abandoned", "at-end", "client", "overlaps", "held", "faults", "schedule"}
+var (
+	topKeys  = []string{"version", "model", "failure", "tries", "instrumented", "setup", "schedule", "steps"}
+	stepKeys = []string{"do", "by", "with", "abandoned", "at-end", "client", "overlaps", "held", "faults", "schedule"}
+)
 
 // MaxTries is the most tries that a trace may ask for.
 const MaxTries = 10_000_000

@@ -27,8 +27,12 @@ const (
 	MaxWorkers = 4096
 )
 
-// sharedKeys may stand at the top of a campaign file, and under a model.
-var sharedKeys = []string{"tests", "duration", "steps", "step-timeout", "shrink-time", "fail-on-warnings", "min-coverage"}
+// The keys of a campaign file. sharedKeys may stand both at its top and under a model.
+var (
+	topKeys    = []string{"version", "packages", "run", "seed", "workers", "memory-limit", "race", "tags", "instrument", "models"}
+	modelKeys  = []string{"disable"}
+	sharedKeys = []string{"tests", "duration", "steps", "step-timeout", "shrink-time", "fail-on-warnings", "min-coverage"}
+)
 
 // ReadConfig fills the options from a campaign file. Its packages are relative to its folder.
 func (o *Options) ReadConfig(path string) error {
@@ -39,8 +43,7 @@ func (o *Options) ReadConfig(path string) error {
 	c := config{file}
 	c.CheckVersion(configVersion)
 	c.Advice = adviceOnKey
-	keys := slices.Concat([]string{"version", "packages", "run", "seed", "workers", "memory-limit", "race", "tags", "instrument", "models"}, sharedKeys)
-	for _, e := range c.Entries(c.Root, "a campaign file", keys...) {
+	for _, e := range c.Entries(c.Root, "a campaign file", slices.Concat(topKeys, sharedKeys)...) {
 		switch e.Name {
 		case "packages":
 			o.Build.Patterns, o.Build.Dir = c.texts(e), filepath.Dir(path)
@@ -116,7 +119,7 @@ func (c config) model(model yamlfile.Entry) *ModelOptions {
 	if slices.Contains(sharedKeys, model.Name) && model.Value.Kind == yaml.ScalarNode && !yamlfile.Empty(model.Value) {
 		c.Fail(model.Key, "%q stands among the names of models; indent it under its model", model.Name)
 	}
-	for _, e := range c.Entries(model.Value, fmt.Sprintf("model %q", model.Name), append([]string{"disable"}, sharedKeys...)...) {
+	for _, e := range c.Entries(model.Value, fmt.Sprintf("model %q", model.Name), slices.Concat(modelKeys, sharedKeys)...) {
 		c.setting(e, m)
 	}
 	return m
