@@ -130,9 +130,6 @@ func (h *History) Return(op *Op, begin, end int64) {
 	h.running--
 }
 
-// Running returns the number of calls that have been released and have not returned.
-func (h *History) Running() int { return h.running }
-
 // Overlapped reports whether a check has met a call that ran at the same time as another.
 func (h *History) Overlapped() bool { return h.overlapped }
 
