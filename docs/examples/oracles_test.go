@@ -33,12 +33,12 @@ func Example_oracle() {
 		old := seq.Old(t)
 		mbt.Equal(t, "top", s.Peek(), old[len(old)-1])
 	})
-	fmt.Println(explore(m).Failures[0])
+	fmt.Println(withoutHowFound(explore(m).Failures[0]))
 	// Output:
 	// oracles_test.go:32: peek changed variable "seq", which its Assigns does not list
 	//     seq: now [0], was [0, 0]
 	//
-	// stack failed at step 3 (test 1, shrunk from 7 steps):
+	// stack failed at step 3:
 	//      setup
 	//        seq = []
 	//   1  push(v=0)

@@ -75,11 +75,9 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(result.Failures[0])
+	fmt.Printf("%s\n%v", result.Failures[0].Message, result.Failures[0].Trace)
 	// Output:
-	// example_order_test.go:70: the customer is still charged 1
-	//
-	// order failed in invariant "a canceled order costs nothing", after step 4 (test 5, shrunk from 8 steps):
+	// the customer is still charged 1
 	//                       setup
 	//                         charged = 0
 	//   1  cart             add(price=1)
