@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/looplab/fsm"
 
@@ -75,9 +76,12 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Printf("%s\n%v", result.Failures[0].Message, result.Failures[0].Trace)
+	howFound := regexp.MustCompile(` \(test .*\)`) // that changes with the search
+	fmt.Println(howFound.ReplaceAllString(result.Failures[0].String(), ""))
 	// Output:
-	// the customer is still charged 1
+	// example_order_test.go:71: the customer is still charged 1
+	//
+	// order failed in invariant "a canceled order costs nothing", after step 4:
 	//                       setup
 	//                         charged = 0
 	//   1  cart             add(price=1)
