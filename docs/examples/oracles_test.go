@@ -50,7 +50,7 @@ func Example_oracle() {
 }
 
 func explore(m mbt.Runnable, opts ...mbt.Option) *mbt.Result {
-	result, err := mbt.Explore(context.Background(), m, append(opts, mbt.Seed(1), mbt.Tests(100))...)
+	result, err := mbt.Explore(context.Background(), m, append([]mbt.Option{mbt.Seed(1), mbt.Tests(100)}, opts...)...)
 	if err != nil {
 		panic(err)
 	}

@@ -72,7 +72,7 @@ func Example_writeAheadLog() {
 			}
 		}
 	})
-	fmt.Print(explore(m, mbt.Steps(20)).Failures[0].Trace)
+	fmt.Print(explore(m, mbt.Steps(20), mbt.Tests(10_000)).Failures[0].Trace)
 	// Output:
 	//   1  add(record=1) ⇒ fault "sync"
 	//   2  add(record=1)
