@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/looplab/fsm"
 
@@ -75,11 +76,12 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(result.Failures[0])
+	howFound := regexp.MustCompile(` \(test .*\)`) // that changes with the search
+	fmt.Println(howFound.ReplaceAllString(result.Failures[0].String(), ""))
 	// Output:
-	// example_order_test.go:70: the customer is still charged 1
+	// example_order_test.go:71: the customer is still charged 1
 	//
-	// order failed in invariant "a canceled order costs nothing", after step 4 (test 5, shrunk from 8 steps):
+	// order failed in invariant "a canceled order costs nothing", after step 4:
 	//                       setup
 	//                         charged = 0
 	//   1  cart             add(price=1)

@@ -91,6 +91,7 @@ func Run(ctx context.Context, plan *runner.Plan, r Request, wrap Wrap) (*Report,
 	}
 	inf.root, inf.evidence = plan.Walk.Model.Name, map[propertyKey]*evidence{}
 	inf.prepareSuite()
+	inf.report.OfProperty = plan.Walk.Model.Property
 	if inf.Technique == Structural {
 		inf.selectByCoverage()
 	} else {
