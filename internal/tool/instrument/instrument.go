@@ -66,6 +66,7 @@ func Make(ctx context.Context, tool gocmd.Tool, flags, patterns []string) (*Over
 	if err != nil {
 		return nil, err
 	}
+	j.noteOmissions(loaded)
 	folders, err := j.prepareModules(chosen)
 	if err != nil {
 		return nil, err
