@@ -124,8 +124,9 @@ func (j *job) replaceModules(modules []*packages.Module, folders map[string]stri
 			file, syntax = mod, mod.Syntax
 		}
 		for _, m := range modules {
-			// It also takes the place of the module's other replacements.
-			if err := file.AddReplace(m.Path, "", folders[m.Dir], ""); err != nil {
+			// Only the selected version is replaced. Older ones in the module graph would otherwise get its
+			// requirements, for which go.sum need have no entries.
+			if err := file.AddReplace(m.Path, m.Version, folders[m.Dir], ""); err != nil {
 				return nil, err
 			}
 		}
