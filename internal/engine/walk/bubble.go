@@ -32,7 +32,7 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 			}
 			t.Report(tb.Failure{
 				Identity: tb.Identity{Kind: tb.Timeout, Pos: w.cfg.Model.Pos},
-				Message:  fmt.Sprintf("goroutines outlive the test; stop them in a Cleanup (%v)", r),
+				Message:  leftInBubble(r),
 				During:   tb.InCleanup,
 				Stack:    strings.Join(stacks, "\n\n"),
 			})
@@ -79,6 +79,15 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 		w.cleanUpBeside(t)
 	})
 	return deadlocked
+}
+
+// leftInBubble words the panic of a bubble. The runtime calls a leak a deadlock, which would mislead.
+func leftInBubble(panicked any) string {
+	const headline = "goroutines outlive the test; stop them in a Cleanup"
+	if !strings.Contains(fmt.Sprint(panicked), "main bubble goroutine has exited") {
+		return fmt.Sprintf("%s (%v)", headline, panicked)
+	}
+	return headline + "\nFake time stops when the test ends. If they end by themselves after a delay, let the Cleanup sleep that long."
 }
 
 // cleanUpBeside ends a test whose walk is blocked, and starts its cleanups.

@@ -26,6 +26,7 @@ var (
 	// reportBegin matches the first line of a report, which may begin with an unfinished line of the
 	// SUT's. The runtime indents further panics, and puts a panic's signal in brackets.
 	reportBegin = regexp.MustCompile(`^(?:[^\t].*?)??(panic: |fatal error: |SIG[A-Z]+: )`)
+	bubbleError = regexp.MustCompile(`^fatal error: .*(outside|multiple) (synctest )?bubble`)
 	stackBegin  = regexp.MustCompile(`^goroutine \d+ .*\]:\n`)
 )
 
@@ -63,7 +64,11 @@ const (
 	mapRace
 	stackOverflow
 	memoryLimit
+	outsideBubble
 )
+
+const outsideBubbleAdvice = `Something that was made in one test under Synctest has been used outside it: by a finalizer, by a goroutine that began before the test, or by a later test.
+Make it in Setup and stop it in a Cleanup. If the SUT has no way to stop it, turn that feature off, or run without Synctest.`
 
 // causeOf classifies a report by its first line. Nothing else depends on the wording of that line.
 func causeOf(report string) cause {
@@ -76,6 +81,8 @@ func causeOf(report string) cause {
 		return stackOverflow
 	case strings.HasPrefix(report, wire.OverLimit+"\n"):
 		return memoryLimit
+	case bubbleError.MatchString(report):
+		return outsideBubble
 	}
 	return otherCause
 }
@@ -92,6 +99,9 @@ func (p crashParser) parse(report string, why cause) tb.Failure {
 	}
 	headline, _, _ := strings.Cut(report, "\n")
 	f := tb.Failure{Identity: tb.Identity{Kind: tb.Crash}, Message: headline}
+	if why == outsideBubble {
+		f.Message += "\n" + outsideBubbleAdvice
+	}
 	goroutines := p.layout.ParseDump(report)
 	if why == memoryLimit {
 		f.Kind, f.Message = tb.Memory, fmt.Sprintf("the process passed its memory limit of %s", humanize.IBytes(p.target.Config.MemoryLimit))

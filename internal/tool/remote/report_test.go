@@ -1,6 +1,9 @@
 package remote
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestLastReport(t *testing.T) {
 	const stack = "\ngoroutine 7 [running]:\nmain.f()\n\t/src/f.go:3 +0x1\n"
@@ -31,13 +34,23 @@ func TestLastReport(t *testing.T) {
 
 func TestCauseOf(t *testing.T) {
 	for report, want := range map[string]cause{
-		"fatal error: stack overflow\n":                    stackOverflow,
-		"panic: stack overflow in the user's machine\n":    otherCause,
-		"fatal error: concurrent map read and map write\n": mapRace,
-		"WARNING: DATA RACE\n":                             dataRace,
+		"fatal error: stack overflow\n":                                            stackOverflow,
+		"panic: stack overflow in the user's machine\n":                            otherCause,
+		"fatal error: concurrent map read and map write\n":                         mapRace,
+		"fatal error: send on synctest channel from outside bubble\n":              outsideBubble,
+		"fatal error: sync: WaitGroup.Add called from multiple synctest bubbles\n": outsideBubble,
+		"WARNING: DATA RACE\n":                                                     dataRace,
 	} {
 		if got := causeOf(report); got != want {
 			t.Errorf("%q has the cause %d, want %d", report, got, want)
 		}
+	}
+}
+
+func TestACrashOutsideABubbleComesWithAdvice(t *testing.T) {
+	const report = "fatal error: send on synctest channel from outside bubble\n"
+	f := crashParser{}.parse(report, causeOf(report))
+	if !strings.HasPrefix(f.Message, report) || !strings.Contains(f.Message, "finalizer") {
+		t.Errorf("the message is %q", f.Message)
 	}
 }
