@@ -2,6 +2,7 @@ package mbt
 
 import (
 	"reflect"
+	"strings"
 
 	_ "github.com/gombat/gombat/mbt/hooks" // so that go mod vendor copies it
 
@@ -96,7 +97,9 @@ type spec[R any] struct{ ops value.Ops[R] }
 
 func (s spec[R]) Equal(a, b history.State) bool { return s.ops.Equal(a.(R), b.(R)) }
 func (s spec[R]) Hash(a history.State) uint64   { return s.ops.Hash(a.(R)) }
-func (s spec[R]) Render(a history.State) string { return value.Render(a.(R)) }
+
+// Render leaves out the pointer, which is there only so that effects can change the state.
+func (s spec[R]) Render(a history.State) string { return strings.TrimPrefix(value.Render(a.(R)), "&") }
 
 func (s spec[R]) Copy(a history.State) history.State {
 	var c R

@@ -56,7 +56,8 @@ func TestALostUpdateShrinksToTwoOverlappingCalls(t *testing.T) {
 	inBothClocks(t, func(t *testing.T, run func(mbt.Runnable, ...mbt.Option) *mbt.Result) {
 		m := incrementModel(loseUpdates)
 		f := mustFailAs(t, run(m, mbt.Steps(8)), "not-linearizable",
-			"client 0", "client 1", "│", "increment ⇒ sum=1", "the longest order that fits is step", "cannot come next", "replays")
+			"client 0", "client 1", "│", "increment ⇒ sum=1", "the longest order that fits is step", "which leaves n = 1\n",
+			"cannot come next: reference_test.go:", ", which overlaps step ", "replays")
 		mustBe(t, "route", routeOf(f), "increment increment")
 		mustBe(t, "overlap", f.Trace.Steps[1].Overlaps, true)
 		mustFailAs(t, run(m, mbt.Replay(f.Trace)), "not-linearizable")

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -228,7 +229,8 @@ func (w *Walker) describe(r *Reference, v *history.Violation, failure *tb.Failur
 		if i > 0 {
 			failure = op.explain(v.State)
 		}
-		message += fmt.Sprintf("\n%s cannot come next: %s: %s", w.labelOf(op.step), failure.Pos.Short(), text.Hang(failure.Message, "  "))
+		// A folder would make the message differ between machines, as for a model in the module cache.
+		message += fmt.Sprintf("\n%s cannot come next: %s: %s", w.labelOf(op.step), path.Base(string(failure.Pos)), text.Hang(failure.Message, "  "))
 	}
 	return message
 }

@@ -82,7 +82,7 @@ func Caption(f *runner.Finding) string {
 	case f.During == tb.InAction && f.Trace.Steps[f.Trace.Len()].AtEnd: // a crash does not say what was running
 		s += fmt.Sprintf(" in AtEnd, after step %d", f.Trace.LastStep())
 	case f.During == tb.InAction:
-		s += fmt.Sprintf(" at step %d", f.Trace.FailedStep())
+		s += fmt.Sprintf(" at step %d", f.Trace.FailedStep()) + overlapOfFailedStep(f.Trace)
 	case length == 0:
 		s += " in " + string(f.During)
 	default:
@@ -110,6 +110,25 @@ func Caption(f *runner.Finding) string {
 		s += " (" + strings.Join(facts, ", ") + ")"
 	}
 	return s
+}
+
+// overlapOfFailedStep names the steps that ran at the same time as the failed one, and may be as much to blame.
+func overlapOfFailedStep(t *trace.Trace) string {
+	const mostNamed = 4
+	failed := t.Steps[t.FailedStep()]
+	var others []int
+	for i, s := range t.Steps {
+		if s.RanDuring(failed) || failed.RanDuring(s) {
+			others = append(others, i)
+		}
+	}
+	switch len(others) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprint(", which overlaps step ", others[0])
+	}
+	return ", which overlaps steps " + text.List(others, mostNamed)
 }
 
 func countOfSamples(n int) string {
