@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gombat/gombat/internal/base/source"
@@ -17,6 +18,7 @@ import (
 	"github.com/gombat/gombat/internal/engine/tb"
 	"github.com/gombat/gombat/internal/engine/trace"
 	"github.com/gombat/gombat/internal/engine/walk"
+	"github.com/gombat/gombat/internal/host/store"
 	"github.com/gombat/gombat/internal/host/wire"
 	"github.com/gombat/gombat/internal/tool/remote"
 )
@@ -210,7 +212,10 @@ func (c *coordinator) replayFile(ctx context.Context, w *remote.Worker, r *Run, 
 		r.Counts.Add(done.Counts.Models()...)
 		c.state.CodeCoverage.Add(done.Reached)
 		for _, f := range done.Sum.Findings {
-			r.keep(&Failure{*f, output})
+			// A go test that died while shrinking has left the whole test. What is not kept here gets shrunk.
+			if f.Kind == tb.Misfit || !strings.HasSuffix(t.File, store.Unshrunk) {
+				r.keep(&Failure{*f, output})
+			}
 			c.Log.Error().Str("test", r.Test).Str("kind", string(f.Kind)).Str("file", cmp.Or(t.File, t.name)).Msg(text.Line(f.Headline()))
 		}
 	})
