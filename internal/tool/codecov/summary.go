@@ -37,7 +37,8 @@ type Package struct {
 	Path string `json:"package"`
 	Share
 	Functions int `json:"functions"`
-	// NotEntered has the exported functions first, and is otherwise in the order of the source.
+	// NotEntered has the exported functions first, of which the methods of unexported types are the last. It is
+	// otherwise in the order of the source.
 	NotEntered []Missed `json:"notEntered"`
 }
 
@@ -96,11 +97,16 @@ func (p *Package) addFunctions(f *File) {
 	}
 }
 
+// rank puts the exported methods of unexported types in the middle. Some are a package's API, behind an interface,
+// but most only serve its own code.
 func (m Missed) rank() int {
-	if m.Exported {
+	switch {
+	case !m.Exported:
+		return 0
+	case !token.IsExported(strings.TrimLeft(m.Name, "(*")):
 		return 1
 	}
-	return 0
+	return 2
 }
 
 // curve has a point at the end of each bucket that has tests.

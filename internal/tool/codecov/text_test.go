@@ -31,3 +31,13 @@ func TestLongListsAreCutAfterWhatIsExported(t *testing.T) {
 	}, lines[:3])
 	require.Equal(t, []string{"and 2 more packages"}, lines[11:])
 }
+
+func TestMethodsOfUnexportedTypesFollowTheAPI(t *testing.T) {
+	f := &File{Package: "p", Name: "a.go"}
+	for i, name := range strings.Fields("helper (*iter).Next byAge.Less (*DB).grow (*DB).Delete Open") {
+		f.Blocks, f.Reached = append(f.Blocks, Block{statements: 1}), append(f.Reached, 0)
+		f.Functions = append(f.Functions, Function{Name: name, Entry: i})
+	}
+	c := Coverage{Files: []*File{f}}
+	require.Contains(t, c.Summary(tally.HistogramOf(0, 1)).Text(), ": (*DB).Delete, Open, (*iter).Next, byAge.Less, helper, (*DB).grow")
+}

@@ -14,3 +14,12 @@ func TestNamesOfCodeStayText(t *testing.T) {
 		t.Errorf("%v\n%s", err, page)
 	}
 }
+
+func TestPackagesComeBeforeTheLongListOfFunctions(t *testing.T) {
+	code := &codecov.Summary{Packages: []codecov.Package{{Path: "p", NotEntered: []codecov.Missed{{Name: "Open", Exported: true}}}}}
+	page, err := HTML(t.Context(), &Campaign{Code: code})
+	_, after, _ := strings.Cut(string(page), "<h3>Packages</h3>")
+	if err != nil || !strings.Contains(after, "<h3>Functions that no test entered</h3>") {
+		t.Errorf("%v\n%s", err, page)
+	}
+}
