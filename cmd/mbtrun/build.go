@@ -16,8 +16,8 @@ func buildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "build --out DIR [flags] PACKAGES",
 		Short: "Build a campaign into a folder that needs neither Go nor the source",
-		Long: `Build the Go tests that call mbt.Run into a folder, with their testdata and a copy of mbtrun.
-On any machine of the same system, "DIR/mbtrun run --built DIR" then runs them.`,
+		Long: `Build the Go tests that call mbt.Run or mbt.Check into a folder, with their testdata and a
+copy of mbtrun. On any machine of the same system, "DIR/mbtrun run --built DIR" then runs them.`,
 	}
 	s := &settings{flags: cmd.Flags()}
 	s.defineConfig()

@@ -20,7 +20,10 @@ func instrumentCommand() *cobra.Command {
 		Short: "Rewrite packages so that Gombat schedules their goroutines",
 		Long: `Rewrite the packages that match PATTERNS, which may be dependencies, and print the path of an overlay
 file for the go command. No source file is changed. In a build with the overlay, Gombat decides the
-order of the goroutines in each run that has the option mbt.Synctest().`,
+order of the goroutines in each run that has the option mbt.Synctest().
+
+The overlay cannot be combined with go test -cover, which ignores it. For the coverage of the
+rewritten code, use mbtrun run --instrument.`,
 		Example: `  go test -overlay "$(mbtrun instrument ./... github.com/some/pool)" ./...`,
 	}
 	s := &settings{flags: cmd.Flags()}

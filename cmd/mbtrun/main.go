@@ -34,7 +34,8 @@ func run() int {
 	root := &cobra.Command{
 		Use:   "mbtrun",
 		Short: "Run the models in Go tests as long, seeded campaigns",
-		Long: `mbtrun finds the Go tests that call mbt.Run, and runs their models in worker processes.
+		Long: `mbtrun finds the Go tests that call mbt.Run or mbt.Check, and runs their models and properties
+in worker processes.
 
 Exit status: 0 passed; 1 a failure or an unmet gate; 2 wrong usage, bad configuration,
 a build error, no model found, or an incomplete merge; 130 interrupted.`,

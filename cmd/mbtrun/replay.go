@@ -26,7 +26,12 @@ func replayCommand() *cobra.Command {
 		Long: `Run trace files against the present code, and show their steps. For a file in a campaign's
 folder or in a package's testdata, the package, the Go test and the build flags are known.
 For any other, the Go test is looked for in PACKAGES, by default ./...
-The first FILE may be a folder of trace files, or a campaign's.`,
+
+To replay all the trace files in a folder, or all the failures of a campaign, name that folder
+in place of the files.`,
+		Example: `  mbtrun replay --adopt night/failures/TestQueue-assertion-be27d184.yaml
+  mbtrun replay night
+  mbtrun replay --run TestQueue scenario.yaml ./queue`,
 	}
 	s := &settings{flags: cmd.Flags()}
 	s.defineTests()

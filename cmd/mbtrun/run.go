@@ -19,9 +19,9 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] PACKAGES",
 		Short: "Run a campaign",
-		Long: `Run the models of the Go tests that call mbt.Run. The campaign goes on past failures,
-crashes and hangs, and shrinks each distinct one. With neither --tests nor --duration, each
-model gets the budget in its code, or 1,000 tests.`,
+		Long: `Run the models and properties of the Go tests that call mbt.Run or mbt.Check. The campaign goes
+on past failures, crashes and hangs, and shrinks each distinct one. With neither --tests nor
+--duration, each gets the budget in its code, or 1,000 tests.`,
 		Example: `  mbtrun run ./...
   mbtrun run --duration 8h --out night --resume ./...
   mbtrun run --seed 42 --tests 1000000 --shard 0/4 --out shard0 ./...`,

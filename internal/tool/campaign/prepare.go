@@ -92,10 +92,10 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 	if malformed != nil {
 		return nil, errors.Join(malformed...)
 	} else if s.Runs == nil && o.Run == "" {
-		return nil, fmt.Errorf("%w: no test got to a call of mbt.Run; are they all skipped?", ErrNoModel)
+		return nil, fmt.Errorf("%w: no test got to a call of mbt.Run or mbt.Check; are they all skipped?", ErrNoModel)
 	} else if s.Runs == nil {
 		slices.Sort(tests)
-		return nil, fmt.Errorf("%w: no test that matches --run %q calls mbt.Run; the Go tests that do: %s", ErrNoModel, o.Run, text.List(slices.Compact(tests), maxChoices))
+		return nil, fmt.Errorf("%w: no test that matches --run %q calls mbt.Run or mbt.Check; the Go tests that do: %s", ErrNoModel, o.Run, text.List(slices.Compact(tests), maxChoices))
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Models)) {
 		if !slices.Contains(models, name) && !o.Narrowed {
@@ -114,7 +114,7 @@ func (s *State) warnOfOrphans(built *suite.Suite, log zerolog.Logger) {
 			dir, _ = filepath.Rel(pkg.Dir, dir)
 			if !owned && !store.OfFuzzTest(dir) {
 				log.Warn().Str("package", pkg.ImportPath).Str("folder", dir).
-					Msg("these trace files are not replayed, since no Go test of that name called mbt.Run; if it was renamed, rename the folder")
+					Msg("these trace files are not replayed, since no Go test of that name called mbt.Run or mbt.Check; if it was renamed, rename the folder")
 			}
 		}
 	}

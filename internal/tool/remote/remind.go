@@ -34,7 +34,7 @@ func remind(log zerolog.Logger, pkg *suite.Package, output *tail, awaited func()
 				line.Str("output", text.Printable(last))
 			}
 			if tests := awaited(); len(tests) > 0 {
-				line.Msgf("still waiting for %s to call mbt.Run; if a test or TestMain is stuck, fix it, or leave the test out with --run", text.List(tests, maxNamed))
+				line.Msgf("still waiting for %s to call mbt.Run or mbt.Check; if a test or TestMain is stuck, fix it, or leave the test out with --run", text.List(tests, maxNamed))
 			} else {
 				line.Msg("still waiting for the tests to end; look at what follows mbt.Run in them, in their cleanups and in TestMain")
 			}

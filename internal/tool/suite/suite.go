@@ -129,7 +129,7 @@ func Build(ctx context.Context, o Options, into string) (*Suite, error) {
 		s.Packages, mains = append(s.Packages, pkg), append(mains, main)
 	}
 	if s.Packages == nil {
-		return nil, fmt.Errorf("no model found: no test in %s calls mbt.Run", strings.Join(o.Patterns, " "))
+		return nil, fmt.Errorf("no model found: no test in %s calls mbt.Run or mbt.Check", strings.Join(o.Patterns, " "))
 	}
 	s.Commit, s.Conditions = commitOf(ctx, s.Packages[0].Dir), conditionsOf(l, mains, users)
 	s.Code, err = digest(l.all, mains, fmt.Sprint(env["GOVERSION"], o.Race, o.Tags, s.Env, s.Instrumented))
