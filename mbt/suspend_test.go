@@ -35,7 +35,7 @@ func everySignal(log io.Writer, longestText int) mbt.Runnable {
 		heights := mbt.Slice(t, "heights", 0, 3, func(t *mbt.T) float64 { return t.Float64("h", 0, 1) })
 		w.y += len(heights)
 		t.Target("height\xff", float64(w.y))
-		_, _ = fmt.Fprint(log, heights, mbt.Shuffle(t, "order", []int{1, 2, 3}), t.Bytes("noise", 0, longestText))
+		_, _ = fmt.Fprint(log, heights, mbt.Shuffle(t, "order", []int{1, 2, 3}), string(t.Bytes("noise", 0, longestText)))
 	})
 	m.Transition("call").From("wet").To("dry").Do(func(_ *world, t *mbt.T) { child.Launch(t, &gauge{}) })
 	return m
