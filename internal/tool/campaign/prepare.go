@@ -49,7 +49,7 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 	for _, note := range built.Notes {
 		log.Warn().Msg(text.Line(note))
 	}
-	var models, tests []string
+	var models, tests, unscheduled []string
 	var malformed []error
 	for _, pkg := range built.Packages {
 		listings, failed, err := remote.List(ctx, pkg, o.Run, filepath.Join(scratch, "listing"), log)
@@ -82,7 +82,7 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 			r.target = &remote.Target{Package: pkg, Config: config, Log: log, FailsWhenIdle: failed != "", Scenarios: r.Scenarios}
 			s.Runs, models = append(s.Runs, r), append(models, r.Model)
 			if s.Instrumented != nil && !l.Settings.Synctest {
-				log.Info().Str("test", r.Test).Msg("Go orders its goroutines, since the scheduler needs the option mbt.Synctest()")
+				unscheduled = append(unscheduled, r.Test)
 			}
 			if l.Settings.Exhaustive {
 				log.Warn().Str("test", r.Test).Msg("a campaign uses the default search in place of Exhaustive")
@@ -101,6 +101,9 @@ func prepare(ctx context.Context, o *Options, built *suite.Suite, scratch string
 		if !slices.Contains(models, name) && !o.Narrowed {
 			return nil, fmt.Errorf("%s: no test runs a model %q%s", o.Models[name].Pos, name, text.Hint(name, models))
 		}
+	}
+	if unscheduled != nil {
+		log.Info().Msg("the scheduler needs the option mbt.Synctest(), so Go orders any goroutines of " + text.List(slices.Compact(unscheduled), maxChoices))
 	}
 	return s, nil
 }
