@@ -83,10 +83,10 @@ func TestCurveBeginsWithTraceFiles(t *testing.T) {
 func TestCurveOfAShardCountsItsOwnTests(t *testing.T) {
 	s := shops{prepare(t), t.TempDir()}
 	t.Parallel()
-	// The shard has every other one of the first 128 tests, then 256 to 511, and 768 to 1023.
+	// The shard has every other one of the first 128 tests, then 256 to 511, and 1024 to the end.
 	curve := s.runOf(t, "TestLottery", 1100, "--shard", "1/2").Curve()
 	curve = slices.DeleteFunc(curve, func(p report.Point) bool { return p.Tests <= 64 })
-	if want := []int64{64 + 300 - 256, 64 + 500 - 256, 64 + 256, 64 + 256 + 1000 - 768, 64 + 512}; !slices.Equal(testsOf(curve), want) {
+	if want := []int64{64 + 300 - 256, 64 + 500 - 256, 64 + 256, 64 + 256 + 1100 - 1024}; !slices.Equal(testsOf(curve), want) {
 		t.Fatalf("points at %v, want %v", testsOf(curve), want)
 	}
 	if want := reported(s.runOf(t, "TestLottery", 300, "--shard", "1/2")); !reflect.DeepEqual(curve[0], want) {

@@ -48,7 +48,7 @@ func TestCatchesFaults(t *testing.T) {
 				// On a busy machine, a sound step can overrun a short timeout. So a hang that is
 				// not the expected failure gets another try, with more time.
 				for _, timeout := range []time.Duration{500 * time.Millisecond, 3 * time.Second, 15 * time.Second} {
-					result := explore(t, fault.model, mbt.Tests(200), mbt.StepTimeout(timeout))
+					result := explore(t, fault.model, mbt.StepTimeout(timeout))
 					if len(result.Failures) == 0 {
 						t.Fatalf("not caught in %d tests", result.Tests)
 					}
