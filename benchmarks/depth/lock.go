@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/gombat/gombat/mbt"
@@ -36,4 +37,52 @@ func lock(afterWrong func(progress int) int, digits, base int) func(*gauge) mbt.
 		})
 		return m
 	}
+}
+
+// twoLocks fails when two locks are open at once. Each has its own variable, and a wrong digit resets only it.
+func twoLocks(g *gauge) mbt.Runnable {
+	const digits, base = 20, 6
+	random := rand.New(rand.NewPCG(3, 4))
+	m := mbt.New[*[2]int]("locks")
+	m.Setup(func(t *mbt.T) *[2]int {
+		g.beginTest(t)
+		return new([2]int)
+	})
+	for i, name := range []string{"left", "right"} {
+		combination := make([]int, digits+1)
+		for k := range digits {
+			combination[k] = random.IntN(base)
+		}
+		mbt.Observe(m, name, func(progress *[2]int) int { return progress[i] })
+		m.Transition(name).Do(func(progress *[2]int, t *mbt.T) {
+			if t.Int("digit", 0, base-1) == combination[progress[i]] && progress[i] < digits {
+				progress[i]++
+			} else {
+				progress[i] = 0
+			}
+			g.reach(progress[0] + progress[1])
+			mbt.Equal(t, "both open", *progress == [2]int{digits, digits}, false)
+		})
+	}
+	return m
+}
+
+// guardedStages is a lock without a variable. Each stage has a transition, whose guard is all that shows the progress.
+func guardedStages(g *gauge) mbt.Runnable {
+	const stages, base = 16, 8
+	m := mbt.New[*int]("stages")
+	m.Setup(func(t *mbt.T) *int {
+		g.beginTest(t)
+		return new(int)
+	})
+	for i := range stages {
+		m.Transition(fmt.Sprint("stage ", i)).When("its turn", func(stage *int) bool { return *stage == i }).Do(func(stage *int, t *mbt.T) {
+			if *stage++; t.Int("digit", 0, base-1) != (5*i+3)%base {
+				*stage = 0
+			}
+			g.reach(*stage)
+			mbt.Equal(t, "open", *stage == stages, false)
+		})
+	}
+	return m
 }

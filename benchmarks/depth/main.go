@@ -30,7 +30,10 @@ var problems = []problem{
 	{"B-tree, with a variable", btree(false)},
 	{"lock that ignores a wrong digit", lock(stays, 90, 16)},
 	{"lock of 12 digits from 200", lock(resets, 12, 200)},
+	{"two locks", twoLocks},
+	{"stages behind guards", guardedStages},
 	{"weighted sum", weightedSum},
+	{"sessions", sessions},
 }
 
 // A gauge records the greatest depth that a run has reached by each of some budgets.

@@ -101,7 +101,7 @@ func compareHandshakes(dir string) error {
 		return err
 	}
 	fmt.Println("| handshake | found | median tests | median CPU s | found by mbt.Fuzz | its median CPU s |\n|---|--:|--:|--:|--:|--:|")
-	for _, name := range []string{"Words", "Lines", "Frames"} {
+	for _, name := range []string{"Words", "Lines", "Frames", "Classes"} {
 		var search, fuzzer results
 		for seed := range *seeds {
 			cmd := exec.Command(instrumented, "-test.run=^Test"+name+"$")

@@ -40,8 +40,8 @@ var (
 	planted  = &suite{[]string{"./bugs", "-shrink=false", "-tools=gombat", "-seeds=60", "-bugs=^(ring|tomb|proto|counter|handles$|lock|deep|six|power|sum|one-|launched)"}, bugCell}
 	realBugs = &suite{[]string{"./bugs", "-shrink=false", "-tools=gombat", "-seeds=40", "-cap=0", "-bugs=^(gods|lru|afero|bbolt|iradix|radix|rate|billy|bitset|roaring|workiva)-"}, bugCell}
 	bugCell  = regexp.MustCompile(`(?m)^\| \S+ \(\d+\) \| \d+/\d+, ≥?(\d+)`)
-	deep     = &suite{[]string{"./depth", "-seeds=11", fmt.Sprint("-tests=", mostTests)}, lastCell}
-	stages   = &suite{[]string{"./instrumented", "-seeds=9", "-tests=10000", "-fuzz-runs=0", "-rounds=0"}, regexp.MustCompile(`(?m)^\| \w+ \| \d+/\d+ \| ≥?(\d+)`)}
+	deep     = &suite{[]string{"./depth", "-seeds=25", fmt.Sprint("-tests=", mostTests)}, lastCell}
+	stages   = &suite{[]string{"./instrumented", "-seeds=25", "-tests=10000", "-fuzz-runs=0", "-rounds=0"}, regexp.MustCompile(`(?m)^\| \w+ \| \d+/\d+ \| ≥?(\d+)`)}
 	suites   = []*suite{realBugs, planted, deep, stages}
 )
 

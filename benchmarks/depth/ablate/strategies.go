@@ -17,16 +17,16 @@ var (
 
 var strategies = []strategy{
 	{"the plain start", "random.go", "switch {\n\tcase r.style == swarm:", "r.style, r.started = styleMix[r.rng.intN(len(styleMix))], false", shallow},
+	{"muting", "random.go", "switch {\n\tcase r.style == swarm:", "if r.style == swarm || r.style == phased { r.style = weighted }", shallow},
 	style("swarm"), style("phased"), style("varied"), style("boosted"),
-	{"stickiness", "random.go", "if r.number >= singleTests", "r.stickiness = 0", []*suite{planted}},
-	{"bursts", "random.go", "if r.number >= singleTests", "r.bursts = false", []*suite{planted}},
+	{"stickiness", "random.go", "if r.number >= singleTests", "r.stickiness = 0", guided},
+	{"bursts", "random.go", "if r.number >= singleTests", "r.bursts = false", guided},
 	{"the guards' signal", "guide.go", "if w.Events&walk.NewGuard", "w.Events &^= walk.NewGuard", guided},
 	{"the states' signal", "guide.go", "if w.Events&walk.Moved", "w.Events &^= walk.Moved", []*suite{planted}},
 	{"joint values", "guide.go", "if parts > 1", "parts = 0", mutated},
 	{"probing", "restart.go", "if r.probes || s.isOfOperands()", "r.probes = false", []*suite{planted, deep, stages}},
 	{"shortcuts", "signal.go", "const mostEntries", "return 0", guided},
 	{"preferring extremes", "restart.go", "const candidates", "s = &signal{Entries: s.Entries}", mutated},
-	{"preferring rare values", "restart.go", "i := int32(r.rng.intN(len(s.Entries)))", "if n > 0 { break }", mutated},
 	{"repeating the winner", "restart.go", "// Half of the restarts", "s.Winner = 0", mutated},
 	{"extend", "mutate.go", "stepMutations[r.mutation-1](", "for r.mutation <= 3 { r.mutation = 1 + r.rng.intN(len(stepMutations)) }", mutated},
 	mutation("splice", "s := r.chooseSignal()"),
@@ -38,7 +38,7 @@ var strategies = []strategy{
 	{"substitution", "operands.go", "const most = 8", "return false", code},
 	{"guessed substitutions", "operands.go", "if added < 2", "return added > 0", code},
 	{"constants", "constants.go", "n, before := len(r.Constants)", "return false", code},
-	signal("comparedValues"), signal("equalOperands"), signal("solvedOperands"),
+	signal("comparedValues"), signal("equalOperands"),
 }
 
 func style(name string) strategy {

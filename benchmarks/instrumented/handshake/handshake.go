@@ -1,4 +1,4 @@
-// Package handshake has three servers that each fail after a handshake of eight stages. Every stage needs
+// Package handshake has servers that each fail after a handshake of eight stages. In a Server, every stage needs
 // a keyword or a 32-bit constant, and anything else starts the handshake again. The models have no variable.
 package handshake
 

@@ -12,10 +12,12 @@ import (
 
 type server = handshake.Server
 
-func newModel() *mbt.Model[*server] {
-	m := mbt.New[*server]("handshake")
-	m.Setup(func(*mbt.T) *server { return &server{} })
-	m.Invariant("works", func(s *server, t *mbt.T) {
+func newModel() *mbt.Model[*server] { return modelOf(func() *server { return &server{} }) }
+
+func modelOf[S interface{ Broken() bool }](newServer func() S) *mbt.Model[S] {
+	m := mbt.New[S]("handshake")
+	m.Setup(func(*mbt.T) S { return newServer() })
+	m.Invariant("works", func(s S, t *mbt.T) {
 		if s.Broken() {
 			t.Fatal("the handshake is complete")
 		}
@@ -42,10 +44,18 @@ func frames() mbt.Runnable {
 	return m
 }
 
-func TestWords(t *testing.T)  { mbt.Run(t, words()) }
-func TestLines(t *testing.T)  { mbt.Run(t, lines()) }
-func TestFrames(t *testing.T) { mbt.Run(t, frames()) }
+func classes() mbt.Runnable {
+	m := modelOf(func() *handshake.Classifier { return &handshake.Classifier{} })
+	m.Transition("char").Do(func(c *handshake.Classifier, t *mbt.T) { c.Char(rune(t.Int("r", ' ', '_'))) })
+	return m
+}
 
-func FuzzWords(f *testing.F)  { mbt.Fuzz(f, words()) }
-func FuzzLines(f *testing.F)  { mbt.Fuzz(f, lines()) }
-func FuzzFrames(f *testing.F) { mbt.Fuzz(f, frames()) }
+func TestClasses(t *testing.T) { mbt.Run(t, classes()) }
+func TestWords(t *testing.T)   { mbt.Run(t, words()) }
+func TestLines(t *testing.T)   { mbt.Run(t, lines()) }
+func TestFrames(t *testing.T)  { mbt.Run(t, frames()) }
+
+func FuzzClasses(f *testing.F) { mbt.Fuzz(f, classes()) }
+func FuzzWords(f *testing.F)   { mbt.Fuzz(f, words()) }
+func FuzzLines(f *testing.F)   { mbt.Fuzz(f, lines()) }
+func FuzzFrames(f *testing.F)  { mbt.Fuzz(f, frames()) }

@@ -76,3 +76,6 @@ func (r *Recorder) addFeature(counter uint32, bucket uint8) {
 	}
 	r.Features = append(r.Features, counter<<bucketBits|uint32(bucket))
 }
+
+// IsFirstRun reports whether a feature stands for the first run of a block in a test, and not for a greater count.
+func IsFirstRun(feature uint32) bool { return feature&(1<<bucketBits-1) == 0 }

@@ -5,11 +5,15 @@ import (
 	"math/bits"
 
 	"github.com/gombat/gombat/internal/base/value"
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/internal/engine/walk"
 )
 
 // maxTargets is how many names of targets a batch tells apart. It ignores further ones.
 const maxTargets = 64
+
+// stateBefore marks the value of a branch's entry that lies before the step which took the branch.
+const stateBefore = 1 << 32
 
 // A guide reads the signals of the running test, and reports them to the corpus.
 type guide struct {
@@ -80,7 +84,15 @@ func (g *guide) learnCode(w *walk.Walker, steps int) {
 	}
 	at := place{int32(steps), w.Tape.Steps[steps-1].Instance}
 	for _, feature := range code.Features {
-		g.note(g.branches, uint64(feature), 0, at)
+		if g.branches.isFamiliar(uint64(feature), at) {
+			continue
+		}
+		// A step that takes a branch for the first time may have led somewhere new. It may also have only
+		// shown that the SUT was in a new state, and have left that state, as a wrong message does in a protocol.
+		if probe.IsFirstRun(feature) && steps > 2 {
+			g.note(g.branches, uint64(feature)|stateBefore, 0, place{at.Cut - 1, at.Instance})
+		}
+		g.noteInFull(g.branches, uint64(feature), 0, at)
 	}
 	if len(code.Comparisons) > 0 && at.Cut <= maxCut {
 		g.learnOperands(w, at)

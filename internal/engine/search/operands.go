@@ -71,7 +71,6 @@ func (g *guide) learnOperands(w *walk.Walker, at place) {
 	if g.Attempts == nil {
 		g.Attempts = map[uint64]int{}
 	}
-	goesOn := false // the step has a further comparison to solve, after the one that was tried
 	for i := range w.Probes.Comparisons {
 		c := &w.Probes.Comparisons[i]
 		k := attemptKeys{Site: uint64(c.Site), Operand: value.Mix(value.Mix(uint64(c.Site), c.B), value.HashString(c.TextB))}
@@ -96,11 +95,7 @@ func (g *guide) learnOperands(w *walk.Walker, at place) {
 			len(g.Attempts) < maxAttempts && g.findSubstitutions(w, c, kind, k, at) {
 			g.Attempts[k.operandInContext()]++
 			g.Attempts[k.siteInContext()]++
-			goesOn = g.comparing.solved
 		}
-	}
-	if g.comparing.solved && at.Cut == g.comparing.contextCut && !goesOn {
-		g.note(g.signal(signalName{Kind: solvedOperands}), g.comparing.trying.operandInContext(), 0, at)
 	}
 }
 

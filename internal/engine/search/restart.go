@@ -80,7 +80,6 @@ func (r *Random) beginRestart(w *walk.Walker) {
 	if r.rng.intN(4) > 0 {
 		w.Faults.Seed = e.test.faultSeed
 	}
-	e.Visits++
 	switch {
 	case e.Substitution != nil:
 		r.applySubstitution(e)
@@ -143,7 +142,7 @@ func (r *Random) chooseSignal() (chosen *signal) {
 	return chosen
 }
 
-// chooseEntry draws one of a signal's extremes, or else an entry that tests seldom reach.
+// chooseEntry draws one of a signal's extremes, or else any entry that still has its test.
 func (r *Random) chooseEntry(s *signal) int32 {
 	const candidates = 6
 	switch way := r.rng.intN(8); {
@@ -153,14 +152,12 @@ func (r *Random) chooseEntry(s *signal) int32 {
 	case way < 4:
 		return s.Least
 	}
-	rarest := int32(len(s.Entries) - 1)
-	for n := range candidates {
-		i := int32(r.rng.intN(len(s.Entries)))
-		if e := &s.Entries[i]; e.test != nil && (n == 0 || e.Visits < s.Entries[rarest].Visits) {
-			rarest = i
+	for range candidates {
+		if i := r.rng.intN(len(s.Entries)); s.Entries[i].test != nil {
+			return int32(i)
 		}
 	}
-	return rarest
+	return int32(len(s.Entries) - 1)
 }
 
 func (r *Random) nextOfRestart(w *walk.Walker) (in *walk.Instance, e *graph.Edge, decided bool) {

@@ -3,6 +3,8 @@ package search
 import (
 	"math"
 	"slices"
+
+	"github.com/gombat/gombat/internal/engine/probe"
 )
 
 const (
@@ -58,7 +60,6 @@ const (
 	branchCounts
 	comparedValues // see learnComparedValue
 	equalOperands
-	solvedOperands // the same, once for each context
 	constantOperands
 	otherOperands
 	signalKinds
@@ -69,8 +70,6 @@ type entry struct {
 	Value uint64  `json:"v,omitzero"`
 	Size  float64 `json:"s,omitzero"`
 	place
-	// Visits counts the readings of the value, and the restarts from it.
-	Visits uint32 `json:"n,omitzero"`
 	// Shortcut, if not nil, lists the steps of the test that may be enough to reach the value.
 	Shortcut []int32 `json:"shortcut,omitempty"`
 	// Substitution is what an entry for an operand is to try.
@@ -126,13 +125,8 @@ func (c *corpus) note(s *signal, value uint64, size float64, at place) {
 // whether the value is known to have been reached sooner.
 func (s *signal) isFamiliar(value uint64, at place) bool {
 	s.Readings++
-	if i := int(s.recent[value*0x9e3779b97f4a7c15>>56]); i < len(s.Entries) {
-		if e := &s.Entries[i]; e.Value == value && e.Cut < at.Cut {
-			e.Visits++
-			return true
-		}
-	}
-	return false
+	i := int(s.recent[value*0x9e3779b97f4a7c15>>56])
+	return i < len(s.Entries) && s.Entries[i].Value == value && s.Entries[i].Cut < at.Cut
 }
 
 func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
@@ -142,7 +136,7 @@ func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
 	if math.IsNaN(size) {
 		size = 0
 	}
-	found := entry{Value: value, Size: min(max(size, -math.MaxFloat64), math.MaxFloat64), Visits: 1}
+	found := entry{Value: value, Size: min(max(size, -math.MaxFloat64), math.MaxFloat64)}
 	if s.Unbounded {
 		c.noteExtreme(s, found, at)
 		return
@@ -150,7 +144,6 @@ func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
 	i, known := s.byValue[value]
 	if known {
 		s.recent[value*0x9e3779b97f4a7c15>>56] = i
-		s.Entries[i].Visits++
 		c.improve(s, i, at)
 		return
 	}
@@ -173,7 +166,7 @@ func (c *corpus) noteInFull(s *signal, value uint64, size float64, at place) {
 		s.Least = i
 	}
 	// Only a higher score is progress for a target. Its other scores are ways out of a local maximum.
-	c.progressed = c.progressed || s.Kind != targetScores && s.Kind < solvedOperands || s.Kind == targetScores && s.Greatest == i
+	c.progressed = c.progressed || s.Kind != targetScores && !s.isOfOperands() || s.Kind == targetScores && s.Greatest == i
 	c.point(s, i, at)
 }
 
@@ -221,7 +214,8 @@ func (c *corpus) point(s *signal, i int32, at place) {
 	if n := len(s.pointed); n == 0 || s.pointed[n-1] != i {
 		s.pointed = append(s.pointed, i)
 	}
-	if e.IsOpen || e.Salt != 0 || s.Kind == targetScores && i != s.Greatest {
+	// Trying every next step is too dear for a lower score, or for one more run of a known branch.
+	if e.IsOpen || e.Salt != 0 || s.Kind == targetScores && i != s.Greatest || s.Kind == branchCounts && !probe.IsFirstRun(uint32(e.Value)) {
 		return
 	}
 	// Of the values that one step has reached, one is enough.
