@@ -89,7 +89,7 @@ func (g *guide) learnCode(w *walk.Walker, steps int) {
 		}
 		// A step that takes a branch for the first time may have led somewhere new. It may also have only
 		// shown that the SUT was in a new state, and have left that state, as a wrong message does in a protocol.
-		if probe.IsFirstRun(feature) && steps > 2 {
+		if i, known := g.branches.byValue[uint64(feature)]; probe.IsFirstRun(feature) && steps > 2 && (!known || at.Cut < g.branches.Entries[i].Cut) {
 			g.note(g.branches, uint64(feature)|stateBefore, 0, place{at.Cut - 1, at.Instance})
 		}
 		g.noteInFull(g.branches, uint64(feature), 0, at)

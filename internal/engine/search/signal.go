@@ -122,7 +122,8 @@ func (c *corpus) note(s *signal, value uint64, size float64, at place) {
 }
 
 // isFamiliar is the part of note that is enough for most readings. It counts the reading, and reports
-// whether the value is known to have been reached sooner.
+// whether the value is known to have been reached sooner. It reads a cache, which a resumed batch lacks, so
+// nothing but time may depend on a false result.
 func (s *signal) isFamiliar(value uint64, at place) bool {
 	s.Readings++
 	i := int(s.recent[value*0x9e3779b97f4a7c15>>56])

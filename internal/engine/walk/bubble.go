@@ -52,7 +52,7 @@ func (w *Walker) runInBubble(t *Test) (deadlocked bool) {
 			me := w.newThread()
 			defer w.Probes.Attach(nil).Detach()
 			defer func() {
-				if !me.retired {
+				if !me.retired.Load() {
 					close(done)
 				}
 			}()

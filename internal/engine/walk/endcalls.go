@@ -41,7 +41,7 @@ func (w *Walker) endCalls(t *Test) {
 		c.idle = append(c.idle, k.thread)
 	}
 	for _, th := range c.idle {
-		th.retired = true
+		th.retired.Store(true)
 		signal(th.wake)
 	}
 }

@@ -30,7 +30,7 @@ func (w *Walker) runScheduled(t *Test) (blocked bool) {
 		me := w.newThread()
 		defer s.JoinWalk().Detach()
 		defer func() {
-			if me.retired {
+			if me.retired.Load() {
 				s.LeaveWalk()
 			} else {
 				s.EndWalk()

@@ -205,7 +205,7 @@ func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<-
 	exiting, me := true, w.newThread()
 	defer w.Probes.Attach(nil).Detach()
 	defer func() {
-		if exiting && !me.retired {
+		if exiting && !me.retired.Load() {
 			go w.serve(ctx, series, done, deadlock, nil)
 		}
 	}()
@@ -216,7 +216,7 @@ func (w *Walker) serve(ctx context.Context, series Series, done, deadlock chan<-
 	for ; t != nil; t = w.nextTest(ctx, series) {
 		if w.cfg.Bubble == nil {
 			w.run(t, me)
-			if me.retired {
+			if me.retired.Load() {
 				return
 			}
 		} else if w.runInBubble(t) {

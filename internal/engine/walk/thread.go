@@ -2,6 +2,7 @@ package walk
 
 import (
 	"runtime"
+	"sync/atomic"
 
 	"github.com/gombat/gombat/internal/base/source"
 )
@@ -16,8 +17,9 @@ type thread struct {
 	id   int64 // in a dump
 	key  uintptr
 	wake chan struct{}
-	// retired says that the goroutine is exiting, and that another one ends the test.
-	retired bool
+	// retired says that the goroutine is exiting, and that another one ends the test. It is atomic
+	// because it is also set for a call that is stuck, which has not synchronised with the walk since it began.
+	retired atomic.Bool
 }
 
 // newThread makes the calling goroutine the one that runs the walk.
@@ -31,8 +33,8 @@ func (w *Walker) newThread() *thread {
 // park waits until the thread is woken. It exits the goroutine if the test no longer needs it.
 func (th *thread) park(t *Test) {
 	<-th.wake
-	if th.retired || !t.alive() {
-		th.retired = true
+	if th.retired.Load() || !t.alive() {
+		th.retired.Store(true)
 		runtime.Goexit()
 	}
 }

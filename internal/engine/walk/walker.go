@@ -216,7 +216,7 @@ func (w *Walker) walk(t *Test, me *thread) (again bool) {
 		r := recover()
 		if _, rejected := r.(rejection); rejected {
 			again = true
-		} else if !returned && !me.retired && t.alive() {
+		} else if !returned && !me.retired.Load() && t.alive() {
 			t.reportUnwinding(r)
 			w.locateFailure(true)
 		}
@@ -300,11 +300,11 @@ func (w *Walker) setUp() {
 
 // endTest counts a step that did not finish, if there is one, and runs the cleanups.
 func (w *Walker) endTest(t *Test, me *thread) {
-	if me.retired {
+	if me.retired.Load() {
 		return
 	}
 	if t.alive() && w.calls != nil && w.calls.resumed != nil { // the rest of an action has failed
-		me.retired = true
+		me.retired.Store(true)
 		w.handTo(w.calls.lender)
 		return
 	}
