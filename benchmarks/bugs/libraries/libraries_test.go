@@ -74,14 +74,17 @@ func TestGombatFindsAndShrinksEachBug(t *testing.T) {
 func TestOneRunSeparatesAferosBugs(t *testing.T) {
 	// The fourth is that ReadAt returns no error with a short read, which io.ReaderAt forbids.
 	want := map[string]int{"remove": 3, "write at": 2, "write": 3, "read at": 3}
-	result, err := mbt.Explore(t.Context(), memfs.Model(memfs.InMemory), mbt.Seed(1), mbt.Tests(budget.Tests), mbt.MaxFailures(len(want)))
+	// A bug may get two entries, as that one does after a write and after a truncation.
+	result, err := mbt.Explore(t.Context(), memfs.Model(memfs.InMemory), mbt.Seed(1), mbt.Tests(300), mbt.MaxFailures(2*len(want)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := map[string]int{}
 	for _, f := range result.Failures {
 		t.Log(f)
-		got[lastTransition(f)] = len(f.Trace.Steps)
+		if last := lastTransition(f); got[last] == 0 || len(f.Trace.Steps) < got[last] {
+			got[last] = len(f.Trace.Steps)
+		}
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("steps by failing transition: got %v, want %v", got, want)

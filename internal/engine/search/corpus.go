@@ -21,8 +21,9 @@ const (
 type corpus struct {
 	Signals []*signal `json:"signals,omitempty"`
 	// Kept is at least the size of the tests that the entries refer to.
-	Kept  int `json:"kept,omitzero"`
-	Tests int `json:"tests,omitzero"`
+	Kept int `json:"kept,omitzero"`
+	// Begun counts the tests of the batch.
+	Begun int `json:"begun,omitzero"`
 	// Attempts counts the substitutions that have failed in a row, by the number of their site. By the hashes of
 	// attemptKeys, it counts the comparisons that have led to some; one that is solved has math.MaxInt16.
 	Attempts  map[uint64]int `json:"attempts,omitempty"`

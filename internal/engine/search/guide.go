@@ -35,7 +35,7 @@ type modelSignals struct {
 }
 
 func (g *guide) beginTest() {
-	g.Tests++
+	g.Begun++
 	g.progressed, g.running, g.longestCut, g.comparing = false, nil, 0, comparing{}
 	for _, s := range g.Signals {
 		s.path, s.pointed = s.path[:0], s.pointed[:0]

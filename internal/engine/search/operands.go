@@ -58,12 +58,12 @@ type comparing struct {
 }
 
 // rounds scales the limits on attempts. It grows, since a substitution may fail by bad luck.
-func (c *corpus) rounds() int { return 1 + bits.Len(uint(c.Tests/256)) }
+func (c *corpus) rounds() int { return 1 + bits.Len(uint(c.Begun/256)) }
 
 // isWorthTrying reports whether a comparison may still be solved. At many sites that never works, since
 // their operands are not drawn values, and only happen to equal some.
 func (c *corpus) isWorthTrying(k attemptKeys) bool {
-	return c.Attempts[k.Site] < 8+c.Tests/64 && c.Attempts[k.operandInContext()] < math.MaxInt16
+	return c.Attempts[k.Site] < 8+c.Begun/64 && c.Attempts[k.operandInContext()] < math.MaxInt16
 }
 
 // learnOperands reads the comparisons of the last step.

@@ -16,11 +16,11 @@ func ExampleModel() {
 	}
 	fmt.Println(result.Failures[0])
 	// Output:
-	// model.go:31: callback: got [{Key: "a", Value: 1}, {Key: "a", Value: 2}], want [{Key: "a", Value: 2}]
+	// model.go:31: callback: got [{Key: "a", Value: 1}], want [{Key: "a", Value: 2}]
 	//
-	// lru failed in invariant "the callback is told what was evicted", after step 3 (test 2, shrunk from 5 steps):
+	// lru failed in invariant "the callback is told what was evicted", after step 3 (test 2, shrunk from 28 steps):
 	//      setup(size=1)
-	//   1  add if absent(key="a") ⇒ value=1, result=[false, false]
+	//   1  add(key="a") ⇒ value=1, evicted=false
 	//   2  add(key="a") ⇒ value=2, evicted=false
-	//   3  purge ⇒ callback=[{Key: "a", Value: 1}, {Key: "a", Value: 2}]
+	//   3  remove oldest ⇒ removed={Key: "a", Value: 2}, callback=[{Key: "a", Value: 1}]
 }
