@@ -1,5 +1,5 @@
 // Merge runs the shards of a campaign one by one, times their merge, and checks it against
-// an unsharded run. Every test fails, so that each shard also brings a failure.
+// an unsharded run. Every test fails, so that each shard that gets tests also brings a failure.
 //
 //	go run ./campaign/merge
 package main
@@ -20,8 +20,8 @@ import (
 
 const (
 	test          = "TestFailing"
-	failed        = 1   // the exit status, which a shard without tests would not have
-	testsPerShard = 256 // one batch
+	failed        = 1 // the exit status, which a shard without tests does not have
+	testsPerShard = 256
 	rounds        = 3
 )
 
@@ -45,14 +45,17 @@ func timeMerge(ctx context.Context, w io.Writer, shards int) error {
 	}
 	defer c.Remove()
 	tests, began := fmt.Sprint("--tests=", shards*testsPerShard), time.Now()
-	dirs := make([]string, shards)
+	dirs, idle := make([]string, shards), 0
 	for i := range dirs {
 		dirs[i] = c.Path(fmt.Sprint("shard", i))
-		if err := built.Finish(c.Run(ctx, test, dirs[i], tests, "--workers=1", fmt.Sprintf("--shard=%d/%d", i, shards)), failed); err != nil {
+		run := c.Run(ctx, test, dirs[i], tests, "--workers=1", fmt.Sprintf("--shard=%d/%d", i, shards))
+		if err := built.Finish(run, failed); run.ProcessState.ExitCode() == 0 {
+			idle++
+		} else if err != nil {
 			return err
 		}
 	}
-	fmt.Fprintf(w, "made %d shards in %v\n", shards, time.Since(began).Round(time.Millisecond))
+	fmt.Fprintf(w, "made %d shards in %v, and %d of them had tests\n", shards, time.Since(began).Round(time.Millisecond), shards-idle)
 
 	if err := built.Finish(c.Run(ctx, test, c.Path("unsharded"), tests), failed); err != nil {
 		return err
