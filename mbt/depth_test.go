@@ -43,6 +43,17 @@ func TestALongerRunGoesDeeper(t *testing.T) {
 	foundWithin(t, m, 15_000)
 }
 
+func TestALongerRunTriesWiderChoices(t *testing.T) {
+	m := actionModel(func(g *gauge, t *mbt.T) {
+		if g.n++; t.Int("byte", 0, 255) != 37*g.n%251 {
+			g.n = 0
+		}
+		mbt.Equal(t, "open", g.n == 8, false)
+	})
+	mbt.Observe(m, "progress", func(g *gauge) int { return g.n })
+	foundWithin(t, m, 40_000)
+}
+
 func TestTargetLeadsThroughSteps(t *testing.T) {
 	foundWithin(t, longLock(func(t *mbt.T, progress int) { t.Target("progress", float64(progress)) }), 15_000)
 }

@@ -25,6 +25,7 @@ var strategies = []strategy{
 	{"the states' signal", "guide.go", "if w.Events&walk.Moved", "w.Events &^= walk.Moved", []*suite{planted}},
 	{"joint values", "guide.go", "if parts > 1", "parts = 0", mutated},
 	{"probing", "restart.go", "if r.probes || s.isOfOperands()", "r.probes = false", []*suite{planted, deep, stages}},
+	{"wider probing at extremes", "restart.go", "// A Bool keeps its odds", "widest = maxEnumerated", mutated},
 	{"shortcuts", "signal.go", "const mostEntries", "return 0", guided},
 	{"preferring extremes", "restart.go", "const candidates", "s = &signal{Entries: s.Entries}", mutated},
 	{"repeating the winner", "restart.go", "// Half of the restarts", "s.Winner = 0", mutated},

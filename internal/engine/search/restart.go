@@ -17,6 +17,8 @@ const (
 	// maxEnumerated is the widest choice whose values restarts try one by one.
 	// A wider one gets wideTries random draws.
 	maxEnumerated, wideTries = 64, 8
+	// From an extreme of a signal, they try one value for every testsPerValue tests of the batch, if that is more.
+	testsPerValue, maxEnumeratedAtExtremes = 8, 1 << 12
 	// scheduleTries is the least for a step that a scheduler has a say in.
 	scheduleTries = 24
 )
@@ -224,8 +226,13 @@ func (r *Random) drawOfRestart(c *trace.Choice) bool {
 		r.tries = max(r.tries, wide)
 		return false
 	}
+	// A longer batch can afford to try more values from the extremes, where progress is most likely.
+	widest := uint64(maxEnumerated)
+	if s := r.from; s.Least != s.Greatest && (r.entry == s.Least || r.entry == s.Greatest) {
+		widest = max(widest, min(uint64(BatchLength(BatchOf(r.number))/testsPerValue), maxEnumeratedAtExtremes))
+	}
 	// A Bool keeps its odds, which the model may rely on.
-	if !c.IsInteger() && !c.IsPick() || c.Hi-c.Lo >= maxEnumerated {
+	if !c.IsInteger() && !c.IsPick() || c.Hi-c.Lo >= widest {
 		r.tries = wide
 		return r.rng.intN(2) == 0 && r.tryConstant(c)
 	}
