@@ -32,8 +32,6 @@ var strategies = []strategy{
 	{"extend", "mutate.go", "stepMutations[r.mutation-1](", "for r.mutation <= 3 { r.mutation = 1 + r.rng.intN(len(stepMutations)) }", mutated},
 	mutation("splice", "s := r.chooseSignal()"),
 	mutation("repeatSpan", "const mostDoublings"),
-	mutation("deleteSpan", "r.script = slices.Delete(r.script, from, to)"),
-	mutation("replaceStep", "if cut > 1 {"),
 	mutation("changeChoice", "at := cut - 1"),
 	signal("branchCounts"),
 	{"substitution", "operands.go", "const most = 8", "return false", code},

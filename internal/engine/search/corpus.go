@@ -52,9 +52,6 @@ type keptStep struct {
 	choices []trace.Choice
 }
 
-// anyEdge is the edge of a step that a mutation leaves to chance.
-const anyEdge = -1
-
 // size counts steps and choices, and a long text for the choices that would take as much memory.
 func (t *keptTest) size() int {
 	const choiceBytes = 64

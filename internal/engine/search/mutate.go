@@ -19,8 +19,6 @@ var stepMutations = []mutation{
 	(*Random).extend, (*Random).extend, (*Random).extend,
 	(*Random).splice,
 	(*Random).repeatSpan, (*Random).repeatSpan,
-	(*Random).deleteSpan,
-	(*Random).replaceStep,
 	(*Random).changeChoice, (*Random).changeChoice,
 }
 
@@ -75,18 +73,6 @@ func (r *Random) repeatSpan(cut int) {
 		}
 	}
 	r.script = slices.Insert(r.script, to, copies...)
-}
-
-func (r *Random) deleteSpan(cut int) {
-	from, to := r.span(cut)
-	r.script = slices.Delete(r.script, from, to)
-}
-
-// replaceStep leaves one step before the cut to chance.
-func (r *Random) replaceStep(cut int) {
-	if cut > 1 {
-		r.script[1+r.rng.intN(cut-1)].edge = anyEdge
-	}
 }
 
 // changeChoice changes one value or one element before the cut, and often in the last step.

@@ -195,7 +195,7 @@ func (r *Random) follow(in *walk.Instance, enabled *walk.EnabledSet) *graph.Edge
 	for r.next < len(r.script) {
 		step := &r.script[r.next]
 		r.next++
-		if step.edge == anyEdge || step.instance != in.ID() {
+		if step.instance != in.ID() {
 			break
 		}
 		for _, o := range enabled.Options {
