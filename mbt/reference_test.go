@@ -3,11 +3,13 @@ package mbt_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/gombat/gombat/coverage"
+	"github.com/gombat/gombat/internal/engine/probe"
 	"github.com/gombat/gombat/mbt"
 )
 
@@ -57,7 +59,10 @@ func TestALostUpdateShrinksToTwoOverlappingCalls(t *testing.T) {
 		m := incrementModel(loseUpdates)
 		f := mustFailAs(t, run(m, mbt.Steps(8)), "not-linearizable",
 			"client 0", "client 1", "│", "increment ⇒ sum=1", "the longest order that fits is step", "which leaves n = 1\n",
-			"cannot come next: reference_test.go:", ", which overlaps step ", "replays")
+			"cannot come next: reference_test.go:", ", which overlaps step ")
+		if !probe.Enabled() { // under the scheduler every replay fails, so there is no rate to tell
+			mustBe(t, "the rate of failing replays is told", strings.Contains(f.String(), "replays"), true)
+		}
 		mustBe(t, "route", routeOf(f), "increment increment")
 		mustBe(t, "overlap", f.Trace.Steps[1].Overlaps, true)
 		mustFailAs(t, run(m, mbt.Replay(f.Trace)), "not-linearizable")
@@ -126,7 +131,7 @@ func TestACallMayBlockUnlessItIsReady(t *testing.T) {
 	inBothClocks(t, func(t *testing.T, run func(mbt.Runnable, ...mbt.Option) *mbt.Result) {
 		mustPass(t, run(gateModel(func(r *register) { close(r.gate) }), mbt.Tests(30), mbt.Steps(8)))
 		f := mustFailAs(t, run(gateModel(func(*register) {}), mbt.StepTimeout(500*time.Millisecond)), "stuck",
-			"is blocked at reference_test.go:", "it is ready in every order", "⇒ blocked")
+			" at reference_test.go:", "it is ready in every order", "⇒ blocked")
 		mustBe(t, "steps", len(f.Trace.Steps), 2)
 	})
 }

@@ -16,7 +16,8 @@ func newBuiltinMap() intMap { return builtinMap{} }
 func TestMap(t *testing.T) { mbt.Run(t, mapModel(newBuiltinMap), mbt.FailOnWarnings()) }
 
 func TestMapWalkIgnoresIterationOrder(t *testing.T) {
-	first, second := explore(t, mapModel(newBuiltinMap)), explore(t, mapModel(newBuiltinMap))
+	// In an instrumented build, the default search would follow the model's branches, and those do depend on the order.
+	first, second := explore(t, mapModel(newBuiltinMap), mbt.RandomWalk()), explore(t, mapModel(newBuiltinMap), mbt.RandomWalk())
 	for _, metric := range []coverage.Metric{coverage.Pairs, coverage.Guards} {
 		if !reflect.DeepEqual(first.Coverage.Items(metric), second.Coverage.Items(metric)) {
 			t.Errorf("one seed gave two counts of %s", metric)
